@@ -1,0 +1,1 @@
+"""Turns an OpenCode harness into a handbook."""

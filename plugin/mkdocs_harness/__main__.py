@@ -1,0 +1,3 @@
+from mkdocs_harness.cli import main
+
+main()

@@ -1,0 +1,38 @@
+"""Pure functions of a harness: links, tiers, routing, traces, context cost."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec, TypeVar, cast
+
+from mkdocs_harness.model import Harness
+from mkdocs_harness.settings import Settings
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    """A harness, its settings, and whatever has been worked out about them so far."""
+
+    harness: Harness
+    settings: Settings = field(default_factory=Settings)
+    results: dict[Any, Any] = field(default_factory=dict, repr=False)
+
+
+def derived(
+    function: Callable[Concatenate[Analysis, P], R],
+) -> Callable[Concatenate[Analysis, P], R]:
+    """Work a result out once for each analysis, however many pages and checks ask for it."""
+
+    @wraps(function)
+    def remembered(analysis: Analysis, /, *args: P.args, **kwargs: P.kwargs) -> R:
+        key = (function, *args, *kwargs.items())
+        if key not in analysis.results:
+            analysis.results[key] = function(analysis, *args, **kwargs)
+        return cast("R", analysis.results[key])
+
+    return remembered

@@ -1,0 +1,1 @@
+"""What differs in behaviour between two harnesses."""

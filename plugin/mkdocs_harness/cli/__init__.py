@@ -1,0 +1,60 @@
+"""The command line. Each command is a module here, imported only when it is called."""
+
+from __future__ import annotations
+
+import io
+import sys
+from importlib import import_module
+from typing import Any, cast
+
+import click
+
+from mkdocs_harness.errors import HarnessError
+
+COMMANDS = {
+    "serve": "Serve the handbook, and reload it on each edit.",
+    "build": "Write the handbook as a static site.",
+    "check": "Report what does not work as its authors think.",
+    "diff": "Show how a change alters the harness's behaviour.",
+    "explain": "Say whether an agent may make a call, and why.",
+    "who-can": "List the agents that may make a call.",
+    "dump": "Print the harness as OpenCode resolves it, in JSON.",
+    "export": "Write the handbook as Markdown files.",
+    "init": "Add the handbook to a MkDocs site, or make one.",
+}
+
+
+class CouldNotRun(click.ClickException):
+    exit_code = 2
+
+
+class LazyCommands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        module = import_module(f"{__name__}.{cmd_name.replace('-', '_')}")
+        return cast("click.Command", module.command)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except HarnessError as error:
+            from mkdocs_harness.text.escape import terminal
+
+            raise CouldNotRun(terminal(str(error))) from None
+
+
+@click.group(cls=LazyCommands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="mkdocs-harness")
+def main() -> None:
+    """Turn an OpenCode harness into a handbook that shows what OpenCode will really do."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")

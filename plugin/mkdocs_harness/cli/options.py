@@ -1,0 +1,20 @@
+"""Arguments that several commands share."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+directory = click.argument("root", metavar="[DIR]", default=".", type=click.Path(path_type=Path))
+root = click.option(
+    "--root",
+    metavar="DIR",
+    default=".",
+    type=click.Path(path_type=Path),
+    help="The folder where OpenCode would start. Default: the current one.",
+)
+include_ignored = click.option(
+    "--include-ignored", is_flag=True, help="Also read files that git ignores."
+)
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")

@@ -1,0 +1,1 @@
+"""The only code that reads the project: a working tree or a git revision."""

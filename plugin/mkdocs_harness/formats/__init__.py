@@ -1,0 +1,1 @@
+"""Findings and changes as terminal text, JSON, SARIF or a comment."""

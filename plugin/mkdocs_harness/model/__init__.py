@@ -1,0 +1,71 @@
+"""What a harness is, with no knowledge of how it is read or shown."""
+
+from mkdocs_harness.model.blocks import (
+    Agent,
+    Block,
+    Command,
+    Document,
+    Hook,
+    Injection,
+    Key,
+    Kind,
+    McpServer,
+    Mode,
+    Plugin,
+    Skill,
+    Tool,
+)
+from mkdocs_harness.model.harness import (
+    Effect,
+    Harness,
+    InstructionsEntry,
+    LeftOut,
+    Problem,
+    Secret,
+    Supplied,
+)
+from mkdocs_harness.model.paths import PathIndex
+from mkdocs_harness.model.permissions import (
+    STRICTNESS,
+    Action,
+    Call,
+    Origin,
+    Permission,
+    Ruling,
+    Verdict,
+)
+from mkdocs_harness.model.source import Fact, Source, Text
+
+__all__ = [
+    "STRICTNESS",
+    "Action",
+    "Agent",
+    "Block",
+    "Call",
+    "Command",
+    "Document",
+    "Effect",
+    "Fact",
+    "Harness",
+    "Hook",
+    "Injection",
+    "InstructionsEntry",
+    "Key",
+    "Kind",
+    "LeftOut",
+    "McpServer",
+    "Mode",
+    "Origin",
+    "PathIndex",
+    "Permission",
+    "Plugin",
+    "Problem",
+    "Ruling",
+    "Secret",
+    "Skill",
+    "Source",
+    "Supplied",
+    "Text",
+    "Tool",
+    "Verdict",
+]

@@ -1,0 +1,145 @@
+"""The parts that a harness is made of."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from mkdocs_harness.model.permissions import Permission
+from mkdocs_harness.model.source import Fact, Source, Text
+
+# A "file" is Markdown that is no block by itself: a skill's own file, or one OpenCode never reads.
+Kind = Literal[
+    "agent",
+    "command",
+    "skill",
+    "rule",
+    "instructions",
+    "reference",
+    "plugin",
+    "tool",
+    "mcp",
+    "file",
+]
+Mode = Literal["primary", "subagent", "all"]
+
+
+class Key(NamedTuple):
+    """What identifies a block: its name or, for a document, its path."""
+
+    kind: Kind
+    id: str
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Block:
+    """Blocks compare by identity, which makes them cheap keys; `key` compares across harnesses."""
+
+    kind: Kind
+    name: str
+    source: Source | None  # its main definition; None for an unchanged built-in
+    description: str = ""
+    text: Text | None = None  # the prompt, template or body
+    sources: tuple[Source, ...] = ()  # each place that adds to it, lowest layer first
+    fields: Mapping[str, Fact[Any]] = field(default_factory=dict)  # its merged keys, unknown too
+    builtin: bool = False
+
+    @property
+    def key(self) -> Key:
+        return Key(self.kind, self.name)
+
+    @property
+    def path(self) -> str | None:
+        return self.source.path if self.source else None
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Agent(Block):
+    mode: Fact[Mode]
+    model: Fact[str] | None = None
+    hidden: bool = False
+    permissions: tuple[Permission, ...] = ()  # defaults, built-in, global, then its own
+
+
+class Injection(NamedTuple):
+    """What a command puts into its prompt with no permission check."""
+
+    kind: Literal["shell", "file"]
+    text: str
+    source: Source
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Command(Block):
+    agent: Fact[str] | None = None
+    model: Fact[str] | None = None
+    subtask: Fact[bool] | None = None
+    placeholders: tuple[str, ...] = ()  # "$ARGUMENTS", "$1", ...
+    injections: tuple[Injection, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Skill(Block):
+    files: tuple[str, ...] = ()  # the other files of its folder
+    copies: tuple[str, ...] = ()  # linked or identical SKILL.md files
+    rivals: tuple[str, ...] = ()  # different SKILL.md files of this name: any one may win
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Document(Block):
+    """A rule, an instructions file, a reference or another Markdown file."""
+
+    source: Source
+    text: Text
+    # always: in each system prompt. nested: attached when a file below it is read.
+    loading: Literal["always", "nested", "never"] = "never"
+    loaded_by: Fact[str] | None = None  # the `instructions` entry that matches it
+    why_not: str = ""  # a sentence, when OpenCode passes over a file that looks loadable
+    skill: str | None = None  # the skill whose folder holds it
+
+    @property
+    def key(self) -> Key:
+        return Key(self.kind, self.source.path)
+
+
+class Hook(NamedTuple):
+    name: str
+    source: Source
+    called: bool = True  # False: OpenCode never calls a hook of this name
+    tools: tuple[str, ...] = ()  # the tool names that its code tests for, where they can be read
+    throws: bool = False
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Plugin(Block):
+    spec: str | None = None  # the entry of `plugin`, for one that the config names
+    readable: bool = True  # False: a package or an empty script, so what it does is unknown
+    api: Literal["v1", "v2"] | None = None
+    hooks: tuple[Hook, ...] = ()
+    events: tuple[Fact[str], ...] = ()
+    tools: tuple[str, ...] = ()
+    code: Text | None = None
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Tool(Block):
+    """A custom tool."""
+
+    arguments: tuple[tuple[str, str], ...] = ()  # name and description
+    plugin: str | None = None  # the plugin that adds it
+    readable: bool = True
+    code: Text | None = None
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class McpServer(Block):
+    """Holds the names of headers and variables, never their values."""
+
+    type: Literal["local", "remote"] | None = None
+    enabled: bool = True
+    command: tuple[str, ...] = ()  # secret arguments masked
+    url: str | None = None  # credentials masked
+    environment: tuple[str, ...] = ()
+    headers: tuple[str, ...] = ()
+    tool_prefix: str = ""  # its tools are called this, then their own name

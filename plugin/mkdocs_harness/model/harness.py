@@ -1,0 +1,116 @@
+"""A whole harness, as OpenCode resolves it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from mkdocs_harness.model.blocks import (
+    Agent,
+    Block,
+    Command,
+    Document,
+    Key,
+    McpServer,
+    Plugin,
+    Skill,
+    Tool,
+)
+from mkdocs_harness.model.paths import PathIndex
+from mkdocs_harness.model.permissions import Permission
+from mkdocs_harness.model.source import Fact, Source
+
+# refused: OpenCode does not start. skipped: the file or entry is dropped. unparsed: the file loads
+# without its frontmatter. fails: it loads, and breaks on use. ignored: it has no effect.
+Effect = Literal["refused", "skipped", "unparsed", "fails", "ignored"]
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """Something that OpenCode does not take as its author meant it."""
+
+    code: str  # the kind of trap, such as "json-syntax"
+    effect: Effect
+    source: Source
+    cause: str  # a sentence, with `code` in backticks and no line number
+    remedy: str
+    subject: str = ""  # the key or name at fault
+    block: Key | None = None
+    related: tuple[Source, ...] = ()
+
+
+class Supplied(NamedTuple):
+    """Something that each person provides on their own machine."""
+
+    kind: Literal["env", "file"]
+    name: str
+    source: Source
+
+
+class LeftOut(NamedTuple):
+    """Something that OpenCode may read, and a shared handbook does not."""
+
+    path: str
+    reason: Literal["ignored", "outside", "remote", "unreadable"]
+    source: Source | None = None  # the setting that names it
+
+
+class Secret(NamedTuple):
+    """Where a credential is written. Never the value."""
+
+    kind: str
+    source: Source
+    certain: bool = True  # False: it only has the shape or the place of one
+
+
+class InstructionsEntry(NamedTuple):
+    pattern: Fact[str]
+    matches: tuple[str, ...]
+    knowable: bool = True  # False: a URL, or a path that each person supplies
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Harness:
+    """When OpenCode would refuse the config, this holds what it would load once that is mended."""
+
+    name: str  # the root folder's
+    prefix: str = ""  # the root, from the top of the project: "" or "packages/app/"
+    folder: str = ".opencode/"  # where its blocks live; "" in a bare config folder
+    config_files: tuple[str, ...] = ()  # lowest layer first
+    config: Mapping[tuple[str, ...], Fact[Any]] = field(default_factory=dict)  # other settings
+    permissions: tuple[Permission, ...] = ()  # the global ones
+    default_agent: Fact[str] | None = None
+    subagent_depth: int = 1
+    agents: Mapping[str, Agent] = field(default_factory=dict)
+    disabled_agents: Mapping[str, Source] = field(default_factory=dict)
+    commands: Mapping[str, Command] = field(default_factory=dict)  # built-in ones too
+    skills: Mapping[str, Skill] = field(default_factory=dict)  # the project's own
+    documents: Mapping[str, Document] = field(default_factory=dict)  # by path
+    plugins: Mapping[str, Plugin] = field(default_factory=dict)
+    tools: Mapping[str, Tool] = field(default_factory=dict)
+    helper_scripts: tuple[str, ...] = ()  # beside the custom tools, and not tools
+    mcp: Mapping[str, McpServer] = field(default_factory=dict)
+    instructions: tuple[InstructionsEntry, ...] = ()
+    problems: tuple[Problem, ...] = ()
+    supplied: tuple[Supplied, ...] = ()
+    left_out: tuple[LeftOut, ...] = ()
+    secrets: tuple[Secret, ...] = ()
+    paths: PathIndex = field(default_factory=PathIndex)
+
+    @property
+    def loads(self) -> bool:
+        return not any(problem.effect == "refused" for problem in self.problems)
+
+    def setting(self, *keys: str) -> Fact[Any] | None:
+        """A leaf of the merged config. A list is one leaf."""
+        return self.config.get(keys)
+
+    def blocks(self) -> Iterator[Block]:
+        yield from self.agents.values()
+        yield from self.commands.values()
+        yield from self.skills.values()
+        yield from self.documents.values()
+        yield from self.plugins.values()
+        yield from self.tools.values()
+        yield from self.mcp.values()

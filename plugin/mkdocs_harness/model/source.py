@@ -1,0 +1,53 @@
+"""Values and texts that remember where they were written."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from dataclasses import dataclass, field
+from typing import Any, Generic, NamedTuple, TypeVar
+
+T_co = TypeVar("T_co", covariant=True)
+
+
+class Source(NamedTuple):
+    """A place in the project. `path` is relative to the harness's root, with forward slashes."""
+
+    path: str
+    line: int = 1
+
+    def __str__(self) -> str:
+        return f"{self.path}:{self.line}"
+
+
+@dataclass(frozen=True, slots=True)
+class Fact(Generic[T_co]):
+    """A value in effect, and how it got there."""
+
+    value: T_co
+    source: Source | None = None  # None: OpenCode's own
+    comment: str = ""  # the comment beside the setting
+    written: str | None = None  # as typed, when each person supplies a part of it
+    overrode: tuple[Fact[Any], ...] = ()  # earlier values, oldest first
+
+
+@dataclass(frozen=True, slots=True)
+class Text:
+    """A prompt or document. `{file:}` can join one from several files."""
+
+    content: str  # LF line ends, credentials masked, one line for each line as written
+    runs: tuple[tuple[int, Source], ...]  # (first line of `content`, where that line stands)
+    unmasked: str = field(default="", repr=False, compare=False)  # for `dump` alone
+    inline: frozenset[int] = frozenset()  # runs that are one JSON string, so one line of the file
+
+    @property
+    def source(self) -> Source:
+        return self.runs[0][1]
+
+    @property
+    def line_count(self) -> int:
+        return self.content.rstrip("\n").count("\n") + 1 if self.content else 0
+
+    def source_at(self, line: int) -> Source:
+        """Where a line of `content`, counted from 1, stands in the project."""
+        first, start = self.runs[max(bisect_right(self.runs, line, key=lambda run: run[0]) - 1, 0)]
+        return start if first in self.inline else Source(start.path, start.line + line - first)

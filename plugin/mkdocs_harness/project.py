@@ -1,0 +1,22 @@
+"""From a folder to an analysis: the way in for the plugin and for every command."""
+
+from __future__ import annotations
+
+from mkdocs_harness.analysis import Analysis
+from mkdocs_harness.files.tree import Tree
+from mkdocs_harness.opencode.load import load_harness
+from mkdocs_harness.settings import SETTINGS_FILE, Settings
+
+
+def analyse(tree: Tree, *, allow_empty: bool = False) -> Analysis:
+    """Read the harness and its settings. With no harness, fail unless `allow_empty`."""
+    return Analysis(load_harness(tree, allow_empty=allow_empty), read_settings(tree))
+
+
+def read_settings(tree: Tree) -> Settings:
+    text = tree.read(SETTINGS_FILE)
+    if text is None:
+        return Settings()
+    from mkdocs_harness.settings.parse import parse_settings
+
+    return parse_settings(text)

@@ -1,0 +1,1 @@
+"""What a Markdown text says: its outline, steps and mentions, with line numbers."""

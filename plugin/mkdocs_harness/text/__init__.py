@@ -1,0 +1,1 @@
+"""Escaping and masking, for each kind of output."""

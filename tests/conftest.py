@@ -1,0 +1,45 @@
+"""Fixtures that turn a dict of files into a project, so that a test reads as a small harness."""
+
+import itertools
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import settings
+from mkdocs_harness.cli import main
+from support import git, write_files
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def project(tmp_path):
+    """Write files into a new git repository, and return its folder."""
+    numbers = itertools.count()
+
+    def make(files, *, commit=False):
+        root = tmp_path / f"{next(numbers)}" / "project"
+        root.mkdir(parents=True)
+        write_files(root, files)
+        git(root, "init", "-q", "-b", "main", "--template=")
+        if commit:
+            git(root, "add", "-A")
+            git(root, "commit", "-qm", "base")
+        return root
+
+    return make
+
+
+@pytest.fixture
+def analysed(project):
+    """The Analysis of some files."""
+    from mkdocs_harness.files.worktree import WorkingTree
+    from mkdocs_harness.project import analyse
+
+    return lambda files: analyse(WorkingTree(project(files)))
+
+
+@pytest.fixture
+def cli():
+    """Run a command in this process, and return click's Result."""
+    return lambda *words: CliRunner().invoke(main, [str(w) for w in words], catch_exceptions=False)

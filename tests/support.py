@@ -1,0 +1,28 @@
+"""Plain helpers for tests."""
+
+import json
+import subprocess
+from pathlib import Path
+
+REPOSITORY = Path(__file__).parent.parent
+EXAMPLE = REPOSITORY / "example"
+
+
+def write_files(root, files):
+    """Text and bytes are written as they are, a dict as JSON, a Path as a link; None deletes."""
+    for name, content in files.items():
+        path = root / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if content is None:
+            path.unlink()
+        elif isinstance(content, Path):
+            path.symlink_to(content)
+        else:
+            text = json.dumps(content, indent=2) if isinstance(content, dict) else content
+            path.write_bytes(text.encode() if isinstance(text, str) else text)
+
+
+def git(root, *words):
+    identity = ["-c", "user.name=test", "-c", "user.email=test@example.com"]
+    command = ["git", "-C", str(root), *identity, *words]
+    return subprocess.run(command, check=True, capture_output=True, text=True).stdout.strip()
