@@ -1,0 +1,78 @@
+"""Which agent and model really run a command, and whether as a subtask."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Literal, NamedTuple
+
+from mkdocs_harness.analysis import Analysis, derived
+from mkdocs_harness.model import Agent, Command, Fact
+
+# session: nothing in the project sets one, so it is whatever each person has selected.
+ModelOrigin = Literal["command", "agent", "config", "session"]
+
+
+class Runner(NamedTuple):
+    """Who takes a request."""
+
+    name: str  # the agent's, even when there is no such agent
+    agent: Agent | None  # None: it is missing, so the request fails
+    is_current: bool  # no agent is named: the selected one runs it, and `agent` is the default
+    model: Fact[str] | None
+    model_from: ModelOrigin
+    subtask: bool
+    why: str  # a sentence on why it is, or is not, a subtask
+
+
+def default_agent(analysis: Analysis) -> Agent | None:
+    """The agent that a new session starts with."""
+    chosen = analysis.harness.default_agent
+    return analysis.harness.agents.get(chosen.value) if chosen else None
+
+
+def model_of(analysis: Analysis, agent: Agent | None) -> tuple[Fact[str] | None, ModelOrigin]:
+    """The model that an agent answers with when no command overrides it."""
+    if agent and agent.model:
+        return agent.model, "agent"
+    configured = analysis.harness.setting("model")
+    return (configured, "config") if configured else (None, "session")
+
+
+@derived
+def runner(analysis: Analysis, command: Command) -> Runner:
+    harness = analysis.harness
+    # OpenCode takes an empty `agent` or `model` as not set.
+    named = command.agent if command.agent and command.agent.value else None
+    chosen = named or harness.default_agent
+    name = chosen.value if chosen else ""
+    agent = harness.agents.get(name)
+    model, model_from = model_of(analysis, agent)
+    if command.model and command.model.value:
+        model, model_from = command.model, "command"
+    subtask, why = _subtask(command, agent)
+    return Runner(name, agent, named is None, model, model_from, subtask, why)
+
+
+def _subtask(command: Command, agent: Agent | None) -> tuple[bool, str]:
+    if command.subtask is not None:
+        if command.subtask.value:
+            return True, "The command sets `subtask: true`."
+        return False, "The command sets `subtask: false`."
+    if agent and agent.mode.value == "subagent":
+        return True, f"`{agent.name}` is a subagent, and the command does not set `subtask`."
+    return False, "The command does not set `subtask`, and names no subagent."
+
+
+def commands_of(analysis: Analysis, agent: Agent) -> tuple[Command, ...]:
+    """The commands that name an agent. Those that name none belong to no agent."""
+    return _commands_by_agent(analysis).get(agent.name, ())
+
+
+@derived
+def _commands_by_agent(analysis: Analysis) -> Mapping[str, tuple[Command, ...]]:
+    index: dict[str, list[Command]] = {}
+    for command in analysis.harness.commands.values():
+        run = runner(analysis, command)
+        if not run.is_current:
+            index.setdefault(run.name, []).append(command)
+    return {name: tuple(commands) for name, commands in index.items()}
