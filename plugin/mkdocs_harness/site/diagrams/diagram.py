@@ -1,0 +1,89 @@
+"""A finished diagram, and the HTML that `assets/diagrams.js` draws it from."""
+
+from __future__ import annotations
+
+import html
+import json
+from collections.abc import Iterable, Mapping
+from typing import Literal, NamedTuple
+
+from mkdocs_harness.model.blocks import Kind
+from mkdocs_harness.text import escape
+
+Certainty = Literal["enforced", "asked", "unknown"]
+Role = Kind | Literal["danger", "warning", "ok", "muted", "missing", "changed"]
+Mark = Role | Certainty
+
+# In the legend's order. A diagram can say what a mark means in it.
+MEANINGS: Mapping[Mark, str] = {
+    "command": "Command",
+    "agent": "Agent",
+    "skill": "Skill",
+    "rule": "Rule",
+    "instructions": "Instructions",
+    "reference": "Reference",
+    "plugin": "Plugin",
+    "tool": "Tool",
+    "mcp": "MCP server",
+    "file": "File",
+    "danger": "Risk",
+    "warning": "Take care",
+    "ok": "Safe",
+    "changed": "Changed",
+    "muted": "Other",
+    "missing": "Not in this repository",
+    "enforced": "Enforced by OpenCode",
+    "asked": "Asked for by a prompt",
+    "unknown": "Unknown",
+}
+
+# One line with no braces passes unchanged through Markdown and through template engines.
+_INERT = str.maketrans({"\n": "&#10;", "\r": "", "{": "&#123;", "}": "&#125;"})
+
+
+class Diagram(NamedTuple):
+    source: str  # Mermaid, fit for a fence as it is
+    links: Mapping[str, str]  # node id to href
+    title: str
+    legend: tuple[tuple[Mark, str], ...]  # each mark that is used, and its meaning
+    roles: Mapping[str, Role]  # node id to role
+
+    def html(self) -> str:
+        """One element on one line. Each href is written as it was given."""
+        title = _inert(escape.html(self.title))
+        roles = _inert(html.escape(json.dumps(self.roles, separators=(",", ":"))))
+        links = "".join(
+            f'<a data-node="{node}" href="{href}"></a>' for node, href in self.links.items()
+        )
+        keys = "".join(
+            f'<span class="harness-key harness-key-{mark}">{_inert(escape.html(meaning))}</span> '
+            for mark, meaning in self.legend
+        )
+        return _element(
+            f'aria-label="{title}" data-roles="{roles}"',
+            html.escape(self.source),
+            f'<div hidden>{links}</div><div class="harness-legend">{keys}</div>',
+        )
+
+
+def written_diagram(source: str) -> str:
+    """The element for a prompt's own Mermaid, which the browser treats as hostile."""
+    return _element('aria-label="Diagram" data-written', escape.html(source), "")
+
+
+def legend(used: Iterable[Mark], meanings: Mapping[Mark, str]) -> tuple[tuple[Mark, str], ...]:
+    """The marks in use, with a diagram's own meanings first in rank. An empty one is left out."""
+    marks = set(used)
+    known = {**MEANINGS, **meanings}
+    return tuple((mark, meaning) for mark, meaning in known.items() if mark in marks and meaning)
+
+
+def _element(attributes: str, escaped_source: str, rest: str) -> str:
+    return (
+        f'<div class="harness-diagram" role="figure" {attributes} data-search-exclude>'
+        f'<pre class="harness-diagram-source">{_inert(escaped_source)}</pre>{rest}</div>'
+    )
+
+
+def _inert(escaped: str) -> str:
+    return escaped.translate(_INERT)

@@ -1,0 +1,198 @@
+"""Builders of Mermaid diagrams. Names only ever become labels: ids are generated."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Literal
+
+from mkdocs_harness.site.diagrams.diagram import (
+    Certainty,
+    Diagram,
+    Mark,
+    Role,
+    legend,
+    written_diagram,
+)
+from mkdocs_harness.site.diagrams.labels import Label, label
+
+__all__ = ["Certainty", "Diagram", "Flowchart", "Role", "Sequence", "Shape", "written_diagram"]
+
+Direction = Literal["LR", "TB"]
+Shape = Literal["box", "round", "pill", "decision", "store", "stack"]
+Frame = Literal["loop", "alt", "opt", "par"]
+
+_BRACKETS: Mapping[Shape, tuple[str, str]] = {
+    "box": ("[", "]"),
+    "round": ("(", ")"),
+    "pill": ("([", "])"),
+    "decision": ("{", "}"),
+    "store": ("[(", ")]"),
+    "stack": ("[[", "]]"),
+}
+_EDGES: Mapping[Certainty, str] = {"enforced": "-->", "asked": "-.->", "unknown": "-.->"}
+_DASHES: Mapping[Certainty, str] = {"asked": "7 4", "unknown": "1 4,opacity:0.7"}
+_MESSAGES: Mapping[Certainty, str] = {"enforced": "->>", "asked": "-->>", "unknown": "--)"}
+
+
+class _Builder:
+    """Gives each key an id, and collects the links and the legend."""
+
+    def __init__(self, title: str, meanings: Mapping[Mark, str] | None) -> None:
+        self._title = title
+        self._meanings = dict(meanings or {})
+        self._ids: dict[Hashable, str] = {}
+        self._links: dict[str, str] = {}
+        self._roles: dict[str, Role] = {}
+        self._marks: set[Mark] = set()
+
+    def __contains__(self, key: Hashable) -> bool:
+        return key in self._ids
+
+    def __len__(self) -> int:
+        return len(self._ids)
+
+    def _add(self, key: Hashable, role: Role | None, href: str | None) -> str:
+        node = self._ids[key] = f"n{len(self._ids)}"
+        if role:
+            self._roles[node] = role
+            self._marks.add(role)
+        if href:
+            self._links[node] = href
+        return node
+
+    def _finish(self, lines: list[str]) -> Diagram:
+        keys = legend(self._marks, self._meanings)
+        return Diagram("\n".join(lines), dict(self._links), self._title, keys, dict(self._roles))
+
+
+class Flowchart(_Builder):
+    """Boxes and arrows. A key is anything hashable; adding a key or an edge again does nothing.
+
+    `meanings` rewords the legend: `{"danger": "Can run anything"}`.
+    """
+
+    def __init__(
+        self, title: str, direction: Direction = "LR", meanings: Mapping[Mark, str] | None = None
+    ) -> None:
+        super().__init__(title, meanings)
+        self._lines = [f"flowchart {direction}"]
+        self._members: list[str] = []  # of the open group
+        self._edges: dict[str, Certainty] = {}
+        self._ties: list[str] = []
+
+    def node(
+        self,
+        key: Hashable,
+        text: Label,
+        *,
+        role: Role | None = None,
+        shape: Shape = "round",
+        href: str | None = None,
+    ) -> None:
+        if key not in self:
+            node = self._add(key, role, href)
+            opening, closing = _BRACKETS[shape]
+            self._lines.append(f'{node}{opening}"{label(text, 28)}"{closing}')
+            self._members.append(node)
+
+    def edge(
+        self, start: Hashable, end: Hashable, text: Label = "", certainty: Certainty = "enforced"
+    ) -> None:
+        """An arrow between two nodes or groups that are already added."""
+        caption = f'|"{label(text, 22)}"|' if text else ""
+        line = f"{self._ids[start]} {_EDGES[certainty]}{caption} {self._ids[end]}"
+        self._edges.setdefault(line, certainty)
+        self._marks.add(certainty)
+
+    @contextmanager
+    def group(
+        self,
+        key: Hashable,
+        text: str,
+        *,
+        role: Role | None = None,
+        href: str | None = None,
+        columns: int | None = None,
+    ) -> Iterator[None]:
+        """A frame round the nodes added within. `columns` sets nodes with no edges in rows."""
+        self._lines.append(f'subgraph {self._add(key, role, href)}["{label(text, 90)}"]')
+        outer, self._members = self._members, []
+        yield
+        if columns:
+            self._lines.append("direction LR")
+            rows = (self._members[i : i + columns] for i in range(0, len(self._members), columns))
+            self._ties += [" ~~~ ".join(row) for row in rows if len(row) > 1]
+        self._lines.append("end")
+        self._members = outer
+
+    def order(self, *keys: Hashable) -> None:
+        """Place nodes or groups one after another, with no arrow between them."""
+        if len(keys) > 1:
+            self._ties.append(" ~~~ ".join(self._ids[key] for key in keys))
+
+    def build(self) -> Diagram:
+        # Edges come before the invisible ties, since `linkStyle` counts both.
+        lines = [*self._lines, *self._edges, *self._ties]
+        for certainty, dashes in _DASHES.items():
+            numbers = [str(i) for i, found in enumerate(self._edges.values()) if found == certainty]
+            if numbers:
+                lines.append(f"linkStyle {','.join(numbers)} stroke-dasharray:{dashes}")
+        return self._finish(lines)
+
+
+class Sequence(_Builder):
+    """Who says what to whom, in order. Participants stand in the order of their first mention."""
+
+    def __init__(self, title: str, meanings: Mapping[Mark, str] | None = None) -> None:
+        super().__init__(title, {"danger": "The flow breaks here", **(meanings or {})})
+        self._participants: list[str] = []
+        self._lines: list[str] = []
+        self._frames: list[Frame] = []
+
+    def participant(
+        self, key: Hashable, text: Label, *, role: Role | None = None, href: str | None = None
+    ) -> None:
+        if key not in self:
+            node = self._add(key, role, href)
+            self._participants.append(f"participant {node} as {label(text, 22)}")
+
+    def message(
+        self, start: Hashable, end: Hashable, text: Label, certainty: Certainty = "enforced"
+    ) -> None:
+        arrow = _MESSAGES[certainty]
+        self._lines.append(f"{self._ids[start]}{arrow}{self._ids[end]}: {label(text, 30)}")
+        self._marks.add(certainty)
+
+    def note(self, over: Hashable, text: Label, *, until: Hashable | None = None) -> None:
+        """A note over one participant or, with `until`, across several."""
+        span = self._ids[over] if until is None else f"{self._ids[over]},{self._ids[until]}"
+        self._lines.append(f"Note over {span}: {label(text, 36)}")
+
+    def breaks(self, at: Hashable, reason: str) -> None:
+        """Mark the place where the flow cannot go on."""
+        self._lines.append("rect rgba(220, 50, 50, 0.18)")
+        self.note(at, ["✕ Breaks here", reason])
+        self._lines.append("end")
+        self._marks.add("danger")
+
+    @contextmanager
+    def frame(self, kind: Frame, text: str = "") -> Iterator[None]:
+        """A loop, alternatives, an optional part or parallel work, round what is added within."""
+        self._lines.append(f"{kind} {label(text, 36)}" if text else kind)
+        self._frames.append(kind)
+        opened = len(self._lines)
+        yield
+        self._frames.pop()
+        if len(self._lines) == opened:
+            self._lines.pop()  # Mermaid cannot measure an empty frame
+        else:
+            self._lines.append("end")
+
+    def branch(self, text: str = "") -> None:
+        """Start the next branch of the open `alt` or `par`."""
+        word = {"alt": "else", "par": "and"}[self._frames[-1]]
+        self._lines.append(f"{word} {label(text, 36)}" if text else word)
+
+    def build(self) -> Diagram:
+        return self._finish(["sequenceDiagram", *self._participants, *self._lines])
