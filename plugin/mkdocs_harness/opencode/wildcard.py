@@ -1,0 +1,84 @@
+"""OpenCode's wildcards: `*` is any run of characters, `?` is one, and all else is literal."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+
+Test = Callable[[str], bool]
+
+
+def matches(pattern: str, text: str) -> bool:
+    """Whether the pattern covers the whole text."""
+    text = slashed(text)
+    return any(_test(form)(text) for form in forms(pattern))
+
+
+def slashed(text: str) -> str:
+    """A backslash counts as a slash, in patterns and in what they are matched against."""
+    return text.replace("\\", "/")
+
+
+def forms(pattern: str) -> tuple[str, ...]:
+    """The plain globs that a pattern stands for: `ls *` is also `ls`."""
+    pattern = slashed(pattern)
+    return (pattern[:-2], pattern) if pattern.endswith(" *") else (pattern,)
+
+
+def is_literal(pattern: str) -> bool:
+    return "*" not in pattern and "?" not in pattern
+
+
+class PatternIndex:
+    """Many patterns, filed by their first word so that a text meets only those that may match."""
+
+    def __init__(self, patterns: Iterable[str]) -> None:
+        self._by_word: dict[str, list[tuple[int, Test]]] = {}
+        self._others: list[tuple[int, Test]] = []
+        for position, pattern in enumerate(patterns):
+            for form in forms(pattern):
+                word = form.partition(" ")[0]
+                shelf = self._by_word.setdefault(word, []) if is_literal(word) else self._others
+                shelf.append((position, _test(form)))
+
+    def matching(self, text: str) -> list[int]:
+        """The positions of the patterns that match, in order."""
+        text = slashed(text)
+        candidates = self._others + self._by_word.get(text.partition(" ")[0], [])
+        return sorted({position for position, test in candidates if test(text)})
+
+
+@lru_cache(maxsize=16384)
+def _test(glob: str) -> Test:
+    if "*" not in glob:
+        return lambda text: len(text) == len(glob) and _find(glob, text, 0, len(text)) == 0
+    head, *middle, tail = glob.split("*")
+    if not middle and not tail and "?" not in head:
+        return lambda text: text.startswith(head)
+    return lambda text: _holds_in_order(head, middle, tail, text)
+
+
+def _holds_in_order(head: str, middle: list[str], tail: str, text: str) -> bool:
+    """The first place where a piece fits is always a best one, so nothing is tried twice."""
+    start, end = len(head), len(text) - len(tail)
+    if start > end or _find(head, text, 0, start) < 0 or _find(tail, text, end, len(text)) < 0:
+        return False
+    for piece in middle:
+        found = _find(piece, text, start, end)
+        if found < 0:
+            return False
+        start = found + len(piece)
+    return True
+
+
+def _find(piece: str, text: str, start: int, end: int) -> int:
+    if "?" not in piece:
+        return text.find(piece, start, end)
+    found = _with_blanks(piece).search(text, start, end)
+    return found.start() if found else -1
+
+
+@lru_cache(maxsize=1024)
+def _with_blanks(piece: str) -> re.Pattern[str]:
+    return re.compile(".".join(map(re.escape, piece.split("?"))), re.DOTALL)
