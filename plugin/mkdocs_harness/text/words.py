@@ -1,0 +1,41 @@
+"""Small pieces of English."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from mkdocs_harness.text.secrets import mask
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    """`1 agent`, `1,200 agents`."""
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def listed(items: Iterable[str], limit: int = 0, conjunction: str = "and") -> str:
+    """`a, b and c`; past the limit, `a, b and 7 more`."""
+    words = list(items)
+    if limit and len(words) > limit + 1:
+        words[limit:] = [f"{len(words) - limit:,} more"]
+    if len(words) < 2:
+        return "".join(words)
+    return f"{', '.join(words[:-1])} {conjunction} {words[-1]}"
+
+
+def shorten(text: str, length: int) -> str:
+    """One line of at most this length, cut between words where there are any."""
+    # Masked first: half a credential is no longer recognised.
+    text = " ".join(mask(text).split())
+    if len(text) <= length:
+        return text
+    space = text.rfind(" ", length // 2, length)
+    return text[: space if space > 0 else length - 1].rstrip(" ,;:.") + "…"
+
+
+def nearest(name: str, names: Iterable[str]) -> str | None:
+    """The name that was most likely meant, if any is close."""
+    from difflib import get_close_matches
+
+    by_folded = {other.casefold(): other for other in names}
+    close = get_close_matches(name.casefold(), by_folded, n=1, cutoff=0.7)
+    return by_folded[close[0]] if close else None
