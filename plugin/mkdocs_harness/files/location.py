@@ -1,0 +1,41 @@
+"""Where the project that holds a folder begins."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+from mkdocs_harness.errors import HarnessError
+from mkdocs_harness.files import git
+from mkdocs_harness.files.ignores import GitIgnores
+
+
+class Location(NamedTuple):
+    top: Path  # the git root or, outside git, the folder itself
+    prefix: str  # the folder, from the top: "" or "packages/app/"
+    in_git: bool
+
+
+def locate(root: Path) -> Location:
+    """`root` need not exist: an earlier revision may have it."""
+    root = Path(os.path.realpath(root))
+    for top in (root, *root.parents):
+        if os.path.lexists(top / ".git"):
+            prefix = "".join(f"{part}/" for part in root.relative_to(top).parts)
+            if not (prefix and _is_ignored(top, prefix.rstrip("/"))):
+                return Location(top, prefix, in_git=True)
+            break  # a project kept in an ignored folder is no part of that repository
+    return Location(root, "", in_git=False)
+
+
+def require_folder(root: Path) -> None:
+    if not os.path.isdir(root):  # noqa: PTH112 (Path.is_dir raises where it may not look)
+        raise HarnessError(f"{root} is not a folder. Give the folder where OpenCode would start.")
+
+
+def _is_ignored(top: Path, path: str) -> bool:
+    try:
+        return GitIgnores(top).ignores(path)
+    except git.GitError:
+        return False
