@@ -1,0 +1,267 @@
+// Draws each `.harness-diagram` (see site/diagrams/diagram.py) with the Mermaid beside this file.
+// A plain script rather than a module, so that it also works from file://.
+(() => {
+  "use strict";
+
+  const MERMAID_URL = new URL("vendor/mermaid.min.js", document.currentScript.src).href;
+  const SVG = "http://www.w3.org/2000/svg";
+  const SMALLEST_SCALE = 0.75; // Below this, text is hard to read: scroll instead.
+  const ZOOM_STEP = 1.25;
+
+  const SETTINGS = {
+    startOnLoad: false,
+    securityLevel: "strict",
+    // What a diagram's directives and frontmatter may not set.
+    secure: ["theme", "themeCSS", "themeVariables", "fontFamily", "altFontFamily", "darkMode"],
+    flowchart: { wrappingWidth: 220 },
+  };
+  // Our own labels arrive wrapped, and our colours come from diagrams.css.
+  const COMPACT = {
+    flowchart: { wrappingWidth: 900, minNodeWidth: 60, padding: 9, nodeSpacing: 18, rankSpacing: 40 },
+    sequence: { width: 90, height: 36, actorMargin: 16, diagramMarginX: 8, boxMargin: 8 },
+  };
+
+  // Mermaid
+
+  let loading;
+
+  // In a frame of its own, our Mermaid and the site's never share a global, a setting or a diagram.
+  function loadMermaid() {
+    loading ??= new Promise((resolve, reject) => {
+      const frame = document.body.appendChild(element("iframe", { hidden: true }));
+      const script = element("script", { src: MERMAID_URL, charset: "utf-8" });
+      script.onerror = () => reject(new Error(`${MERMAID_URL} could not be loaded.`));
+      script.onload = () => {
+        frame.contentWindow.mermaid.initialize(SETTINGS);
+        resolve(frame.contentWindow.mermaid);
+      };
+      frame.contentDocument.head.append(script);
+    });
+    return loading;
+  }
+
+  let drawings = 0;
+
+  async function render(figure) {
+    const mermaid = await loadMermaid();
+    const config = isWritten(figure) ? { theme: isDark(figure) ? "dark" : "default" } : COMPACT;
+    const availableWidth = figure.clientWidth / SMALLEST_SCALE || undefined;
+    const id = `harness-drawing-${drawings++}`;
+    const { svg } = await mermaid.render(id, sourceOf(figure), { config, availableWidth });
+    // A parsed document loads and runs nothing until its nodes join the page.
+    return disarm(new DOMParser().parseFromString(svg, "text/html").querySelector("svg"));
+  }
+
+  const sourceOf = (figure) => figure.querySelector(".harness-diagram-source").textContent;
+  const isWritten = (figure) => "written" in figure.dataset;
+
+  function isDark(figure) {
+    const [red, green, blue] = getComputedStyle(figure).color.match(/[\d.]+/g).map(Number);
+    return red + green + blue > 384; // light text
+  }
+
+  // A prompt's diagram comes from a stranger, so keep only shapes and text, whatever Mermaid allows.
+
+  const SHAPES = new Set(
+    `svg g defs symbol use marker clipPath mask pattern linearGradient radialGradient stop filter
+     feDropShadow path rect circle ellipse line polyline polygon text tspan textPath title desc`.split(/\s+/),
+  );
+  const FETCHES = /\\|(?:url|src|image|image-set)\((?!["']?#)/i;
+
+  function disarm(svg) {
+    for (const link of svg.querySelectorAll("a")) link.replaceWith(...link.childNodes);
+    for (const node of [svg, ...svg.querySelectorAll("*")]) {
+      if (!SHAPES.has(node.localName)) node.remove();
+      for (const { name, value } of [...node.attributes]) {
+        const leaves = name.endsWith("href") && !value.startsWith("#");
+        if (leaves || name.startsWith("on") || FETCHES.test(value)) node.removeAttribute(name);
+      }
+    }
+    svg.removeAttribute("class"); // `mermaid` would make the site's own Mermaid draw it again
+    return svg;
+  }
+
+  // Colours and links, which our Mermaid source leaves out
+
+  function decorate(figure, svg) {
+    const roles = JSON.parse(figure.dataset.roles);
+    const anchors = new Map([...figure.querySelectorAll("a[data-node]")].map((a) => [a.dataset.node, a]));
+    for (const node of svg.querySelectorAll(".node, .cluster, .actor-top, .actor-bottom")) {
+      const { id } = node.dataset;
+      if (roles[id]) node.classList.add(`harness-role-${roles[id]}`);
+      if (anchors.has(id)) link(node, anchors.get(id));
+    }
+    // Mermaid has one broken line for messages, and we need two.
+    const arrows = sourceOf(figure).match(/^n\d+(->>|-->>|--\))/gm) ?? [];
+    svg.querySelectorAll(".message").forEach((message, index) => {
+      message.classList.toggle("harness-unknown", arrows[index].endsWith(")"));
+    });
+    svg.setAttribute("role", "group"); // an image would hide its links from screen readers
+  }
+
+  function link(node, anchor) {
+    const rows = [...node.querySelectorAll("text:not(:has(tspan)), tspan:not(:has(tspan))")];
+    const a = document.createElementNS(SVG, "a");
+    a.setAttribute("href", anchor.href);
+    a.setAttribute("aria-label", rows.map((row) => row.textContent).join(" "));
+    if (node.matches(".actor-bottom")) a.setAttribute("tabindex", "-1");
+    a.append(...(node.matches(".cluster") ? node.querySelectorAll("text") : node.childNodes));
+    node.append(a);
+    // Material's instant navigation follows only HTML links.
+    a.addEventListener("click", (event) => {
+      if (event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+      event.preventDefault();
+      anchor.click();
+    });
+  }
+
+  // Zoom, pan and full screen
+
+  function addViewer(figure) {
+    const view = element("div", { className: "harness-diagram-view", tabIndex: 0 });
+    const tools = element("div", { className: "harness-diagram-tools" });
+    tools.append(
+      button("Zoom out", "−", () => zoom(view, 1 / ZOOM_STEP)),
+      button("Zoom in", "+", () => zoom(view, ZOOM_STEP)),
+      button("Reset zoom", "Reset", () => resetZoom(view)),
+      button("Full screen", "Full screen", () => setFullScreen(figure, !isFullScreen(figure))),
+    );
+    tools.lastChild.ariaPressed = "false";
+    view.addEventListener("wheel", (event) => zoomByWheel(view, event), { passive: false });
+    figure.addEventListener("fullscreenchange", () => {
+      if (!document.fullscreenElement) setFullScreen(figure, false);
+    });
+    figure.addEventListener("keydown", (event) => {
+      if (event.key === "Escape") setFullScreen(figure, false);
+    });
+    panByDragging(view);
+    figure.prepend(view, tools);
+    return view;
+  }
+
+  // Keeps one point of the drawing where it is: the pointer's, or the middle of the view.
+  function zoom(view, factor, pointer) {
+    const svg = view.firstChild;
+    const frame = view.getBoundingClientRect();
+    const x = pointer?.clientX ?? frame.left + frame.width / 2;
+    const y = pointer?.clientY ?? frame.top + frame.height / 2;
+    const before = svg.getBoundingClientRect();
+    const natural = svg.viewBox.baseVal.width;
+    const width = Math.min(Math.max(before.width * factor, Math.min(natural, frame.width) / 2), natural * 4);
+    view.style.height = `${frame.height}px`; // so that the buttons stay under the pointer
+    view.style.setProperty("--harness-zoomed", `${width}px`);
+    const after = svg.getBoundingClientRect();
+    const growth = after.width / before.width;
+    view.scrollBy(after.left + (x - before.left) * growth - x, after.top + (y - before.top) * growth - y);
+  }
+
+  function zoomByWheel(view, event) {
+    if (!event.ctrlKey && !event.metaKey) return; // a pinch on a trackpad arrives with Ctrl
+    event.preventDefault();
+    zoom(view, ZOOM_STEP ** Math.max(-1, Math.min(1, -event.deltaY / 40)), event);
+  }
+
+  const resetZoom = (view) => view.removeAttribute("style");
+
+  // Touch and the arrow keys scroll the view by themselves.
+  function panByDragging(view) {
+    let last;
+    view.addEventListener("dragstart", (event) => event.preventDefault());
+    view.addEventListener("pointerdown", (event) => (last = event));
+    view.addEventListener("pointermove", (event) => {
+      if (!last || event.pointerType !== "mouse" || event.buttons !== 1) return;
+      const [dx, dy] = [last.clientX - event.clientX, last.clientY - event.clientY];
+      if (!view.hasPointerCapture(event.pointerId) && Math.hypot(dx, dy) < 4) return;
+      view.setPointerCapture(event.pointerId); // so a drag that began on a link does not follow it
+      view.scrollBy(dx, dy);
+      last = event;
+    });
+  }
+
+  const isFullScreen = (figure) => figure.classList.contains("harness-diagram-full");
+
+  // The class alone fills the window, for browsers that refuse full screen, as iPhones do.
+  function setFullScreen(figure, on) {
+    figure.classList.toggle("harness-diagram-full", on);
+    figure.querySelector("[aria-pressed]").ariaPressed = String(on);
+    resetZoom(figure.querySelector(".harness-diagram-view"));
+    if (on) figure.requestFullscreen?.().catch(() => {});
+    else if (document.fullscreenElement) document.exitFullscreen();
+  }
+
+  // When to draw
+
+  const waiting = new Set();
+
+  async function draw(figure) {
+    try {
+      const svg = await render(figure);
+      if (!isWritten(figure)) decorate(figure, svg);
+      const { width, height } = svg.viewBox.baseVal;
+      svg.style.removeProperty("max-width");
+      svg.style.setProperty("--harness-width", `${width}px`);
+      svg.style.setProperty("--harness-least", `${width * SMALLEST_SCALE}px`);
+      svg.style.setProperty("--harness-ratio", width / height);
+      (figure.querySelector(".harness-diagram-view") ?? addViewer(figure)).replaceChildren(svg);
+      figure.dataset.state = "drawn";
+      figure.dataset.dark = isDark(figure);
+    } catch (error) {
+      const textContent = `This diagram could not be drawn. ${error.message.split("\n")[0]}`;
+      figure.prepend(element("p", { className: "harness-diagram-error", textContent }));
+      figure.dataset.state = "failed";
+    }
+  }
+
+  async function drawIfWaiting(figure) {
+    nearby.unobserve(figure);
+    if (waiting.delete(figure) && figure.isConnected) await draw(figure);
+  }
+
+  // This also fires when a folded <details> or a tab opens.
+  const nearby = new IntersectionObserver(
+    (entries) => entries.forEach((entry) => entry.isIntersecting && drawIfWaiting(entry.target)),
+    { rootMargin: "600px" },
+  );
+
+  async function drawTheRestWhenIdle() {
+    for (const figure of waiting) {
+      await new Promise((resolve) => (window.requestIdleCallback ?? setTimeout)(resolve));
+      await drawIfWaiting(figure);
+    }
+  }
+
+  function findDiagrams() {
+    for (const figure of document.querySelectorAll(".harness-diagram:not([data-state])")) {
+      figure.dataset.state = "waiting";
+      waiting.add(figure);
+      nearby.observe(figure);
+    }
+    if (waiting.size) loadMermaid().then(drawTheRestWhenIdle, drawTheRestWhenIdle);
+  }
+
+  // Ours follow the scheme through CSS; a prompt's own take Mermaid's theme, so are drawn again.
+  function followScheme() {
+    for (const figure of document.querySelectorAll(".harness-diagram[data-written][data-dark]")) {
+      if (figure.dataset.dark !== String(isDark(figure))) draw(figure);
+    }
+  }
+
+  function element(tag, properties) {
+    return Object.assign(document.createElement(tag), properties);
+  }
+
+  function button(name, textContent, onclick) {
+    return element("button", { type: "button", title: name, ariaLabel: name, textContent, onclick });
+  }
+
+  function start() {
+    const schemes = new MutationObserver(followScheme);
+    for (const node of [document.documentElement, document.body]) schemes.observe(node, { attributes: true });
+    window.addEventListener("beforeprint", () => waiting.forEach(drawIfWaiting));
+    window.document$?.subscribe(findDiagrams); // Material's instant navigation
+    findDiagrams();
+  }
+
+  if (document.readyState === "loading") document.addEventListener("DOMContentLoaded", start);
+  else start();
+})();

@@ -1,0 +1,118 @@
+// Filters and sorts long lists:
+//   <div class="harness-table" data-filter data-sort> round a plain table
+//   <div class="harness-filter"> round `.harness-item`s, each with an optional `data-facet`
+(() => {
+  "use strict";
+
+  const FEW = 8; // This many need no filter box.
+  const MANY = 500; // Laying out more on each keystroke is slow, so the rest wait for a button.
+  const collator = new Intl.Collator(undefined, { numeric: true, sensitivity: "base" });
+
+  function element(tag, properties) {
+    return Object.assign(document.createElement(tag), properties);
+  }
+
+  const button = (textContent) => element("button", { type: "button", textContent });
+
+  // Adds the controls, and returns the function that shows `items` again after they are reordered.
+  function addFilter(container, items) {
+    const texts = new Map(items.map((item) => [item, item.textContent.toLowerCase()]));
+    const facets = new Set(items.map((item) => item.dataset.facet).filter(Boolean));
+    const chosen = new Set();
+    const box = element("input", { type: "search", placeholder: "Filter", ariaLabel: "Filter" });
+    const count = element("span", { className: "harness-count", role: "status" });
+    const more = Object.assign(button(""), { className: "harness-more" });
+    let limit = MANY;
+
+    function update() {
+      const words = box.value.toLowerCase().split(/\s+/);
+      let found = 0;
+      for (const item of items) {
+        const matches =
+          (!chosen.size || chosen.has(item.dataset.facet)) &&
+          words.every((word) => texts.get(item).includes(word));
+        item.toggleAttribute("hidden", !matches || ++found > limit);
+      }
+      count.textContent = found === items.length ? `${found} in all` : `${found} of ${items.length}`;
+      more.textContent = `Show all ${found}`;
+      more.hidden = found <= limit;
+    }
+
+    function facetButton(facet) {
+      const toggle = Object.assign(button(facet), { ariaPressed: "false" });
+      toggle.onclick = () => {
+        if (!chosen.delete(facet)) chosen.add(facet);
+        toggle.ariaPressed = String(chosen.has(facet));
+        update();
+      };
+      return toggle;
+    }
+
+    box.oninput = update;
+    more.onclick = () => {
+      limit = Infinity;
+      update();
+    };
+    const controls = element("div", { className: "harness-controls" });
+    if (items.length > FEW) controls.append(box);
+    if (facets.size > 1) controls.append(...[...facets].map(facetButton));
+    if (controls.childElementCount) {
+      controls.append(count);
+      container.prepend(controls);
+      container.append(more);
+    }
+    update();
+    return update;
+  }
+
+  // `data-value` within a cell says what to sort it by, where its text would mislead.
+  function sortKey(cell) {
+    const text = cell?.querySelector("[data-value]")?.dataset.value ?? cell?.textContent ?? "";
+    return text.trim().replace(/(\d),(?=\d{3})/g, "$1");
+  }
+
+  function addSorting(table, rows, onSorted) {
+    const headers = [...(table.tHead?.rows[0].cells ?? [])];
+    for (const header of headers.filter((cell) => cell.textContent.trim())) {
+      // A header that is a link stays one, with the button beside it.
+      const sorter = element("button", { type: "button", className: "harness-sorter" });
+      if (header.querySelector("a")) sorter.ariaLabel = `Sort by ${header.textContent}`;
+      else sorter.append(...header.childNodes);
+      header.append(sorter);
+      sorter.onclick = () => {
+        const sign = header.ariaSort === "ascending" ? -1 : 1;
+        for (const other of headers) other.removeAttribute("aria-sort");
+        header.ariaSort = sign > 0 ? "ascending" : "descending";
+        const keys = new Map(rows.map((row) => [row, sortKey(row.cells[header.cellIndex])]));
+        rows.sort((a, b) => sign * collator.compare(keys.get(a), keys.get(b)));
+        table.tBodies[0].replaceChildren(); // at once: taking rows out one by one is quadratic
+        table.tBodies[0].append(...rows);
+        onSorted?.();
+      };
+    }
+  }
+
+  function setUp(container) {
+    container.dataset.ready = "";
+    if (container.matches(".harness-filter")) {
+      addFilter(container, [...container.querySelectorAll(".harness-item")]);
+      return;
+    }
+    const table = container.querySelector("table");
+    const rows = [...(table?.tBodies[0]?.rows ?? [])];
+    const update = "filter" in container.dataset ? addFilter(container, rows) : undefined;
+    if ("sort" in container.dataset && rows.length > 1) addSorting(table, rows, update);
+  }
+
+  function findLists() {
+    document.querySelectorAll(":is(.harness-table, .harness-filter):not([data-ready])").forEach(setUp);
+  }
+
+  function start() {
+    window.document$?.subscribe(findLists); // Material's instant navigation
+    findLists();
+  }
+
+  if (document.readyState === "loading") document.addEventListener("DOMContentLoaded", start);
+  else start();
+})();
