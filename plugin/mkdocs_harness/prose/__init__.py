@@ -1,1 +1,34 @@
 """What a Markdown text says: its outline, steps and mentions, with line numbers."""
+
+from mkdocs_harness.prose.records import (
+    CodeBlock,
+    CodeSpan,
+    Form,
+    Heading,
+    Item,
+    Mention,
+    NamedKind,
+    Passage,
+    Row,
+    Section,
+    Step,
+    Table,
+)
+from mkdocs_harness.prose.text import Prose, parse
+
+__all__ = [
+    "CodeBlock",
+    "CodeSpan",
+    "Form",
+    "Heading",
+    "Item",
+    "Mention",
+    "NamedKind",
+    "Passage",
+    "Prose",
+    "Row",
+    "Section",
+    "Step",
+    "Table",
+    "parse",
+]

@@ -1,0 +1,109 @@
+"""Markdown to HTML as GitHub renders it, except that markup in the text stays text.
+
+The result is regular: each `<` opens a tag that comrak wrote, and each block's tag has its lines
+in `data-sourcepos`. The other modules of this package read it with plain patterns.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+import comrak
+
+from mkdocs_harness.text.secrets import mask
+
+TAG_CLASS = "harness-tag"  # of the paragraph that shows a line such as <role>
+
+_CONTROLS = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff]")
+# Opens a line that would start an HTML block or a footnote, so that it is a paragraph like any.
+_GUARD = "\x01"
+_UNGUARDED = re.compile(r"\n[ \t>*+\-\d.)]*+(?=<|\[\^)")
+# A heading is the one block that fits on a line and ends whatever came before it.
+_AS_HEADING = f"###### {_GUARD}{_GUARD}"
+_TAG_HEADING = re.compile(rf"<h6( [^>]*)>{_GUARD}{_GUARD}(.*)</h6>")
+_TAG_LINE = re.compile(r"^[ \t]*+<(/?)([A-Za-z_][\w.:-]*+)(?:[ \t/][^<>\n]*+)?>[ \t]*+$", re.M)
+_FENCE = re.compile(r"[ \t]*+(?:[-*+] |\d{1,9}[.)] )?(`{3,}+(?=[^`]*+$)|~{3,}+)")
+_INLINE_POSITION = re.compile(r'(<(?:code|strong|em|t[dh]|a|del|br|img)) data-sourcepos="[^"]*"')
+_TAG = re.compile(r"<[^>]*>")
+
+
+def to_html(content: str) -> str:
+    source = _CONTROLS.sub("", content)
+    if _TAG_LINE.search(source):
+        source = "\n".join(_set_tags_apart(source.split("\n")))
+    source = _UNGUARDED.sub(rf"\g<0>{_GUARD}", "\n" + source)[1:]
+    html = _INLINE_POSITION.sub(r"\1", comrak.render_markdown(source, **_options()))
+    if _AS_HEADING in source:
+        html = _TAG_HEADING.sub(rf'<p\1 class="{TAG_CLASS}">\2</p>', html).replace(_AS_HEADING, "")
+    html = html.replace(_GUARD, "")
+    if "&" in source:  # an entity can spell a control character
+        html = _CONTROLS.sub("", html)
+    if "&#" in source or "\\_" in source or "\\-" in source:  # or a credential, as an escape can
+        html = mask(html)
+    return html
+
+
+def plain(html: str) -> str:
+    """The text of some inline HTML, with code in backticks."""
+    if "<" in html:
+        html = _TAG.sub("", html.replace("<code>", "`").replace("</code>", "`"))
+    return unescape(html)
+
+
+def unescape(html: str) -> str:
+    """Undo comrak's four entities, several times faster than `html.unescape` would."""
+    if "&" not in html:
+        return html
+    return (
+        html.replace("&lt;", "<").replace("&gt;", ">").replace("&quot;", '"').replace("&amp;", "&")
+    )
+
+
+@cache
+def _options() -> dict[str, Any]:
+    extension = comrak.ExtensionOptions()
+    extension.table = extension.tasklist = extension.alerts = True
+    extension.strikethrough = extension.autolink = extension.cjk_friendly_emphasis = True
+    parse = comrak.ParseOptions()
+    parse.default_info_string = _GUARD  # so that every fence has a class, and indented code none
+    render = comrak.RenderOptions()
+    render.sourcepos = render.escape = True
+    return {"extension_options": extension, "parse_options": parse, "render_options": render}
+
+
+def _set_tags_apart(lines: list[str]) -> Iterator[str]:
+    """Make each line that holds only a tag a block, and dedent what a pair of tags encloses."""
+    last_closed = {
+        tag[2]: at for at, tag in enumerate(map(_TAG_LINE.match, lines)) if tag and tag[1]
+    }
+    opened: list[tuple[str, int, int]] = []  # name, indent kept for the tag, and the outer margin
+    margin: int | None = 0  # None: the next line that is not blank sets it
+    fence, fence_margin = "", 0
+    for at, line in enumerate(lines):
+        text = line.lstrip(" \t")
+        indent = len(line) - len(text)
+        if fence:
+            if text.startswith(fence) and not text.rstrip().strip(fence[0]):
+                fence = ""
+            yield line[min(indent, fence_margin) :]
+            continue
+        if not text:
+            yield ""
+            continue
+        if margin is None:
+            margin = max(indent - opened[-1][1], 0)
+        if tag := _TAG_LINE.match(line):
+            kept = opened[-1][1] if opened else indent
+            yield line[:indent][:kept] + _AS_HEADING + text
+            if tag[1] and opened and opened[-1][0] == tag[2]:
+                margin = opened.pop()[2]
+            elif not tag[1] and last_closed.get(tag[2], -1) > at and not tag[0].endswith("/>"):
+                opened.append((tag[2], kept, margin))
+                margin = None
+            continue
+        if start := _FENCE.match(line):
+            fence, fence_margin = start[1], min(indent, margin)
+        yield line[min(indent, margin) :]

@@ -1,0 +1,179 @@
+"""Finds whatever is written as the name or the path of a block is, knowing no names."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from mkdocs_harness.prose.markdown import plain, unescape
+from mkdocs_harness.prose.records import Form, Mention, NamedKind, Passage
+
+KIND_WORDS: dict[NamedKind, str] = {
+    "agent": r"(?:sub-?)?agente?|(?:суб|саб)?агент[а-я]{0,2}|子?代理|子?智能体",
+    "skill": r"skill|habilidad|навык[а-я]{0,2}|скилл?[а-я]{0,2}|技能",
+    "command": r"command|comando|команд[а-я]{1,2}|命令",
+}
+
+
+class _Pattern(NamedTuple):
+    form: Form
+    kind: NamedKind | None
+    regex: re.Pattern[str]  # `name`, and `mark` if a sign before the name belongs to it
+
+
+def _pattern(form: Form, kind: NamedKind | None, regex: str) -> _Pattern:
+    return _Pattern(form, kind, re.compile(regex))
+
+
+# Outside backticks a name is ASCII, since Chinese sets no space between a name and the next word.
+_WORD = r"[A-Za-z0-9_]++(?:-[A-Za-z0-9_]++)*+"
+_NESTED = rf"{_WORD}(?:[/:]{_WORD}){{0,5}}+"
+_QUOTED = r"(?<=[`\"'])\w[\w/:-]{0,99}+(?=[`\"'])"
+_START = r"(?<![A-Za-z0-9_/.@$<{*-])"
+_END = r"(?![/<{*$(-]|\.[A-Za-z0-9])"
+_NAME = rf"(?P<name>{_QUOTED}|{_NESTED}{_END})"
+_PATH_PART = r"[A-Za-z0-9_~$*{}<>-]"
+
+_SKILL_CALL = _pattern(
+    "call",
+    "skill",
+    rf"""[Ss]kill(?<!\w.....)\( ?\{{? ?(?:"?name"? ?[:=] ?)?(?:["'`]|(?=[\w-]++\))){_NAME}""",
+)
+_TASK_CALL = _pattern("call", "agent", rf"""subagent_type[`"']? ?[:=] ?[`"']{{0,2}}{_NAME}""")
+_SLASH = _pattern(
+    "slash",
+    "command",
+    rf"(?P<mark>/)(?<![^\s`\"'(（|,，、：\u4e00-\u9fff]/)(?P<name>{_NESTED}|(?<=`/)[\w-]++){_END}",
+)
+_AT = _pattern(
+    "at", "agent", rf"(?P<mark>@)(?<![A-Za-z0-9_/.]@)(?P<name>{_NESTED}|[^\W\d][\w-]*+){_END}"
+)
+_QUOTED_PATH = _pattern("path", None, r"`@?(?P<name>[\w.~-]++(?:/[\w. -]*+)*+(?<=\.md))`")
+_PATH = _pattern(
+    "path",
+    None,
+    rf"(?<![A-Za-z0-9_~$*{{}}<>./-])(?P<name>(?:{_PATH_PART}|\.(?!md\b))*+"
+    rf"(?:\.md\b|/)(?:{_PATH_PART}|/|\.++(?=[\w/*{{]))*+)",
+)
+_DELEGATION = _pattern(
+    "delegation",
+    "agent",
+    r"(?i:\b(?:delegat|dispatch|escalat|hand(?:s|ed)?[ -]?off|hand \w+ off)\w{0,3}+"
+    rf"(?: [\w-]++){{0,3}}? to|委派给|委托给)\s?(?:the |an? )?`?{_NAME}",
+)
+_CODE = _pattern("code", None, r"`(?P<name>\w[\w/:-]{0,99}+)`")
+_HYPHENATED = _pattern("word", None, rf"{_START}(?P<name>[A-Za-z0-9]++-{_WORD}){_END}")
+_LABEL = _pattern("word", None, r"(?:^|(?<=\| ))(?P<name>[a-z][a-z_]++)(?=$|: | [|—–-] )")
+
+
+def _phrases(kind: NamedKind) -> tuple[_Pattern, ...]:
+    words = rf"(?i:{KIND_WORDS[kind]})"
+    before = rf"(?<![A-Za-z/-]){words}(?:s?[:：]\s?[`\"']?|\s(?:named\s|called\s)?[`\"']|`)"
+    return (
+        _pattern("phrase", kind, rf"{_START}{_NAME}[`\"']?\s?(?<![\w-]){words}(?![A-Za-z/_-])"),
+        _pattern("phrase", kind, before + _NAME),
+    )
+
+
+# A pattern runs only on text that holds its cue. Where two overlap, the earlier one wins.
+_IN_CODE = (
+    ("skill(", (_SKILL_CALL,)),
+    ("subagent_type", (_TASK_CALL,)),
+    ("/", (_SLASH,)),
+    ("@", (_AT,)),
+    (".md`", (_QUOTED_PATH,)),
+)
+_KIND_CUES: dict[NamedKind, tuple[str, ...]] = {
+    "skill": ("skill", "habilidad", "навык", "скил", "技能"),
+    "agent": ("agent", "агент", "代理", "智能体"),
+    "command": ("command", "comando", "команд", "命令"),
+}
+_IN_PROSE = (
+    *_IN_CODE,
+    ("/", (_PATH,)),
+    (".md", (_PATH,)),
+    *((cue, (_DELEGATION,)) for cue in ("delegat", "dispatch", "escalat", "hand", "委")),
+    *((cue, _phrases(kind)) for kind, cues in _KIND_CUES.items() for cue in cues),
+    ("`", (_CODE,)),
+    ("-", (_HYPHENATED,)),
+)
+# Code is full of slashes and decorators, so only lines with one of these are read.
+_CODE_CUE = re.compile(r"\.md\b|skills?[/(]|\.opencode/|subagent_type")
+_PROSE_LANGUAGES = frozenset({"", "text", "txt", "plaintext", "markdown", "md"})
+_LINK = re.compile(r'<a href="(?P<address>[^"]*)"[^>]*>')
+_HAS_SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
+
+
+def mentions_in(passage: Passage, html: str = "") -> list[Mention]:
+    """The mentions of a passage, in order. `html` is what its span points into."""
+    lowered = passage.text.lower()
+    patterns = [pattern for cue, group in _IN_PROSE if cue in lowered for pattern in group]
+    if passage.kind in ("row", "item"):
+        patterns.append(_LABEL)
+    found = _scan(passage, patterns)
+    if html.find("<a ", *passage.span) >= 0:
+        found = sorted([*_links(passage, html), *found], key=lambda mention: mention.start)
+    return found
+
+
+def mentions_in_code(language: str, code: str, first_line: int) -> Iterator[Mention]:
+    is_prose = language in _PROSE_LANGUAGES
+    if not (is_prose or _CODE_CUE.search(code)):
+        return
+    for line, text in enumerate(code.split("\n"), first_line):
+        patterns = []
+        if is_prose and ("/" in text or "@" in text):
+            patterns += _SLASH, _AT
+        if _CODE_CUE.search(text):
+            patterns += _SKILL_CALL, _TASK_CALL, _PATH
+        if patterns:
+            yield from _scan(Passage(line, text, "code"), patterns)
+
+
+def link_path(href: str) -> str:
+    """The file that an `href` in comrak's HTML names; "" for a web address or an anchor."""
+    if _HAS_SCHEME.match(href):
+        return ""
+    address = unescape(href.replace("&#x27;", "'"))
+    return unquote(address.partition("#")[0].partition("?")[0])
+
+
+def _scan(passage: Passage, patterns: list[_Pattern]) -> list[Mention]:
+    text = passage.text
+    matches = [
+        (match.start("name") - (form in ("slash", "at")), rank, match.end("name"), match["name"])
+        for rank, (form, _, regex) in enumerate(patterns)
+        for match in regex.finditer(text)
+    ]
+    matches.sort()
+    found = []
+    line, counted, taken = passage.line, 0, 0
+    for start, rank, end, name in matches:
+        form, kind, _ = patterns[rank]
+        if start < taken:
+            continue
+        taken = end
+        if form == "path" and not _is_path(name):
+            continue
+        line += text.count("\n", counted, start)
+        counted = start
+        found.append(Mention(name, form, kind, line, passage, start, end))
+    return found
+
+
+def _is_path(name: str) -> bool:
+    """Not the rest of a web address, a closing tag, or a slash between words."""
+    return len(name) > 3 and not name.startswith(("//", "</"))
+
+
+def _links(passage: Passage, html: str) -> Iterator[Mention]:
+    done, offset, line = passage.span[0], 0, passage.line
+    for link in _LINK.finditer(html, *passage.span):
+        before = plain(html[done : link.start()])
+        done, offset = link.start(), min(offset + len(before), len(passage.text))
+        if passage.kind != "row":
+            line += before.count("\n")
+        if path := link_path(link["address"]):
+            yield Mention(path, "link", None, line, passage, offset, offset)
