@@ -102,7 +102,7 @@ def action_of(analysis: Analysis, agent: Agent, call: Call, as_child: bool = Fal
 @derived
 def lookalike(analysis: Analysis, agent: Agent) -> Agent:
     """One agent that stands for all those whose rules are equal, wherever they are written."""
-    rules = tuple(rule[:3] for rule in agent.permissions)
+    rules = tuple(rule[:4] for rule in agent.permissions)
     return _first_with_rules(analysis).setdefault(rules, agent)
 
 

@@ -32,6 +32,13 @@ def overlaps(one: str, other: str) -> bool:
     return any(_may_meet(a, b) for a in forms(one) for b in forms(other))
 
 
+def example(pattern: str) -> str:
+    """A short text that a pattern matches."""
+    if pattern.endswith("*") and not pattern.rstrip("*").endswith(("/", ".", "-", "_", ":", "=")):
+        pattern = pattern.rstrip("*").removesuffix(" ")
+    return re.sub(r"\*+|\?", "x", pattern) or "x"
+
+
 def matching(pattern: str, names: Sequence[str]) -> list[str]:
     """The names that a pattern matches. They come sorted, so that most are never looked at."""
     start = WILDCARD.split(forms(pattern)[0], maxsplit=1)[0]

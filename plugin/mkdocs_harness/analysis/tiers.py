@@ -6,9 +6,11 @@ from collections import defaultdict
 from typing import Literal, NamedTuple
 
 from mkdocs_harness.analysis import Analysis, derived
-from mkdocs_harness.analysis.abilities import ability, action_of, mcp_tools, visible_agents
+from mkdocs_harness.analysis.abilities import ability, visible_agents
+from mkdocs_harness.analysis.acts import NETWORK
 from mkdocs_harness.analysis.delegation import delegates
-from mkdocs_harness.model import Agent, Call
+from mkdocs_harness.analysis.who_can import attempt
+from mkdocs_harness.model import Agent
 
 Edit = Literal["none", "asks", "limited", "open"]
 Shell = Literal["none", "asks", "allow-list", "open"]
@@ -73,17 +75,7 @@ def tiers(analysis: Analysis) -> dict[Tier, tuple[Agent, ...]]:
 def badges(analysis: Analysis, agent: Agent) -> tuple[Badge, ...]:
     """What an agent can do beyond its tier, perhaps after asking."""
     found: dict[Badge, bool] = {
-        "network": _has_network(analysis, agent),
+        "network": attempt(analysis, agent, NETWORK).action != "deny",
         "delegation": delegates(analysis, agent).can,
     }
     return tuple(badge for badge, earned in found.items() if earned)
-
-
-def _has_network(analysis: Analysis, agent: Agent) -> bool:
-    servers = analysis.harness.mcp
-    remote = [tool for tool, name in mcp_tools(analysis).items() if servers[name].type == "remote"]
-    tools = ["webfetch", "websearch", *remote]
-    return (
-        any(ability(analysis, agent, tool).level != "denied" for tool in tools)
-        or action_of(analysis, agent, Call("bash", "curl https://example.com")) != "deny"
-    )
