@@ -115,6 +115,7 @@ class Hook(NamedTuple):
 class Plugin(Block):
     spec: str | None = None  # the entry of `plugin`, for one that the config names
     readable: bool = True  # False: a package or an empty script, so what it does is unknown
+    partial: bool = False  # it may have more hooks or tools, made in another file or as it runs
     api: Literal["v1", "v2"] | None = None
     hooks: tuple[Hook, ...] = ()
     events: tuple[Fact[str], ...] = ()

@@ -1,0 +1,1 @@
+"""Reads plugin and tool scripts by parsing them. Nothing in a script ever runs."""

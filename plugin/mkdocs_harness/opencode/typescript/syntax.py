@@ -1,0 +1,118 @@
+"""The syntax tree of a script, and small questions about one node."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Container, Iterator
+from functools import cache
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from tree_sitter import Language, Node
+
+FUNCTIONS = frozenset(
+    {
+        "arrow_function",
+        "function_declaration",
+        "function_expression",
+        "generator_function",
+        "generator_function_declaration",
+        "method_definition",
+    }
+)
+_WRAPPERS = frozenset(
+    {
+        "as_expression",
+        "await_expression",
+        "non_null_expression",
+        "parenthesized_expression",
+        "satisfies_expression",
+    }
+)
+_ESCAPE = re.compile(r"\\(?:u\{([0-9a-fA-F]{1,5})\}|u([0-9a-fA-F]{4})|x([0-9a-fA-F]{2})|(.))", re.S)
+_CONTROL = {"n": "\n", "t": "\t", "r": "", "\n": ""}
+
+
+def parse(code: str) -> Node:
+    """TypeScript's grammar covers JavaScript too."""
+    from tree_sitter import Parser
+
+    return Parser(_grammar()).parse(code.encode(errors="replace")).root_node
+
+
+@cache
+def _grammar() -> Language:
+    import tree_sitter_typescript
+    from tree_sitter import Language
+
+    return Language(tree_sitter_typescript.language_typescript())
+
+
+def text(node: Node | None) -> str:
+    return (node.text or b"").decode(errors="replace") if node else ""
+
+
+def line(node: Node) -> int:
+    return node.start_point[0] + 1
+
+
+def parts(node: Node | None) -> list[Node]:
+    """The named children, less comments."""
+    return [child for child in node.named_children if child.type != "comment"] if node else []
+
+
+def field(node: Node | None, name: str) -> Node | None:
+    """A named part, without the brackets, casts and `await` around it."""
+    child = node.child_by_field_name(name) if node else None
+    return bare(child) if child else None
+
+
+def bare(node: Node) -> Node:
+    while True:
+        if node.type in _WRAPPERS and (inner := parts(node)):
+            node = inner[0]
+        elif node.type == "type_assertion":
+            node = parts(node)[-1]
+        else:
+            return node
+
+
+def arguments(call: Node) -> list[Node]:
+    return [bare(argument) for argument in parts(field(call, "arguments"))]
+
+
+def method(call: Node) -> tuple[Node | None, str]:
+    """The `a` and "b" of `a.b()`."""
+    callee = field(call, "function")
+    if callee is None or callee.type != "member_expression":
+        return None, ""
+    return field(callee, "object"), text(field(callee, "property"))
+
+
+def parameters(function: Node) -> list[Node]:
+    """Each parameter's name or pattern."""
+    if single := field(function, "parameter"):
+        return [single]
+    return [field(each, "pattern") or each for each in parts(field(function, "parameters"))]
+
+
+def walk(root: Node, *, stop_at: Container[str] = ()) -> Iterator[Node]:
+    """The nodes below one, in the order written, not entering those of some types."""
+    pending = root.named_children[::-1]
+    while pending:
+        node = pending.pop()
+        yield node
+        if node.type not in stop_at:
+            pending.extend(reversed(node.named_children))
+
+
+def unescape(quoted: str) -> str:
+    """The value of a string literal."""
+    units = _ESCAPE.sub(_escaped, quoted[1:-1])
+    # JavaScript writes a rare character as two UTF-16 units.
+    return units.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def _escaped(found: re.Match[str]) -> str:
+    number = found[1] or found[2] or found[3]
+    return chr(int(number, 16)) if number else _CONTROL.get(found[4], found[4])
