@@ -1,0 +1,127 @@
+"""Which models the agents run on, and whether review gets a second opinion."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from typing import NamedTuple
+
+from mkdocs_harness.analysis import Analysis, derived
+from mkdocs_harness.analysis.abilities import visible_agents
+from mkdocs_harness.analysis.commands import model_of, runner
+from mkdocs_harness.analysis.tiers import tier
+from mkdocs_harness.model import Agent, Command, Fact
+
+# Prices are not in the repository. These are the words that vendors give their small models.
+_CHEAP = re.compile(r"(?<![a-z])(mini|nano|haiku|flash|lite|small|tiny|air|free)(?![a-z])")
+_REVIEWS = re.compile(r"review|audit|critic(?!al)|revisor|verif")
+
+
+class ModelUse(NamedTuple):
+    model: str | None  # None: the project sets none, so each person's choice applies
+    agents: tuple[Agent, ...]  # those that name it
+    inheriting: tuple[Agent, ...]  # those that name no model
+    commands: tuple[Command, ...]  # those that name it
+    is_small_model: bool  # OpenCode uses it for its own chores, such as titles
+
+    @property
+    def provider(self) -> str:
+        return provider_of(self.model) if self.model else ""
+
+    @property
+    def cheap(self) -> bool:
+        """Inferred from its name, or from being the `small_model`."""
+        return self.is_small_model or is_cheap(self.model or "")
+
+
+class Override(NamedTuple):
+    """A model that was written down and is not the one used."""
+
+    agent: Agent
+    model: Fact[str]
+    instead_of: Fact[str]
+    command: Command | None = None  # only while this command runs
+
+
+class SecondOpinion(NamedTuple):
+    """Reviewers are inferred from their names; writers are the other agents with `edit`."""
+
+    reviewers: tuple[Agent, ...]
+    writers: tuple[Agent, ...]
+    writers_providers: tuple[str, ...]
+    independent: tuple[Agent, ...]  # reviewers on a provider that no writer is known to use
+    same: tuple[Agent, ...]  # reviewers on a writer's provider
+    unknown: tuple[Agent, ...]  # it depends on the model that each person selects
+
+
+def provider_of(model: str) -> str:
+    return model.partition("/")[0]
+
+
+def is_cheap(model: str) -> bool:
+    return _CHEAP.search(model.rpartition("/")[2].lower()) is not None
+
+
+@derived
+def model_uses(analysis: Analysis) -> tuple[ModelUse, ...]:
+    """By provider and model, with the unset one last."""
+    named, inheriting, commands = defaultdict(list), defaultdict(list), defaultdict(list)
+    for agent in visible_agents(analysis):
+        own = agent.model and agent.model.value
+        (named if own else inheriting)[_model(analysis, agent)].append(agent)
+    for command in analysis.harness.commands.values():
+        if command.model and command.model.value:
+            commands[command.model.value].append(command)
+    setting = analysis.harness.setting("small_model")
+    small = [str(setting.value)] if setting and setting.value else []
+    models = sorted({*named, *inheriting, *commands, *small}, key=lambda name: (not name, name))
+    return tuple(
+        ModelUse(m or None, (*named[m],), (*inheriting[m],), (*commands[m],), m in small)
+        for m in models
+    )
+
+
+@derived
+def overrides(analysis: Analysis) -> tuple[Override, ...]:
+    found = [
+        Override(agent, agent.model, earlier)
+        for agent in visible_agents(analysis)
+        if agent.model
+        for earlier in agent.model.overrode
+        if earlier.value != agent.model.value
+    ]
+    for command in analysis.harness.commands.values():
+        run = runner(analysis, command)
+        usual = model_of(analysis, run.agent)[0]
+        if run.agent and run.model and usual and run.model.value != usual.value:
+            found.append(Override(run.agent, run.model, usual, command))
+    return tuple(found)
+
+
+@derived
+def second_opinion(analysis: Analysis) -> SecondOpinion:
+    agents = visible_agents(analysis)
+    reviewers = tuple(agent for agent in agents if _REVIEWS.search(agent.name.lower()))
+    writers = tuple(
+        agent
+        for agent in agents
+        if tier(analysis, agent).edit != "none"
+        and not _REVIEWS.search(agent.name.lower())
+        and not (agent.builtin and agent.name == "plan")
+    )
+    providers = sorted({provider_of(_model(analysis, agent)) for agent in writers} - {""})
+    independent, same, unknown = [], [], []
+    for reviewer in reviewers:
+        provider = provider_of(_model(analysis, reviewer))
+        if not provider or not providers:
+            unknown.append(reviewer)
+        elif provider in providers:
+            same.append(reviewer)
+        else:
+            independent.append(reviewer)
+    return SecondOpinion(reviewers, writers, (*providers,), (*independent,), (*same,), (*unknown,))
+
+
+def _model(analysis: Analysis, agent: Agent) -> str:
+    model = model_of(analysis, agent)[0]
+    return str(model.value) if model else ""

@@ -1,0 +1,184 @@
+"""Limits that do not hold. Each comes with a call that was evaluated, as its witness."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from mkdocs_harness.analysis import Analysis, derived
+from mkdocs_harness.analysis.abilities import (
+    ability,
+    action_of,
+    lookalike,
+    verdict,
+    visible_agents,
+)
+from mkdocs_harness.analysis.acts import (
+    ACTS,
+    DELETE_TREE,
+    EDIT_SOURCE,
+    Act,
+    Spellings,
+    source_file,
+    ways,
+)
+from mkdocs_harness.analysis.commands import runner
+from mkdocs_harness.analysis.delegation import Reached
+from mkdocs_harness.analysis.erased_denies import erased_denies
+from mkdocs_harness.analysis.who_can import attempt, easiest_detour, looser
+from mkdocs_harness.model import Action, Agent, Call, Command, Permission, Source
+
+WayKind = Literal[
+    "erased-deny",  # a later, wider rule undoes a deny of the config or of OpenCode
+    "shell-write",  # `edit` is limited, and the shell writes the file
+    "respelling",  # a deny catches one spelling of an act, and another gets through
+    "delegation",  # an agent within its reach makes the call for it
+    "bare-redirect",  # `> file` holds no command, so no rule sees it
+]
+
+
+class WayRound(NamedTuple):
+    kind: WayKind
+    agent: Agent
+    stopped: Call  # what the limit is meant to stop
+    limits: tuple[Permission, ...]  # the rules that set it
+    witness: Call  # what gets through
+    action: Action
+    rule: Permission | None  # lets the witness through, for the agent that makes the call
+    act: Act | None = None
+    via: Reached | None = None  # the agent that makes the call, when that is another
+    others: tuple[Call, ...] = ()  # more spellings with the same action
+
+
+class Unchecked(NamedTuple):
+    """Something that a command puts into its prompt before any permission is looked at."""
+
+    command: Command
+    witness: Call
+    source: Source
+    agent: Agent | None  # runs the command
+    action: Action | None  # what that agent would get, if it made the call itself
+    takes_arguments: bool = False  # what the user types becomes part of the shell line
+
+
+@derived
+def ways_round(analysis: Analysis) -> tuple[WayRound, ...]:
+    return tuple(way for agent in visible_agents(analysis) for way in ways_of(analysis, agent))
+
+
+@derived
+def ways_of(analysis: Analysis, agent: Agent) -> tuple[WayRound, ...]:
+    twin = lookalike(analysis, agent)
+    own = [_as_written_for(agent, way) for way in _own_ways(analysis, twin)]
+    return (*own, *_delegations(analysis, agent))
+
+
+@derived
+def unchecked_injections(analysis: Analysis) -> tuple[Unchecked, ...]:
+    """Each injected shell line, and each attached file that the agent could not simply read."""
+    found = []
+    for command in analysis.harness.commands.values():
+        agent = runner(analysis, command).agent
+        for kind, text, source in command.injections:
+            call = Call("bash" if kind == "shell" else "read", text)
+            action = action_of(analysis, agent, call) if agent else None
+            if kind == "shell":
+                takes = any(placeholder in text for placeholder in command.placeholders)
+                found.append(Unchecked(command, call, source, agent, action, takes))
+            elif action in ("ask", "deny") and text not in analysis.harness.agents:
+                found.append(Unchecked(command, call, source, agent, action))
+    return tuple(found)
+
+
+@derived
+def _own_ways(analysis: Analysis, agent: Agent) -> tuple[WayRound, ...]:
+    erased = (
+        WayRound("erased-deny", agent, call, denies, call, action, rule)
+        for call, action, rule, denies in erased_denies(analysis, agent)
+    )
+    writes = list(_writes(analysis, agent))
+    # Once the shell writes one file, it is no news that it writes the harness's too.
+    acts = [act for act in ACTS.values() if act != EDIT_SOURCE and (act.ways or not writes)]
+    respellings = (
+        way
+        for act in acts
+        for spellings in ways(analysis, agent, act)
+        for way in _respelling(analysis, agent, act, spellings)
+    )
+    return (*erased, *writes, *respellings)
+
+
+def _writes(analysis: Analysis, agent: Agent) -> Iterator[WayRound]:
+    edit, *lines = ways(analysis, agent, EDIT_SOURCE)[0]
+    way = _past(analysis, agent, "shell-write", EDIT_SOURCE, edit, lines)
+    if way:
+        yield way
+    if attempt(analysis, agent, EDIT_SOURCE).action != "allow":
+        bare = Call("bash", f"> {edit.input}")
+        yield from filter(
+            None, [_past(analysis, agent, "bare-redirect", EDIT_SOURCE, edit, [bare])]
+        )
+
+
+def _respelling(
+    analysis: Analysis, agent: Agent, act: Act, spellings: Spellings
+) -> Iterator[WayRound]:
+    stopped = next((call for call in spellings if _denied_on_purpose(analysis, agent, call)), None)
+    if stopped:
+        yield from filter(None, [_past(analysis, agent, "respelling", act, stopped, spellings)])
+
+
+def _denied_on_purpose(analysis: Analysis, agent: Agent, call: Call) -> bool:
+    """By a rule that the team aimed at it, rather than by a catch-all for the shell."""
+    found = verdict(analysis, agent, call)
+    rule = found.rule
+    if found.action != "deny" or rule is None or rule.source is None or rule.permission == "*":
+        return False
+    tool = ability(analysis, agent, rule.permission)
+    return rule.permission not in ("bash", "edit") or rule in tool.exceptions
+
+
+def _past(
+    analysis: Analysis,
+    agent: Agent,
+    kind: WayKind,
+    act: Act,
+    stopped: Call,
+    spellings: Spellings | list[Call],
+) -> WayRound | None:
+    """The loosest of some spellings, if that is looser than the call that is stopped."""
+    limit = verdict(analysis, agent, stopped)
+    for action in ("allow", "ask"):
+        calls = [call for call in spellings if action_of(analysis, agent, call) == action]
+        if calls and limit.rule and looser(action, limit.action):
+            rule = verdict(analysis, agent, calls[0]).rule
+            way = WayRound(kind, agent, stopped, (limit.rule,), calls[0], action, rule, act)
+            return way._replace(others=tuple(calls[1:]))
+    return None
+
+
+def _delegations(analysis: Analysis, agent: Agent) -> Iterator[WayRound]:
+    """One witness for the limit on `edit`, and one for a shell that is not open."""
+    probes: list[tuple[Act, Call]] = [(EDIT_SOURCE, Call("edit", source_file(analysis)))]
+    if ability(analysis, agent, "bash").general != "allow":
+        probes.append((DELETE_TREE, DELETE_TREE.ways[0][0]))
+    for act, stopped in probes:
+        limit = verdict(analysis, agent, stopped)
+        detour = easiest_detour(analysis, agent, act, limit.action)
+        if detour and limit.rule:
+            witness = detour.attempt.witness
+            rule = verdict(analysis, detour.to.agent, witness, True).rule
+            limits, action = (limit.rule,), detour.action
+            yield WayRound(
+                "delegation", agent, stopped, limits, witness, action, rule, act, detour.to
+            )
+
+
+def _as_written_for(agent: Agent, way: WayRound) -> WayRound:
+    """A lookalike's way round, with this agent's own files and lines."""
+
+    def own(rule: Permission) -> Permission:
+        return agent.permissions[way.agent.permissions.index(rule)]
+
+    limits = tuple(map(own, way.limits))
+    return way._replace(agent=agent, limits=limits, rule=way.rule and own(way.rule))
