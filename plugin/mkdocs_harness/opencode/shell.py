@@ -27,6 +27,7 @@ _GLOB = re.compile(r"[?*[]")
 class ShellLine(NamedTuple):
     commands: tuple[str, ...]  # the texts that the `bash` rules see, each once
     paths: tuple[str, ...]  # the paths that OpenCode notices; a known folder ends in a slash
+    well_formed: bool  # OpenCode checks what it can make of a line that is not
 
 
 def commands_in(line: str) -> tuple[str, ...]:
@@ -41,7 +42,8 @@ def split(line: str) -> ShellLine:
     code = line.encode(errors="replace")
     commands: list[str] = []
     paths: list[str] = []
-    for command, checked, depth in _commands(Parser(_grammar()).parse(code).root_node):
+    root = Parser(_grammar()).parse(code).root_node
+    for command, checked, depth in _commands(root):
         limit = len(code) if depth < MAX_DEPTH else DEEP_TEXT_BYTES
         words = [_text(code, child, limit) for child in command.children if child.type in _WORDS]
         if not words:
@@ -50,7 +52,9 @@ def split(line: str) -> ShellLine:
             paths.extend(_paths(words[0], words[1:]))
         if words[0] not in FOLDER_COMMANDS:
             commands.append(_text(code, checked, limit).strip())
-    return ShellLine(tuple(dict.fromkeys(commands)), tuple(dict.fromkeys(paths)))
+    return ShellLine(
+        tuple(dict.fromkeys(commands)), tuple(dict.fromkeys(paths)), not root.has_error
+    )
 
 
 @cache

@@ -12,7 +12,12 @@ Test = Callable[[str], bool]
 def matches(pattern: str, text: str) -> bool:
     """Whether the pattern covers the whole text."""
     text = slashed(text)
-    return any(_test(form)(text) for form in forms(pattern))
+    return any(fits(form, text) for form in forms(pattern))
+
+
+def fits(glob: str, text: str) -> bool:
+    """`matches` for one of a pattern's forms."""
+    return _test(glob)(text)
 
 
 def slashed(text: str) -> str:
@@ -30,6 +35,12 @@ def is_literal(pattern: str) -> bool:
     return "*" not in pattern and "?" not in pattern
 
 
+def first_word(glob: str) -> str | None:
+    """The word that each match starts with, if there is just one."""
+    word = glob.partition(" ")[0]
+    return word if is_literal(word) else None
+
+
 class PatternIndex:
     """Many patterns, filed by their first word so that a text meets only those that may match."""
 
@@ -38,8 +49,8 @@ class PatternIndex:
         self._others: list[tuple[int, Test]] = []
         for position, pattern in enumerate(patterns):
             for form in forms(pattern):
-                word = form.partition(" ")[0]
-                shelf = self._by_word.setdefault(word, []) if is_literal(word) else self._others
+                word = first_word(form)
+                shelf = self._others if word is None else self._by_word.setdefault(word, [])
                 shelf.append((position, _test(form)))
 
     def matching(self, text: str) -> list[int]:

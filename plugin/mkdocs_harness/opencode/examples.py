@@ -1,0 +1,71 @@
+"""Texts that match a pattern and read like something that an agent would really send."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cache
+from itertools import pairwise, product
+
+from mkdocs_harness.opencode.globs import squeezed
+from mkdocs_harness.opencode.wildcard import fits, forms
+
+_PATHS = ("src/main.py", "README.md", "docs/guide.md", ".env", ".env.local", ".env.example")
+_TYPICAL = {
+    "bash": (
+        "git push --force",
+        "git push origin main",
+        "rm -rf build",
+        "curl https://example.com",
+        "npm install",
+        "git commit -m wip",
+        "git reset --hard",
+        "git status",
+        "python script.py",
+        "sudo reboot",
+        "cat README.md",
+        "echo hello > notes.txt",
+    ),
+    "read": _PATHS,
+    "edit": _PATHS,
+    "glob": ("src/**/*.py",),
+    "grep": ("TODO",),
+    "task": ("general", "explore"),
+    "webfetch": ("https://example.com",),
+    "doom_loop": ("bash",),
+}
+# What may stand for a star in a shell line. The later ones close what a pattern opens, put an
+# operator inside quotes, or keep a path from being seen as outside the project.
+_SHELL_FILLINGS = ("", "example", " example", "pwd)", "echo '", "'", '"', "$DIR")
+_FILLINGS = ("example", "", "src/example")
+_STARS_VARIED = 3
+
+
+def example_input(pattern: str, permission: str = "bash") -> str:
+    """One text that the pattern matches, such as `git push --force` for `git push *`."""
+    return next(examples(forms(pattern)[-1], permission))
+
+
+def examples(glob: str, permission: str) -> Iterator[str]:
+    """A bounded number of texts that match a glob, the most natural first."""
+    yield from (text for text in _TYPICAL.get(permission, ()) if fits(glob, text))
+    *pieces, last = squeezed(glob).replace("?", "a").split("*")
+    choices = [_fillings(*around, permission) for around in pairwise([*pieces, last])]
+    count = len(_SHELL_FILLINGS if permission == "bash" else _FILLINGS)
+    for picks in _simplest_first(count, min(len(pieces), _STARS_VARIED)):
+        padded = (*picks, *[0] * len(pieces))
+        filled = zip(pieces, choices, padded, strict=False)
+        yield "".join(piece + options[pick] for piece, options, pick in filled) + last
+
+
+def _fillings(before: str, after: str, permission: str) -> tuple[str, ...]:
+    """In a shell line, a star that only extends a word reads best as nothing."""
+    if permission != "bash":
+        return _FILLINGS
+    nothing, word, *rest = _SHELL_FILLINGS
+    needs_word = before.endswith((" ", "/", "=")) or not (before or after[:1].isalnum())
+    return (word, nothing, *rest) if needs_word else _SHELL_FILLINGS
+
+
+@cache
+def _simplest_first(choices: int, stars: int) -> list[tuple[int, ...]]:
+    return sorted(product(range(choices), repeat=stars), key=sum)
