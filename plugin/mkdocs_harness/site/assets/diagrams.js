@@ -17,8 +17,9 @@
   };
   // Our own labels arrive wrapped, and our colours come from diagrams.css.
   const COMPACT = {
+    theme: "classic",
     flowchart: { wrappingWidth: 900, minNodeWidth: 60, padding: 9, nodeSpacing: 18, rankSpacing: 40 },
-    sequence: { width: 90, height: 36, actorMargin: 16, diagramMarginX: 8, boxMargin: 8 },
+    sequence: { width: 90, height: 44, actorMargin: 16, diagramMarginX: 8, boxMargin: 8 },
   };
 
   // Mermaid
@@ -45,11 +46,17 @@
   async function render(figure) {
     const mermaid = await loadMermaid();
     const config = isWritten(figure) ? { theme: isDark(figure) ? "dark" : "default" } : COMPACT;
-    const availableWidth = figure.clientWidth / SMALLEST_SCALE || undefined;
-    const id = `harness-drawing-${drawings++}`;
-    const { svg } = await mermaid.render(id, sourceOf(figure), { config, availableWidth });
+    const layOut = (source) => mermaid.render(`harness-drawing-${drawings++}`, source, { config });
+    const fits = ({ width }) => width * SMALLEST_SCALE <= figure.clientWidth;
+    const source = sourceOf(figure);
+    let drawing = await layOut(source);
+    // A long chain reads better down the page than behind a scroll bar.
+    if (!fits(drawing) && !isWritten(figure) && source.startsWith("flowchart LR")) {
+      const turned = await layOut(source.replace("LR", "TB"));
+      if (fits(turned)) drawing = turned;
+    }
     // A parsed document loads and runs nothing until its nodes join the page.
-    return disarm(new DOMParser().parseFromString(svg, "text/html").querySelector("svg"));
+    return disarm(new DOMParser().parseFromString(drawing.svg, "text/html").querySelector("svg"));
   }
 
   const sourceOf = (figure) => figure.querySelector(".harness-diagram-source").textContent;

@@ -72,7 +72,7 @@ def written_diagram(source: str) -> str:
 
 
 def legend(used: Iterable[Mark], meanings: Mapping[Mark, str]) -> tuple[tuple[Mark, str], ...]:
-    """The marks in use, with a diagram's own meanings first in rank. An empty one is left out."""
+    """The marks in use, as a diagram words them. One that it words as nothing is left out."""
     marks = set(used)
     known = {**MEANINGS, **meanings}
     return tuple((mark, meaning) for mark, meaning in known.items() if mark in marks and meaning)

@@ -8,16 +8,15 @@ import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 
-from mkdocs_harness.text.secrets import mask
+from mkdocs_harness.text.escape import printable
 from mkdocs_harness.text.words import shorten
 
 Label = str | Sequence[str]  # one line, or several
 
 MOST_ROWS = 3  # that one line may wrap to
 
-# Mermaid gives a meaning to most punctuation somewhere, so list what is safe rather than what is not.
-# The ligature starts Mermaid's own placeholder for an entity, and `direction TB` is a statement
-# even inside quotes.
+# Mermaid gives a meaning to most punctuation somewhere, so this lists what is safe. The versions
+# that draw an export also take the ligature for an entity, and `direction TB` for a statement.
 _UNSAFE = re.compile(r"[^\w .,/()?!@=+'…·→✕-]|_|ﬂ|(?<=direction) ")
 
 
@@ -29,7 +28,7 @@ def label(text: Label, width: int) -> str:
 
 @lru_cache(maxsize=4096)
 def _rows(line: str, width: int) -> tuple[str, ...]:
-    plain = "".join(filter(str.isprintable, shorten(" ".join(mask(line).split()), width * 4)))
+    plain = shorten(printable(line), width * (MOST_ROWS + 1))
     if _is_wide(plain):
         width = width * 2 // 3
     rows = textwrap.wrap(plain, width, max_lines=MOST_ROWS, placeholder="…")

@@ -31,7 +31,7 @@ _BRACKETS: Mapping[Shape, tuple[str, str]] = {
     "stack": ("[[", "]]"),
 }
 _EDGES: Mapping[Certainty, str] = {"enforced": "-->", "asked": "-.->", "unknown": "-.->"}
-_DASHES: Mapping[Certainty, str] = {"asked": "7 4", "unknown": "1 4,opacity:0.7"}
+_DASHES: Mapping[Certainty, str] = {"asked": "7 4", "unknown": "1.5 3"}
 _MESSAGES: Mapping[Certainty, str] = {"enforced": "->>", "asked": "-->>", "unknown": "--)"}
 
 
@@ -93,7 +93,8 @@ class Flowchart(_Builder):
         if key not in self:
             node = self._add(key, role, href)
             opening, closing = _BRACKETS[shape]
-            self._lines.append(f'{node}{opening}"{label(text, 28)}"{closing}')
+            width = 20 if shape == "decision" else 28  # a diamond grows both ways with its text
+            self._lines.append(f'{node}{opening}"{label(text, width)}"{closing}')
             self._members.append(node)
 
     def edge(

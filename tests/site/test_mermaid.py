@@ -1,0 +1,82 @@
+"""The Mermaid builders. tests/browser checks what the real Mermaid makes of their output."""
+
+from mkdocs_harness.site.diagrams.labels import label
+from mkdocs_harness.site.diagrams.mermaid import Flowchart, Sequence, written_diagram
+
+TOKEN = "ghp_" + "a1B2c3D4e5F6" * 3
+
+
+def test_a_flowchart_has_generated_ids_and_no_links_in_its_source():
+    chart = Flowchart("Routes")
+    chart.node("end", "end", role="command", shape="pill", href="end/")
+    chart.node("dev", ["dev", "sonnet"])
+    chart.node("dev", "added twice")
+    chart.edge("end", "dev")
+    chart.edge("end", "dev")
+    chart.edge("dev", "end", "then", "asked")
+    diagram = chart.build()
+    assert diagram.source.splitlines() == [
+        "flowchart LR",
+        'n0(["end"])',
+        'n1("dev<br>sonnet")',
+        "n0 --> n1",
+        'n1 -.->|"then"| n0',
+        "linkStyle 1 stroke-dasharray:7 4",
+    ]
+    assert diagram.links == {"n0": "end/"}
+
+
+def test_the_legend_lists_what_is_used_in_the_diagrams_own_words():
+    chart = Flowchart("Tiers", meanings={"danger": "Open shell", "ok": "Unused", "agent": ""})
+    with chart.group("open", "Open", role="danger"):
+        chart.node("a", "a", role="agent")
+        chart.node("b", "b", role="skill")
+    chart.edge("a", "b", certainty="unknown")
+    assert chart.build().legend == (
+        ("skill", "Skill"),
+        ("danger", "Open shell"),
+        ("unknown", "Unknown"),
+    )
+
+
+def test_a_sequence_closes_its_frames_and_drops_empty_ones():
+    trace = Sequence("Fix")
+    trace.participant("dev", "dev")
+    with trace.frame("loop", "nothing"):
+        pass
+    with trace.frame("alt", "pass"):
+        trace.message("dev", "dev", "commit", "asked")
+        trace.branch("fail")
+        trace.note("dev", "revert")
+    assert trace.build().source.splitlines()[2:] == [
+        "alt pass",
+        "n0-->>n0: commit",
+        "else fail",
+        "Note over n0: revert",
+        "end",
+    ]
+
+
+def test_a_label_is_wrapped_and_shortened():
+    assert (
+        label("one two three four five six seven eight", 10) == "one two<br>three four<br>five six…"
+    )
+    assert label("技能名称技能名称", 9) == "技能名称技能<br>名称"
+
+
+def test_a_credential_is_masked_before_wrapping_can_split_it():
+    assert "a1B2" not in label(f"use {TOKEN}", 20)
+    assert "a1B2" not in written_diagram(f"graph TD\n  A[{TOKEN}]")
+
+
+def test_the_element_is_one_inert_line_with_each_href_as_given():
+    chart = Flowchart('"><script>\n{{ title }}')
+    chart.node("a", "{{ name }}", shape="decision", href="\x02agent/a\x03")
+    html = chart.build().html()
+    assert 'href="\x02agent/a\x03"' in html
+    assert not any(text in html for text in ("\n", "{", "<script"))
+
+
+def test_a_prompts_diagram_cannot_leave_its_element_or_forge_a_link():
+    html = written_diagram("graph TD\r\n\r\n</pre><script>\x02agent/a\x03 {% raw %}")
+    assert not any(text in html for text in ("\n", "\r", "{", "<script", "\x02"))
