@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -102,17 +102,32 @@ _IN_PROSE = (
 # Code is full of slashes and decorators, so only lines with one of these are read.
 _CODE_CUE = re.compile(r"\.md\b|skills?[/(]|\.opencode/|subagent_type")
 _PROSE_LANGUAGES = frozenset({"", "text", "txt", "plaintext", "markdown", "md"})
+_LONGEST_TOPIC = 200
 _LINK = re.compile(r'<a href="(?P<address>[^"]*)"[^>]*>')
 _HAS_SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
 
 
-def mentions_in(passage: Passage, html: str = "") -> list[Mention]:
-    """The mentions of a passage, in order. `html` is what its span points into."""
+def mentions_in_prose(passages: Iterable[Passage], html: str) -> Iterator[Mention]:
+    """`html` is what the passages' spans point into."""
+    heading = topic = ""
+    for passage in passages:
+        if passage.kind in ("heading", "tag"):
+            heading = topic = passage.text[:_LONGEST_TOPIC]
+        elif passage.kind == "paragraph":
+            topic = heading
+        elif html.startswith("\n<th", passage.span[0]):
+            topic = passage.text[:_LONGEST_TOPIC]
+        yield from _in_passage(passage, html, topic)
+        if passage.kind == "paragraph" and passage.text.endswith((":", "：")):
+            topic = f"{heading} {passage.text[-_LONGEST_TOPIC:]}"
+
+
+def _in_passage(passage: Passage, html: str, topic: str) -> list[Mention]:
     lowered = passage.text.lower()
     patterns = [pattern for cue, group in _IN_PROSE if cue in lowered for pattern in group]
     if passage.kind in ("row", "item"):
         patterns.append(_LABEL)
-    found = _scan(passage, patterns)
+    found = _scan(passage, patterns, topic)
     if html.find("<a ", *passage.span) >= 0:
         found = sorted([*_links(passage, html), *found], key=lambda mention: mention.start)
     return found
@@ -140,7 +155,7 @@ def link_path(href: str) -> str:
     return unquote(address.partition("#")[0].partition("?")[0])
 
 
-def _scan(passage: Passage, patterns: list[_Pattern]) -> list[Mention]:
+def _scan(passage: Passage, patterns: list[_Pattern], topic: str = "") -> list[Mention]:
     text = passage.text
     matches = [
         (match.start("name") - (form in ("slash", "at")), rank, match.end("name"), match["name"])
@@ -159,7 +174,7 @@ def _scan(passage: Passage, patterns: list[_Pattern]) -> list[Mention]:
             continue
         line += text.count("\n", counted, start)
         counted = start
-        found.append(Mention(name, form, kind, line, passage, start, end))
+        found.append(Mention(name, form, kind, line, passage, start, end, topic))
     return found
 
 

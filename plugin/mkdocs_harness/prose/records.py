@@ -109,6 +109,7 @@ class Mention(NamedTuple):
     passage: Passage
     start: int  # in the passage's text, `/` or `@` included
     end: int
+    topic: str = ""  # the table header, lead-in or heading that it stands under
 
     @property
     def in_code(self) -> bool:
@@ -119,6 +120,14 @@ class Mention(NamedTuple):
     def quoted(self) -> bool:
         """Whether it opens a code span."""
         return self.passage.text[self.start - 1 : self.start] == "`"
+
+    @property
+    def is_label(self) -> bool:
+        """Whether it opens a list item, a heading or a table cell."""
+        start = self.start - self.quoted
+        if self.passage.kind == "row":
+            return start == 0 or self.passage.text.endswith("| ", 0, start)
+        return start == 0 and self.passage.kind in ("item", "heading")
 
     @property
     def sentence(self) -> str:

@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 
 from mkdocs_harness.prose import outline
 from mkdocs_harness.prose.markdown import to_html
-from mkdocs_harness.prose.mentions import mentions_in, mentions_in_code
+from mkdocs_harness.prose.mentions import mentions_in_code, mentions_in_prose
 from mkdocs_harness.prose.records import (
     CodeBlock,
     CodeSpan,
@@ -63,7 +63,7 @@ class Prose:
 
     @cached_property
     def mentions(self) -> tuple[Mention, ...]:
-        found = [each for passage in self.passages for each in mentions_in(passage, self.html)]
+        found = list(mentions_in_prose(self.passages, self.html))
         found += [each for block in self.code_blocks for each in mentions_in_code(*block)]
         return tuple(sorted(found, key=lambda mention: mention.line))
 

@@ -1,0 +1,136 @@
+"""Where a path in a block's text leads. Authors start their paths from many places."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+
+from mkdocs_harness.analysis import Analysis, derived
+from mkdocs_harness.model import Block, Document, Harness, Skill
+from mkdocs_harness.opencode.paths import from_root, inside, is_personal
+
+PLACEHOLDER = re.compile(r"[$*{}<>\[\]…]|\.\.\.")
+_GLOBAL_FOLDER = re.compile(r"(?:~|\$\{?HOME\}?)/\.config/opencode/|\.opencode/")
+_VARIABLE_FOLDER = re.compile(r"(?:\$\w+|\$?\{[\w-]+\}|<[\w-]+>)/")  # {baseDir}/, $SKILL_DIR/
+_BY_NAME = re.compile(r"(?:^|/)(skill|agent|command)s?/([\w/-]+?)(?:/SKILL\.md|\.md|/)?$")
+_COMMON_NAMES = frozenset({"README.md", "SKILL.md", "AGENTS.md", "CLAUDE.md", "index.md"})
+_LONGEST_PATH = 500
+
+
+def readings(analysis: Analysis, block: Block, written: str) -> list[str]:
+    """The paths from the root that a written path may mean, the likeliest first."""
+    return _readings(analysis, home_of(analysis, block), written)
+
+
+@derived
+def home_of(analysis: Analysis, block: Block) -> tuple[str, ...]:
+    """The folder of a block's text and, for a file of a skill, the skill's folder."""
+    path = block.text.source.path if block.text else block.path or ""
+    skill = skill_of(analysis.harness, block)
+    paths = (path, skill.path) if skill and skill.path else (path,)
+    return tuple(dict.fromkeys(map(posixpath.dirname, paths)))
+
+
+def skill_of(harness: Harness, block: Block) -> Skill | None:
+    """The skill that a block is, or is a file of."""
+    if isinstance(block, Document):
+        return harness.skills.get(block.skill or "")
+    return block if isinstance(block, Skill) else None
+
+
+@derived
+def _readings(analysis: Analysis, home: tuple[str, ...], written: str) -> list[str]:
+    harness = analysis.harness
+    if len(written) > _LONGEST_PATH:
+        return []
+    if not harness.folder and (start := _GLOBAL_FOLDER.match(written)):
+        return [inside("", written[start.end() :])]
+    if start := _VARIABLE_FOLDER.match(written):
+        written = written[start.end() :]
+    elif written.startswith("/"):  # as on GitHub
+        return [inside("", written.lstrip("/"))]
+    if is_personal(written):
+        return []
+    starts = ["", *home] if written.startswith(".opencode/") else [*home, "", harness.folder]
+    if harness.prefix:
+        starts.append("../" * harness.prefix.count("/"))
+    paths = (from_root(inside(start, written), harness.prefix) for start in starts)
+    return list(dict.fromkeys(paths))
+
+
+def existing(analysis: Analysis, block: Block, written: str) -> str | None:
+    """The file or folder of the project that a written path means."""
+    found = (path for path in readings(analysis, block, written) if _exists(analysis, path))
+    return next(found, None)
+
+
+@derived
+def _exists(analysis: Analysis, path: str) -> bool:
+    return analysis.harness.paths.has_file(path) or analysis.harness.paths.has_folder(path)
+
+
+def block_at(analysis: Analysis, block: Block, written: str) -> Block | None:
+    """The block whose file, or skill whose folder, a written path means."""
+    by_path, by_ending = _owners(analysis)
+    last = written.rstrip("/").rpartition("/")[2]
+    if last not in by_ending:
+        return _by_name(analysis.harness, written)
+    for path in readings(analysis, block, written):
+        if path in by_path:
+            return by_path[path]
+    if existing(analysis, block, written) is not None:
+        return None
+    return _by_name(analysis.harness, written) or _by_ending(by_ending, written)
+
+
+def _by_name(harness: Harness, written: str) -> Block | None:
+    """`skills/x` and `agents/x`, which name no file."""
+    match = _BY_NAME.match(written) if len(written) <= _LONGEST_PATH else None
+    if not match:
+        return None
+    kind, name = match.groups()
+    if kind == "skill":
+        return harness.skills.get(name)
+    if written.endswith((".md", "/")):
+        return None
+    return harness.agents.get(name) if kind == "agent" else harness.commands.get(name)
+
+
+def _by_ending(by_ending: dict[str, dict[str, Block]], written: str) -> Block | None:
+    """A Markdown file named by the end of its path, if just one block's path ends so."""
+    if not written.endswith(".md") or written in _COMMON_NAMES:
+        return None
+    owners = by_ending.get(written.removeprefix("./"), {})
+    if len(owners) != 1:
+        return None
+    [block] = owners.values()
+    # `plan.md` is more often a file that the work produces than the command or agent of that name.
+    is_plain = "/" not in written and "-" not in written
+    return None if is_plain and block.kind not in ("rule", "reference") else block
+
+
+@derived
+def _owners(analysis: Analysis) -> tuple[dict[str, Block], dict[str, dict[str, Block]]]:
+    """Blocks by each of their paths, and by each ending of those."""
+    harness = analysis.harness
+    by_path: dict[str, Block] = {}
+    for block in harness.blocks():
+        for path in _paths_of(block):
+            if path not in harness.config_files:
+                by_path.setdefault(path, block)
+    by_ending: dict[str, dict[str, Block]] = {}
+    for path, block in by_path.items():
+        parts = path.split("/")
+        for at in range(len(parts)):
+            by_ending.setdefault("/".join(parts[at:]), {})[block.path or path] = block
+    return by_path, by_ending
+
+
+def _paths_of(block: Block) -> list[str]:
+    paths = [source.path for source in (block.source, *block.sources) if source]
+    if block.text:
+        paths += [source.path for _, source in block.text.runs]
+    if isinstance(block, Skill):
+        paths += block.copies + block.rivals
+        paths += [posixpath.dirname(path) for path in paths if "/" in path]
+    return paths
