@@ -40,6 +40,7 @@ class Block:
     name: str
     source: Source | None  # its main definition; None for an unchanged built-in
     description: str = ""
+    unmasked_description: str | None = field(default=None, repr=False)  # for `dump` alone
     text: Text | None = None  # the prompt, template or body
     sources: tuple[Source, ...] = ()  # each place that adds to it, lowest layer first
     fields: Mapping[str, Fact[Any]] = field(default_factory=dict)  # its merged keys, unknown too

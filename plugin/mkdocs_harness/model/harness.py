@@ -23,7 +23,8 @@ from mkdocs_harness.model.source import Fact, Source
 
 # refused: OpenCode does not start. skipped: the file or entry is dropped. unparsed: the file loads
 # without its frontmatter. fails: it loads, and breaks on use. ignored: it has no effect.
-Effect = Literal["refused", "skipped", "unparsed", "fails", "ignored"]
+# fragile: it loads, though not always as written.
+Effect = Literal["refused", "skipped", "unparsed", "fails", "fragile", "ignored"]
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,62 @@
+"""Where OpenCode looks: the folders from the root up to the top of the project."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from mkdocs_harness.files.tree import Tree
+from mkdocs_harness.opencode.texts import BOM
+
+CONFIG_FOLDER = ".opencode/"
+CONFIG_FILES = ("opencode.json", "opencode.jsonc")
+INSTRUCTION_FILES = ("AGENTS.md", "CLAUDE.md", "CONTEXT.md")
+
+AGENT_FOLDERS = ("agent", "agents")
+COMMAND_FOLDERS = ("command", "commands")
+MODE_FOLDERS = ("mode", "modes")
+SKILL_FOLDERS = ("skill", "skills")
+PLUGIN_FOLDERS = ("plugin", "plugins")
+TOOL_FOLDERS = ("tool", "tools")
+SHARED_SKILL_FOLDERS = (".claude/skills", ".agents/skills")
+
+# A repository with one of these is a program, which may well ship a folder of skills.
+_PROGRAM_MARKS = ("src", "pyproject.toml", "Cargo.toml", "go.mod", "pom.xml")
+
+
+class Layout(NamedTuple):
+    """Each folder ends with a slash, and the root is empty, so a name can simply be added."""
+
+    levels: tuple[str, ...]  # the root, then each parent: "", "../", ...
+    folders: tuple[str, ...]  # the config folders, lowest layer first
+
+    @property
+    def is_bare(self) -> bool:
+        """Whether the root is itself a config folder."""
+        return self.folders == ("",)
+
+
+def find_layout(tree: Tree) -> Layout:
+    levels = tuple("../" * depth for depth in range(tree.prefix.count("/") + 1))
+    has_own = tree.is_folder(CONFIG_FOLDER) or CONFIG_FOLDER[:-1] in tree.left_out
+    if not has_own and _is_config_folder(tree):
+        return Layout(("",), ("",))
+    return Layout(levels, tuple(level + CONFIG_FOLDER for level in levels))
+
+
+def _is_config_folder(tree: Tree) -> bool:
+    if tree.name == CONFIG_FOLDER[:-1]:
+        return True
+    if any(_holds_definitions(tree, name) for name in AGENT_FOLDERS + COMMAND_FOLDERS):
+        return True
+    if any(tree.is_file(mark) or tree.is_folder(mark) for mark in _PROGRAM_MARKS):
+        return False
+    return any(path.endswith("/SKILL.md") for name in SKILL_FOLDERS for path in tree.walk(name))
+
+
+def _holds_definitions(tree: Tree, folder: str) -> bool:
+    """Tells a folder of prompts from source code that is called `agents` and has a README."""
+    paths = [path for path in tree.walk(folder) if not path.endswith(("/README.md", "/.gitkeep"))]
+    markdown = [path for path in paths if path.endswith(".md")]
+    if markdown and markdown == paths:
+        return True
+    return any((tree.read(path) or "").removeprefix(BOM).startswith("---") for path in markdown)

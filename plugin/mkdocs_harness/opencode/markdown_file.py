@@ -1,0 +1,119 @@
+"""Reads an agent, command or skill file as OpenCode does, and reports what its author lost."""
+
+from __future__ import annotations
+
+import re
+
+from mkdocs_harness.model import Key, Secret, Source
+from mkdocs_harness.opencode.credentials import scrub
+from mkdocs_harness.opencode.faults import setting
+from mkdocs_harness.opencode.frontmatter import Markdown, all_body, parse_markdown
+from mkdocs_harness.opencode.nodes import Node
+from mkdocs_harness.opencode.reading import Reading
+from mkdocs_harness.opencode.texts import BOM
+from mkdocs_harness.text.secrets import find_secrets, mask
+
+_LOSSES = {
+    "agent": "the agent loads with none of its settings or restrictions",
+    "command": "the command loads with no agent, model or description",
+    "skill": "the skill has no name and does not load",
+}
+_MISPLACED = re.compile(r"(?:\s++|<!--.{0,2000}?-->)*+-{3,}+[ \t]*+\r?\n[\w-]++:[ \r\n]", re.DOTALL)
+_PAIR = re.compile(r"\s*+([^\s:][^:]*+):[ \t]++(\S.*)")
+
+
+def read_markdown(reading: Reading, path: str, block: Key) -> Markdown | None:
+    """None if OpenCode skips the file. `block` is what it defines, unless it says otherwise."""
+    text = reading.read(path)
+    if text is None:
+        return None
+    markdown = parse_markdown(path, text)
+    if markdown.error:
+        first = reading.failed_texts.setdefault(text, path)
+        # OpenCode's cache remembers the failure, so it takes a second copy for plain text. One
+        # copy of a skill is enough, and its others are the same skill.
+        if first != path and markdown.outcome != "unparsed" and block.kind != "skill":
+            _report_copy(reading, Source(path, markdown.error_line), first, text, block)
+            return all_body(path, text)._replace(outcome="unparsed")
+        _report_error(reading, markdown, text, block)
+    else:
+        _report_fences(reading, markdown, text, block)
+    if markdown.outcome == "skipped":
+        return None
+    return markdown._replace(settings=scrubbed_settings(reading, markdown, text))
+
+
+def scrubbed_settings(reading: Reading, markdown: Markdown, text: str) -> Node:
+    if markdown.settings.members:
+        path = markdown.settings.source.path
+        found = find_secrets(text.partition("\n---")[0])
+        reading.secrets += [Secret(one.kind, Source(path, one.line), one.certain) for one in found]
+    return scrub(markdown.settings, reading.secrets)
+
+
+def _report_error(reading: Reading, markdown: Markdown, text: str, block: Key) -> None:
+    source = Source(markdown.settings.source.path, markdown.error_line)
+    fault = f"The frontmatter is not valid YAML ({markdown.error})"
+    loss = _LOSSES[block.kind]
+    remedy = _mend(text, source, markdown.error)
+    if markdown.outcome == "retried":
+        cause = f"{fault}. OpenCode repairs it only once: after the project is reloaded, {loss}."
+        reading.report("frontmatter-retry", source, cause, remedy, block.id, block)
+    elif markdown.outcome == "skipped":
+        cause = f"{fault}, so OpenCode skips the file."
+        reading.report("frontmatter-skipped", source, cause, remedy, block.id, block)
+    else:
+        _report_lost(reading, "frontmatter-unparsed", source, fault, remedy, block)
+
+
+def _report_copy(reading: Reading, source: Source, first: str, text: str, block: Key) -> None:
+    fault = f"The frontmatter is not valid YAML, and OpenCode spent its one repair on `{first}`"
+    fault += ", which has the same text"
+    _report_lost(reading, "frontmatter-unparsed", source, fault, _mend(text, source, ""), block)
+
+
+def _report_lost(
+    reading: Reading, code: str, source: Source, fault: str, remedy: str, block: Key
+) -> None:
+    cause = f"{fault}, so {_LOSSES[block.kind]}."
+    reading.report(code, source, cause, remedy, block.id, block)
+    reading.passed_over[source.path] = cause
+
+
+def _report_fences(reading: Reading, markdown: Markdown, text: str, block: Key) -> None:
+    source = markdown.settings.source
+    if markdown.outcome == "code":
+        cause = "OpenCode runs this frontmatter as JavaScript, so what it sets is unknown."
+        remedy = "Write it as YAML, after a plain `---`."
+        reading.report("frontmatter-code", source, cause, remedy, block.id, block)
+        reading.passed_over[source.path] = cause
+    elif markdown.outcome == "unclosed":
+        cause = "The frontmatter has no closing `---`, so the file has no body."
+        remedy = "Add a line with `---` after the last setting."
+        reading.report("frontmatter-unclosed", source, cause, remedy, block.id, block)
+    elif markdown.outcome == "none" and _MISPLACED.match(text.removeprefix(BOM)):
+        fault = "Frontmatter counts only when the file starts with exactly `---`"
+        remedy = "Make `---` the first line, with nothing before it."
+        _report_lost(reading, "frontmatter-misplaced", source, fault, remedy, block)
+
+
+def _mend(text: str, source: Source, error: str) -> str:
+    """Advice for the line where the YAML fails."""
+    row = text.split("\n")[source.line - 1].rstrip()
+    if error.endswith(" twice"):
+        return "Keep one of the two."
+    if source.line == 1:
+        return "Leave `---` alone on the first line."
+    if "\n---" not in text:
+        return "Add a line with `---` after the last setting."
+    pair = _PAIR.fullmatch(row)
+    if pair and pair[1][0] in "*@%`!&":
+        return f'Put the key in quotes: `"{pair[1][:80]}": {pair[2][:80]}`.'
+    if pair and pair[2][0] in "\"'":
+        return "Close the quote at the end of the value, and escape any quote inside it."
+    if pair and (": " in pair[2] or pair[2][0] in "*@%`![{&" or pair[2].endswith(":")):
+        is_showable = pair[1] in ("description", "argument-hint") and mask(row) == row
+        if is_showable and len(row) <= 300 and "`" not in row:
+            return f"Put the value in quotes: {setting(pair[1], pair[2], source.path)}."
+        return f"Put the value of `{pair[1][:80]}` in double quotes."
+    return "Mend that line: indent it with spaces like its neighbours, and quote any odd value."

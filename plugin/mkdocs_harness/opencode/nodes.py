@@ -1,0 +1,138 @@
+"""Settings as a tree that remembers where each value was written, and how OpenCode merges two."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple, TypeVar
+
+from mkdocs_harness.model import Fact, Source
+from mkdocs_harness.text.secrets import mask
+
+T = TypeVar("T")
+
+_WHOLE_NUMBER = re.compile(r"0|[1-9][0-9]{0,8}")
+
+
+class Run(NamedTuple):
+    """Where the lines of a text come from, starting with its line `first`."""
+
+    first: int
+    source: Source
+    inline: bool = False  # all within one JSON string
+
+
+class Node(NamedTuple):
+    """A value of a config file or of frontmatter. Parses are cached, so never change one."""
+
+    value: Any  # a scalar, a list of nodes, or a dict of nodes
+    source: Source  # of its key, if it has one
+    comment: str = ""
+    written: str | None = None  # as typed, when each person supplies a part of it
+    runs: tuple[Run, ...] = ()  # for text that is not simply one JSON string
+    overrode: tuple[Node, ...] = ()  # the values that it replaced, oldest first
+    earlier: tuple[Source, ...] = ()  # the maps that this one was merged into
+    legacy_key: str | None = None  # the key under `tools` that it was converted from
+
+    @property
+    def is_map(self) -> bool:
+        return isinstance(self.value, dict)
+
+    @property
+    def members(self) -> Mapping[str, Node]:
+        return self.value if isinstance(self.value, dict) else {}
+
+    @property
+    def elements(self) -> list[Node]:
+        return self.value if isinstance(self.value, list) else []
+
+    def get(self, *keys: str) -> Node | None:
+        node = self.members.get(keys[0])
+        return node.get(*keys[1:]) if node and keys[1:] else node
+
+    def value_of(self, key: str, default: Any = None) -> Any:
+        node = self.members.get(key)
+        return node.value if node else default
+
+    def members_of(self, *keys: str) -> Mapping[str, Node]:
+        node = self.get(*keys)
+        return node.members if node else {}
+
+    def elements_of(self, *keys: str) -> list[Node]:
+        node = self.get(*keys)
+        return node.elements if node else []
+
+    def holding(self, value: Any) -> Node:
+        """Another value, written in the same place."""
+        return self._replace(value=in_key_order(value) if isinstance(value, dict) else value)
+
+    def plus(self, members: Mapping[str, Node]) -> Node:
+        return self.holding({**self.members, **members})
+
+    def without(self, *keys: str) -> Node:
+        return self.holding({key: node for key, node in self.members.items() if key not in keys})
+
+
+def in_key_order(members: dict[str, T]) -> dict[str, T]:
+    """As JavaScript lists an object's keys: whole numbers first, ascending."""
+    numbers = [key for key in members if key.isdigit() and _WHOLE_NUMBER.fullmatch(key)]
+    if not numbers:
+        return members
+    return {key: members[key] for key in sorted(numbers, key=int)} | members
+
+
+def replacing(old: Node | None, new: Node) -> Node:
+    """`new`, remembering that it took the place of `old`."""
+    if old is None:
+        return new
+    return new._replace(overrode=(*old.overrode, old._replace(overrode=()), *new.overrode))
+
+
+def merge(old: Node | None, new: Node) -> Node:
+    """Maps merge deeply, and a key keeps its first place. Anything else is replaced."""
+    if old is None or not (old.is_map and new.is_map):
+        return replacing(old, new)
+    members = dict(old.members)
+    for key, node in new.members.items():
+        members[key] = merge(members.get(key), node)
+    return new._replace(
+        value=in_key_order(members),
+        comment=new.comment or old.comment,
+        overrode=old.overrode + new.overrode,
+        earlier=(*old.earlier, old.source, *new.earlier),
+    )
+
+
+def places(node: Node) -> tuple[Source, ...]:
+    """Each place that adds to a map, lowest layer first."""
+    return tuple(dict.fromkeys((*node.earlier, node.source)))
+
+
+def plain(node: Node) -> Any:
+    """The value as ordinary Python, with credentials masked."""
+    if isinstance(node.value, str):
+        return mask(node.value)
+    if isinstance(node.value, dict):
+        return {mask(key): plain(member) for key, member in node.value.items()}
+    if isinstance(node.value, list):
+        return [plain(element) for element in node.value]
+    return node.value
+
+
+def fact(node: Node) -> Fact[Any]:
+    written = node.written and mask(node.written)
+    overrode = tuple(fact(old) for old in node.overrode)
+    return Fact(plain(node), node.source, mask(node.comment), written, overrode)
+
+
+def facts(node: Node) -> dict[str, Fact[Any]]:
+    return {key: fact(member) for key, member in node.members.items()}
+
+
+def leaves(node: Node, keys: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Node]]:
+    """Each value that is not a map, with the keys that lead to it. An empty map is one."""
+    for key, member in node.members.items():
+        if member.members:
+            yield from leaves(member, (*keys, key))
+        else:
+            yield (*keys, key), member

@@ -1,0 +1,81 @@
+"""One pass over a project: its files, and the notes taken on the way."""
+
+from __future__ import annotations
+
+import posixpath
+from dataclasses import dataclass, field
+
+from mkdocs_harness.files.tree import Reason, Tree
+from mkdocs_harness.model import Key, LeftOut, Problem, Secret, Source, Supplied, Text
+from mkdocs_harness.opencode.nodes import Node
+from mkdocs_harness.opencode.paths import is_personal
+from mkdocs_harness.opencode.problems import problem
+from mkdocs_harness.opencode.texts import as_text
+
+# OpenCode writes these into each config folder, and has git ignore them.
+_INSTALLED = (".gitignore", "package.json", "package-lock.json", "bun.lock")
+
+
+@dataclass
+class Reading:
+    tree: Tree
+    problems: list[Problem] = field(default_factory=list)
+    supplied: list[Supplied] = field(default_factory=list)
+    secrets: list[Secret] = field(default_factory=list)
+    left_out: dict[str, LeftOut] = field(default_factory=dict)
+    used: set[str] = field(default_factory=set)  # files whose text a block holds
+    passed_over: dict[str, str] = field(default_factory=dict)  # why OpenCode drops a file
+    failed_texts: dict[str, str] = field(default_factory=dict)  # bad frontmatter: its first file
+
+    def report(
+        self,
+        code: str,
+        source: Source,
+        cause: str,
+        remedy: str,
+        subject: str = "",
+        block: Key | None = None,
+        related: tuple[Source, ...] = (),
+    ) -> None:
+        found = problem(code, source, cause, remedy, subject, block, related)
+        self.problems.append(found)
+        if found.effect == "skipped" or code == "near-miss-file":
+            self.passed_over.setdefault(source.path, found.cause)
+
+    def read(self, path: str, named_at: Source | None = None) -> str | None:
+        text = None if is_personal(path) else self.tree.read(path)
+        if text is None:
+            if named_at or path in self.tree.left_out:
+                self.leave_out(path, named_at)
+        elif ("\ufffd" in text or "\0" in text) and not self.tree.is_utf8(path):
+            line = text.count("\n", 0, text.index("\ufffd")) + 1
+            cause = f"`{path}` is not UTF-8, so OpenCode reads some or all of it as `\ufffd`."
+            self.report("not-utf8", Source(path, line), cause, "Save the file as UTF-8.", path)
+        return text
+
+    def walk(self, folder: str) -> list[str]:
+        """The files at any depth in a folder, noting those that are left out."""
+        paths = self.tree.walk(folder)
+        for path in list(self.tree.left_out):
+            is_within = not folder or f"{path}/".startswith(f"{folder}/")
+            if is_within and posixpath.basename(path) not in _INSTALLED:
+                self.leave_out(path)
+        return paths
+
+    def why_left_out(self, path: str) -> Reason | None:
+        return "outside" if is_personal(path) else self.tree.why_left_out(path)
+
+    def leave_out(self, path: str, named_at: Source | None = None) -> None:
+        reason = self.why_left_out(path)
+        if reason and (named_at or path not in self.left_out):
+            self.left_out[path] = LeftOut(path, reason, named_at)
+
+    def leave_remote(self, url: str, named_at: Source) -> None:
+        self.left_out[url] = LeftOut(url, "remote", named_at)
+
+    def text(self, node: Node) -> Text:
+        """A node's text for the model, noting where credentials stood in it."""
+        text, secrets = as_text(node)
+        self.secrets += secrets
+        self.used.update(source.path for _, source in text.runs)
+        return text
