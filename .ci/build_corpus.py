@@ -1,4 +1,4 @@
-"""Build the handbook of each NAME.tar.gz in a folder with --strict. Usage: build_corpus.py FOLDER"""
+"""Build the handbook of each NAME.tar.gz in a folder, strictly. Usage: build_corpus.py FOLDER"""
 
 import os
 import subprocess
@@ -15,8 +15,8 @@ def builds(archive: Path) -> bool:
         with tarfile.open(archive) as tar:
             tar.extractall(root, filter="data")
         subprocess.run(["git", "init", "-q", "--template=", root], check=True)
-        command = ["mkdocs-harness", "build", root, "--strict", "-o", Path(scratch, "handbook")]
-        done = subprocess.run(command, capture_output=True, text=True)
+        command = ["mkdocs-harness", "build", root.name, "--strict", "-o", "handbook"]
+        done = subprocess.run(command, cwd=scratch, capture_output=True, text=True)
     print(f"FAIL {root.name}\n{done.stderr}" if done.returncode else f"ok   {root.name}")
     return done.returncode == 0
 

@@ -24,46 +24,45 @@ class GitError(Exception):
     """Git is missing or refused. The message is the first line of its complaint."""
 
 
-def run(top: Path, *words: str) -> bytes:
-    """The output of one command in the repository at `top`."""
-    try:
-        done = subprocess.run(
-            [*_GIT, "-C", str(top), *words],
-            env=_environment(top),
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-        )
-    except OSError as error:
-        raise GitError("git is not installed") from error
-    if done.returncode:
-        raise GitError(os.fsdecode(done.stderr).partition("\n")[0].removeprefix("fatal: "))
-    return done.stdout
+class _Process:
+    """Starts at once, and ends with this object at the latest."""
 
-
-def line(top: Path, *words: str) -> str:
-    return os.fsdecode(run(top, *words)).strip()
-
-
-def records(top: Path, command: str, *words: str) -> list[str]:
-    """The items of a command that lists things, spelled as the file system would spell them."""
-    return os.fsdecode(run(top, command, "-z", *words)).split("\0")[:-1]
-
-
-class Conversation:
-    """One git process that answers many questions, and ends with this object."""
-
-    def __init__(self, top: Path, *words: str) -> None:
+    def __init__(self, top: Path, words: tuple[str, ...], stderr: int) -> None:
         try:
             self._process = subprocess.Popen(
                 [*_GIT, "-C", str(top), *words],
                 env=_environment(top),
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
+                stderr=stderr,
             )
         except OSError as error:
             raise GitError("git is not installed") from error
         weakref.finalize(self, _end, self._process)
+
+
+class Command(_Process):
+    """Runs in the repository at `top`, in the background until its output is asked for."""
+
+    def __init__(self, top: Path, *words: str) -> None:
+        super().__init__(top, words, subprocess.PIPE)
+
+    def output(self) -> str:
+        output, complaint = (part.decode(errors="replace") for part in self._process.communicate())
+        if self._process.returncode:
+            raise GitError(complaint.partition("\n")[0].removeprefix("fatal: "))
+        return output
+
+    def records(self) -> list[str]:
+        """The items that it lists, given `-z`."""
+        return self.output().split("\0")[:-1]
+
+
+class Conversation(_Process):
+    """One process that answers many questions."""
+
+    def __init__(self, top: Path, *words: str) -> None:
+        super().__init__(top, words, subprocess.DEVNULL)
 
     def ask(self, question: bytes) -> BufferedReader:
         """Send a question. The caller must read exactly its answer, which is empty if git died."""
@@ -72,6 +71,35 @@ class Conversation:
             self._process.stdin.write(question)
             self._process.stdin.flush()
         return cast(BufferedReader, self._process.stdout)
+
+    def about(self, path: str, fields: int) -> list[bytes]:
+        """The answer of a `--stdin -z` command for one path."""
+        # "./" keeps a name that starts with a colon from being read as pathspec magic.
+        stream = self.ask(f"./{path}\0".encode(errors="replace"))
+        answer = b""
+        while answer.count(b"\0") < fields:
+            if not (more := stream.read1()):
+                raise GitError("git stopped answering")
+            answer += more
+        return answer.split(b"\0")[:fields]
+
+
+def line(top: Path, *words: str) -> str:
+    return Command(top, *words).output().strip()
+
+
+def records(top: Path, command: str, *words: str) -> list[str]:
+    return Command(top, command, "-z", *words).records()
+
+
+def submodules(top: Path, source: str) -> dict[str, str]:
+    """The name of each submodule by its path. `source` is `--file=` or `--blob=` a .gitmodules."""
+    try:
+        found = records(top, "config", source, "--get-regexp", r"^submodule\..*\.path$")
+    except GitError:
+        return {}
+    pairs = (record.partition("\n") for record in found)
+    return {path: key[len("submodule.") : -len(".path")] for key, _, path in pairs}
 
 
 def _end(process: subprocess.Popen[bytes]) -> None:

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from mkdocs_harness.files import git
 from mkdocs_harness.model import PathIndex
@@ -28,14 +27,7 @@ class GitIgnores:
         )
 
     def _matches(self, path: str) -> bool:
-        # "./" keeps a name that starts with a colon from being read as pathspec magic.
-        stream = self._check_ignore.ask(b"./" + os.fsencode(path) + b"\0")
-        answer = b""
-        while answer.count(b"\0") < 4:  # source, line, pattern, path
-            if not (more := stream.read1()):
-                raise git.GitError("git check-ignore failed")
-            answer += more
-        pattern = answer.split(b"\0")[2]
+        _source, _line, pattern, _path = self._check_ignore.about(path, fields=4)
         return bool(pattern) and not pattern.startswith(b"!")
 
     @cached_property
@@ -49,34 +41,25 @@ class GitIgnores:
         return PathIndex(git.records(self._top, "ls-files"))
 
 
-class IgnoreFiles:
+def ignored_by_files(read: Callable[[str], str], path: str, *, is_folder: bool) -> bool:
     """What the `.gitignore` files say, for where git cannot be asked."""
-
-    def __init__(self, read: Callable[[str], str | None]) -> None:
-        self._read = read
-        self._specs: dict[str, GitIgnoreSpec | None] = {}
-
-    def ignores(self, path: str, *, is_folder: bool) -> bool:
-        """Judge the last part of a path. The nearest file that has an opinion wins."""
-        parts = path.split("/")
-        for depth in reversed(range(len(parts))):
-            if spec := self._spec("/".join([*parts[:depth], ".gitignore"])):
-                rest = "/".join(parts[depth:]) + ("/" if is_folder else "")
-                if (verdict := spec.check_file(rest).include) is not None:
-                    return verdict
-        return False
-
-    def _spec(self, path: str) -> GitIgnoreSpec | None:
-        if path not in self._specs:
-            text = self._read(path)
-            self._specs[path] = _compile(text) if text else None
-        return self._specs[path]
+    parts = path.split("/")
+    specs: list[tuple[int, GitIgnoreSpec]] = []  # nearest first, since it wins
+    for depth in range(len(parts)):
+        if text := read("/".join([*parts[:depth], ".gitignore"])):
+            specs.insert(0, (depth, _compile(text)))
+        slash = "/" if is_folder or depth + 1 < len(parts) else ""
+        verdicts = (spec.check_file("/".join(parts[at : depth + 1]) + slash) for at, spec in specs)
+        if next((v.include for v in verdicts if v.include is not None), False):
+            return True  # nothing can be taken back in from an ignored folder
+    return False
 
 
+@lru_cache
 def _compile(text: str) -> GitIgnoreSpec:
     from pathspec import GitIgnoreSpec
 
-    patterns = []
+    patterns: list[Any] = []
     for line in text.removeprefix("\ufeff").splitlines():
         try:
             patterns.extend(GitIgnoreSpec.from_lines([line]).patterns)

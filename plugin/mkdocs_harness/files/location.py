@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mkdocs_harness.errors import HarnessError
-from mkdocs_harness.files import git
+from mkdocs_harness.files import disk, git
 from mkdocs_harness.files.ignores import GitIgnores
 
 
@@ -22,7 +22,7 @@ def locate(root: Path) -> Location:
     root = Path(os.path.realpath(root))
     for top in (root, *root.parents):
         if os.path.lexists(top / ".git"):
-            prefix = "".join(f"{part}/" for part in root.relative_to(top).parts)
+            prefix = "".join(f"{disk.spelled(part)}/" for part in root.relative_to(top).parts)
             if not (prefix and _is_ignored(top, prefix.rstrip("/"))):
                 return Location(top, prefix, in_git=True)
             break  # a project kept in an ignored folder is no part of that repository

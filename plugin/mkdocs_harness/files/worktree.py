@@ -4,16 +4,19 @@ from __future__ import annotations
 
 import os
 import posixpath
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 
-from mkdocs_harness.files import git, limits
-from mkdocs_harness.files.ignores import GitIgnores, IgnoreFiles
+from mkdocs_harness.files import disk, git, limits
+from mkdocs_harness.files.disk import Kind
+from mkdocs_harness.files.ignores import GitIgnores
 from mkdocs_harness.files.location import locate, require_folder
-from mkdocs_harness.files.tree import LITTER, Kind, Tree
+from mkdocs_harness.files.tree import LITTER, Tree
+from mkdocs_harness.files.watch import Watch, WatchedFolder
 
 # Where git cannot say what is generated, these stay out of the list of every file.
-_BUILD_FOLDERS = LITTER | {".venv", "venv", ".tox", ".next", "build", "dist", "site", "target"}
+_BUILD_FOLDERS = (".venv", "venv", ".tox", ".next", "build", "dist", "site", "target")
 
 
 class WorkingTree(Tree):
@@ -21,101 +24,146 @@ class WorkingTree(Tree):
 
     def __init__(self, root: Path, include_ignored: bool = False) -> None:
         require_folder(root)
-        location = locate(root)
-        super().__init__(location)
+        super().__init__(locate(root))
         self._include_ignored = include_ignored
-        self._repositories: dict[str, GitIgnores | None] = {}
-        self._ignore_files = IgnoreFiles(self._ignore_file)
+        self._repositories: dict[str, GitIgnores | None] = {}  # None: git cannot answer for it
         self._ignored: dict[str, bool] = {}
+        self._watch = Watch(lambda: WorkingTree(root, include_ignored))
+        # In a large repository this search is the slowest step, so it runs beside the others.
+        self._untracked: dict[str, git.Command] = {}
+        if not include_ignored and ".git" in (self._entries("") or ()):
+            with suppress(git.GitError):
+                self._search_untracked("")
+
+    def stamp(self) -> tuple[object, ...]:
+        """Empty while every answer given so far still holds; it differs after each edit of those.
+
+        Cheap enough to poll. In a large repository, a new match for `named` or `index.below` shows
+        some seconds late.
+        """
+        return tuple(self._watch.changes())
+
+    def named(self, *names: str) -> list[str]:
+        found = super().named(*names)
+        self._watch.searches[names] = (lambda tree: tree.named(*names), found.copy())
+        return found
+
+    def _below(self, folder: str) -> list[str]:
+        found = super()._below(folder)
+        self._watch.searches[folder] = (lambda tree: tree.index.below(folder), found.copy())
+        return found
 
     def _scan(self, place: str) -> Mapping[str, Kind] | None:
-        try:
-            with os.scandir(self.top / place) as entries:
-                return {entry.name: _kind_of(entry) for entry in entries}
-        except OSError:
-            return None
+        folder = self._watch.folders[place] = WatchedFolder(disk.path_of(self.top, place))
+        folder.asked.add(".gitignore")
+        if ".gitignore" in (folder.entries or ()):
+            self._watch.file(folder.path / ".gitignore")
+        return folder.entries
+
+    def _kind(self, folder: str, name: str) -> Kind | None:
+        kind = super()._kind(folder, name)
+        self._watch.folders[folder].asked.add(name)
+        return kind
+
+    def _names(self, place: str) -> Iterable[str] | None:
+        names = super()._names(place)
+        self._watch.folders[place].listed = True
+        return names
 
     def _content(self, place: str) -> bytes | None:
         try:
-            with (self.top / place).open("rb") as file:
+            with self._watched(place).open("rb") as file:
                 limits.check_size(self._path(place), os.fstat(file.fileno()).st_size)
                 return file.read()
         except OSError:
             return None
 
     def _link_target(self, place: str) -> str | None:
-        try:
-            return (self.top / place).readlink().as_posix()
-        except OSError:
-            return None
+        return disk.link_target(self._watched(place))
+
+    def _watched(self, place: str) -> Path:
+        path = disk.path_of(self.top, place)
+        self._watch.file(path)
+        return path
 
     def _ignores(self, place: str, kind: Kind) -> bool:
-        if self._include_ignored:
-            return False
         if place not in self._ignored:
-            self._ignored[place] = self._judge(place, kind)
+            self._ignored[place] = not self._include_ignored and self._is_ignored(place, kind)
         return self._ignored[place]
 
     def _would_ignore(self, place: str) -> bool:
-        parts = place.split("/")
-        folders = ("/".join(parts[:depth]) for depth in range(1, len(parts)))
-        return any(self._judge(folder, "folder") for folder in folders) or self._judge(
-            place, "file"
-        )
+        return self._is_ignored(place, "file")
 
-    def _judge(self, place: str, kind: Kind) -> bool:
+    def _is_ignored(self, place: str, kind: Kind) -> bool:
         folder = self._repository_of(place)
         if repository := self._repositories.get(folder):
             try:
                 return repository.ignores(place[len(folder) :].lstrip("/"))
             except git.GitError:
                 self._repositories[folder] = None
-        return self._ignore_files.ignores(place, is_folder=kind == "folder")
+        return self._ignored_by_files(place, kind)
 
     def _repository_of(self, place: str) -> str:
         """The nearest folder above that is a repository: a submodule has its own ignores."""
         while place:
-            place = posixpath.dirname(place)
-            if ".git" in self._folders.get(place, ()):
+            place = place.rpartition("/")[0]
+            if ".git" in (self._folders.get(place) or ()):
                 if place not in self._repositories:
-                    self._repositories[place] = GitIgnores(self.top / place)
+                    self._repositories[place] = GitIgnores(disk.path_of(self.top, place))
                 break
         return place
-
-    def _ignore_file(self, place: str) -> str | None:
-        folder, name = posixpath.split(place)
-        content = self._content(place) if self._kind(folder, name) == "file" else None
-        return content.decode(errors="replace") if content else None
-
-    def _listed(self, place: str) -> None:
-        pass
 
     def _list_files(self) -> list[str]:
         files: list[str] = []
         folders = [""]
         while folders:
             folder = folders.pop()
-            entries = self._entries(folder) or {}
-            if ".git" in entries and not self._include_ignored:
-                try:
-                    listed = git.records(self.top / folder, "ls-files", "-co", "--exclude-standard")
-                except git.GitError:
-                    pass
-                else:
-                    files.extend(
-                        posixpath.join(folder, p) for p in listed
-                    ) if folder else files.extend(listed)
-                    continue
-            for name, kind in entries.items():
-                place = posixpath.join(folder, name)
-                if name not in _BUILD_FOLDERS and not self._ignores(place, kind):
-                    (folders if kind == "folder" else files).append(place)
+            found, further = self._listed_by_git(folder) or self._listed_by_hand(folder)
+            files += [f"{folder}/{path}" for path in found] if folder else found
+            for place in (posixpath.join(folder, path) for path in further):
+                if self._follow(place)[:2] == ("folder", place):
+                    folders.append(place)
         return files
 
+    def _listed_by_git(self, folder: str) -> tuple[list[str], list[str]] | None:
+        """A repository's files, and the repositories inside it."""
+        entries = self._entries(folder) or {}
+        if ".git" not in entries:
+            return None
+        top = disk.path_of(self.top, folder)
+        try:
+            search = self._search_untracked(folder)
+            files = git.records(top, "ls-files", "--cached")
+            others = search.records()
+        except git.GitError:
+            return None
+        nested = [path[:-1] for path in others if path.endswith("/")]
+        if entries.get(".gitmodules") == "file":
+            submodules = git.submodules(top, "--file=.gitmodules")
+            files = [path for path in files if path not in submodules]
+            nested += [path for path in submodules if path]
+        return files + [path for path in others if not path.endswith("/")], nested
 
-def _kind_of(entry: os.DirEntry[str]) -> Kind:
-    if entry.is_symlink():
-        return "link"
-    if entry.is_dir():
-        return "folder"
-    return "file" if entry.is_file() else "special"  # opening a pipe would never return
+    def _search_untracked(self, folder: str) -> git.Command:
+        if folder not in self._untracked:
+            skipped = [*sorted(LITTER), *(_BUILD_FOLDERS if self._include_ignored else ())]
+            options = [f"--exclude={name}" for name in skipped]
+            options += [] if self._include_ignored else ["--exclude-standard"]
+            top = disk.path_of(self.top, folder)
+            self._untracked[folder] = git.Command(top, "ls-files", "-z", "--others", *options)
+        return self._untracked[folder]
+
+    def _listed_by_hand(self, folder: str) -> tuple[list[str], list[str]]:
+        """One folder's files, and its folders."""
+        entries = self._entries(folder) or {}
+        shared = [
+            name
+            for name, kind in entries.items()
+            if name not in LITTER and not self._ignores(posixpath.join(folder, name), kind)
+        ]
+        # In a dot folder, "build" is more likely the name of a skill.
+        generated = () if "/." in f"/{folder}" else _BUILD_FOLDERS
+        return (
+            [name for name in shared if entries[name] != "folder"],
+            [name for name in shared if entries[name] == "folder" and name not in generated],
+        )

@@ -1,6 +1,8 @@
 """The JSON Schema of the settings file, for editors.
 
-To renew the shipped copy: python -m mkdocs_harness.settings.schema > docs/mkdocs-harness.schema.json
+To renew the shipped copy:
+
+    python -m mkdocs_harness.settings.schema > docs/mkdocs-harness.schema.json
 """
 
 from __future__ import annotations

@@ -1,4 +1,4 @@
-"""The shapes that a setting can have. Each reads a YAML node and describes itself in JSON Schema."""
+"""The shapes of settings. Each reads a YAML node, and describes itself in JSON Schema."""
 
 from __future__ import annotations
 
