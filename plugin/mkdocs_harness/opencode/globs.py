@@ -1,85 +1,106 @@
-"""The globs of `instructions`: `*`, `?`, `[ab]`, `**` and `{a,b}`. Dot files match."""
+"""Reasons about all the texts that a glob matches, with no automaton.
+
+It rests on one fact. Fill a glob's wildcards with a character that no pattern holds: only a
+wildcard can match that character, so a pattern that matches the result matches any other filling
+of the same lengths. A few such *general texts* therefore stand for the whole glob.
+"""
 
 from __future__ import annotations
 
-import posixpath
 import re
-from fnmatch import fnmatchcase
+from collections.abc import Iterable, Iterator
+from itertools import chain, product
 
-from mkdocs_harness.errors import HarnessError
-from mkdocs_harness.files.tree import Tree
-from mkdocs_harness.model import Source
-from mkdocs_harness.opencode.paths import from_root, inside
+from mkdocs_harness.opencode.wildcard import fits, is_literal
 
-MAX_ALTERNATIVES = 1000
-
-_CHOICE = re.compile(r"\{([^{},]*+(?:,[^{},]*+)++)\}")
+_WILDCARD = re.compile(r"[*?]")
+_STARS = re.compile(r"\*+")
 
 
-def alternatives(pattern: str, source: Source) -> list[str]:
-    """The pattern with its braces written out."""
-    done, waiting = [], [pattern]
-    while waiting:
-        one = waiting.pop()
-        if choice := _CHOICE.search(one):
-            before, after = one[: choice.start()], one[choice.end() :]
-            waiting += [before + option + after for option in reversed(choice[1].split(","))]
-        else:
-            done.append(one)
-        if len(done) + len(waiting) > MAX_ALTERNATIVES:
-            raise HarnessError(
-                f"{source}: the braces of a pattern have more than {MAX_ALTERNATIVES:,} "
-                "combinations. Use `*` in place of some."
-            )
-    return list(dict.fromkeys(done))
+class OutOfBudget(Exception):
+    """The search stopped before it had an answer."""
 
 
-def find(tree: Tree, pattern: str) -> list[str]:
-    """The files that match a pattern with no braces. It lists no more folders than it must."""
-    parts = pattern.split("/")
-    found = [""]
-    for at, part in enumerate(parts):
-        if part == "**":
-            return [path for folder in found for path in _find_below(tree, folder, parts[at:])]
-        found = [inside(folder, name) for folder in found for name in _names(tree, folder, part)]
-    return [from_root(path, tree.prefix) for path in found if tree.is_file(path)]
+class Budget:
+    """Counts steps, not time, so that the same input always gives the same answer."""
+
+    def __init__(self, steps: int) -> None:
+        self._steps = steps
+
+    def spend(self, text: str = "") -> None:
+        self._steps -= 1 + len(text) // 64
+        if self._steps < 0:
+            raise OutOfBudget
 
 
-def matches(pattern: str, path: str) -> bool:
-    return _parts_match(pattern.split("/"), path.split("/"))
+class Filler:
+    """Makes general texts with respect to some patterns."""
+
+    def __init__(self, patterns: Iterable[str]) -> None:
+        patterns = list(patterns)
+        used = set("".join(patterns))
+        letters = chain("xyzqjXYZQJ", map(chr, range(0x4E00, 0x110000)))
+        self._fresh = next(letter for letter in letters if letter not in used)
+        # Only `?` can tell one length from another, and only up to the number of them.
+        blanks = max((pattern.count("?") for pattern in patterns), default=0)
+        self._lengths = (1, 0, *range(2, blanks + 2)) if blanks else (1,)
+
+    def general_texts(self, glob: str, budget: Budget) -> Iterator[str]:
+        """If any text of the glob escapes some of the patterns, one of these does."""
+        *pieces, last = _STARS.split(glob.replace("?", self._fresh))
+        for lengths in product(self._lengths, repeat=len(pieces)):
+            runs = (piece + self._fresh * n for piece, n in zip(pieces, lengths, strict=True))
+            text = "".join(runs) + last
+            budget.spend(text)
+            yield text
 
 
-def _names(tree: Tree, folder: str, part: str) -> list[str]:
-    if not any(mark in part for mark in "*?["):
-        return [part]
-    return [name for name in tree.children(folder) if _name_matches(part, name)]
+def intersect(one: str, other: str, budget: Budget) -> Iterator[str]:
+    """Globs that together match just the texts that both of these match."""
+    one, other = squeezed(one), squeezed(other)
+    budget.spend()
+    if _covers(one, other):
+        yield other
+    elif _covers(other, one):
+        yield one
+    elif not (is_literal(one) or is_literal(other)) and _ends_agree(one, other):
+        yield from _interleavings(one, other, budget)
 
 
-def _name_matches(part: str, name: str) -> bool:
-    return fnmatchcase(name, part.replace("[^", "[!"))
+def squeezed(glob: str) -> str:
+    return _STARS.sub("*", glob)
 
 
-def _find_below(tree: Tree, folder: str, parts: list[str]) -> list[str]:
-    # Git lists a whole project much faster than a walk does.
-    paths = tree.walk(folder) if folder.strip("./") else tree.index.paths
-    start = inside(tree.prefix, folder)
-    found = []
-    for path in paths:
-        if parts[-1] == "**" or _name_matches(parts[-1], posixpath.basename(path)):
-            whole = inside(tree.prefix, path)
-            below = whole.removeprefix(f"{start}/")
-            if (not start or below != whole) and _parts_match(parts, below.split("/")):
-                found.append(from_root(path, tree.prefix))
-    return [path for path in found if tree.is_file(path)]
+def _covers(wide: str, narrow: str) -> bool:
+    """Here the stars of `narrow` are the fresh character, since no glob holds a literal one."""
+    return ("?" not in wide or "*" not in narrow) and fits(wide, narrow)
 
 
-def _parts_match(parts: list[str], names: list[str]) -> bool:
-    reached = {0}  # how many names the parts so far can use up
-    for part in parts:
-        if part == "**":
-            reached = set(range(min(reached), len(names) + 1))
-        else:
-            reached = {n + 1 for n in reached if n < len(names) and _name_matches(part, names[n])}
-        if not reached:
-            return False
-    return len(names) in reached
+def _ends_agree(one: str, other: str) -> bool:
+    ours, theirs = _WILDCARD.split(one), _WILDCARD.split(other)
+    heads_agree = ours[0].startswith(theirs[0]) or theirs[0].startswith(ours[0])
+    return heads_agree and (ours[-1].endswith(theirs[-1]) or theirs[-1].endswith(ours[-1]))
+
+
+def _interleavings(one: str, other: str, budget: Budget) -> Iterator[str]:
+    """Walks both globs at once. A star either ends, or takes the other's next character."""
+    pending = [(0, 0, "")]
+    seen = set()
+    while pending:
+        i, j, made = state = pending.pop()
+        if state in seen:
+            continue
+        seen.add(state)
+        budget.spend(made)
+        ours, theirs = one[i : i + 1], other[j : j + 1]
+        if not ours and not theirs:
+            yield made
+        elif ours == theirs == "*":
+            made = made if made.endswith("*") else made + "*"
+            pending += [(i + 1, j, made), (i, j + 1, made)]
+        elif ours == "*":
+            pending += [(i + 1, j, made), *([(i, j + 1, made + theirs)] if theirs else [])]
+        elif theirs == "*":
+            pending += [(i, j + 1, made), *([(i + 1, j, made + ours)] if ours else [])]
+        elif ours and theirs and (ours == theirs or "?" in (ours, theirs)):
+            pending.append((i + 1, j + 1, made + (theirs if ours == "?" else ours)))

@@ -6,7 +6,7 @@ import posixpath
 from typing import Literal, NamedTuple
 
 from mkdocs_harness.model import Fact, InstructionsEntry
-from mkdocs_harness.opencode import globs
+from mkdocs_harness.opencode import file_globs
 from mkdocs_harness.opencode.layout import CONFIG_FOLDER, INSTRUCTION_FILES, Layout
 from mkdocs_harness.opencode.nodes import Node, fact
 from mkdocs_harness.opencode.paths import inside, is_personal, is_url
@@ -42,11 +42,11 @@ def _entry(reading: Reading, layout: Layout, node: Node) -> InstructionsEntry:
     patterns = [
         inside(level, _in_bare_folder(one) if layout.is_bare else one)
         for level in layout.levels
-        for one in globs.alternatives(node.value, node.source)
+        for one in file_globs.alternatives(node.value, node.source)
     ]
-    found = dict.fromkeys(path for one in patterns for path in globs.find(reading.tree, one))
+    found = dict.fromkeys(path for one in patterns for path in file_globs.find(reading.tree, one))
     unseen = [
-        path for path in reading.tree.left_out if any(globs.matches(p, path) for p in patterns)
+        path for path in reading.tree.left_out if any(file_globs.matches(p, path) for p in patterns)
     ]
     if not found and not unseen:
         unseen = [one for one in patterns[:1] if reading.why_left_out(one)]
