@@ -1,11 +1,9 @@
-"""Every way in which a request reaches an agent or a skill, and how sure each is."""
+"""A route, and what a text says before it is known how hard that is."""
 
 from __future__ import annotations
 
 from typing import Literal, NamedTuple
 
-from mkdocs_harness.analysis import Analysis, derived
-from mkdocs_harness.analysis.commands import runner
 from mkdocs_harness.model import Agent, Block, Command, Skill, Source
 
 # command, permission: OpenCode enforces it. soft: a text that the model is given asks for it.
@@ -25,25 +23,31 @@ class Route(NamedTuple):
     missing_kind: Literal["agent", "skill"] = "agent"
     phrases: tuple[str, ...] = ()  # example requests
     conversational: bool = False  # a plain message takes it, if the model so decides
+    pattern: str | None = None  # a permission's wildcard, in place of one target
 
     @property
     def is_hard(self) -> bool:
         return self.hardness in ("command", "permission")
 
 
-@derived
-def routes(analysis: Analysis) -> tuple[Route, ...]:
-    """The hardest first."""
-    return tuple(
-        Route(
-            f"/{command.name}",
-            "command",
-            command,
-            command.agent.source,
-            agent=run.agent,
-            command=command,
-            missing=None if run.agent else run.name,
-        )
-        for command in analysis.harness.commands.values()
-        if command.agent and not (run := runner(analysis, command)).is_current
-    )
+class Targets(NamedTuple):
+    """Whom a piece of text names."""
+
+    agents: tuple[Agent, ...] = ()
+    skills: tuple[Skill, ...] = ()
+    commands: tuple[Command, ...] = ()
+    missing_agents: tuple[str, ...] = ()
+    missing_skills: tuple[str, ...] = ()
+
+    @property
+    def known(self) -> int:
+        return len(self.agents) + len(self.skills) + len(self.commands)
+
+
+class Entry(NamedTuple):
+    """A row, item or sentence that sends a kind of request somewhere."""
+
+    line: int
+    trigger: str
+    targets: Targets
+    phrases: tuple[str, ...] = ()
