@@ -15,6 +15,8 @@ from playwright.sync_api import sync_playwright
 from support import write_files
 
 ASSETS = Path(str(files("mkdocs_harness") / "site" / "assets"))
+STYLESHEETS = ["diagrams.css", "tables.css"]
+SCRIPTS = ["diagrams.js", "tables.js", "zoom.js"]
 
 
 class QuietHandler(SimpleHTTPRequestHandler):
@@ -89,11 +91,9 @@ def bare_site(tmp_path):
     """Write a page that holds some HTML and our assets, with no theme, and return its folder."""
 
     def write(body):
-        head = '<!doctype html><meta charset="utf-8">' + "".join(
-            f'<link rel="stylesheet" href="assets/{name}.css">'
-            f'<script src="assets/{name}.js"></script>'
-            for name in ("diagrams", "tables")
-        )
+        head = '<!doctype html><meta charset="utf-8">'
+        head += "".join(f'<link rel="stylesheet" href="assets/{name}">' for name in STYLESHEETS)
+        head += "".join(f'<script src="assets/{name}"></script>' for name in SCRIPTS)
         pages = {"index.html": head + body, "other.html": head + "<h1>Other</h1>"}
         write_files(tmp_path / "bare", {**pages, "assets": ASSETS})
         return tmp_path / "bare"
@@ -119,9 +119,8 @@ def themed_site(tmp_path):
     def make(pages, **config):
         write_files(tmp_path, {"mkdocs.yml": "site_name: Test", "docs/ours": ASSETS})
         write_files(tmp_path / "docs", pages)
-        config["extra_css"] = ["ours/diagrams.css", "ours/tables.css"]
-        scripts = config.get("extra_javascript", [])
-        config["extra_javascript"] = [*scripts, "ours/diagrams.js", "ours/tables.js"]
+        config["extra_css"] = [f"ours/{name}" for name in STYLESHEETS]
+        config["extra_javascript"] = [f"ours/{name}" for name in SCRIPTS]
         build(load_config(str(tmp_path / "mkdocs.yml"), **config))
         return tmp_path / "site"
 

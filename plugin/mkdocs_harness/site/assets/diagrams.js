@@ -6,7 +6,6 @@
   const MERMAID_URL = new URL("vendor/mermaid.min.js", document.currentScript.src).href;
   const SVG = "http://www.w3.org/2000/svg";
   const SMALLEST_SCALE = 0.75; // Below this, text is hard to read: scroll instead.
-  const ZOOM_STEP = 1.25;
 
   const SETTINGS = {
     startOnLoad: false,
@@ -17,8 +16,15 @@
   };
   // Our own labels arrive wrapped, and our colours come from diagrams.css.
   const COMPACT = {
-    theme: "classic",
-    flowchart: { wrappingWidth: 900, minNodeWidth: 60, padding: 9, nodeSpacing: 18, rankSpacing: 40 },
+    theme: "classic", // the smallest boxes
+    themeVariables: { fontSize: "14px" },
+    flowchart: {
+      wrappingWidth: 900,
+      minNodeWidth: 60,
+      padding: 12,
+      nodeSpacing: 18,
+      rankSpacing: 40,
+    },
     sequence: { width: 90, height: 44, actorMargin: 16, diagramMarginX: 8, boxMargin: 8 },
   };
 
@@ -63,7 +69,9 @@
   const isWritten = (figure) => "written" in figure.dataset;
 
   function isDark(figure) {
-    const [red, green, blue] = getComputedStyle(figure).color.match(/[\d.]+/g).map(Number);
+    const [red, green, blue] = getComputedStyle(figure)
+      .color.match(/[\d.]+/g)
+      .map(Number);
     return red + green + blue > 384; // light text
   }
 
@@ -71,7 +79,9 @@
 
   const SHAPES = new Set(
     `svg g defs symbol use marker clipPath mask pattern linearGradient radialGradient stop filter
-     feDropShadow path rect circle ellipse line polyline polygon text tspan textPath title desc`.split(/\s+/),
+     feDropShadow path rect circle ellipse line polyline polygon text tspan textPath title desc`.split(
+      /\s+/,
+    ),
   );
   const FETCHES = /\\|(?:url|src|image|image-set)\((?!["']?#)/i;
 
@@ -92,7 +102,9 @@
 
   function decorate(figure, svg) {
     const roles = JSON.parse(figure.dataset.roles);
-    const anchors = new Map([...figure.querySelectorAll("a[data-node]")].map((a) => [a.dataset.node, a]));
+    const anchors = new Map(
+      [...figure.querySelectorAll("a[data-node]")].map((a) => [a.dataset.node, a]),
+    );
     for (const node of svg.querySelectorAll(".node, .cluster, .actor-top, .actor-bottom")) {
       const { id } = node.dataset;
       if (roles[id]) node.classList.add(`harness-role-${roles[id]}`);
@@ -122,80 +134,6 @@
     });
   }
 
-  // Zoom, pan and full screen
-
-  function addViewer(figure) {
-    const view = element("div", { className: "harness-diagram-view", tabIndex: 0 });
-    const tools = element("div", { className: "harness-diagram-tools" });
-    tools.append(
-      button("Zoom out", "−", () => zoom(view, 1 / ZOOM_STEP)),
-      button("Zoom in", "+", () => zoom(view, ZOOM_STEP)),
-      button("Reset zoom", "Reset", () => resetZoom(view)),
-      button("Full screen", "Full screen", () => setFullScreen(figure, !isFullScreen(figure))),
-    );
-    tools.lastChild.ariaPressed = "false";
-    view.addEventListener("wheel", (event) => zoomByWheel(view, event), { passive: false });
-    figure.addEventListener("fullscreenchange", () => {
-      if (!document.fullscreenElement) setFullScreen(figure, false);
-    });
-    figure.addEventListener("keydown", (event) => {
-      if (event.key === "Escape") setFullScreen(figure, false);
-    });
-    panByDragging(view);
-    figure.prepend(view, tools);
-    return view;
-  }
-
-  // Keeps one point of the drawing where it is: the pointer's, or the middle of the view.
-  function zoom(view, factor, pointer) {
-    const svg = view.firstChild;
-    const frame = view.getBoundingClientRect();
-    const x = pointer?.clientX ?? frame.left + frame.width / 2;
-    const y = pointer?.clientY ?? frame.top + frame.height / 2;
-    const before = svg.getBoundingClientRect();
-    const natural = svg.viewBox.baseVal.width;
-    const width = Math.min(Math.max(before.width * factor, Math.min(natural, frame.width) / 2), natural * 4);
-    view.style.height = `${frame.height}px`; // so that the buttons stay under the pointer
-    view.style.setProperty("--harness-zoomed", `${width}px`);
-    const after = svg.getBoundingClientRect();
-    const growth = after.width / before.width;
-    view.scrollBy(after.left + (x - before.left) * growth - x, after.top + (y - before.top) * growth - y);
-  }
-
-  function zoomByWheel(view, event) {
-    if (!event.ctrlKey && !event.metaKey) return; // a pinch on a trackpad arrives with Ctrl
-    event.preventDefault();
-    zoom(view, ZOOM_STEP ** Math.max(-1, Math.min(1, -event.deltaY / 40)), event);
-  }
-
-  const resetZoom = (view) => view.removeAttribute("style");
-
-  // Touch and the arrow keys scroll the view by themselves.
-  function panByDragging(view) {
-    let last;
-    view.addEventListener("dragstart", (event) => event.preventDefault());
-    view.addEventListener("pointerdown", (event) => (last = event));
-    view.addEventListener("pointermove", (event) => {
-      if (!last || event.pointerType !== "mouse" || event.buttons !== 1) return;
-      const [dx, dy] = [last.clientX - event.clientX, last.clientY - event.clientY];
-      if (!view.hasPointerCapture(event.pointerId) && Math.hypot(dx, dy) < 4) return;
-      view.setPointerCapture(event.pointerId); // so a drag that began on a link does not follow it
-      view.scrollBy(dx, dy);
-      last = event;
-    });
-  }
-
-  const isFullScreen = (figure) => figure.classList.contains("harness-diagram-full");
-
-  // The class alone fills the window, for browsers that refuse full screen, as iPhones do.
-  function setFullScreen(figure, on) {
-    figure.classList.toggle("harness-diagram-full", on);
-    figure.querySelector("[aria-pressed]").ariaPressed = String(on);
-    resetZoom(figure.querySelector(".harness-diagram-view"));
-    if (on) figure.requestFullscreen?.().catch(() => {});
-    else if (document.fullscreenElement) document.exitFullscreen();
-  }
-
   // When to draw
 
   const waiting = new Set();
@@ -209,7 +147,7 @@
       svg.style.setProperty("--harness-width", `${width}px`);
       svg.style.setProperty("--harness-least", `${width * SMALLEST_SCALE}px`);
       svg.style.setProperty("--harness-ratio", width / height);
-      (figure.querySelector(".harness-diagram-view") ?? addViewer(figure)).replaceChildren(svg);
+      (figure.querySelector(".harness-diagram-view") ?? addView(figure)).replaceChildren(svg);
       figure.dataset.state = "drawn";
       figure.dataset.dark = isDark(figure);
     } catch (error) {
@@ -217,6 +155,13 @@
       figure.prepend(element("p", { className: "harness-diagram-error", textContent }));
       figure.dataset.state = "failed";
     }
+  }
+
+  function addView(figure) {
+    const view = element("div", { className: "harness-diagram-view", tabIndex: 0 });
+    figure.prepend(view);
+    view.dispatchEvent(new Event("harness-view", { bubbles: true })); // for zoom.js
+    return view;
   }
 
   async function drawIfWaiting(figure) {
@@ -257,13 +202,10 @@
     return Object.assign(document.createElement(tag), properties);
   }
 
-  function button(name, textContent, onclick) {
-    return element("button", { type: "button", title: name, ariaLabel: name, textContent, onclick });
-  }
-
   function start() {
     const schemes = new MutationObserver(followScheme);
-    for (const node of [document.documentElement, document.body]) schemes.observe(node, { attributes: true });
+    for (const node of [document.documentElement, document.body])
+      schemes.observe(node, { attributes: true });
     window.addEventListener("beforeprint", () => waiting.forEach(drawIfWaiting));
     window.document$?.subscribe(findDiagrams); // Material's instant navigation
     findDiagrams();

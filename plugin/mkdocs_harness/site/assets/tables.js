@@ -33,7 +33,8 @@
           words.every((word) => texts.get(item).includes(word));
         item.toggleAttribute("hidden", !matches || ++found > limit);
       }
-      count.textContent = found === items.length ? `${found} in all` : `${found} of ${items.length}`;
+      count.textContent =
+        found === items.length ? `${found} in all` : `${found} of ${items.length}`;
       more.textContent = `Show all ${found}`;
       more.hidden = found <= limit;
     }
@@ -105,7 +106,9 @@
   }
 
   function findLists() {
-    document.querySelectorAll(":is(.harness-table, .harness-filter):not([data-ready])").forEach(setUp);
+    document
+      .querySelectorAll(":is(.harness-table, .harness-filter):not([data-ready])")
+      .forEach(setUp);
   }
 
   function start() {
