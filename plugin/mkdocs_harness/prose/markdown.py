@@ -13,11 +13,10 @@ from typing import Any
 
 import comrak
 
-from mkdocs_harness.text.secrets import mask
+from mkdocs_harness.text.escape import UNPRINTABLE, printable
 
 TAG_CLASS = "harness-tag"  # of the paragraph that shows a line such as <role>
 
-_CONTROLS = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff]")
 # Opens a line that would start an HTML block or a footnote, so that it is a paragraph like any.
 _GUARD = "\x01"
 _UNGUARDED = re.compile(r"\n[ \t>*+\-\d.)]*+(?=<|\[\^)")
@@ -27,11 +26,12 @@ _TAG_HEADING = re.compile(rf"<h6( [^>]*)>{_GUARD}{_GUARD}(.*)</h6>")
 _TAG_LINE = re.compile(r"^[ \t]*+<(/?)([A-Za-z_][\w.:-]*+)(?:[ \t/][^<>\n]*+)?>[ \t]*+$", re.M)
 _FENCE = re.compile(r"[ \t]*+(?:[-*+] |\d{1,9}[.)] )?(`{3,}+(?=[^`]*+$)|~{3,}+)")
 _INLINE_POSITION = re.compile(r'(<(?:code|strong|em|t[dh]|a|del|br|img)) data-sourcepos="[^"]*"')
+_SPELLING = re.compile(r"&#|&(?:lowbar|UnderBar|period);|\\[_.-]")
 _TAG = re.compile(r"<[^>]*>")
 
 
 def to_html(content: str) -> str:
-    source = _CONTROLS.sub("", content)
+    source = printable(content) if UNPRINTABLE.search(content) else content
     if _TAG_LINE.search(source):
         source = "\n".join(_set_tags_apart(source.split("\n")))
     source = _UNGUARDED.sub(rf"\g<0>{_GUARD}", "\n" + source)[1:]
@@ -39,11 +39,8 @@ def to_html(content: str) -> str:
     if _AS_HEADING in source:
         html = _TAG_HEADING.sub(rf'<p\1 class="{TAG_CLASS}">\2</p>', html).replace(_AS_HEADING, "")
     html = html.replace(_GUARD, "")
-    if "&" in source:  # an entity can spell a control character
-        html = _CONTROLS.sub("", html)
-    if "&#" in source or "\\_" in source or "\\-" in source:  # or a credential, as an escape can
-        html = mask(html)
-    return html
+    # Entities and escapes can spell a control character or a credential.
+    return printable(html) if _SPELLING.search(source) else html
 
 
 def plain(html: str) -> str:

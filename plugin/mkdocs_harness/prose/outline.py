@@ -44,7 +44,7 @@ def passages(html: str) -> Iterator[Passage]:
         tag, first, last, _, rest, body, tail = block.groups()
         if tag == "tr":
             yield Passage(int(first), " | ".join(_cells(body)), "row", block.span("body"))
-        elif tag != "pre" and (text := plain(body).rstrip("\n")):
+        elif tag != "pre" and ((text := plain(body).rstrip("\n")) or tag[1:].isdigit()):
             kind = _kind_of(html, block.start(), tag, rest)
             yield Passage(int(first), text, kind, block.span("body"))
         if tail:

@@ -9,7 +9,7 @@ from html import escape
 from mkdocs_harness.text.secrets import mask
 
 # Control characters but for tab and newline, bidirectional overrides, and lone surrogates.
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 # Entities, unlike backslashes, mean the same in CommonMark, Python-Markdown and raw HTML.
 _MARKUP = re.compile(
@@ -24,7 +24,7 @@ _CODE_SPAN = re.compile(r"`([^`]+)`")
 
 
 def printable(text: str) -> str:
-    return mask(_UNPRINTABLE.sub("", text))
+    return mask(UNPRINTABLE.sub("", text))
 
 
 def terminal(text: str) -> str:
