@@ -12,6 +12,7 @@ notes:
   agent/lead: It cannot touch code, so that it hands work out instead of doing it.
   agent/developer: The only agent with an open shell. Its denies stop slips, not a determined model.
   agent/investigator: The only agent that reads production logs.
+  agent/reviewer: Its shell runs only three lines, but OpenCode does not check a redirect after a pipe, so we do not call it read-only.
   model/openai/gpt-5: Reviews use another provider than the code that they review.
   config/share: Conversations can hold personal data, so none is ever published.
 
@@ -26,10 +27,14 @@ policy:
     act: force-push
     reason: Only people push.
 
-  - agents: [reviewer, security-auditor, test-runner]
-    act: edit-harness
+  - agents: [security-auditor]
+    act: edit-source
     through_delegation: true
-    reason: Whoever checks the work must not be able to change the checks.
+    reason: An audit must not change what it audits.
+
+  - agents: [planner, docs-writer, investigator]
+    act: edit-harness
+    reason: An agent that writes only Markdown must not be able to rewrite a prompt.
 
   - agents: [investigator]
     tool: bash
