@@ -26,9 +26,7 @@ LINKS = {
     "ssh://git@ssh.github.com:443/team/app.git": GITHUB,
     "git@gitlab.com:a/b/c.git": "https://gitlab.com/a/b/c/-/blob/ID/a.md?plain=1#L7",
     "https://gitlab.com/a/b/-/tree/main": "https://gitlab.com/a/b/-/blob/ID/a.md?plain=1#L7",
-    "git@bitbucket.org:a/b.git": (
-        "https://bitbucket.org/a/b/src/ID/a.md?fileviewer=file-view-default#lines-7"
-    ),
+    "git@bitbucket.org:a/b.git": "https://bitbucket.org/a/b/annotate/ID/a.md#lines-7",
     "https://codeberg.org/a/b": "https://codeberg.org/a/b/src/commit/ID/a.md?display=source#L7",
     "https://org@dev.azure.com/org/My%20Team/_git/app": AZURE,
     "git@ssh.dev.azure.com:v3/org/My%20Team/app": AZURE,

@@ -12,7 +12,6 @@ FILES = {
     "agents/linked.md": Path("../shared/b.md"),
     "shared/b.md": "b",
     "src/main.py": "",
-    "rules/x.md": "",
 }
 
 
@@ -24,7 +23,8 @@ def tree(request, project, monkeypatch):
     for path in [*tree.walk("agents"), "opencode.json", "commands/go.md"]:
         tree.read(path)
     tree.named("AGENTS.md")
-    tree.index.below("rules")
+    tree.search(lambda name: name.endswith(".mdc"))
+    tree.index.below("src")
     return tree
 
 
@@ -39,7 +39,7 @@ def tree(request, project, monkeypatch):
         {"opencode.json": "{}"},
         {"commands/go.md": ""},
         {"src/deep/AGENTS.md": ""},
-        {"rules/deep/y.md": ""},
+        {"rules/deep/y.mdc": ""},
         {".gitignore": "a.md"},
     ],
     ids=str,
@@ -50,7 +50,7 @@ def test_an_edit_of_the_harness_shows(tree, edit):
 
 
 def test_other_edits_do_not(tree):
-    others = ["src/main.py", "README.md", "shared/c.md", "agents/node_modules/x/AGENTS.md"]
+    others = ["src/main.py", "src/new.py", "shared/c.md", "agents/node_modules/x/AGENTS.md"]
     write_files(tree.top, dict.fromkeys(others, "changed"))
     assert tree.stamp() == ()
 

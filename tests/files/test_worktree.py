@@ -45,6 +45,12 @@ def test_folders_are_listed_in_order_without_node_modules(anywhere):
     assert tree.left_out == {}
 
 
+def test_only_wanted_files_are_walked_and_noted(anywhere):
+    tree = anywhere({".gitignore": "own.*", "s/a/b.md": "", "s/b.py": "", "s/own.py": ""})
+    assert tree.walk("s", lambda name: name.endswith(".md")) == ["s/a/b.md"]
+    assert tree.left_out == {}
+
+
 def test_ignored_files_are_left_out_and_noted(anywhere):
     tree = anywhere(
         {

@@ -41,15 +41,14 @@ def line_address(repository: str, commit: str, path: str, line: int) -> str:
     host = urlsplit(repository).hostname or ""
     file = quote(path)
 
-    def as_source(query: str) -> str:
-        return query if path.lower().endswith(_RENDERED) else ""
+    def as_source(switch: str) -> str:
+        return switch if path.lower().endswith(_RENDERED) else ""
 
     if "/_git/" in repository:
         lines = f"line={line}&lineEnd={line + 1}&lineStartColumn=1&lineEndColumn=1"
         return f"{repository}?path=/{file}&version=GC{commit}&{lines}&_a=contents"
     if host == "bitbucket.org":
-        query = as_source("?fileviewer=file-view-default")
-        return f"{repository}/src/{commit}/{file}{query}#lines-{line}"
+        return f"{repository}/{as_source('annotate') or 'src'}/{commit}/{file}#lines-{line}"
     if server := re.match(r".*/(?:projects|users)/[^/]+/repos/[^/]+", repository):
         return f"{server[0]}/browse/{file}?at={commit}#{line}"
     if re.search("gitea|forgejo|codeberg", host):

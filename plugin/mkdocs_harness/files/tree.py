@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import posixpath
 from abc import abstractmethod
-from collections.abc import Iterable
+from collections.abc import Callable
 from functools import cached_property
 
 from mkdocs_harness.files import disk, limits
@@ -17,6 +17,8 @@ from mkdocs_harness.files.ignores import ignored_by_files
 from mkdocs_harness.files.links import End, Folders, Reason
 from mkdocs_harness.files.location import Location
 from mkdocs_harness.model import PathIndex
+
+NameTest = Callable[[str], bool]  # which files are wanted, by the last part of their path
 
 # What tools leave behind. It is not walked, and nobody misses it.
 LITTER = frozenset({".git", "node_modules", "__pycache__", ".DS_Store"})
@@ -67,44 +69,39 @@ class Tree(Folders):
 
     def children(self, folder: str) -> list[str]:
         """The names of the files and folders in a folder, sorted."""
-        end = self._visit(folder)
-        if end.kind != "folder":
-            return []
-        entries = self._names(end.place)
-        if entries is None:
-            self.left_out[posixpath.normpath(folder)] = "unreadable"
-        names = sorted(name for name in entries or () if name not in LITTER)
-        return [name for name in names if self._visit(_join(folder, name)).kind]
+        return [name for name in self._listing(folder) if self._visit(_join(folder, name)).kind]
 
-    def walk(self, folder: str) -> list[str]:
+    def walk(self, folder: str, wanted: NameTest = bool) -> list[str]:
         """The paths of the files at any depth in a folder, sorted. A link gives its own name."""
         files = []
-        repeats = 0
         seen = set()
-        stack: list[tuple[str, tuple[str, ...]]] = [
-            (posixpath.normpath(folder), (self._locate(folder).place,))
-        ]
+        repeats = 0
+        stack: list[tuple[str, tuple[str, ...]]] = [(folder, (self._locate(folder).place,))]
         while stack:
-            current, trail = stack.pop()
-            names = self.children(current)
+            current, trail = stack.pop()  # the trail is the places that led here
+            listing = self._listing(current)
             if trail[-1] in seen:  # links to links can multiply a few files without end
-                repeats += len(names) + 1
+                repeats += len(listing) + 1
                 limits.check_count(current, repeats)
             seen.add(trail[-1])
-            for path in (_join(current, name) for name in names):
-                end = self._locate(path)
-                if end.kind == "file":
+            for name in (name for name, kind in listing.items() if kind != "file" or wanted(name)):
+                path = _join(current, name)
+                end = self._visit(path)
+                if end.kind == "file" and wanted(name):
                     files.append(path)
-                elif not any(_holds(end.place, passed) for passed in trail):
+                elif end.kind == "folder" and not any(_holds(end.place, past) for past in trail):
                     stack.append((path, (*trail, end.place)))
         return sorted(files)
 
-    def named(self, *names: str) -> list[str]:
-        """The paths of the files with one of these names, anywhere in the project, sorted."""
-        endings = tuple(f"/{name}" for name in names)
-        places = [place for place in self._every_file if place.endswith(endings) or place in names]
+    def search(self, wanted: NameTest) -> list[str]:
+        """Like a walk of the whole project, but much faster. It follows no link to a folder."""
+        places = [place for place in self._every_file if wanted(place[place.rfind("/") + 1 :])]
         paths = {self._path(place) for place in places if "node_modules/" not in place}
         return sorted(filter(self.is_file, paths))
+
+    def named(self, *names: str) -> list[str]:
+        """The paths of the files with one of these names, anywhere in the project, sorted."""
+        return self.search(names.__contains__)
 
     def real(self, path: str) -> str | None:
         """The path with its links resolved. None if it is missing or left out."""
@@ -138,11 +135,13 @@ class Tree(Folders):
     def _every_path(self) -> list[str]:
         return sorted(map(self._path, self._every_file) if self.prefix else self._every_file)
 
-    def _below(self, folder: str) -> list[str]:
-        return PathIndex.below(self.index, folder)
-
-    def _names(self, place: str) -> Iterable[str] | None:
-        return self._entries(place)
+    def _listing(self, folder: str) -> dict[str, Kind]:
+        """What is in a folder, shared or not, by name."""
+        end = self._visit(folder)
+        entries = self._entries(end.place) if end.kind == "folder" else {}
+        if entries is None:
+            self.left_out[posixpath.normpath(folder)] = "unreadable"
+        return {name: kind for name, kind in sorted((entries or {}).items()) if name not in LITTER}
 
     def _ignored_by_files(self, place: str, kind: Kind) -> bool:
         return ignored_by_files(self._ignore_file, place, is_folder=kind == "folder")
@@ -187,9 +186,6 @@ class _Index(PathIndex):
     @property
     def paths(self) -> list[str]:  # type: ignore[override]
         return self._tree._every_path
-
-    def below(self, folder: str) -> list[str]:
-        return self._tree._below(folder)
 
     def has_file(self, path: str) -> bool:
         return self._tree._locate(path).kind == "file"

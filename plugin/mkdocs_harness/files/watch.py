@@ -8,9 +8,8 @@ from pathlib import Path
 
 from mkdocs_harness.files import disk
 from mkdocs_harness.files.disk import Kind
-from mkdocs_harness.files.tree import LITTER, Tree
+from mkdocs_harness.files.tree import LITTER, NameTest, Tree
 
-Search = Callable[[Tree], list[str]]
 Signature = tuple[int, int, int, int] | None
 
 _CLOCK_STEP_NS = 2_000_000_000  # the coarsest clock that a file system keeps
@@ -43,7 +42,7 @@ class WatchedFolder:
 class Watch:
     def __init__(self, reopen: Callable[[], Tree]) -> None:
         self.folders: dict[str, WatchedFolder] = {}
-        self.searches: dict[object, tuple[Search, list[str]]] = {}  # each with its answer
+        self.searches: list[tuple[NameTest, list[str]]] = []  # each with its answer
         self._files: dict[Path, Signature] = {}
         self._reopen = reopen
         self._found: list[object] = []
@@ -64,8 +63,8 @@ class Watch:
         started = time.monotonic()
         if self.searches and started >= self._next_search:
             tree = self._reopen()
-            searches = self.searches.copy().values()
-            self._found = [tuple(now) for search, old in searches if (now := search(tree)) != old]
+            answers = ((old, tree.search(wanted)) for wanted, old in self.searches.copy())
+            self._found = [now for old, now in answers if now != old]
             self._next_search = started + _REST * (time.monotonic() - started)
         return self._found
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import posixpath
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from mkdocs_harness.files import disk, git, limits
 from mkdocs_harness.files.disk import Kind
 from mkdocs_harness.files.ignores import GitIgnores
 from mkdocs_harness.files.location import locate, require_folder
-from mkdocs_harness.files.tree import LITTER, Tree
+from mkdocs_harness.files.tree import LITTER, NameTest, Tree
 from mkdocs_harness.files.watch import Watch, WatchedFolder
 
 # Where git cannot say what is generated, these stay out of the list of every file.
@@ -38,19 +38,13 @@ class WorkingTree(Tree):
     def stamp(self) -> tuple[object, ...]:
         """Empty while every answer given so far still holds; it differs after each edit of those.
 
-        Cheap enough to poll. In a large repository, a new match for `named` or `index.below` shows
-        some seconds late.
+        Cheap enough to poll. In a large repository, a new match for `search` shows seconds late.
         """
         return tuple(self._watch.changes())
 
-    def named(self, *names: str) -> list[str]:
-        found = super().named(*names)
-        self._watch.searches[names] = (lambda tree: tree.named(*names), found.copy())
-        return found
-
-    def _below(self, folder: str) -> list[str]:
-        found = super()._below(folder)
-        self._watch.searches[folder] = (lambda tree: tree.index.below(folder), found.copy())
+    def search(self, wanted: NameTest) -> list[str]:
+        found = super().search(wanted)
+        self._watch.searches.append((wanted, found.copy()))
         return found
 
     def _scan(self, place: str) -> Mapping[str, Kind] | None:
@@ -65,10 +59,11 @@ class WorkingTree(Tree):
         self._watch.folders[folder].asked.add(name)
         return kind
 
-    def _names(self, place: str) -> Iterable[str] | None:
-        names = super()._names(place)
-        self._watch.folders[place].listed = True
-        return names
+    def _listing(self, folder: str) -> dict[str, Kind]:
+        listing = super()._listing(folder)
+        if (end := self._locate(folder)).kind == "folder":
+            self._watch.folders[end.place].listed = True
+        return listing
 
     def _content(self, place: str) -> bytes | None:
         try:

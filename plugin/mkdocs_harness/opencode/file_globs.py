@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import posixpath
 import re
 from fnmatch import fnmatchcase
+from functools import partial
 
 from mkdocs_harness.errors import HarnessError
 from mkdocs_harness.files.tree import Tree
@@ -60,17 +60,17 @@ def _name_matches(part: str, name: str) -> bool:
 
 
 def _find_below(tree: Tree, folder: str, parts: list[str]) -> list[str]:
+    wanted = partial(_name_matches, parts[-1])
     # Git lists a whole project much faster than a walk does.
-    paths = tree.walk(folder) if folder.strip("./") else tree.index.paths
+    paths = tree.walk(folder, wanted) if folder.strip("./") else tree.search(wanted)
     start = inside(tree.prefix, folder)
     found = []
     for path in paths:
-        if parts[-1] == "**" or _name_matches(parts[-1], posixpath.basename(path)):
-            whole = inside(tree.prefix, path)
-            below = whole.removeprefix(f"{start}/")
-            if (not start or below != whole) and _parts_match(parts, below.split("/")):
-                found.append(from_root(path, tree.prefix))
-    return [path for path in found if tree.is_file(path)]
+        whole = inside(tree.prefix, path)
+        below = whole.removeprefix(f"{start}/")
+        if (not start or below != whole) and _parts_match(parts, below.split("/")):
+            found.append(from_root(path, tree.prefix))
+    return found
 
 
 def _parts_match(parts: list[str], names: list[str]) -> bool:

@@ -18,11 +18,11 @@ from mkdocs_harness.settings.shapes import Choice, Count, Flag, Key, ListOf, Map
 
 def _glob(typed: str) -> str:
     """Windows paths, a leading `./` and a folder's trailing slash mean what they seem to."""
-    glob = typed.replace("\\", "/").removeprefix("./").removeprefix("/")
-    return f"{glob}**" if glob.endswith("/") else glob
+    return typed.replace("\\", "/").removeprefix("./").strip("/")
 
 
 TEXT = Text()
+VERSION = Text(lambda version: version.removeprefix("v"))
 GLOB = Text(_glob)
 AGENTS = ListOf(Text(lambda name: name.removeprefix("@")))
 COMMANDS = ListOf(Text(lambda name: name.removeprefix("/")))
@@ -33,7 +33,7 @@ THRESHOLDS = Record(
         "instructions_lines": Key(Count(), "The most lines for an instructions file."),
         "rule_lines": Key(Count(), "The most lines for a rule."),
         "skill_lines": Key(Count(), "The most lines for a SKILL.md."),
-        "manual_lines": Key(Count(), "The most lines of how-to in text that is always loaded."),
+        "manual_lines": Key(Count(), "The most lines for a tool's manual in an agent's prompt."),
     },
 )
 
@@ -73,7 +73,7 @@ POLICY = Record(
 SETTINGS = Record(
     Settings,
     {
-        "opencode_version": Key(TEXT, "The version of OpenCode that the team runs."),
+        "opencode_version": Key(VERSION, "The version of OpenCode that the team runs."),
         "introduction": Key(TEXT, "The team's own words for newcomers, in Markdown."),
         "notes": Key(MapOf(TEXT), "Why something is so, by agent/NAME, model/ID or config/KEY."),
         "exclude": Key(ListOf(GLOB), "Globs of files that get no page and no finding."),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 
 from mkdocs_harness.errors import HarnessError
@@ -12,11 +13,17 @@ from mkdocs_harness.settings.shapes import Place
 from mkdocs_harness.text.yaml_nodes import TAG, YamlError, YamlLimitError, compose, line_of
 
 _REMEDY = "Indent with spaces, and quote a value that holds `: ` or starts with a symbol."
+# What saving and pasting do to a file, for which YAML's own message would not name the cause.
+_SLIPS = {
+    r"[\ufffd\0]": "this is not UTF-8. Save the file as UTF-8.",
+    r"^( *[\w/.-]+:)?\xa0": "this line has a no-break space. Type it again as a plain one.",
+    r"^```": "this line is a Markdown fence. Remove it.",
+}
 
 
 def parse_settings(text: str) -> Settings:
     """Raises HarnessError, with the line, for the first thing that is wrong."""
-    _require_utf8(text)
+    _refuse_slips(text)
     try:
         node = compose(text)
     except YamlError as error:
@@ -29,8 +36,8 @@ def parse_settings(text: str) -> Settings:
     return replace(settings, sources=top.sources)
 
 
-def _require_utf8(text: str) -> None:
-    # Decoding left a replacement character for a stray byte, and NULs for UTF-16.
-    for number, line in enumerate(text.split("\n"), 1):
-        if "\ufffd" in line or "\0" in line:
-            raise HarnessError(f"{SETTINGS_FILE}:{number}: this is not UTF-8. Save it as UTF-8.")
+def _refuse_slips(text: str) -> None:
+    for pattern, problem in _SLIPS.items():
+        if found := re.search(pattern, text, re.MULTILINE):
+            line = text.count("\n", 0, found.start()) + 1
+            raise HarnessError(f"{SETTINGS_FILE}:{line}: {problem}")

@@ -17,6 +17,8 @@ from mkdocs_harness.text.yaml_nodes import TAG, line_of
 
 Schema = dict[str, Any]
 
+_PLAIN_TAGS = ("str", "int", "float", "bool", "null", "timestamp")
+
 
 class Place(NamedTuple):
     """Where in the file a value stands."""
@@ -195,8 +197,9 @@ def _scalar(node: Node, place: Place, expected: str) -> str:
     if not isinstance(node, ScalarNode):
         found = "a list" if isinstance(node, SequenceNode) else "`key: value` lines"
         place.fail(f"{place.name} must be {expected}, not {found}.")
-    if not node.tag.startswith(TAG):
-        place.fail(f"{_quoted(node.tag)} is a YAML tag, and none is read here. Put it in quotes.")
+    if node.tag.removeprefix(TAG) not in _PLAIN_TAGS:
+        tag = _quoted(node.tag.replace(TAG, "!!"))
+        place.fail(f"{tag} is a YAML tag, and none is read here. Put the value in quotes.")
     if _is_empty(node):
         place.fail(f"{place.name} has no value. It must be {expected}.")
     return str(node.value).strip()

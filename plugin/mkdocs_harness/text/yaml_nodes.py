@@ -13,6 +13,7 @@ MAX_ALIASED = 100_000  # how much aliases may repeat: one for each node and each
 
 TAG = "tag:yaml.org,2002:"
 
+_TOO_DEEP = f"values are nested more than {MAX_NESTING} deep"
 _Parser = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _RESOLVER: Any = yaml.resolver.Resolver()
 
@@ -60,6 +61,9 @@ def line_of(node: Node) -> int:
 
 
 def _located(error: yaml.MarkedYAMLError) -> YamlError:
+    if "nesting depth" in (error.problem or ""):  # libyaml looks ahead, and has a limit of its own
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        return YamlLimitError(_TOO_DEEP, line)
     # An open quote, or a key with no colon, is noticed only lines after the place to mend.
     noticed_late = (error.context or "").startswith("while scanning a ") and "plain" not in (
         error.context or ""
@@ -124,5 +128,5 @@ class _Composer:
     def _reach(self, depth: int, event: Any) -> None:
         if depth > MAX_NESTING:
             line = event.start_mark.line + 1
-            raise YamlLimitError(f"values are nested more than {MAX_NESTING} deep", line)
+            raise YamlLimitError(_TOO_DEEP, line)
         self.deepest = max(self.deepest, depth)

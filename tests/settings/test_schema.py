@@ -1,0 +1,59 @@
+"""The reader, the JSON Schema and the manual describe the same file."""
+
+import dataclasses
+import json
+import re
+
+import jsonschema
+import pytest
+import yaml
+from mkdocs_harness.analysis.acts import ACTS
+from mkdocs_harness.settings import Thresholds, definition
+from mkdocs_harness.settings.parse import parse_settings
+from mkdocs_harness.settings.schema import schema_text
+from mkdocs_harness.settings.shapes import Record
+from support import EXAMPLE, REPOSITORY
+
+MANUAL = (REPOSITORY / "docs/reference/settings.md").read_text("utf-8")
+SNIPPETS = re.findall(r"(?s)```yaml\n(.*?)```", MANUAL)
+RECORDS = [shape for shape in vars(definition).values() if isinstance(shape, Record)]
+SCHEMA = json.loads(schema_text())
+
+
+def test_the_shipped_schema_is_current():
+    shipped = REPOSITORY / "docs/mkdocs-harness.schema.json"
+    assert json.loads(shipped.read_text("utf-8")) == SCHEMA, "see settings/schema.py to renew it"
+
+
+@pytest.mark.parametrize("record", RECORDS, ids=lambda record: record.build.__name__)
+def test_each_field_has_a_key_and_is_in_the_manual(record):
+    fields = {field.name for field in dataclasses.fields(record.build)} - {"source", "sources"}
+    assert set(record.keys) == fields
+    assert [key for key in record.keys if f"`{key}`" not in MANUAL] == []
+
+
+def test_the_manual_has_each_default_and_act():
+    rows = [f"| `{key}` | {value} |" for key, value in dataclasses.asdict(Thresholds()).items()]
+    assert [text for text in [*rows, *(f"`{act}`" for act in ACTS)] if text not in MANUAL] == []
+
+
+def test_the_manuals_snippets_and_the_example_are_valid():
+    assert SNIPPETS
+    for text in [*SNIPPETS, (EXAMPLE / "mkdocs-harness.yml").read_text("utf-8")]:
+        parse_settings(text)
+        jsonschema.validate(yaml.safe_load(text), SCHEMA)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "waiver: []",
+        "checks: {a: fatal}",
+        "thresholds: {rule_lines: 0}",
+        "waivers: [{check: a}]",
+        "policy: [{agents: a, act: b, tool: c}]",
+        "policy: [{agents: a, act: b, input: c}]",
+    ],
+)
+def test_the_schema_refuses_what_the_reader_does(text):
+    assert not jsonschema.Draft7Validator(SCHEMA).is_valid(yaml.safe_load(text))
