@@ -106,6 +106,11 @@ def lookalike(analysis: Analysis, agent: Agent) -> Agent:
     return _first_with_rules(analysis).setdefault(rules, agent)
 
 
+def counterpart(analysis: Analysis, agent: Agent, rule: Permission) -> Permission:
+    """The agent's own copy, with its file and line, of one of its lookalike's rules."""
+    return agent.permissions[lookalike(analysis, agent).permissions.index(rule)]
+
+
 @derived
 def ability(analysis: Analysis, agent: Agent, tool: str, as_child: bool = False) -> Ability:
     """`tool` is one of `tool_names`, or any other name of a permission."""

@@ -9,6 +9,7 @@ from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.abilities import (
     ability,
     action_of,
+    counterpart,
     lookalike,
     verdict,
     visible_agents,
@@ -69,7 +70,7 @@ def ways_round(analysis: Analysis) -> tuple[WayRound, ...]:
 @derived
 def ways_of(analysis: Analysis, agent: Agent) -> tuple[WayRound, ...]:
     twin = lookalike(analysis, agent)
-    own = [_as_written_for(agent, way) for way in _own_ways(analysis, twin)]
+    own = [_as_written_for(analysis, agent, way) for way in _own_ways(analysis, twin)]
     return (*own, *_delegations(analysis, agent))
 
 
@@ -174,11 +175,8 @@ def _delegations(analysis: Analysis, agent: Agent) -> Iterator[WayRound]:
             )
 
 
-def _as_written_for(agent: Agent, way: WayRound) -> WayRound:
+def _as_written_for(analysis: Analysis, agent: Agent, way: WayRound) -> WayRound:
     """A lookalike's way round, with this agent's own files and lines."""
-
-    def own(rule: Permission) -> Permission:
-        return agent.permissions[way.agent.permissions.index(rule)]
-
-    limits = tuple(map(own, way.limits))
-    return way._replace(agent=agent, limits=limits, rule=way.rule and own(way.rule))
+    limits = tuple(counterpart(analysis, agent, limit) for limit in way.limits)
+    rule = way.rule and counterpart(analysis, agent, way.rule)
+    return way._replace(agent=agent, limits=limits, rule=rule)

@@ -18,6 +18,9 @@ class Attempt(NamedTuple):
     witness: Call  # the most usual spelling that gets that action
     tried: tuple[tuple[Call, Action], ...]
 
+    def calls(self, action: Action) -> list[Call]:
+        return [call for call, result in self.tried if result == action]
+
 
 class Detour(NamedTuple):
     """A hand-off to an agent that can do more."""
