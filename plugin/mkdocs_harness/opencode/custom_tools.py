@@ -6,6 +6,7 @@ from pathlib import PurePosixPath
 from typing import TYPE_CHECKING
 
 from mkdocs_harness.model import Key, Problem, Source, Tool
+from mkdocs_harness.opencode.problems import problem
 from mkdocs_harness.opencode.typescript.exports import exports
 from mkdocs_harness.opencode.typescript.faults import syntax_fault
 from mkdocs_harness.opencode.typescript.names import MAX_DEPTH
@@ -43,9 +44,7 @@ def read_tools(path: str, code: str) -> tuple[tuple[Tool, ...], tuple[Problem, .
         cause = f"The script has a syntax error, so every prompt fails: {fault.what}."
         remedy = "Mend the script, or move it out of the tools folder."
         name = tools[0].name
-        problems = [
-            Problem("tool-syntax", "fails", fault.source, cause, remedy, name, Key("tool", name))
-        ]
+        problems = [problem("tool-syntax", fault.source, cause, remedy, name, Key("tool", name))]
     return tuple(tools), tuple(problems)
 
 
@@ -101,9 +100,8 @@ def _prose(script: Script, node: Node) -> str:
 
 
 def _incomplete(name: str, key: str, source: Source) -> Problem:
-    return Problem(
+    return problem(
         "tool-incomplete",
-        "ignored",
         source,
         f"`{name}` has no `{key}`, so OpenCode does not take it as a tool.",
         "Give it `description`, `args` (which may be `{}`) and `execute`.",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cache
-from itertools import pairwise, product
+from itertools import chain, pairwise, product, repeat
 
 from mkdocs_harness.opencode.globs import squeezed
 from mkdocs_harness.opencode.wildcard import fits, forms
@@ -33,10 +33,10 @@ _TYPICAL = {
     "webfetch": ("https://example.com",),
     "doom_loop": ("bash",),
 }
-# What may stand for a star in a shell line. The later ones close what a pattern opens, put an
-# operator inside quotes, or keep a path from being seen as outside the project.
-_SHELL_FILLINGS = ("", "example", " example", "pwd)", "echo '", "'", '"', "$DIR")
-_FILLINGS = ("example", "", "src/example")
+# What may stand for a star, after a word and nothing. In a shell line these close what a pattern
+# opens, put an operator inside quotes, or keep a path from being seen as outside the project.
+_SHELL_FILLINGS = (" example", "pwd)", "'", "echo '", '"', "$DIR")
+_FILLINGS = ("src/example",)
 _STARS_VARIED = 3
 
 
@@ -49,21 +49,17 @@ def examples(glob: str, permission: str) -> Iterator[str]:
     """A bounded number of texts that match a glob, the most natural first."""
     yield from (text for text in _TYPICAL.get(permission, ()) if fits(glob, text))
     *pieces, last = squeezed(glob).replace("?", "a").split("*")
-    choices = [_fillings(*around, permission) for around in pairwise([*pieces, last])]
-    count = len(_SHELL_FILLINGS if permission == "bash" else _FILLINGS)
-    for picks in _simplest_first(count, min(len(pieces), _STARS_VARIED)):
-        padded = (*picks, *[0] * len(pieces))
-        filled = zip(pieces, choices, padded, strict=False)
+    others = _SHELL_FILLINGS if permission == "bash" else _FILLINGS
+    choices = [(*_word_and_nothing(*around), *others) for around in pairwise([*pieces, last])]
+    for picks in _simplest_first(2 + len(others), min(len(pieces), _STARS_VARIED)):
+        filled = zip(pieces, choices, chain(picks, repeat(0)), strict=False)
         yield "".join(piece + options[pick] for piece, options, pick in filled) + last
 
 
-def _fillings(before: str, after: str, permission: str) -> tuple[str, ...]:
-    """In a shell line, a star that only extends a word reads best as nothing."""
-    if permission != "bash":
-        return _FILLINGS
-    nothing, word, *rest = _SHELL_FILLINGS
-    needs_word = before.endswith((" ", "/", "=")) or not (before or after[:1].isalnum())
-    return (word, nothing, *rest) if needs_word else _SHELL_FILLINGS
+def _word_and_nothing(before: str, after: str) -> tuple[str, str]:
+    """A star that only extends a word reads best as nothing."""
+    needs_word = before.endswith(tuple(" /=._")) or not (before or after[:1].isalnum())
+    return ("example", "") if needs_word else ("", "example")
 
 
 @cache

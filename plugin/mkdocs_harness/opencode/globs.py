@@ -99,8 +99,10 @@ def _interleavings(one: str, other: str, budget: Budget) -> Iterator[str]:
             made = made if made.endswith("*") else made + "*"
             pending += [(i + 1, j, made), (i, j + 1, made)]
         elif ours == "*":
-            pending += [(i + 1, j, made), *([(i, j + 1, made + theirs)] if theirs else [])]
+            pending += [(i, j + 1, made + theirs)] if theirs else []
+            pending.append((i + 1, j, made))
         elif theirs == "*":
-            pending += [(i, j + 1, made), *([(i + 1, j, made + ours)] if ours else [])]
+            pending += [(i + 1, j, made + ours)] if ours else []
+            pending.append((i, j + 1, made))
         elif ours and theirs and (ours == theirs or "?" in (ours, theirs)):
             pending.append((i + 1, j + 1, made + (theirs if ours == "?" else ours)))

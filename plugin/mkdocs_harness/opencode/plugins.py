@@ -10,6 +10,7 @@ from mkdocs_harness.model import Fact, Hook, Key, Plugin, Problem, Source, Tool
 from mkdocs_harness.opencode.custom_tools import read_tool
 from mkdocs_harness.opencode.hooks import HOOKS, TOOL_HOOKS, is_event
 from mkdocs_harness.opencode.plugin_entries import Entries, plugin_entries
+from mkdocs_harness.opencode.problems import problem
 from mkdocs_harness.opencode.typescript.behaviour import reached, throws, values_tested
 from mkdocs_harness.opencode.typescript.comments import description
 from mkdocs_harness.opencode.typescript.faults import syntax_fault
@@ -131,10 +132,8 @@ def _problems(script: Script, entries: Entries, name: str) -> Iterator[Problem]:
     key = Key("plugin", name)
     if fault := syntax_fault(script):
         cause = f"The script has a syntax error, so OpenCode skips the plugin: {fault.what}."
-        yield Problem(
-            "plugin-syntax", "skipped", fault.source, cause, "Mend the script.", name, key
-        )
+        yield problem("plugin-syntax", fault.source, cause, "Mend the script.", name, key)
     elif not script.root.has_error:
         for bad in entries.bad:
             source = script.source(bad.place)
-            yield Problem("plugin-export", "skipped", source, bad.cause, bad.remedy, bad.name, key)
+            yield problem("plugin-export", source, bad.cause, bad.remedy, bad.name, key)

@@ -16,6 +16,8 @@ EFFECTS: dict[str, Effect] = {
     "frontmatter-skipped": "skipped",
     "entry-invalid": "skipped",  # a mode file, or an entry under a version 2 key
     "skill-invalid": "skipped",
+    "plugin-syntax": "skipped",
+    "plugin-export": "skipped",
     "plugin-missing": "skipped",
     "duplicate-name": "skipped",  # two files, or a key in both versions' forms
     # The file loads, and its frontmatter is only text.
@@ -24,6 +26,7 @@ EFFECTS: dict[str, Effect] = {
     # It loads, and breaks on use.
     "default-agent": "fails",
     "agent-name": "fails",
+    "tool-syntax": "fails",
     # It loads, though not always the same way.
     "frontmatter-retry": "fragile",
     "frontmatter-code": "fragile",
@@ -40,6 +43,7 @@ EFFECTS: dict[str, Effect] = {
     "split-definition": "ignored",  # a JSON entry and a file that were meant to be one
     "frontmatter-unclosed": "ignored",
     "near-miss-file": "ignored",
+    "tool-incomplete": "ignored",
     "skill-path-missing": "ignored",
 }
 

@@ -1,0 +1,77 @@
+"""`explain`: whether an agent may make a call, and why."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+import click
+
+from mkdocs_harness.cli import options
+from mkdocs_harness.errors import HarnessError
+from mkdocs_harness.files.worktree import WorkingTree
+from mkdocs_harness.formats.verdict import verdict_json, verdict_text
+from mkdocs_harness.model import Agent, Call, Harness
+from mkdocs_harness.opencode.caveats import caveats
+from mkdocs_harness.opencode.decide import PATH_TOOLS, TEXT_TOOLS, decide_for
+from mkdocs_harness.opencode.load import load_harness
+from mkdocs_harness.opencode.machine import Machine
+from mkdocs_harness.text.words import listed, nearest
+
+
+class TakesAnyInput(click.Command):
+    """An INPUT such as `-rh` is no option, so `-h` asks for help only as the first word."""
+
+    ignore_unknown_options = True
+
+    def get_help_option_names(self, ctx: click.Context) -> list[str]:
+        return ["--help"]
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        return super().parse_args(ctx, ["--help"] if args[:1] == ["-h"] else args)
+
+
+@click.command("explain", cls=TakesAnyInput)
+@click.argument("name", metavar="AGENT")
+@click.argument("tool")
+@click.argument("text", metavar="INPUT", required=False)
+@options.root
+@options.as_json
+@options.include_ignored
+def command(
+    name: str, tool: str, text: str | None, root: Path, as_json: bool, include_ignored: bool
+) -> None:
+    """Say whether an agent may make a call: allow, ask or deny, and the rule that decides.
+
+    INPUT is a shell line for bash, a path for read, edit and write, a pattern for glob and grep,
+    a name for task and skill, or a URL for webfetch. Other tools need none. Nothing is run.
+
+    \b
+    Examples:
+      mkdocs-harness explain build bash 'git push --force'
+      mkdocs-harness explain plan edit src/main.py
+      mkdocs-harness explain build github_create_issue
+    """
+    if text is None and tool in ("bash", *PATH_TOOLS, *TEXT_TOOLS):
+        raise HarnessError(f"The answer for `{tool}` depends on its input. Give one after it.")
+    tree = WorkingTree(root, include_ignored)
+    harness = load_harness(tree)
+    agent = _agent(harness, name)
+    home = Path(os.path.expanduser("~"))  # noqa: PTH111 (Path.home raises where there is none)
+    machine = Machine(tree.top.as_posix(), home.as_posix())
+    verdict = decide_for(harness, agent, Call(tool, "*" if text is None else text), machine)
+    show = verdict_json if as_json else verdict_text
+    click.echo(show(agent.name, verdict, caveats(harness, agent, verdict)))
+
+
+def _agent(harness: Harness, name: str) -> Agent:
+    if agent := harness.agents.get(name) or harness.agents.get(name.removeprefix("@")):
+        return agent
+    if name in harness.disabled_agents:
+        source = harness.disabled_agents[name]
+        raise HarnessError(f"The agent `{name}` is disabled at {source}. Name another one.")
+    in_folder = (other for other in harness.agents if other.endswith(f"/{name}"))
+    if meant := next(in_folder, None) or nearest(name, harness.agents):
+        raise HarnessError(f"There is no agent `{name}`. Did you mean `{meant}`?")
+    visible = [f"`{other.name}`" for other in harness.agents.values() if not other.hidden]
+    raise HarnessError(f"There is no agent `{name}`. Try {listed(visible, 8, 'or') or 'dump'}.")

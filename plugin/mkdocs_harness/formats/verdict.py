@@ -1,0 +1,130 @@
+"""A verdict on one call, for a terminal or as JSON."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import click
+
+from mkdocs_harness.model import Action, Permission, Ruling, Verdict
+from mkdocs_harness.text.escape import terminal
+from mkdocs_harness.text.secrets import mask
+from mkdocs_harness.text.words import shorten
+
+_COLOURS = {"allow": "green", "ask": "yellow", "deny": "red"}
+_OUTCOMES = {"allow": "may", "ask": "must ask before it may", "deny": "may not"}
+_VERBS = {
+    "bash": "run",
+    "read": "read",
+    "edit": "edit",
+    "write": "write",
+    "apply_patch": "patch",
+    "task": "delegate to",
+    "skill": "load the skill",
+    "webfetch": "fetch",
+}
+_ORIGINS = {
+    "default": "OpenCode's default",
+    "builtin": "built into this agent",
+    "global": "for all agents",
+    "agent": "for this agent",
+}
+_MAX_TEXT = 200
+_MAX_COLUMN = 48
+
+
+def verdict_text(agent: str, verdict: Verdict, notes: Sequence[str]) -> str:
+    """The answer first, then each check with its rules, the winner on top."""
+    blocks = [f"{_action(verdict.action)}: {terminal(_summary(agent, verdict))}"]
+    if verdict.hidden:
+        blocks.append("The last rule for this tool denies `*`, so the model is not offered it.")
+    elif not verdict.rulings:
+        blocks.append("OpenCode checks no part of this call against any rule.")
+    blocks += ["\n".join(_ruling_lines(ruling)) for ruling in verdict.rulings]
+    blocks += [f"{click.style('Note:', bold=True)} {terminal(note)}" for note in notes]
+    return "\n\n".join(blocks)
+
+
+def verdict_json(agent: str, verdict: Verdict, notes: Sequence[str]) -> str:
+    answer = {
+        "action": verdict.action,
+        "agent": mask(agent),
+        "tool": mask(verdict.call.tool),
+        "input": mask(verdict.call.input),
+        "hidden": verdict.hidden,
+        "rule": rule_json(verdict.rule),
+        "checks": [
+            {
+                "permission": mask(ruling.permission),
+                "text": mask(ruling.text),
+                "action": ruling.action,
+                "rule": rule_json(ruling.winner),
+                "beaten": [rule_json(rule) for rule in reversed(ruling.beaten)],
+            }
+            for ruling in verdict.rulings
+        ],
+        "notes": [mask(note) for note in notes],
+    }
+    return json.dumps(answer, indent=2)
+
+
+def rule_json(rule: Permission | None) -> dict[str, Any] | None:
+    if rule is None:
+        return None
+    return {
+        "permission": mask(rule.permission),
+        "pattern": mask(rule.pattern),
+        "action": rule.action,
+        "origin": rule.origin,
+        "path": rule.source.path if rule.source else None,
+        "line": rule.source.line if rule.source else None,
+        "overrode": [rule_json(earlier) for earlier in rule.overrode],
+    }
+
+
+def _summary(agent: str, verdict: Verdict) -> str:
+    tool, text = verdict.call
+    if tool in _VERBS:
+        deed = f"{_VERBS[tool]} `{_shown(text)}`"
+    else:
+        deed = f"use `{tool}`" + ("" if text == "*" else f" on `{_shown(text)}`")
+    return f"`{agent}` {_OUTCOMES[verdict.action]} {deed}."
+
+
+def _ruling_lines(ruling: Ruling) -> Iterator[str]:
+    checked = terminal(f"{ruling.permission} `{_shown(ruling.text)}`")
+    yield f"{checked}: {_action(ruling.action)}"
+    if ruling.winner is None:
+        yield "  No rule matches, so OpenCode asks."
+        return
+    rows = [("wins", ruling.winner)]
+    rows += [("replaced", rule) for rule in reversed(ruling.winner.overrode)]
+    rows += [("beats", rule) for rule in reversed(ruling.beaten)]
+    width = min(max(len(_written(rule)) for _, rule in rows), _MAX_COLUMN)
+    for role, rule in rows:
+        line = f"  {role:<9}{_written(rule):<{width}}  {terminal(_place(rule))}"
+        yield line if role == "wins" else click.style(line, dim=True)
+
+
+def _written(rule: Permission) -> str:
+    return terminal(f'{rule.permission} "{shorten(rule.pattern, _MAX_TEXT)}": {rule.action}')
+
+
+def _place(rule: Permission) -> str:
+    if rule.source is None:
+        return _ORIGINS[rule.origin]
+    legacy = f", from `tools.{rule.legacy_key}`" if rule.legacy_key else ""
+    comment = f"  # {shorten(rule.comment, _MAX_TEXT)}" if rule.comment else ""
+    return f"{rule.source} ({_ORIGINS[rule.origin]}{legacy}){comment}"
+
+
+def _shown(text: str) -> str:
+    """Spacing decides matches, so it is kept unless the text is very long."""
+    text = mask(text).replace("\n", "\\n")
+    return text if len(text) <= _MAX_TEXT else shorten(text, _MAX_TEXT)
+
+
+def _action(action: Action) -> str:
+    return click.style(action, fg=_COLOURS[action], bold=True)
