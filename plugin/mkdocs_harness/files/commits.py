@@ -24,7 +24,7 @@ def find_commit(root: Path, rev: str) -> str:
             return commit
         shallow = _is_shallow(top)
     except git.GitError as error:
-        raise HarnessError(f"Cannot read the revision `{rev}`: {error}.") from None
+        raise HarnessError(f"Cannot read the revision `{rev}`: {error}") from None
     if not commit_id(top, "HEAD"):
         raise HarnessError(f"There is no revision `{rev}`: nothing is committed yet. Commit first.")
     if commit_id(top, f"origin/{rev}"):

@@ -21,7 +21,7 @@ _INHERITED = frozenset(
 
 
 class GitError(Exception):
-    """Git is missing or refused. The message is the first line of its complaint."""
+    """Git is missing or refused. The message is its complaint, on one line."""
 
 
 class _Process:
@@ -50,7 +50,7 @@ class Command(_Process):
     def output(self) -> str:
         output, complaint = (part.decode(errors="replace") for part in self._process.communicate())
         if self._process.returncode:
-            raise GitError(complaint.partition("\n")[0].removeprefix("fatal: "))
+            raise GitError(" ".join(complaint.removeprefix("fatal: ").split()))
         return output
 
     def records(self) -> list[str]:
