@@ -131,10 +131,14 @@ def test_a_long_list_in_another_order_is_proven_equal_in_few_steps():
     assert compare(rules(*lines), rules(*reversed(lines)), steps=20_000) == Comparison()
 
 
+def rule_of(name, pattern, action):
+    return Permission(name, pattern, action)
+
+
 PATTERNS = st.text("ab *?", min_size=1, max_size=3)
 ACTIONS = st.sampled_from(list(STRICTNESS))
-RULES = st.builds(Permission, st.sampled_from(["grep", "grep", "gr*"]), PATTERNS, ACTIONS)
-TEXTS = ["".join(text) for size in range(1, 4) for text in product("abc ", repeat=size)]
+RULES = st.builds(rule_of, st.sampled_from(["grep", "grep", "gr*"]), PATTERNS, ACTIONS)
+TEXTS = ["".join(text) for size in range(1, 5) for text in product("abc ", repeat=size)]
 
 
 @st.composite
@@ -157,14 +161,13 @@ def check_against_brute_force(before, after, calls):
     assert all(loosening(each.call) < 0 for each in result.narrowed)
 
 
-@settings(max_examples=60)
+@settings(max_examples=150)
 @given(edits(RULES))
 def test_patterns_agree_with_brute_force(edit):
     check_against_brute_force(*edit, [Call("grep", text) for text in TEXTS])
 
 
-@settings(max_examples=40)
-@given(edits(st.builds(Permission, st.text("a_*?", min_size=1, max_size=3), st.just("*"), ACTIONS)))
+@given(edits(st.builds(rule_of, st.text("a_*?", min_size=1, max_size=3), st.just("*"), ACTIONS)))
 def test_names_agree_with_brute_force(edit):
     names = [text.replace(" ", "_") for text in TEXTS if " " in text]
     check_against_brute_force(*edit, [Call(name) for name in names])
@@ -186,8 +189,7 @@ def test_rules_that_never_win():
 FILLINGS = {"?": "ac ", "*": ["", "a", "b", " ", "c", "cc", "ccc"]}
 
 
-@settings(max_examples=40)
-@given(st.lists(st.builds(Permission, st.just("grep"), PATTERNS, ACTIONS), max_size=5))
+@given(st.lists(st.builds(rule_of, st.just("grep"), PATTERNS, ACTIONS), max_size=5))
 def test_shadowed_agrees_with_brute_force(listed):
     listed = tuple(rule._replace(comment=str(n)) for n, rule in enumerate(listed))
     winners = set()
