@@ -1,0 +1,91 @@
+"""Tells shell lines from the other things that prompts set as code."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+SHELL_LANGUAGES = frozenset({"bash", "sh", "shell", "zsh", "console", "powershell", "pwsh"})
+MAX_LENGTH = 2000  # a longer line is data
+
+_PROGRAMS = re.compile(
+    r"""git|gh|glab|npm|npx|pnpm|yarn|bunx?|deno|node|tsc|eslint|prettier|vitest|jest|playwright
+    |python3?|pip3?|pipx|uvx?|poetry|pytest|ruff|mypy|tox|cargo|rustup|go|gofmt|make|just|cmake
+    |bazel|mvn|gradle|dotnet|bundle|rake|composer|php|mix|swift|flutter|docker|docker-compose
+    |podman|kubectl|helm|terraform|tofu|ansible-playbook|aws|gcloud|az|curl|wget|ssh|scp|rsync
+    |bash|sh|pwsh|powershell|sudo|brew|apt|apt-get|ls|cat|head|tail|wc|grep|rg|find|sed|awk|jq|yq
+    |mkdir|rm|mv|cp|chmod|touch|tar|diff|echo|shellcheck|pre-commit|opencode|psql|sqlite3""",
+    re.VERBOSE,
+)
+_PROGRAM_NAME = re.compile(r"[a-z][a-z0-9+-]*")
+_SCRIPT = re.compile(r"\./[\w./-]*\w(?<!\.md)(?<!json)|[\w./-]+\.(?:sh|ps1)")
+_ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
+_PLACEHOLDER = re.compile(
+    r"<[^\W\d][^<>\n]{0,60}(?<! )>|(?<![$@%])\{\{? ?[\w.-]{1,60} ?\}\}?|(?<= )\[[\w-][^\]\n]{0,60}\]"
+    r"|\$ARGUMENTS|\$\d|(?<= )(?:\.\.\.|…)"
+)
+_FILLER = "VALUE"
+_HEREDOC = re.compile(r"(?<!<)<<-? ?['\"]?(\w+)")
+# Lines that only shape a script: OpenCode checks the commands inside them.
+_OPENING = re.compile(r"(?:(?:if|elif|then|else|while|until|do|!) +)+")
+_CLOSING = re.compile(r"; *(?:then|do) *$")
+_SYNTAX = frozenset({"for", "case", "esac", "done", "fi", "then", "else", "do", "function", "exit"})
+
+
+def is_shell(code: str, *, told_to_run: bool) -> bool:
+    """Whether a code span is a shell line. After "run", an unfamiliar program is one too."""
+    words = code.split(maxsplit=2)
+    if not words or len(code) > MAX_LENGTH or words[0].endswith(":") or "=" in words[1:2]:
+        return False
+    if _PROGRAMS.fullmatch(words[0]):
+        return told_to_run or len(words) > 1
+    if _SCRIPT.fullmatch(words[0]):
+        return told_to_run or (len(words) > 1 and words[0].startswith("./"))
+    return told_to_run and len(words) > 1 and bool(_PROGRAM_NAME.fullmatch(words[0]))
+
+
+def lines_of(script: str) -> Iterator[tuple[int, str]]:
+    """Each command of a fenced script, with its line counted from 0."""
+    lines = enumerate(script.splitlines())
+    prompted = any(line.startswith("$ ") for line in script.splitlines())
+    for number, text in lines:
+        if prompted and not text.startswith("$ "):
+            continue  # a transcript: this is output
+        line = text.removeprefix("$ ").strip()
+        if line.startswith("#"):
+            continue
+        while _goes_on(line) and len(line) <= MAX_LENGTH and (following := next(lines, None)):
+            line = f"{line.removesuffix(chr(92)).rstrip()} {following[1].strip()}"
+        if heredoc := _HEREDOC.search(line):
+            next((None for _, rest in lines if rest.strip() == heredoc[1]), None)
+        line = line if line.endswith("fi") else _without_syntax(line)
+        if len(line) <= MAX_LENGTH and _starts_a_command(line):
+            yield number, line
+
+
+def filled_in(line: str) -> str:
+    """The line with a plain word for each placeholder, since `<name>` would be a redirect."""
+    return _PLACEHOLDER.sub(_FILLER, line)
+
+
+def is_vague(line: str) -> bool:
+    """Whether a placeholder stands so early that rules may treat the real line differently."""
+    return any(_FILLER in word for word in filled_in(line).split(maxsplit=2)[:2])
+
+
+def _goes_on(line: str) -> bool:
+    code = line.split(" #", 1)[0]
+    open_quote = code.count('"') % 2 == 1 or ('"' not in code and code.count("'") % 2 == 1)
+    return line.endswith(("\\", "|", "&&")) or (open_quote and not _HEREDOC.search(line))
+
+
+def _without_syntax(line: str) -> str:
+    opening = _OPENING.match(line)
+    return _CLOSING.sub("", line[opening.end() :]) if opening else line
+
+
+def _starts_a_command(line: str) -> bool:
+    first = line.split(maxsplit=1)[0] if line else ""
+    if _ASSIGNMENT.match(first):
+        return "$(" in line or first.isupper() and " " in line and '"' not in first
+    return first not in _SYNTAX and bool(_PROGRAM_NAME.fullmatch(first) or _SCRIPT.fullmatch(first))
