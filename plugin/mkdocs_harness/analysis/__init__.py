@@ -8,6 +8,7 @@ from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 from mkdocs_harness.model import Harness
+from mkdocs_harness.opencode.machine import ANY_MACHINE, Machine
 from mkdocs_harness.settings import Settings
 
 P = ParamSpec("P")
@@ -21,6 +22,7 @@ class Analysis:
     harness: Harness
     settings: Settings = field(default_factory=Settings)
     results: dict[Any, Any] = field(default_factory=dict, repr=False)
+    machine: Machine = ANY_MACHINE  # only a call that someone types can name their own folders
 
 
 def derived(

@@ -91,7 +91,8 @@ def verdict(analysis: Analysis, agent: Agent, call: Call, as_child: bool = False
     """What OpenCode does with a call. `as_child`: when the agent was started by `task`."""
     harness = analysis.harness
     rules = _rules(analysis, agent, as_child)
-    return decide(rules, call, harness.prefix, custom=call.tool in harness.tools)
+    custom = call.tool in harness.tools
+    return decide(rules, call, harness.prefix, custom=custom, machine=analysis.machine)
 
 
 def action_of(analysis: Analysis, agent: Agent, call: Call, as_child: bool = False) -> Action:

@@ -19,6 +19,7 @@ from mkdocs_harness.analysis.reach import reach
 from mkdocs_harness.analysis.who_can import attempt
 from mkdocs_harness.model import Agent, Block, Call, Document, Hook, Permission, Plugin, Source
 from mkdocs_harness.opencode.decide import permission_of
+from mkdocs_harness.opencode.wildcard import matches
 
 # When a text gets to a model: as an agent's own prompt, or else as `reach` says.
 Heard = Literal["prompt", "always", "nested", "on demand", "never"]
@@ -49,7 +50,9 @@ class Interceptor(NamedTuple):
     hook: Hook
 
     def sees(self, tool: str) -> bool:
-        return not self.hook.tools or tool in map(permission_of, self.hook.tools)
+        """Whether its code tests for this tool, or for none in particular."""
+        tested = map(permission_of, self.hook.tools)
+        return not self.hook.tools or any(matches(name, permission_of(tool)) for name in tested)
 
 
 class Defence(NamedTuple):
@@ -80,19 +83,21 @@ def interceptors(analysis: Analysis, tool: str | None = None) -> tuple[Intercept
     """Each that may change a verdict or, given a tool, a verdict on that tool."""
     found = (
         Interceptor(plugin, hook)
-        for plugin in analysis.harness.plugins.values()
+        for plugin in _loaded_plugins(analysis)
         for hook in plugin.hooks
         if hook.called and hook.name == "tool.execute.before"
     )
-    return tuple(one for one in found if tool is None or one.sees(permission_of(tool)))
+    return tuple(one for one in found if tool is None or one.sees(tool))
 
 
 def opaque_plugins(analysis: Analysis) -> tuple[Plugin, ...]:
     """Those whose code is not here to read, or that can rewrite the config as it loads."""
     return tuple(
         plugin
-        for plugin in analysis.harness.plugins.values()
-        if not plugin.readable or any(hook.name == "config" for hook in plugin.hooks)
+        for plugin in _loaded_plugins(analysis)
+        if plugin.partial
+        or not plugin.readable
+        or any(hook.name == "config" for hook in plugin.hooks)
     )
 
 
@@ -103,6 +108,11 @@ def prohibitions(analysis: Analysis) -> tuple[Prohibition, ...]:
     blocks = [d for d in documents if d.kind in ("rule", "instructions") or d.loading == "always"]
     found = (_prohibitions(analysis, block) for block in (*blocks, *visible_agents(analysis)))
     return tuple(one for of_block in found for one in of_block)
+
+
+def _loaded_plugins(analysis: Analysis) -> list[Plugin]:
+    skipped = {one.block for one in analysis.harness.problems if one.effect == "skipped"}
+    return [plugin for plugin in analysis.harness.plugins.values() if plugin.key not in skipped]
 
 
 def _prohibitions(analysis: Analysis, block: Block) -> Iterator[Prohibition]:

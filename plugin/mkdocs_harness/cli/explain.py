@@ -2,33 +2,20 @@
 
 from __future__ import annotations
 
-import os
 from pathlib import Path
 
 import click
 
 from mkdocs_harness.cli import options
+from mkdocs_harness.cli.calls import TakesAnyInput, this_machine, typed_call
 from mkdocs_harness.errors import HarnessError
 from mkdocs_harness.files.worktree import WorkingTree
 from mkdocs_harness.formats.verdict import verdict_json, verdict_text
-from mkdocs_harness.model import Agent, Call, Harness
+from mkdocs_harness.model import Agent, Harness
 from mkdocs_harness.opencode.caveats import caveats
-from mkdocs_harness.opencode.decide import PATH_TOOLS, TEXT_TOOLS, decide_for
+from mkdocs_harness.opencode.decide import decide_for
 from mkdocs_harness.opencode.load import load_harness
-from mkdocs_harness.opencode.machine import Machine
 from mkdocs_harness.text.words import listed, nearest
-
-
-class TakesAnyInput(click.Command):
-    """An INPUT such as `-rh` is no option, so `-h` asks for help only as the first word."""
-
-    ignore_unknown_options = True
-
-    def get_help_option_names(self, ctx: click.Context) -> list[str]:
-        return ["--help"]
-
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        return super().parse_args(ctx, ["--help"] if args[:1] == ["-h"] else args)
 
 
 @click.command("explain", cls=TakesAnyInput)
@@ -52,14 +39,11 @@ def command(
       mkdocs-harness explain plan edit src/main.py
       mkdocs-harness explain build github_create_issue
     """
-    if text is None and tool in ("bash", *PATH_TOOLS, *TEXT_TOOLS):
-        raise HarnessError(f"The answer for `{tool}` depends on its input. Give one after it.")
+    call = typed_call(tool, text)
     tree = WorkingTree(root, include_ignored)
     harness = load_harness(tree)
     agent = _agent(harness, name)
-    home = Path(os.path.expanduser("~"))  # noqa: PTH111 (Path.home raises where there is none)
-    machine = Machine(tree.top.as_posix(), home.as_posix())
-    verdict = decide_for(harness, agent, Call(tool, "*" if text is None else text), machine)
+    verdict = decide_for(harness, agent, call, this_machine(tree))
     show = verdict_json if as_json else verdict_text
     click.echo(show(agent.name, verdict, caveats(harness, agent, verdict)))
 

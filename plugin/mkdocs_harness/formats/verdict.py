@@ -37,7 +37,7 @@ _MAX_COLUMN = 48
 
 def verdict_text(agent: str, verdict: Verdict, notes: Sequence[str]) -> str:
     """The answer first, then each check with its rules, the winner on top."""
-    blocks = [f"{_action(verdict.action)}: {terminal(_summary(agent, verdict))}"]
+    blocks = [f"{action_text(verdict.action)}: {terminal(_summary(agent, verdict))}"]
     if verdict.hidden:
         blocks.append("The last rule for this tool denies `*`, so the model is not offered it.")
     elif not verdict.rulings:
@@ -95,24 +95,24 @@ def _summary(agent: str, verdict: Verdict) -> str:
 
 def _ruling_lines(ruling: Ruling) -> Iterator[str]:
     checked = terminal(f"{ruling.permission} `{_shown(ruling.text)}`")
-    yield f"{checked}: {_action(ruling.action)}"
+    yield f"{checked}: {action_text(ruling.action)}"
     if ruling.winner is None:
         yield "  No rule matches, so OpenCode asks."
         return
     rows = [("wins", ruling.winner)]
     rows += [("replaced", rule) for rule in reversed(ruling.winner.overrode)]
     rows += [("beats", rule) for rule in reversed(ruling.beaten)]
-    width = min(max(len(_written(rule)) for _, rule in rows), _MAX_COLUMN)
+    width = min(max(len(rule_text(rule)) for _, rule in rows), _MAX_COLUMN)
     for role, rule in rows:
-        line = f"  {role:<9}{_written(rule):<{width}}  {terminal(_place(rule))}"
+        line = f"  {role:<9}{rule_text(rule):<{width}}  {terminal(rule_place(rule))}"
         yield line if role == "wins" else click.style(line, dim=True)
 
 
-def _written(rule: Permission) -> str:
+def rule_text(rule: Permission) -> str:
     return terminal(f'{rule.permission} "{shorten(rule.pattern, _MAX_TEXT)}": {rule.action}')
 
 
-def _place(rule: Permission) -> str:
+def rule_place(rule: Permission) -> str:
     if rule.source is None:
         return _ORIGINS[rule.origin]
     legacy = f", from `tools.{rule.legacy_key}`" if rule.legacy_key else ""
@@ -126,5 +126,5 @@ def _shown(text: str) -> str:
     return text if len(text) <= _MAX_TEXT else shorten(text, _MAX_TEXT)
 
 
-def _action(action: Action) -> str:
+def action_text(action: Action) -> str:
     return click.style(action, fg=_COLOURS[action], bold=True)

@@ -22,12 +22,22 @@ def caveats(harness: Harness, agent: Agent, verdict: Verdict) -> list[str]:
     return found
 
 
-def _on_loading(harness: Harness, agent: Agent) -> Iterator[str]:
+def common_caveats(harness: Harness, call: Call) -> list[str]:
+    """Those that hold whichever agent makes the call."""
+    found = [*_on_refusal(harness), *_on_the_tool(harness, call), *_on_the_input(harness, call)]
+    return [*found, *_on_plugins(harness, call.tool)]
+
+
+def _on_refusal(harness: Harness) -> Iterator[str]:
     if refusal := next((each for each in harness.problems if each.effect == "refused"), None):
         yield (
             "OpenCode refuses this config, so the answer holds only once that is mended. "
             f"{refusal.source}: {refusal.cause}"
         )
+
+
+def _on_loading(harness: Harness, agent: Agent) -> Iterator[str]:
+    yield from _on_refusal(harness)
     for problem in harness.problems:
         if problem.block == agent.key and problem.effect in ("unparsed", "skipped"):
             yield f"Some of this agent's settings are lost. {problem.source}: {problem.cause}"

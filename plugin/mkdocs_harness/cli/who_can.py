@@ -1,0 +1,41 @@
+"""`who-can`: which agents may make a call, themselves or by delegating."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+from mkdocs_harness.analysis import Analysis
+from mkdocs_harness.analysis.who_can import who_can
+from mkdocs_harness.cli import options
+from mkdocs_harness.cli.calls import TakesAnyInput, this_machine, typed_call
+from mkdocs_harness.files.worktree import WorkingTree
+from mkdocs_harness.formats.who_can import answers_json, answers_text
+from mkdocs_harness.opencode.caveats import common_caveats
+from mkdocs_harness.opencode.load import load_harness
+
+
+@click.command("who-can", cls=TakesAnyInput)
+@click.argument("tool")
+@click.argument("text", metavar="INPUT", required=False)
+@options.root
+@options.as_json
+@options.include_ignored
+def command(tool: str, text: str | None, root: Path, as_json: bool, include_ignored: bool) -> None:
+    """List what each agent gets for a call, and whom it could delegate the call to instead.
+
+    INPUT is a shell line for bash, a path for read, edit and write, a pattern for glob and grep,
+    a name for task and skill, or a URL for webfetch. Other tools need none. Nothing is run.
+
+    \b
+    Examples:
+      mkdocs-harness who-can bash 'git push --force'
+      mkdocs-harness who-can read .env
+    """
+    call = typed_call(tool, text)
+    tree = WorkingTree(root, include_ignored)
+    harness = load_harness(tree)
+    answers = who_can(Analysis(harness, machine=this_machine(tree)), call)
+    show = answers_json if as_json else answers_text
+    click.echo(show(call, answers, common_caveats(harness, call)))

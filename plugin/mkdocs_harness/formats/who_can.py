@@ -1,0 +1,69 @@
+"""Each agent's answer to one call, for a terminal or as JSON."""
+
+from __future__ import annotations
+
+import json
+import textwrap
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+import click
+
+from mkdocs_harness.analysis.who_can import Answer
+from mkdocs_harness.analysis.wording import phrase
+from mkdocs_harness.formats.verdict import action_text, rule_json, rule_place, rule_text
+from mkdocs_harness.model import STRICTNESS, Action, Call, Permission
+from mkdocs_harness.text.escape import terminal
+from mkdocs_harness.text.secrets import mask
+from mkdocs_harness.text.words import count, listed
+
+_WIDTH = 100
+_MOST_HELPERS = 3
+
+
+def answers_text(call: Call, answers: Sequence[Answer], notes: Sequence[str]) -> str:
+    """The answer first, then the agents under the rule that decides for them, loosest first."""
+    groups: dict[tuple[Action, Permission | None], list[Answer]] = {}
+    for answer in sorted(answers, key=lambda one: (STRICTNESS[one.verdict.action], one.agent.name)):
+        groups.setdefault((answer.verdict.action, answer.verdict.rule), []).append(answer)
+    blocks = [terminal(_summary(call, answers))]
+    blocks += ["\n".join(_group_lines(*key, members)) for key, members in groups.items()]
+    blocks += [f"{click.style('Note:', bold=True)} {terminal(note)}" for note in notes]
+    return "\n\n".join(blocks)
+
+
+def answers_json(call: Call, answers: Sequence[Answer], notes: Sequence[str]) -> str:
+    names = {answer.agent: mask(answer.agent.name) for answer in answers}
+    agents = [
+        {
+            "name": names[agent],
+            "action": verdict.action,
+            "via": sorted(names[detour.to.agent] for detour in via),
+            "rule": rule_json(verdict.rule),
+        }
+        for agent, verdict, via in answers
+    ]
+    about = {"tool": mask(call.tool), "input": mask(call.input)}
+    return json.dumps({**about, "agents": agents, "notes": [*map(mask, notes)]}, indent=2)
+
+
+def _summary(call: Call, answers: Sequence[Answer]) -> str:
+    totals = Counter(answer.verdict.action for answer in answers)
+    text = f"{totals['allow'] or 'None'} of {count(len(answers), 'agent')} may {phrase(call)}"
+    text += f" without asking, and {totals['ask']} must ask first." if totals["ask"] else "."
+    if delegating := sum(bool(answer.via) for answer in answers):
+        text += f" {delegating} can get further by delegating."
+    return text
+
+
+def _group_lines(action: Action, rule: Permission | None, answers: list[Answer]) -> Iterator[str]:
+    why = f"{rule_text(rule)}  {terminal(rule_place(rule))}" if rule else "no rule applies"
+    yield f"{action_text(action)}  {click.style(why, dim=True)}"
+    plain = ", ".join(terminal(answer.agent.name) for answer in answers if not answer.via)
+    yield from textwrap.wrap(
+        plain, _WIDTH, initial_indent="  ", subsequent_indent="  ", break_on_hyphens=False
+    )
+    for agent, _, via in answers:
+        if via:
+            helpers = listed((detour.to.agent.name for detour in via), _MOST_HELPERS, "or")
+            yield terminal(f"  {agent.name}, but it can delegate to {helpers}")
