@@ -55,6 +55,12 @@ def test_an_input_may_start_with_a_dash(explain, text, action):
     assert (answer["input"], answer["action"]) == (text, action)
 
 
+def test_a_folder_with_no_harness_gets_the_defaults_and_a_note(project, cli):
+    output = cli("explain", "build", "read", ".env", "--root", project({"a.txt": ""})).stdout
+    assert output.startswith("ask")
+    assert "these are OpenCode's defaults" in output
+
+
 def test_help(cli):
     assert "INPUT is a shell line" in cli("explain", "-h").stdout
 

@@ -41,7 +41,7 @@ def command(
     """
     call = typed_call(tool, text)
     tree = WorkingTree(root, include_ignored)
-    harness = load_harness(tree)
+    harness = load_harness(tree, allow_empty=True)
     agent = _agent(harness, name)
     verdict = decide_for(harness, agent, call, this_machine(tree))
     show = verdict_json if as_json else verdict_text
@@ -58,4 +58,4 @@ def _agent(harness: Harness, name: str) -> Agent:
     if meant := next(in_folder, None) or nearest(name, harness.agents):
         raise HarnessError(f"There is no agent `{name}`. Did you mean `{meant}`?")
     visible = [f"`{other.name}`" for other in harness.agents.values() if not other.hidden]
-    raise HarnessError(f"There is no agent `{name}`. Try {listed(visible, 8, 'or') or 'dump'}.")
+    raise HarnessError(f"There is no agent `{name}`. Try {listed(visible, 8, 'or')}.")

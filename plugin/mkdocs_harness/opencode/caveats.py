@@ -38,6 +38,8 @@ def _on_refusal(harness: Harness) -> Iterator[str]:
 
 def _on_loading(harness: Harness, agent: Agent) -> Iterator[str]:
     yield from _on_refusal(harness)
+    if not harness.config_files and not any(each.source for each in harness.agents.values()):
+        yield "This folder has no config file and no agent, so these are OpenCode's defaults."
     for problem in harness.problems:
         if problem.block == agent.key and problem.effect in ("unparsed", "skipped"):
             yield f"Some of this agent's settings are lost. {problem.source}: {problem.cause}"
