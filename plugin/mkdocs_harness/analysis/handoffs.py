@@ -22,7 +22,7 @@ _HAND_OFF = (
 )
 # These do only when the name comes right after.
 _USE = (
-    r"\b(?:us(?:e|ing)|call(?:ing)?|ask|run|start|have|let|consult|engage|via|usa|llama"
+    r"\b(?:us(?:e|ing)|call(?:ing)?|ask|run|start|have(?= (?:the )?$)|let|consult|engage|via|usa|llama"
     r"|(?:send|pass|assign|give|forward|defer)(?: [\w-]+){0,4}? to|запусти\w*|используй\w*)\b|使用"
 )
 _VERB = re.compile(rf"(?P<strong>{_HAND_OFF})|{_USE}", re.I)
@@ -32,7 +32,7 @@ _MOST_WORDS_BETWEEN = {True: 9, False: 2}  # from a verb to the name, by whether
 _AS_SUBJECT = re.compile(r"\b(?:by|from|for|as|like|than|of|after|before)(?: the| an?)? ?$", re.I)
 _SOMEONE_ELSE = re.compile(
     r"\b(?:(?:parent|caller|users?|human)(?: agent)? (?:to|can|may|should|will|must)"
-    r"|recommend\w*|suggest\w*)(?: [\w-]+){0,2} $",
+    r"|orchestrator (?:can|will)|recommend\w*|suggest\w*)(?: [\w-]+){0,3} $",
     re.I,
 )
 _PARALLEL = re.compile(
@@ -41,9 +41,11 @@ _PARALLEL = re.compile(
     re.I,
 )
 _OPENS_ITEM = re.compile(r"\W*")
-_OTHER_KIND = re.compile(r" ?(?:tool|script|mode|step|phase|target|label|branch|flag)s?\b")
-_PLAIN_NAME = re.compile(r"[^\W\d][\w-]+")
-_STAND_INS = re.compile(r"(?:sub-?)?agents?(?:[-_]?(?:name|type|id))?|name|mentions?|user|x", re.I)
+_OTHER_KIND = re.compile(r" ?(?:tool|skill|command|script|mode|step|phase|target|label|flag)s?\b")
+_PLAIN_NAME = re.compile(r"[^\W\d_](?:[^\W_]|-)+")
+_STAND_INS = re.compile(
+    r"(?:sub-?)?agents?(?:[-_]?(?:name|type|id))?|name|mentions?|user|target", re.I
+)
 
 
 class Handoff(NamedTuple):
@@ -104,7 +106,7 @@ def _may_be_agent(analysis: Analysis, mention: Mention, agent: Agent | None) -> 
     harness, name = analysis.harness, mention.name
     if mention.kind not in ("agent", None) or mention.form in ("path", "link"):
         return False
-    taken = name in harness.skills or name in harness.tools or name in USUAL_TOOLS
+    taken = name in harness.skills or name in harness.tools or name in (*USUAL_TOOLS, "write")
     if agent:
         # `build` and `plan` are everyday words, and a skill may share an agent's name.
         is_unclear = taken or (agent.builtin and agent.mode.value == "primary")
@@ -134,7 +136,7 @@ def _asks(before: str, weak_will_do: bool) -> bool:
     for verb in reversed(list(_VERB.finditer(before))):
         strong, between = bool(verb["strong"]), before[verb.end() :]
         is_near = len(_NAMES_BETWEEN.sub(" ", between).split()) <= _MOST_WORDS_BETWEEN[strong]
-        if is_near and (strong or weak_will_do):
+        if is_near and (strong or (weak_will_do and "|" not in between)):
             opening = before[: verb.start()]
             return not (is_negated(opening) or is_negated(between) or _SOMEONE_ELSE.search(opening))
     return False

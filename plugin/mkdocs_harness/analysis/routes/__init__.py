@@ -21,4 +21,14 @@ def routes(analysis: Analysis) -> tuple[Route, ...]:
     for block in blocks(analysis).values():
         if isinstance(block, Agent | Document):
             found += written_routes(analysis, block)
-    return tuple(sorted(found, key=lambda route: HARDNESS.index(route.hardness)))
+    distinct: dict[object, Route] = {}
+    for route in sorted(found, key=lambda route: HARDNESS.index(route.hardness)):
+        distinct.setdefault(_wherever_written(route), route)
+    return tuple(distinct.values())
+
+
+def _wherever_written(route: Route) -> object:
+    """Equal for a route that two documents repeat, as AGENTS.md and CLAUDE.md often do."""
+    if not isinstance(route.origin, Document):
+        return route
+    return route.trigger, route.phrases, route.agent, route.skill, route.command, route.missing

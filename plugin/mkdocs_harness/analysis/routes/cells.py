@@ -26,6 +26,7 @@ _KINDS = {kind: re.compile(rf"(?<![a-z])(?:{words})", re.I) for kind, words in K
 _NAME = re.compile(r"(?<![\w/.-])(?P<tick>`?)(?P<mark>[@/]?)(?P<name>\w[\w/:-]*+)(?!\.\w)")
 _PART_BREAK = re.compile(r"[,+→、，]| / |->| (?:or|and|then|with) ")
 _QUOTE = re.compile(r'"([^"]{2,200}+)"|“([^”]{2,200}+)”|«([^»]{2,200}+)»|「([^」]{1,200}+)」')
+_CALL_IT = re.compile(r"^(?:invoke|use|call) (?:it|this) ", re.I)
 _PLAIN_NAME = re.compile(r"[a-z][a-z0-9]*+(?:[-_][a-z0-9]++)*+")
 
 
@@ -69,8 +70,10 @@ def phrases_in(text: str) -> tuple[str, ...]:
 def trigger_in(text: str) -> str:
     """The request on one line; "" when it is nothing but example phrases."""
     text = " ".join(text[:LONGEST].split()).strip(" ,;:.：，。—–-|→")
-    rest = _QUOTE.sub("", text)
-    return text if len(re.findall(r"\w", rest)) > 2 or (rest == text and text.isalnum()) else ""
+    text = _CALL_IT.sub("", text)
+    if _QUOTE.search(text) and len(re.findall(r"\w", _QUOTE.sub("", text))) < 3:
+        return ""
+    return text[:1].upper() + text[1:]
 
 
 def _named(analysis: Analysis, name: str, kind: str | None) -> Block | None:

@@ -35,6 +35,7 @@ _OBJECT = re.compile(
     r"\b(?:delegate|route|send|hand|dispatch|escalate)s? (?P<request>\w.{5,}) to(?: the)? ?$", re.I
 )
 _LABEL = re.compile(r"(?P<request>[^:：]{3,80})[:：] ?[^:：]{0,30}$")
+_A_STEP = re.compile(r"\W*(?:for each|invoke|delegate|launch|step|phase|subagent_type)\b", re.I)
 _SPEAKS_OF_ITSELF = re.compile(r"\bto this (?:sub-?)?agent\b", re.I)
 
 
@@ -113,8 +114,6 @@ def _conditional(line: int, words: Around, targets: Targets) -> Iterator[Entry]:
         or _CLOSING.match(words.after)
         or _LABEL.match(words.before)
     )
-    if found and " | " not in words.before:
+    if found and " | " not in words.before and not _A_STEP.match(found["request"]):
         request = found["request"]
-        yield Entry(
-            line, trigger_in(request[0].upper() + request[1:]), targets, phrases_in(request)
-        )
+        yield Entry(line, trigger_in(request), targets, phrases_in(request))

@@ -83,7 +83,8 @@ def _request_column(table: Table, targets: dict[int, list[Targets]], context: st
         return None  # a list of the commands
     for pattern in (_REQUEST, _PURPOSE) if is_routing else (_REQUEST,):
         for column in others:
-            if pattern.search(table.header[column]):
+            header = table.header[column]
+            if pattern.search(header) and not _OTHER_SUBJECT.match(header):
                 return column
     # In a language that has no words above, the shape tells: a text, then the name it leads to.
     leads_to_name = others[0] == 0 and 1 in targets and any(c.isalpha() for c in table.header[0])

@@ -24,7 +24,7 @@ _BY_REACH: dict[str, Hardness] = {
 
 @derived
 def written_routes(analysis: Analysis, block: Block) -> tuple[Route, ...]:
-    if block.text is None or (isinstance(block, Document) and block.skill):
+    if block.text is None or (isinstance(block, Document) and not _gives_orders(block)):
         return ()
     entries = [entry for entry in _entries(analysis, block) if entry.trigger or entry.phrases]
     if not entries:
@@ -44,6 +44,13 @@ def written_routes(analysis: Analysis, block: Block) -> tuple[Route, ...]:
     return tuple(found)
 
 
+def _gives_orders(document: Document) -> bool:
+    """A skill's files serve one job, and a README is for people unless it is loaded."""
+    name = document.source.path.rpartition("/")[2].upper()
+    for_people = name.startswith(("README", "CHANGELOG", "CONTRIBUTING"))
+    return document.loading != "never" or not (document.skill or for_people)
+
+
 def _entries(analysis: Analysis, block: Block) -> Iterator[Entry]:
     """A line that is read in one way is not read again in a vaguer one."""
     prose = parse(block.text.content if block.text else "")
@@ -53,7 +60,7 @@ def _entries(analysis: Analysis, block: Block) -> Iterator[Entry]:
         yield from table_entries(analysis, table, context)
         taken.update(row.line for row in table.rows)
     if block.kind == "file":
-        return  # notes and READMEs describe; only a table there is plainly meant to route
+        return  # loose notes describe; only a table there is plainly meant to route
     for entry in list_entries(analysis, block, prose):
         if any(entry.targets):
             taken.add(entry.line)
