@@ -18,3 +18,8 @@ include_ignored = click.option(
     "--include-ignored", is_flag=True, help="Also read files that git ignores."
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+public = click.option(
+    "--public",
+    is_flag=True,
+    help="For outsiders: leave out findings, ways round limits and prompt texts.",
+)

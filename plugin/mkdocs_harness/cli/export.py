@@ -1,0 +1,46 @@
+"""`mkdocs-harness export`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+from mkdocs_harness.cli import options
+from mkdocs_harness.cli.log import show_log
+from mkdocs_harness.site.export import exported_files, stale_files
+from mkdocs_harness.site.output import own_folder
+from mkdocs_harness.site.reading import read_handbook
+from mkdocs_harness.text.escape import terminal
+from mkdocs_harness.text.words import count, listed
+
+
+@click.command("export")
+@options.directory
+@click.option(
+    "-o",
+    "--output",
+    "out",
+    metavar="OUT",
+    required=True,
+    type=click.Path(path_type=Path),
+    help="Where to write the pages. It may hold only what an earlier export wrote.",
+)
+@click.option("--check", is_flag=True, help="Write nothing, and exit with 1 if OUT is stale.")
+@options.public
+@options.include_ignored
+def command(root: Path, out: Path, check: bool, public: bool, include_ignored: bool) -> None:
+    """Write the handbook of the harness in DIR as Markdown, for GitHub, MkDocs or Zensical."""
+    show_log()
+    files = exported_files(read_handbook(root, include_ignored=include_ignored, public=public).book)
+    if check:
+        if stale := stale_files(files, out):
+            names = terminal(listed(stale, 5))
+            raise click.ClickException(f"{out} is stale: {names}. Run export without --check.")
+        click.echo(f"{out} is up to date.", err=True)
+        return
+    with own_folder(out, root):
+        for path, text in files.items():
+            (out / path).parent.mkdir(parents=True, exist_ok=True)
+            (out / path).write_text(text, "utf-8", newline="\n")
+    click.echo(f"Wrote {count(len(files), 'file')} to {out}", err=True)

@@ -1,0 +1,37 @@
+"""`mkdocs-harness serve`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+from mkdocs.commands.serve import serve
+
+from mkdocs_harness.cli import options
+from mkdocs_harness.cli.log import show_log
+from mkdocs_harness.errors import HarnessError
+from mkdocs_harness.site.standalone import config_file
+
+
+@click.command("serve")
+@options.directory
+@click.option(
+    "-a",
+    "--address",
+    metavar="HOST:PORT",
+    default="127.0.0.1:8000",
+    show_default=True,
+    help="Where to listen.",
+)
+@options.public
+@options.include_ignored
+def command(root: Path, address: str, public: bool, include_ignored: bool) -> None:
+    """Serve the handbook of the harness in DIR, and reload it on each edit. Ctrl-C stops it."""
+    show_log()
+    with config_file(root, public=public, include_ignored=include_ignored) as path:
+        try:
+            serve(path, dev_addr=address)
+        except OSError as error:
+            raise HarnessError(
+                f"Cannot listen on {address}: {error.strerror}. Name another address with -a."
+            ) from None

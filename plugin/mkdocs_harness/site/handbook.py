@@ -1,0 +1,93 @@
+"""What one handbook is about, whom it is for, and which pages it has."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from mkdocs_harness.analysis import Analysis
+from mkdocs_harness.analysis.abilities import visible_agents
+from mkdocs_harness.analysis.links import blocks, kind_of
+from mkdocs_harness.model import Agent, Block, Harness, Key, Kind, Problem, Source
+from mkdocs_harness.opencode.wildcard import matches
+from mkdocs_harness.site.addresses import FOLDERS, page_paths, pending_link
+
+# Sections that are nothing but findings or prompt text.
+_TEAM_ONLY = ("report", "changes")
+
+
+class PagePlan(NamedTuple):
+    """A page to write. Its section's first page is the one that the sidebar leads to."""
+
+    path: str  # "security/models.md"
+    title: str
+    template: str
+    context: Callable[[], Mapping[str, Any]] = dict  # called when the page is written
+    block: Block | None = None
+    listed: bool = True  # in the sidebar
+
+
+class Section(NamedTuple):
+    folder: str
+    title: str
+    pages: Callable[[Handbook], Iterable[PagePlan]]
+
+
+@dataclass(frozen=True, eq=False)
+class Handbook:
+    analysis: Analysis
+    source_url: Callable[[Source], str | None] = field(default=lambda source: None)
+    public: bool = False  # for outsiders: no findings, ways round limits or prompt texts
+    stale_because: str = ""  # under `serve`, why the latest edit could not be read
+
+    @property
+    def harness(self) -> Harness:
+        return self.analysis.harness
+
+    def shows(self, section: str) -> bool:
+        """Whether a section, named by its folder, is in this handbook."""
+        hidden = section in self.analysis.settings.hide
+        return not hidden and not (self.public and section in _TEAM_ONLY)
+
+    def href(self, target: Block | Key | str, anchor: str = "") -> str | None:
+        """A link to a block's page or to a page's path; None when there is no such page."""
+        if isinstance(target, str):
+            section = target.partition("/")[0].removesuffix(".md")
+            return pending_link(target, anchor) if self.shows(section) else None
+        path = self.paths.get(target if isinstance(target, Key) else target.key)
+        return pending_link(path, anchor) if path else None
+
+    def blocks_of(self, kind: Kind) -> list[Block]:
+        """The blocks that have a page: the project's own first, by name."""
+        return self._by_kind.get(kind, [])
+
+    @cached_property
+    def kinds(self) -> dict[Block, Kind]:
+        """Each block that has a page, and the kind that it is shown as."""
+        analysis = self.analysis
+        visible = set(visible_agents(analysis))
+        shown = {}
+        for block in blocks(analysis).values():
+            kind = kind_of(analysis, block)
+            internal = isinstance(block, Agent) and block not in visible and not block.source
+            hidden = any(matches(one, f"{kind}/{block.name}") for one in analysis.settings.hide)
+            if self.shows(FOLDERS[kind]) and not hidden and not internal:
+                shown[block] = kind
+        return shown
+
+    @cached_property
+    def refusals(self) -> list[Problem]:
+        return [problem for problem in self.harness.problems if problem.effect == "refused"]
+
+    @cached_property
+    def paths(self) -> dict[Key, str]:
+        return page_paths(self.kinds)
+
+    @cached_property
+    def _by_kind(self) -> dict[Kind, list[Block]]:
+        grouped: dict[Kind, list[Block]] = {}
+        for block in sorted(self.kinds, key=lambda b: (not b.source, b.name.casefold(), b.key)):
+            grouped.setdefault(self.kinds[block], []).append(block)
+        return grouped

@@ -1,0 +1,123 @@
+"""The inline pieces that templates are written with. Each returns text that is already escaped."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import Literal
+
+from mkdocs_harness.model import Action, Block, Key, Permission, Source
+from mkdocs_harness.site.addresses import unique_slug
+from mkdocs_harness.site.diagrams.diagram import Certainty
+from mkdocs_harness.site.handbook import Handbook
+from mkdocs_harness.text import escape, words
+
+Tone = Literal["plain", "ok", "warning", "danger", "info", "muted"]
+
+_ACTIONS: dict[Action, tuple[str, Tone]] = {
+    "allow": ("allowed", "ok"),
+    "ask": ("asks", "warning"),
+    "deny": ("denied", "danger"),
+}
+
+
+class Safe(str):
+    """Markup of ours. Anything else that a template prints is escaped."""
+
+    __slots__ = ()
+
+
+def escaped(value: object) -> Safe:
+    if isinstance(value, Safe):
+        return value
+    return Safe("" if value is None else escape.markdown(str(value)))
+
+
+def code(value: object) -> Safe:
+    return Safe(escape.code(str(value)))
+
+
+def sentence(text: str) -> Safe:
+    return Safe(escape.sentence(text))
+
+
+def joined(values: Iterable[object], separator: str = ", ") -> Safe:
+    """The separator is the template's own, so it may be markup such as `<br>`."""
+    return Safe(separator.join(map(escaped, values)))
+
+
+def listed(values: Iterable[object], limit: int = 0, conjunction: str = "and") -> Safe:
+    return Safe(words.listed(map(escaped, values), limit, conjunction))
+
+
+def badge(text: object, tone: Tone = "plain") -> Safe:
+    return Safe(f'<span class="harness-badge harness-{tone}">{escaped(text)}</span>')
+
+
+def action(value: Action) -> Safe:
+    return badge(*_ACTIONS[value])
+
+
+def certainty(value: Certainty) -> Safe:
+    text = "asked for" if value == "asked" else value
+    return Safe(f'<span class="harness-badge harness-{value}">{text}</span>')
+
+
+def anchor(name: str) -> Safe:
+    """A place to link to. Give `link` the same name."""
+    return Safe(f'<a id="{unique_slug(name)}"></a>')
+
+
+def label(block: Block) -> str:
+    """What a block is called wherever it is named."""
+    if block.kind == "command":
+        return f"/{block.name}"
+    return block.path if block.kind in ("instructions", "file") and block.path else block.name
+
+
+class Links:
+    """Links to pages and to source lines: HTML for a site, Markdown for an export."""
+
+    def __init__(self, book: Handbook, *, as_markdown: bool) -> None:
+        self._book = book
+        self._as_markdown = as_markdown
+
+    def link(self, target: Block | Key | str, text: object = None, anchor: str = "") -> Safe:
+        """Plain text when the target has no page."""
+        if text is None:
+            text = label(target) if isinstance(target, Block) else target[1]
+        return self._to(self._book.href(target, anchor and unique_slug(anchor)), escaped(text))
+
+    def links(self, targets: Sequence[Block], limit: int = 12, more: str | None = None) -> Safe:
+        """`a, b and 40 more`, where the last leads to the page `more`."""
+        if len(targets) <= limit + 1:
+            return listed(map(self.link, targets))
+        rest = f"{len(targets) - limit:,} more"
+        return listed([*map(self.link, targets[:limit]), self.link(more, rest) if more else rest])
+
+    def source(self, source: Source | None) -> Safe:
+        if source is None:
+            return Safe('<span class="harness-source">built in</span>')
+        shown = self._to(self._book.source_url(source), escaped(source))
+        return Safe(f'<span class="harness-source">{shown}</span>')
+
+    def rule(self, rule: Permission | None) -> Safe:
+        """A permission as its author wrote it, and where."""
+        if rule is None:
+            return Safe("no rule applies")
+        if rule.legacy_key:
+            written = f"tools.{rule.legacy_key}: {'true' if rule.action == 'allow' else 'false'}"
+        elif rule.pattern == "*":
+            written = f"{rule.permission}: {rule.action}"
+        else:
+            written = f'{rule.permission} "{rule.pattern}": {rule.action}'
+        return Safe(f"{code(written)} {self.source(rule.source)}{comment(rule.comment)}")
+
+    def _to(self, href: str | None, text: Safe) -> Safe:
+        if href is None:
+            return text
+        return Safe(f"[{text}]({href})" if self._as_markdown else f'<a href="{href}">{text}</a>')
+
+
+def comment(text: str) -> Safe:
+    """What the team wrote beside a setting."""
+    return Safe(f' <span class="harness-comment">{sentence(text)}</span>' if text else "")

@@ -1,0 +1,1 @@
+"""Puts a handbook into a MkDocs build."""

@@ -1,0 +1,50 @@
+"""Has `serve` rebuild when a file that the harness uses changes.
+
+`server.watch` would walk whole folders, `node_modules` and all, and cannot wait for a file that
+does not exist yet.
+"""
+
+from __future__ import annotations
+
+import threading
+
+from mkdocs.livereload import LiveReloadServer
+
+from mkdocs_harness.files.worktree import WorkingTree
+
+_POLL_SECONDS = 0.1
+
+
+class Watcher:
+    def __init__(self) -> None:
+        self.started = False
+        self._stopped = threading.Event()
+        self._lock = threading.Lock()
+        self._tree: WorkingTree | None = None
+
+    def start(self, server: LiveReloadServer) -> None:
+        self.started = True
+        self._stopped = threading.Event()
+        threading.Thread(target=self._poll, args=(server, self._stopped), daemon=True).start()
+
+    def stop(self) -> None:
+        self.started = False
+        self._stopped.set()
+
+    def follow(self, tree: WorkingTree | None) -> None:
+        """Watch all that this tree has been asked about, until the first change."""
+        with self._lock:
+            self._tree = tree
+
+    def pause(self) -> None:
+        self.follow(None)
+
+    def _poll(self, server: LiveReloadServer, stopped: threading.Event) -> None:
+        while not stopped.wait(_POLL_SECONDS):
+            with self._lock:
+                if not (self._tree and self._tree.stamp()):
+                    continue
+                self._tree = None
+            with server._rebuild_cond:
+                server._want_rebuild = True
+                server._rebuild_cond.notify_all()

@@ -1,0 +1,49 @@
+"""A page for each agent, and their index."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from mkdocs_harness.analysis.abilities import ability, mcp_tools, tool_names
+from mkdocs_harness.analysis.commands import commands_of, default_agent, model_of
+from mkdocs_harness.analysis.delegation import delegates
+from mkdocs_harness.analysis.skill_access import loadable_skills
+from mkdocs_harness.analysis.tiers import badges, tier
+from mkdocs_harness.model import Agent, Key
+from mkdocs_harness.opencode.meanings import agent_purpose
+from mkdocs_harness.site.handbook import Handbook, PagePlan
+from mkdocs_harness.site.pages.blocks import Context, block_pages
+
+
+def pages(book: Handbook) -> Iterator[PagePlan]:
+    return block_pages(book, "agent", "Agents", _page, summary)
+
+
+def summary(book: Handbook, agent: Agent) -> Context:
+    analysis = book.analysis
+    model, model_from = model_of(analysis, agent)
+    return {
+        "purpose": agent.description or (agent_purpose(agent.name) if agent.builtin else ""),
+        "is_default": agent is default_agent(analysis),
+        "model": model,
+        "model_from": model_from,
+        "tier": tier(analysis, agent),
+        "badges": badges(analysis, agent),
+        "commands": commands_of(analysis, agent),
+    }
+
+
+def _page(book: Handbook, agent: Agent) -> Context:
+    analysis = book.analysis
+    delegation = delegates(analysis, agent)
+    providers = {tool: Key("mcp", name) for tool, name in mcp_tools(analysis).items()}
+    providers.update((name, Key("tool", name)) for name in book.harness.tools)
+    return {
+        **summary(book, agent),
+        "abilities": [ability(analysis, agent, tool) for tool in tool_names(analysis)],
+        "providers": providers,
+        "delegation": delegation,
+        "delegates": [] if delegation.anyone else [target.agent for target in delegation.targets],
+        "primaries": [] if delegation.anyone else [t.agent for t in delegation.primaries],
+        "skills": loadable_skills(analysis, agent),
+    }

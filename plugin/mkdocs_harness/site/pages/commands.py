@@ -1,0 +1,47 @@
+"""A page for each command, and their index."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from mkdocs_harness.analysis.commands import runner
+from mkdocs_harness.analysis.links import links_from
+from mkdocs_harness.analysis.tiers import tier
+from mkdocs_harness.model import Command
+from mkdocs_harness.opencode.meanings import command_purpose
+from mkdocs_harness.site.handbook import Handbook, PagePlan
+from mkdocs_harness.site.pages.blocks import Context, block_pages
+
+
+def pages(book: Handbook) -> Iterator[PagePlan]:
+    return block_pages(book, "command", "Commands", _page, _row)
+
+
+def usage(command: Command) -> str:
+    """How to type it: `/deploy <1> <2…>`. The highest number takes all that remain."""
+    hint = command.fields.get("argument-hint")
+    numbers = [int(name[1:]) for name in command.placeholders if name[1:].isdecimal()]
+    if hint and isinstance(hint.value, str):
+        arguments = hint.value
+    elif numbers:
+        arguments = " ".join(f"<arg {number}>" for number in sorted(set(numbers)))
+    else:
+        arguments = "<your request>" if command.placeholders else ""
+    return f"/{command.name} {arguments}".strip()
+
+
+def _row(book: Handbook, command: Command) -> Context:
+    purpose = command.description or (command_purpose(command.name) if command.builtin else "")
+    return {"purpose": purpose, "run": runner(book.analysis, command)}
+
+
+def _page(book: Handbook, command: Command) -> Context:
+    analysis = book.analysis
+    agent = runner(analysis, command).agent
+    named = (link.target for link in links_from(analysis, command))
+    return {
+        **_row(book, command),
+        "usage": usage(command),
+        "tier": tier(analysis, agent) if agent else None,
+        "skills": list(dict.fromkeys(block for block in named if block.kind == "skill")),
+    }

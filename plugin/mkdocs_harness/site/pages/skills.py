@@ -1,0 +1,40 @@
+"""A page for each skill, and their index."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Iterator
+
+from mkdocs_harness.analysis.skill_access import skill_loaders
+from mkdocs_harness.analysis.skills import skill_kind, triggers
+from mkdocs_harness.model import Skill
+from mkdocs_harness.prose import parse
+from mkdocs_harness.site.handbook import Handbook, PagePlan
+from mkdocs_harness.site.pages.blocks import Context, block_pages
+
+
+def pages(book: Handbook) -> Iterator[PagePlan]:
+    unread = [
+        document
+        for document in book.blocks_of("file")
+        if posixpath.basename(document.key.id).lower() == "skill.md"
+    ]
+    return block_pages(book, "skill", "Skills", _page, _row, unread=unread)
+
+
+def _row(book: Handbook, skill: Skill) -> Context:
+    analysis = book.analysis
+    return {"nature": skill_kind(analysis, skill), "loaders": skill_loaders(analysis, skill)}
+
+
+def _page(book: Handbook, skill: Skill) -> Context:
+    harness, text = book.harness, skill.text
+    folder = posixpath.dirname(skill.path or "") + "/"
+    steps = [(s.title, text.source_at(s.first)) for s in parse(text.content).steps] if text else []
+    return {
+        **_row(book, skill),
+        "triggers": triggers(skill),
+        "steps": steps,
+        "shadowed_by": harness.commands.get(skill.name),
+        "files": [(path.removeprefix(folder), harness.documents.get(path)) for path in skill.files],
+    }

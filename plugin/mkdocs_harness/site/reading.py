@@ -1,0 +1,50 @@
+"""From a folder to a handbook."""
+
+from __future__ import annotations
+
+import logging
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from mkdocs_harness.errors import HarnessError
+from mkdocs_harness.files.hosting import Hosting
+from mkdocs_harness.files.worktree import WorkingTree
+from mkdocs_harness.project import analyse
+from mkdocs_harness.site.handbook import Handbook
+from mkdocs_harness.text.escape import terminal
+from mkdocs_harness.text.words import listed
+
+log = logging.getLogger("mkdocs.plugins.harness")
+
+
+class Reading(NamedTuple):
+    book: Handbook
+    tree: WorkingTree
+
+
+def read_handbook(
+    root: Path,
+    *,
+    include_ignored: bool = False,
+    public: bool = False,
+    repo_url: str | None = None,
+    previous: Reading | None = None,
+) -> Reading:
+    """Given the `previous` reading, what cannot be read is a notice on its pages, not an error."""
+    tree = previous.tree if previous else None
+    try:
+        tree = WorkingTree(root, include_ignored)
+        analysis = analyse(tree)
+    except HarnessError as error:
+        if previous is None or tree is None:
+            raise
+        log.error("harness: %s", terminal(str(error)))
+        return Reading(replace(previous.book, stale_because=str(error)), tree)
+    if ignored := [item.path for item in analysis.harness.left_out if item.reason == "ignored"]:
+        log.info(
+            "harness: left out %s, which git ignores. To take ignored files in, pass "
+            "--include-ignored, or set `include_ignored: true` in mkdocs.yml.",
+            terminal(listed(ignored, 3)),
+        )
+    return Reading(Handbook(analysis, Hosting(root, repo_url).url, public), tree)

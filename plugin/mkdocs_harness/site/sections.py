@@ -1,0 +1,48 @@
+"""The handbook's sections, in the order of the sidebar."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable
+
+from mkdocs_harness.site.handbook import Handbook, PagePlan, Section
+from mkdocs_harness.site.pages import agents, code, commands, config, documents, home, skills
+from mkdocs_harness.text.escape import printable
+
+SECTIONS = (
+    Section("index", "Start here", home.pages),
+    Section("agents", "Agents", agents.pages),
+    Section("commands", "Commands", commands.pages),
+    Section("skills", "Skills", skills.pages),
+    Section("instructions", "Instructions", documents.instructions),
+    Section("rules", "Rules", documents.rules),
+    Section("references", "References", documents.references),
+    Section("plugins", "Plugins", code.plugins),
+    Section("tools", "Custom tools", code.tools),
+    Section("mcp", "MCP servers", code.servers),
+    Section("config", "Config", config.pages),
+    Section("files", "Other files", documents.files),
+)
+
+Contents = list[tuple[Section, list[PagePlan]]]
+
+
+def contents(book: Handbook) -> Contents:
+    """Each section that has pages, with them."""
+    planned = ((one, list(one.pages(book))) for one in SECTIONS if book.shows(one.folder))
+    return [(section, plans) for section, plans in planned if plans]
+
+
+def page_list(book: Handbook, url_of: Callable[[str], str]) -> str:
+    """The text of `harness.json`."""
+    pages = [
+        {
+            "kind": kind,
+            "name": printable(block.name),
+            "path": block.path and printable(block.path),
+            "url": url_of(book.paths[block.key]),
+        }
+        for block, kind in book.kinds.items()
+        if kind != "file"
+    ]
+    return json.dumps({"pages": pages}, indent=1, ensure_ascii=False) + "\n"

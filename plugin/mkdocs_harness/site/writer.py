@@ -1,0 +1,146 @@
+"""Fills the templates. They write GitHub-flavoured Markdown, for the site and `export` alike."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import jinja2
+
+from mkdocs_harness.analysis.links import resolve
+from mkdocs_harness.errors import HarnessError
+from mkdocs_harness.model import Block
+from mkdocs_harness.opencode import MODELLED_VERSION
+from mkdocs_harness.prose import Mention, parse
+from mkdocs_harness.prose.highlight import highlight
+from mkdocs_harness.prose.render import render, render_plain
+from mkdocs_harness.site import markup
+from mkdocs_harness.site.diagrams.diagram import Diagram, written_diagram
+from mkdocs_harness.site.handbook import Handbook, PagePlan
+from mkdocs_harness.site.markup import Safe
+from mkdocs_harness.text import escape, words
+
+TEMPLATES = Path(__file__).parent / "templates"
+
+_INSERT = re.compile(r"<!--insert (\d+)-->")
+
+
+class Written(NamedTuple):
+    """Markdown, and the finished pieces that must not pass through a Markdown parser."""
+
+    markdown: str
+    inserts: list[str]
+
+    def filled(self, text: str) -> str:
+        return _INSERT.sub(lambda found: self.inserts[int(found[1])], text)
+
+
+class Writer:
+    def __init__(
+        self, book: Handbook, *, export: bool = False, overrides: Path | None = None
+    ) -> None:
+        self.book = book
+        self._export = export
+        self._environment = _environment(overrides)
+        self._inserts: list[str] = []
+        links = markup.Links(book, as_markdown=export)
+        self._shared = {
+            "book": book,
+            "harness": book.harness,
+            "export": export,
+            "link": links.link,
+            "links": links.links,
+            "source": links.source,
+            "rule": links.rule,
+            "note": self._note,
+            "prose": self._prose,
+            "diagram": self._diagram,
+            "fence": self._fence,
+        }
+
+    def page(self, plan: PagePlan) -> Written:
+        context = {"page": plan, "block": plan.block, **plan.context()}
+        return self.fragment(plan.template, context)
+
+    def fragment(self, template: str, context: Mapping[str, Any]) -> Written:
+        self._inserts = []
+        try:
+            text = self._environment.get_template(template).render({**self._shared, **context})
+        except jinja2.TemplateSyntaxError as error:
+            raise HarnessError(f"{error.filename}:{error.lineno}: {error.message}") from None
+        return Written(text, self._inserts)
+
+    def _note(self, key: str) -> Safe:
+        """What the team says in its settings of a block, a model or a config key."""
+        return markup.comment(self.book.analysis.settings.notes.get(key, ""))
+
+    def _prose(self, content: str, block: Block | None = None, level: int = 3) -> Safe:
+        """A harness's own Markdown. Given its block, the names in it become links."""
+        if self._export:
+            return self._insert(render_plain(parse(content), top_level=level).html)
+
+        def link_for(mention: Mention) -> str | None:
+            target = resolve(self.book.analysis, block, mention) if block else None
+            return self.book.href(target) if target and target is not block else None
+
+        prefix = f"text{len(self._inserts) or ''}-"
+        html = render(parse(content), link_for, written_diagram, prefix, level).html
+        return self._insert(f'<div class="harness-prose">{html}</div>')
+
+    def _diagram(self, diagram: Diagram | None) -> Safe:
+        if diagram is None:
+            return Safe()
+        if self._export:
+            return self._insert(escape.fence(diagram.source, "mermaid"))
+        return self._insert(diagram.html())
+
+    def _fence(self, text: str, language: str = "") -> Safe:
+        if self._export:
+            return self._insert(escape.fence(text, language))
+        return self._insert(highlight(escape.printable(text), language))
+
+    def _insert(self, finished: str) -> Safe:
+        self._inserts.append(finished)
+        return Safe(f"\n\n<!--insert {len(self._inserts) - 1}-->\n\n")
+
+
+@cache
+def _environment(overrides: Path | None) -> jinja2.Environment:
+    ours = jinja2.FileSystemLoader(TEMPLATES)
+    loaders: list[jinja2.BaseLoader] = [ours, jinja2.PrefixLoader({"default": ours})]
+    if overrides:
+        loaders.insert(0, jinja2.FileSystemLoader(overrides))
+    # Jinja's own autoescaping knows only HTML. With `finalize`, a slip escapes twice, not never.
+    environment = jinja2.Environment(
+        loader=jinja2.ChoiceLoader(loaders),
+        finalize=markup.escaped,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+        auto_reload=overrides is not None,
+        bytecode_cache=jinja2.FileSystemBytecodeCache(pattern="harness-%s.cache"),
+    )
+    filters: dict[str, Callable[..., Any]] = {
+        "safe": Safe,
+        "code": markup.code,
+        "sentence": markup.sentence,
+        "join": markup.joined,
+        "listed": markup.listed,
+        "count": words.count,
+        "shorten": words.shorten,
+    }
+    environment.filters.update(filters)
+    environment.globals.update(
+        version=MODELLED_VERSION,
+        badge=markup.badge,
+        action=markup.action,
+        certainty=markup.certainty,
+        anchor=markup.anchor,
+        comment=markup.comment,
+        label=markup.label,
+    )
+    return environment
