@@ -76,6 +76,13 @@ def test_line_ends_differ_only_where_git_would_say_so(project, attributes, autoc
     assert Revision(root, "HEAD").read("a.md") == expected
 
 
+def test_a_link_is_a_file_where_git_makes_no_links(project, tmp_path):
+    root = project({"AGENTS.md": "text", "CLAUDE.md": Path("AGENTS.md")}, commit=True)
+    git(tmp_path, "clone", "-q", "-c", "core.symlinks=false", str(root), "clone")
+    clone = tmp_path / "clone"
+    assert everything(Revision(clone, "HEAD")) == everything(WorkingTree(clone))
+
+
 @pytest.fixture
 def with_submodule(project):
     """Two commits, of which the second moves `.opencode` on."""

@@ -154,6 +154,20 @@ def test_a_project_in_an_ignored_folder_stands_alone(project):
     assert (tree.prefix, tree.read("AGENTS.md"), tree.read("../../AGENTS.md")) == ("", "own", None)
 
 
+def test_a_project_beside_dotfiles_stands_alone_unless_they_track_it(project, monkeypatch):
+    home = project({"AGENTS.md": "own", "tracked/a.md": ""}, commit=True)
+    write_files(home, {"app/a.md": ""})
+    monkeypatch.setenv("HOME", str(home))
+    assert WorkingTree(home / "app").read("../AGENTS.md") is None
+    assert WorkingTree(home / "tracked").read("../AGENTS.md") == "own"
+
+
+def test_a_submodule_that_is_not_yet_tracked_is_listed_once(project):
+    root = project({".gitmodules": '[submodule "s"]\npath = s', "s/a.md": ""})
+    git(root / "s", "init", "-q")
+    assert WorkingTree(root).index.paths == [".gitmodules", "s/a.md"]
+
+
 def test_build_folders_are_not_listed_outside_git(tmp_path):
     write_files(tmp_path, {"dist/AGENTS.md": "", ".opencode/skills/build/SKILL.md": ""})
     assert WorkingTree(tmp_path).index.paths == [".opencode/skills/build/SKILL.md"]
@@ -214,6 +228,8 @@ def test_limits_name_the_file(project, monkeypatch):
     tree.read("a")
     with pytest.raises(HarnessError, match=r"^b takes the harness past"):
         tree.read("b")
+    with pytest.raises(HarnessError, match=r"^b takes the harness past"):
+        tree.walk(".")
 
 
 def test_the_root_must_be_a_folder(tmp_path):

@@ -125,5 +125,13 @@ class Commit:
 
     @cached_property
     def _autocrlf(self) -> bool:
-        setting = git.line(self.repository, "config", "--default=false", "--get", "core.autocrlf")
-        return setting.lower() not in ("false", "no", "off", "0")
+        return self._is_on("core.autocrlf", default=False)
+
+    @cached_property
+    def makes_links(self) -> bool:
+        """If not, as is usual on Windows, git writes a link as a file that holds its target."""
+        return self._is_on("core.symlinks", default=True)
+
+    def _is_on(self, setting: str, *, default: bool) -> bool:
+        value = git.line(self.repository, "config", f"--default={default}", "--get", setting)
+        return value.lower() not in ("false", "no", "off", "0")

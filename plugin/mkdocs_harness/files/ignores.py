@@ -5,13 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import NamedTuple
 
 from mkdocs_harness.files import git
 from mkdocs_harness.model import PathIndex
-
-if TYPE_CHECKING:
-    from pathspec import GitIgnoreSpec
 
 
 class GitIgnores:
@@ -41,28 +38,41 @@ class GitIgnores:
         return PathIndex(git.records(self._top, "ls-files"))
 
 
+class _Pattern(NamedTuple):
+    matches: Callable[[str], bool]
+    ignores: bool  # or takes back in
+    folders_only: bool
+
+
 def ignored_by_files(read: Callable[[str], str], path: str, *, is_folder: bool) -> bool:
     """What the `.gitignore` files say, for where git cannot be asked."""
     parts = path.split("/")
-    specs: list[tuple[int, GitIgnoreSpec]] = []  # nearest first, since it wins
+    patterns: list[tuple[int, _Pattern]] = []  # each with the depth of its file; the last wins
     for depth in range(len(parts)):
-        if text := read("/".join([*parts[:depth], ".gitignore"])):
-            specs.insert(0, (depth, _compile(text)))
-        slash = "/" if is_folder or depth + 1 < len(parts) else ""
-        verdicts = (spec.check_file("/".join(parts[at : depth + 1]) + slash) for at, spec in specs)
-        if next((v.include for v in verdicts if v.include is not None), False):
+        patterns += ((depth, one) for one in _parse(read("/".join([*parts[:depth], ".gitignore"]))))
+        at_folder = is_folder or depth + 1 < len(parts)
+        verdicts = (
+            pattern.ignores
+            for start, pattern in reversed(patterns)
+            if (at_folder or not pattern.folders_only)
+            and pattern.matches("/".join(parts[start : depth + 1]))
+        )
+        if next(verdicts, False):
             return True  # nothing can be taken back in from an ignored folder
     return False
 
 
 @lru_cache
-def _compile(text: str) -> GitIgnoreSpec:
-    from pathspec import GitIgnoreSpec
+def _parse(text: str) -> list[_Pattern]:
+    lines = (line.rstrip(" \r") for line in text.removeprefix("\ufeff").split("\n"))
+    return [_pattern(line) for line in lines if line.strip("!/") and not line.startswith("#")]
 
-    patterns: list[Any] = []
-    for line in text.removeprefix("\ufeff").splitlines():
-        try:
-            patterns.extend(GitIgnoreSpec.from_lines([line]).patterns)
-        except ValueError:
-            continue  # git lets a malformed line match nothing
-    return GitIgnoreSpec(patterns)
+
+def _pattern(line: str) -> _Pattern:
+    # Not pathspec, which is made for this, but never finishes a pattern with fifty stars.
+    from wcmatch import glob
+
+    body = line.removeprefix("!").removesuffix("/")
+    anchored = body.removeprefix("/") if "/" in body else f"**/{body}"
+    matcher = glob.compile(anchored, flags=glob.GLOBSTAR | glob.DOTGLOB | glob.FORCEUNIX)
+    return _Pattern(matcher.match, not line.startswith("!"), line.endswith("/"))

@@ -23,9 +23,9 @@ def locate(root: Path) -> Location:
     for top in (root, *root.parents):
         if os.path.lexists(top / ".git"):
             prefix = "".join(f"{disk.spelled(part)}/" for part in root.relative_to(top).parts)
-            if not (prefix and _is_ignored(top, prefix.rstrip("/"))):
+            if not (prefix and _stands_alone(top, prefix.rstrip("/"))):
                 return Location(top, prefix, in_git=True)
-            break  # a project kept in an ignored folder is no part of that repository
+            break
     return Location(root, "", in_git=False)
 
 
@@ -34,8 +34,11 @@ def require_folder(root: Path) -> None:
         raise HarnessError(f"{root} is not a folder. Give the folder where OpenCode would start.")
 
 
-def _is_ignored(top: Path, path: str) -> bool:
+def _stands_alone(top: Path, folder: str) -> bool:
+    """A repository does not own a folder that it ignores, nor dotfiles all of a home folder."""
     try:
-        return GitIgnores(top).ignores(path)
+        if str(top) == os.path.realpath(os.path.expanduser("~")):  # noqa: PTH111 (never raises)
+            return not git.records(top, "ls-files", "--", f":(literal){folder}")
+        return GitIgnores(top).ignores(folder)
     except git.GitError:
         return False

@@ -48,9 +48,10 @@ class Revision(Tree):
             if not (submodule := self._submodule(place)):
                 return None
             commit = submodule
-        entries = {}
+        entries: dict[str, Kind] = {}
         for mode, name, id in commit.entries(tree):
-            entries[name] = _KINDS.get(mode, "file")
+            kind = _KINDS.get(mode, "file")
+            entries[name] = "file" if kind == "link" and not commit.makes_links else kind
             self._objects[posixpath.join(place, name)] = commit, id
             if mode == _SUBMODULE:
                 self._submodule_places.add(posixpath.join(place, name))

@@ -89,6 +89,7 @@ class Tree(Folders):
                 end = self._visit(path)
                 if end.kind == "file" and wanted(name):
                     files.append(path)
+                    limits.check_count(path, len(files))
                 elif end.kind == "folder" and not any(_holds(end.place, past) for past in trail):
                     stack.append((path, (*trail, end.place)))
         return sorted(files)

@@ -115,7 +115,7 @@ class WorkingTree(Tree):
             folder = folders.pop()
             found, further = self._listed_by_git(folder) or self._listed_by_hand(folder)
             files += [f"{folder}/{path}" for path in found] if folder else found
-            for place in (posixpath.join(folder, path) for path in further):
+            for place in (posixpath.join(folder, path) for path in dict.fromkeys(further)):
                 if self._follow(place)[:2] == ("folder", place):
                     folders.append(place)
         return files
