@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.abilities import ability, mcp_tools
-from mkdocs_harness.analysis.patterns import example, matching
+from mkdocs_harness.analysis.patterns import matching
 from mkdocs_harness.model import Agent, Call
+from mkdocs_harness.opencode.examples import example_input
 
 # Calls that do the same thing, the most usual one first.
 Spellings = tuple[Call, ...]
@@ -154,7 +155,8 @@ def _redirects(analysis: Analysis, agent: Agent, path: str) -> list[str]:
     patterns = [pattern for pattern in allowed or asking if not pattern.startswith("cd")]
     if not patterns:
         return []
-    command = example(next((p for p in patterns if p.endswith("*")), patterns[0]))
+    pattern = next((p for p in patterns if p.endswith("*")), patterns[0])
+    command = example_input(pattern.rstrip("* ") or pattern)
     # The rules see a redirect on a lone command, and not one at the end of a pipe.
     return [f"{command} > {path}", f"{command} | {command} > {path}"]
 
@@ -170,7 +172,9 @@ def _source_matching(analysis: Analysis, pattern: str) -> str | None:
     pattern = pattern.removeprefix(analysis.harness.prefix)
     folder = pattern.partition("*")[0].rpartition("/")[0]
     nearby = analysis.harness.paths.below(folder) if folder else _sampled_sources(analysis)
-    candidates = (*matching(pattern, nearby[:MOST_FILES_TRIED]), example(pattern))
+    # `docs/*` does not open source files unless there are some; `*.py` does.
+    imagined = [example_input(pattern, "edit")] if pattern.endswith(SOURCE_SUFFIXES) else []
+    candidates = (*matching(pattern, nearby[:MOST_FILES_TRIED]), *imagined)
     return next(filter(_is_source, candidates), None)
 
 

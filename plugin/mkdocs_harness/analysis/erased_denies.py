@@ -8,8 +8,12 @@ from typing import NamedTuple
 from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.abilities import verdict
 from mkdocs_harness.analysis.acts import source_file
-from mkdocs_harness.analysis.patterns import covers, example, overlaps
-from mkdocs_harness.model import Action, Agent, Call, Permission
+from mkdocs_harness.analysis.patterns import covers, overlaps
+from mkdocs_harness.model import Action, Agent, Call, Permission, Ruling
+from mkdocs_harness.opencode.examples import example_input
+from mkdocs_harness.opencode.inputs import calls_with
+
+_DENY_ALL = ("*", "*", "deny", "global")
 
 
 class Erased(NamedTuple):
@@ -22,16 +26,17 @@ class Erased(NamedTuple):
 def erased_denies(analysis: Analysis, agent: Agent) -> list[Erased]:
     """Global denies that its own rules undo, and built-in ones that global rules undo."""
     found: dict[Permission, Erased] = {}
-    for deny, call in _candidates(analysis, agent):
-        result = verdict(analysis, agent, call)
-        if result.action == "deny":
+    for deny, rule in _pairs(agent):
+        # However many exemptions one deny has, they are one fact.
+        key = deny if is_exemption(rule, deny) else rule
+        if key in found and deny in found[key].denies:
             continue
-        for ruling in result.rulings:
-            winner = ruling.winner
-            earlier = [rule for rule in ruling.beaten if rule.origin == deny.origin]
-            if winner and _undoes(winner, deny) and earlier[-1:] == [deny]:
-                known = found.get(winner, Erased(call, result.action, winner, ()))
-                found[winner] = known._replace(denies=tuple(dict.fromkeys((*known.denies, deny))))
+        for call in _calls(analysis, deny, rule):
+            result = verdict(analysis, agent, call)
+            if result.action != "deny" and any(_beats(r, rule, deny) for r in result.rulings):
+                known = found.get(key, Erased(call, result.action, rule, ()))
+                found[key] = known._replace(denies=(*known.denies, deny))
+                break
     return list(found.values())
 
 
@@ -41,32 +46,33 @@ def is_exemption(rule: Permission, deny: Permission) -> bool:
     return narrower and rule.origin == "agent"
 
 
-def _undoes(rule: Permission, deny: Permission) -> bool:
-    layers = (deny.origin, rule.origin)
-    return rule.action != "deny" and layers in (("global", "agent"), ("builtin", "global"))
+def _pairs(agent: Agent) -> Iterator[tuple[Permission, Permission]]:
+    """Each deny, with each rule of the next layer that may undo it."""
+    for lower, upper in (("builtin", "global"), ("global", "agent")):
+        looser = [r for r in agent.permissions if r.origin == upper and r.action != "deny"]
+        for deny in agent.permissions:
+            # Under a global `*: deny`, an agent's allows are the only way to grant anything.
+            if deny.origin == lower and deny.action == "deny" and deny[:4] != _DENY_ALL:
+                yield from ((deny, r) for r in looser if overlaps(r.permission, deny.permission))
 
 
-def _candidates(analysis: Analysis, agent: Agent) -> Iterator[tuple[Permission, Call]]:
-    later = [r for r in agent.permissions if r.origin in ("global", "agent") and r.action != "deny"]
-    for deny in agent.permissions:
-        if deny.action != "deny":
-            continue
-        if deny.origin == "builtin":
-            # What matters about `plan` and `explore` is that they do not edit.
-            yield deny, Call("edit", source_file(analysis))
-        elif deny.origin == "global" and deny.permission != "*":
-            # With `*: deny`, each agent's allows are the only way to grant anything.
-            for rule in later:
-                if _undoes(rule, deny) and overlaps(rule.permission, deny.permission):
-                    yield from ((deny, call) for call in _calls(analysis, deny, rule))
+def _calls(analysis: Analysis, deny: Permission, rule: Permission) -> list[Call]:
+    """Calls that both rules are likely to match."""
+    if deny.origin == "builtin":
+        # What matters about `plan` and `explore` is that they do not edit.
+        return [Call("edit", source_file(analysis))]
+    if not overlaps(rule.pattern, deny.pattern):
+        return []
+    name = rule.permission if covers(deny.permission, rule.permission) else deny.permission
+    patterns = [deny.pattern, rule.pattern]
+    if covers(*patterns):
+        patterns.reverse()
+    texts = dict.fromkeys(example_input(pattern, name) for pattern in patterns)
+    calls = [call for text in texts for call in calls_with(name, text, analysis.harness.prefix)]
+    return calls or [Call(name)]  # an MCP or custom tool has no input to match
 
 
-def _calls(analysis: Analysis, deny: Permission, rule: Permission) -> Iterator[Call]:
-    if overlaps(rule.pattern, deny.pattern):
-        tool = rule.permission if covers(deny.permission, rule.permission) else deny.permission
-        pattern = rule.pattern if covers(deny.pattern, rule.pattern) else deny.pattern
-        usual = {"bash": "ls", "edit": source_file(analysis), "read": source_file(analysis)}
-        text = example(pattern) if pattern.strip("*") else usual.get(tool, "*")
-        if tool in ("read", "edit"):
-            text = text.removeprefix(analysis.harness.prefix)
-        yield Call(tool, text)
+def _beats(ruling: Ruling, rule: Permission, deny: Permission) -> bool:
+    """Whether the rule wins, where the deny would have been its own layer's last word."""
+    same_layer = [beaten for beaten in ruling.beaten if beaten.origin == deny.origin]
+    return ruling.winner == rule and same_layer[-1:] == [deny]

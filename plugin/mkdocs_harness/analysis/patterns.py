@@ -9,39 +9,30 @@ from functools import lru_cache
 from itertools import islice, takewhile
 
 from mkdocs_harness.model import Action
+from mkdocs_harness.opencode.globs import ends_agree, glob_covers
+from mkdocs_harness.opencode.shadows import losers
 from mkdocs_harness.opencode.wildcard import forms, is_literal, matches
 
 # Rules without their sources, so that agents with equal rules can share a result.
 Shape = tuple[tuple[str, Action], ...]
 
-WILDCARD = re.compile(r"[*?]")
+_WILDCARD = re.compile(r"[*?]")
 
 
 def covers(wide: str, narrow: str) -> bool:
     """Whether `wide` surely matches all that `narrow` does."""
-    if wide == narrow:
-        return True
-    if "?" in wide and "*" in narrow:
-        return False
-    # Read as plain text, a star of `narrow` can only be matched by a star of `wide`.
-    return all(matches(wide, form) for form in forms(narrow))
+    return all(any(glob_covers(a, b) for a in forms(wide)) for b in forms(narrow))
 
 
+@lru_cache(maxsize=16384)
 def overlaps(one: str, other: str) -> bool:
     """Whether some text may match both patterns."""
     return any(_may_meet(a, b) for a in forms(one) for b in forms(other))
 
 
-def example(pattern: str) -> str:
-    """A short text that a pattern matches."""
-    if pattern.endswith("*") and not pattern.rstrip("*").endswith(("/", ".", "-", "_", ":", "=")):
-        pattern = pattern.rstrip("*").removesuffix(" ")
-    return re.sub(r"\*+|\?", "x", pattern) or "x"
-
-
 def matching(pattern: str, names: Sequence[str]) -> list[str]:
     """The names that a pattern matches. They come sorted, so that most are never looked at."""
-    start = WILDCARD.split(forms(pattern)[0], maxsplit=1)[0]
+    start = _WILDCARD.split(forms(pattern)[0], maxsplit=1)[0]
     later = islice(names, bisect_left(names, start), None)
     candidates = takewhile(lambda name: name.startswith(start), later)
     return [name for name in candidates if matches(pattern, name)]
@@ -53,10 +44,11 @@ def in_effect(shape: Shape) -> tuple[int, tuple[int, ...]]:
     positions = range(len(shape) - 1, -1, -1)
     general = next((at for at in positions if covers(shape[at][0], "*")), -1)
     usual = shape[general][1] if general >= 0 else "ask"
+    later = shape[general + 1 :]
+    never_win = {position for position, _ in losers(tuple(pattern for pattern, _ in later))}
     kept: list[int] = []
-    for at in range(general + 1, len(shape)):
-        pattern, action = shape[at]
-        if any(covers(later, pattern) for later, _ in shape[at + 1 :]):
+    for at, (pattern, action) in enumerate(later, general + 1):
+        if at - general - 1 in never_win:
             continue
         earlier = (shape[before] for before in kept)
         if action != usual or any(a != action and overlaps(p, pattern) for p, a in earlier):
@@ -67,6 +59,4 @@ def in_effect(shape: Shape) -> tuple[int, tuple[int, ...]]:
 def _may_meet(one: str, other: str) -> bool:
     if is_literal(one) or is_literal(other):
         return matches(one, other) or matches(other, one)
-    a, b = WILDCARD.split(one), WILDCARD.split(other)
-    starts_agree = a[0].startswith(b[0]) or b[0].startswith(a[0])
-    return starts_agree and (a[-1].endswith(b[-1]) or b[-1].endswith(a[-1]))
+    return ends_agree(one, other)

@@ -12,7 +12,7 @@ import click
 from mkdocs_harness.analysis.who_can import Answer
 from mkdocs_harness.analysis.wording import phrase
 from mkdocs_harness.formats.verdict import action_text, rule_json, rule_place, rule_text
-from mkdocs_harness.model import STRICTNESS, Action, Call, Permission
+from mkdocs_harness.model import STRICTNESS, Call, Permission
 from mkdocs_harness.text.escape import terminal
 from mkdocs_harness.text.secrets import mask
 from mkdocs_harness.text.words import count, listed
@@ -23,11 +23,12 @@ _MOST_HELPERS = 3
 
 def answers_text(call: Call, answers: Sequence[Answer], notes: Sequence[str]) -> str:
     """The answer first, then the agents under the rule that decides for them, loosest first."""
-    groups: dict[tuple[Action, Permission | None], list[Answer]] = {}
+    groups: dict[object, list[Answer]] = {}
     for answer in sorted(answers, key=lambda one: (STRICTNESS[one.verdict.action], one.agent.name)):
-        groups.setdefault((answer.verdict.action, answer.verdict.rule), []).append(answer)
+        rule = answer.verdict.rule
+        groups.setdefault((answer.verdict.action, rule and rule[:4]), []).append(answer)
     blocks = [terminal(_summary(call, answers))]
-    blocks += ["\n".join(_group_lines(*key, members)) for key, members in groups.items()]
+    blocks += ["\n".join(_group_lines(members)) for members in groups.values()]
     blocks += [f"{click.style('Note:', bold=True)} {terminal(note)}" for note in notes]
     return "\n\n".join(blocks)
 
@@ -56,14 +57,26 @@ def _summary(call: Call, answers: Sequence[Answer]) -> str:
     return text
 
 
-def _group_lines(action: Action, rule: Permission | None, answers: list[Answer]) -> Iterator[str]:
-    why = f"{rule_text(rule)}  {terminal(rule_place(rule))}" if rule else "no rule applies"
-    yield f"{action_text(action)}  {click.style(why, dim=True)}"
-    plain = ", ".join(terminal(answer.agent.name) for answer in answers if not answer.via)
+def _group_lines(answers: list[Answer]) -> Iterator[str]:
+    """Agents with one rule, which may be written once for all of them or once for each."""
+    action, rule = answers[0].verdict.action, answers[0].verdict.rule
+    apart = any(answer.verdict.rule != rule for answer in answers)
+    why = rule_text(rule) if rule else "no rule applies"
+    yield f"{action_text(action)}  {why}" + ("" if apart else _place(rule))
+    plain = [] if apart else [terminal(one.agent.name) for one in answers if not one.via]
     yield from textwrap.wrap(
-        plain, _WIDTH, initial_indent="  ", subsequent_indent="  ", break_on_hyphens=False
+        ", ".join(plain),
+        _WIDTH,
+        initial_indent="  ",
+        subsequent_indent="  ",
+        break_on_hyphens=False,
     )
-    for agent, _, via in answers:
-        if via:
-            helpers = listed((detour.to.agent.name for detour in via), _MOST_HELPERS, "or")
-            yield terminal(f"  {agent.name}, but it can delegate to {helpers}")
+    for agent, verdict, via in answers:
+        helpers = listed((detour.to.agent.name for detour in via), _MOST_HELPERS, "or")
+        line = f"{agent.name}, but it can delegate to {helpers}" if via else agent.name
+        if via or apart:
+            yield f"  {terminal(line)}" + (_place(verdict.rule) if apart else "")
+
+
+def _place(rule: Permission | None) -> str:
+    return click.style(f"  {terminal(rule_place(rule))}", dim=True) if rule else ""

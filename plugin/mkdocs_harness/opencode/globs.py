@@ -59,11 +59,11 @@ def intersect(one: str, other: str, budget: Budget) -> Iterator[str]:
     """Globs that together match just the texts that both of these match."""
     one, other = squeezed(one), squeezed(other)
     budget.spend()
-    if _covers(one, other):
+    if glob_covers(one, other):
         yield other
-    elif _covers(other, one):
+    elif glob_covers(other, one):
         yield one
-    elif not (is_literal(one) or is_literal(other)) and _ends_agree(one, other):
+    elif not (is_literal(one) or is_literal(other)) and ends_agree(one, other):
         yield from _interleavings(one, other, budget)
 
 
@@ -71,12 +71,12 @@ def squeezed(glob: str) -> str:
     return _STARS.sub("*", glob)
 
 
-def _covers(wide: str, narrow: str) -> bool:
+def glob_covers(wide: str, narrow: str) -> bool:
     """Here the stars of `narrow` are the fresh character, since no glob holds a literal one."""
     return ("?" not in wide or "*" not in narrow) and fits(wide, narrow)
 
 
-def _ends_agree(one: str, other: str) -> bool:
+def ends_agree(one: str, other: str) -> bool:
     ours, theirs = _WILDCARD.split(one), _WILDCARD.split(other)
     heads_agree = ours[0].startswith(theirs[0]) or theirs[0].startswith(ours[0])
     return heads_agree and (ours[-1].endswith(theirs[-1]) or theirs[-1].endswith(ours[-1]))

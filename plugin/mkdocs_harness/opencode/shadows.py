@@ -20,7 +20,7 @@ def shadowed(permissions: Sequence[Permission]) -> list[tuple[Permission, tuple[
         patterns = tuple(permissions[position].pattern for position in positions)
         found += [
             (positions[loser], tuple(permissions[positions[winner]] for winner in winners))
-            for loser, winners in _losers(patterns)
+            for loser, winners in losers(patterns)
             if permissions[positions[loser]].permission == name
         ]
     return [(permissions[position], winners) for position, winners in sorted(found)]
@@ -41,7 +41,7 @@ def _covering(names: tuple[str, ...]) -> dict[str, list[int]]:
 
 
 @lru_cache(maxsize=1024)
-def _losers(written: tuple[str, ...]) -> list[tuple[int, list[int]]]:
+def losers(written: tuple[str, ...]) -> list[tuple[int, list[int]]]:
     patterns = [ANY_MACHINE.expand(pattern) for pattern in written]
     index, filler = PatternIndex(patterns), Filler(patterns)
     found = []

@@ -6,7 +6,16 @@ import json
 from collections.abc import Callable
 
 from mkdocs_harness.site.handbook import Handbook, PagePlan, Section
-from mkdocs_harness.site.pages import agents, code, commands, config, documents, home, skills
+from mkdocs_harness.site.pages import (
+    agents,
+    code,
+    commands,
+    config,
+    documents,
+    home,
+    security,
+    skills,
+)
 from mkdocs_harness.text.escape import printable
 
 SECTIONS = (
@@ -14,6 +23,7 @@ SECTIONS = (
     Section("agents", "Agents", agents.pages),
     Section("commands", "Commands", commands.pages),
     Section("skills", "Skills", skills.pages),
+    Section("security", "Security", security.pages),
     Section("instructions", "Instructions", documents.instructions),
     Section("rules", "Rules", documents.rules),
     Section("references", "References", documents.references),

@@ -1,0 +1,62 @@
+"""The security tiers: one frame for each, with its agents inside."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping
+
+from mkdocs_harness.analysis.tiers import Tier, badges, tiers
+from mkdocs_harness.site.addresses import unique_slug
+from mkdocs_harness.site.diagrams.diagram import Mark
+from mkdocs_harness.site.diagrams.mermaid import Diagram, Flowchart, Role
+from mkdocs_harness.site.handbook import Handbook
+from mkdocs_harness.text.words import count
+
+MOST_NODES = 30
+COLUMNS = 4
+
+_MEANINGS: Mapping[Mark, str] = {
+    "danger": "Open edit or open shell",
+    "warning": "Limited, or asks first",
+    "ok": "No edit and no shell",
+    "muted": "More agents",
+}
+
+
+def tiers_diagram(book: Handbook, changed: Collection[str] = ()) -> Diagram:
+    """The most powerful tier comes first. `changed` names the agents to mark, and show first."""
+    analysis = book.analysis
+    groups = {
+        tier: shown
+        for tier, agents in tiers(analysis).items()
+        if (shown := [agent for agent in agents if agent in book.kinds])
+    }
+    room = _room([len(agents) for agents in groups.values()])
+    chart = Flowchart("Security tiers", "TB", _MEANINGS)
+    for tier, agents in groups.items():
+        agents.sort(key=lambda agent: agent.name not in changed)
+        shown = agents if len(agents) <= room else agents[: room - 1]
+        href = book.href("security/index.md", unique_slug(tier.label))
+        with chart.group(tier, tier.label, role=risk(tier), href=href, columns=COLUMNS):
+            for agent in shown:
+                extras = " · ".join(badges(analysis, agent))
+                text = [agent.name, f"+ {extras}"] if extras else [agent.name]
+                role: Role = "changed" if agent.name in changed else "agent"
+                chart.node(agent, text, role=role, href=book.href(agent))
+            if rest := len(agents) - len(shown):
+                more = count(rest, "more agent" if shown else "agent")
+                chart.node((tier, "rest"), more, role="muted", shape="stack", href=href)
+    chart.order(*groups)
+    return chart.build()
+
+
+def risk(tier: Tier) -> Role:
+    if "open" in (tier.edit, tier.shell):
+        return "danger"
+    return "ok" if tier.edit == tier.shell == "none" else "warning"
+
+
+def _room(sizes: list[int]) -> int:
+    """The most nodes that each tier can have, if all of them are to stay within the limit."""
+    fitting = (n for n in range(MOST_NODES, 1, -1) if sum(min(s, n) for s in sizes) <= MOST_NODES)
+    room = next(fitting, 1)
+    return room - room % COLUMNS if COLUMNS < room < max(sizes, default=0) else room

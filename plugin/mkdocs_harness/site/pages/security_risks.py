@@ -1,0 +1,94 @@
+"""What the pages about risky acts are given. Agents with equal answers share a row."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable
+from functools import partial
+from typing import Any, NamedTuple, TypeVar
+
+from mkdocs_harness.analysis import Analysis
+from mkdocs_harness.analysis.acts import ACTS, Act
+from mkdocs_harness.analysis.defences import defence, interceptors, opaque_plugins, prohibitions
+from mkdocs_harness.analysis.erased_denies import is_exemption
+from mkdocs_harness.analysis.tiers import tiers
+from mkdocs_harness.analysis.ways_round import WayRound, unchecked_injections, ways_round
+from mkdocs_harness.analysis.who_can import attempt, easiest_detour
+from mkdocs_harness.model import STRICTNESS, Action, Agent
+from mkdocs_harness.site.handbook import Handbook
+
+K = TypeVar("K", bound=Hashable)
+T = TypeVar("T")
+
+
+class Mark(NamedTuple):
+    """One cell of the table of agents by acts."""
+
+    action: Action
+    partly: bool  # some spellings get a stricter action
+    delegated: bool  # another agent would get a looser one
+
+
+def grouped(items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
+    groups: dict[K, list[T]] = {}
+    for item in items:
+        groups.setdefault(key(item), []).append(item)
+    return groups
+
+
+def who_can(book: Handbook) -> dict[str, Any]:
+    analysis = book.analysis
+    agents = [agent for members in tiers(analysis).values() for agent in members]
+    acts = ACTS.values()
+    return {
+        "agents": agents,
+        "rows": grouped(agents, lambda agent: tuple(_mark(analysis, agent, act) for act in acts)),
+        "acts": [(defence(analysis, act), _answers(analysis, agents, act)) for act in acts],
+    }
+
+
+def ways(book: Handbook) -> dict[str, Any]:
+    analysis = book.analysis
+    kinds = grouped(ways_round(analysis), _section)
+    return {
+        "affected": len({way.agent for way in ways_round(analysis)}),
+        "kinds": {kind: list(grouped(found, _row).values()) for kind, found in kinds.items()},
+        "injections": unchecked_injections(analysis),
+        "interceptors": partial(interceptors, analysis),
+    }
+
+
+def defences(book: Handbook) -> dict[str, Any]:
+    analysis = book.analysis
+    unenforced = (one for one in prohibitions(analysis) if one.unenforced)
+    return {
+        "defences": [defence(analysis, act) for act in ACTS.values()],
+        "unenforced": list(grouped(unenforced, lambda one: one.block).values()),
+        "opaque": opaque_plugins(analysis),
+    }
+
+
+def _mark(analysis: Analysis, agent: Agent, act: Act) -> Mark:
+    found = attempt(analysis, agent, act)
+    partly = any(action != found.action for _, action in found.tried)
+    return Mark(found.action, partly, easiest_detour(analysis, agent, act) is not None)
+
+
+def _answers(analysis: Analysis, agents: list[Agent], act: Act) -> list[Any]:
+    """Each different attempt and easiest detour, with its agents; the loosest first."""
+    groups = grouped(
+        agents, lambda agent: (attempt(analysis, agent, act), easiest_detour(analysis, agent, act))
+    )
+    return sorted(groups.items(), key=lambda group: STRICTNESS[group[0][0].action])
+
+
+def _section(way: WayRound) -> str:
+    erases = way.kind == "erased-deny"
+    if erases and way.rule and all(is_exemption(way.rule, deny) for deny in way.limits):
+        return "exemption"
+    return way.kind
+
+
+def _row(way: WayRound) -> Hashable:
+    limits = tuple(rule[:4] for rule in way.limits)
+    rule = way.rule[:4] if way.rule and way.kind == "erased-deny" else None
+    return limits, rule, way.stopped, way.witness, way.action, way.others, way.via
