@@ -2,24 +2,18 @@
 
 from __future__ import annotations
 
-import posixpath
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.lookup import blocks, is_distinctive, named, texts_of
-from mkdocs_harness.analysis.places import (
-    PLACEHOLDER,
-    block_at,
-    existing,
-    home_of,
-    readings,
-    skill_of,
-)
+from mkdocs_harness.analysis.places import missing_path
 from mkdocs_harness.model import Block, Source
+from mkdocs_harness.opencode.paths import stem
 from mkdocs_harness.opencode.wildcard import matches
-from mkdocs_harness.prose import Mention, NamedKind, parse
+from mkdocs_harness.prose import Mention, NamedKind, Prose, parse
+from mkdocs_harness.prose.mentions import KIND_WORDS
 from mkdocs_harness.text.words import nearest
 
 MissingKind = NamedKind | Literal["file"]
@@ -41,34 +35,44 @@ class _Missing(NamedTuple):
     certain: bool
 
 
-_OPENCODE_NAMES: dict[NamedKind, frozenset[str]] = {
-    "agent": frozenset(),
-    "skill": frozenset({"customize-opencode"}),
-    "command": frozenset(
-        "agents clear compact connect continue copy details editor exit export fork help init mcp "
-        "mcps model models new q quit redo rename resume review session sessions share skills "
-        "status summarize theme themes thinking timeline timestamps undo unshare variants".split()
-    ),
+_OPENCODE_NAMES = {
+    "skill": "customize-opencode",
+    "command": "agents clear compact connect continue copy customize-opencode details editor exit "
+    "export fork help init mcp mcps model models new q quit redo rename resume review session "
+    "sessions share skills status summarize theme themes thinking timeline timestamps undo "
+    "unshare variants",
 }
-_BLOCK_FOLDER = re.compile(r"(?:agent|command|skill|rule|reference|prompt|plugin|tool)s?/")
+_NAME = re.compile(r"[a-z][a-z0-9]*+(?:[-_][a-z0-9]++)*+")
+_BLOCK_FOLDER = re.compile(r"(?:agent|command|skill|rule|reference|prompt)s?/")
+_SKILL_FOLDER = re.compile(r"skills?/([^/.]+)(?:/SKILL\.md)?")
 _MADE_UP = re.compile(
-    r"(?:^|[/_-])(?:my|your|some|foo|bar|baz|examples?|sample|name|new|other|xx+|yy+|nn+|[xyzn])"
-    r"(?:$|[/_.-])",
+    r"(?:^|[/_-])(?:my|your|some|foo|bar|baz|name|xx+|yy+|nn+|[xyzn])(?:$|[/_.-])"
+    r"|(?:^|/)(?:example|sample|new|other)[-_]?(?:skill|agent|command|rule|file)?(?:$|[/.])"
+    r"|^(?:skill|(?:sub)?agent|command|mention|file|tool|task|true|false)s?$",
     re.IGNORECASE,
 )
 # Words that make a mention something other than a pointer to what should be there.
-_NOT_A_POINTER = re.compile(
-    r"\b(?:e\.g|example|such as|like|if\b.{0,80}\b(?:exists?|present|available|installed|has|found)"
-    r"|when (?:present|available)|optional|creat\w+|writ(?:e|es|ten|ing)|sav(?:e|es|ed)|generat\w+"
-    r"|outputs?|append|mkdir|touch|add(?:ed)?|renamed?|removed|deleted|deprecated|former(?:ly)?"
-    r"|legacy|no longer|replace[sd]|not exist|there is no|instead of|future|planned|todo|global)\b"
-    r"|созда|сохран|запи[сш]|например|创建|生成|写入|保存|例如|crea[r ]|ejemplo",
+_JUST_BEFORE = re.compile(
+    r"\b(?:e\.g|examples?|such as|like|good:|bad:|there is no|instead of|formerly|was|old)(?!\w)"
+    r"|\b(?:create|write|written|save|generate|output|append|mkdir|touch|add|store|rename|delete"
+    r"|remove|replace)[sd]?\b(?!.*(?:[(;—]|\b(?:see|per|using|use|load|follow|via|with|from)\b))"
+    r"|созда|сохран|запи[сш]|например|创建|生成|写入|保存|例如|\bcrear?\b|ejemplo",
     re.IGNORECASE,
 )
-_USE = re.compile(
-    r"\b(?:load|use|using|invoke|run|call|see|follow|execute|apply|via|delegat|spawn|launch|dispatch)",
+_THERE = r"(?:exists?|present|available|installed|missing)"
+_AROUND = re.compile(  # § stands for the mention
+    rf"\b(?:if|when|unless)\b(?:[^,§]*§[^,]*{_THERE}|[^,§]{{0,15}}{_THERE})"
+    r"|\b(?:(?:was|were|been|is|now) (?:renamed|removed|deleted|deprecated|created|generated)"
+    r"|optional|no longer|not exist|not yet|planned|user-level|globally|archived)\b",
     re.IGNORECASE,
 )
+_USES = re.compile(
+    r"\b(?:load|activate|use|invoke|run|call|type|via|ask|spawn|launch|dispatch|(?:delegate|hand off) to)"
+    r"s?:? (?:the )?`?$",
+    re.IGNORECASE,
+)
+_LOOSE_VERB = re.compile(r"(?:uses?|via):? `?$", re.IGNORECASE)
+_NEAR = 60  # characters on each side of a mention
 _SUGGESTIONS = 200  # each costs a pass over all names
 
 
@@ -79,10 +83,7 @@ def broken_mentions(analysis: Analysis) -> Sequence[BrokenMention]:
     suggestions: dict[tuple[str, str], str | None] = {}
     for block in blocks(analysis).values():
         for text in texts_of(block):
-            for mention in parse(text.content).mentions:
-                if not (missing := _missing(analysis, block, mention)):
-                    continue
-                kind, name, certain = missing
+            for mention, (kind, name, certain) in _missing_in(analysis, block, parse(text.content)):
                 if (kind, name) not in suggestions and len(suggestions) < _SUGGESTIONS:
                     suggestions[kind, name] = _nearest(analysis, kind, name)
                 source, near = text.source_at(mention.line), suggestions.get((kind, name))
@@ -99,115 +100,121 @@ def is_provided(analysis: Analysis, kind: NamedKind, name: str) -> bool:
         "skill": external.skills,
         "command": external.commands + external.skills,
     }[kind]
-    return name in _OPENCODE_NAMES[kind] or any(matches(pattern, name) for pattern in patterns)
+    is_built_in = name in _OPENCODE_NAMES.get(kind, "").split()
+    return is_built_in or any(matches(pattern, name) for pattern in patterns)
 
 
-def _missing(analysis: Analysis, block: Block, mention: Mention) -> _Missing | None:
-    if mention.form in ("path", "link"):
-        missing = _missing_file(analysis, block, mention)
-    elif mention.kind:
-        missing = _missing_name(analysis, mention, mention.kind)
-    else:
-        return None
-    if not missing or _MADE_UP.search(missing.name):
-        return None
-    if _NOT_A_POINTER.search(_words_around(mention)):
-        return None
-    return missing._replace(certain=missing.certain and not mention.in_code)
+def _missing_in(
+    analysis: Analysis, block: Block, prose: Prose
+) -> Iterator[tuple[Mention, _Missing]]:
+    columns = _odd_ones_in_columns(analysis, prose)
+    for mention in prose.mentions:
+        if mention.form in ("path", "link"):
+            missing = _missing_file(analysis, block, mention)
+        elif kind := columns.get((mention.name, mention.line)):
+            missing = _Missing(kind, mention.name, True)
+        elif mention.kind and _is_missing(analysis, mention.kind, mention.name):
+            missing = _missing_name(mention, mention.kind)
+        else:
+            continue
+        if missing and not _MADE_UP.search(missing.name) and not _is_hedged(mention):
+            # Code blocks and loose files are where examples live.
+            is_direct = not mention.in_code or mention.form == "call"
+            is_direct &= block.kind != "file" or mention.form == "link"
+            yield mention, missing._replace(certain=missing.certain and is_direct)
 
 
-def _words_around(mention: Mention) -> str:
-    return re.sub(r"`[^`]*`", "``", mention.sentence.replace(mention.name, ""))
-
-
-def _missing_name(analysis: Analysis, mention: Mention, kind: NamedKind) -> _Missing | None:
-    name, form = mention.name, mention.form
-    if named(analysis, name) or "/" in name or is_provided(analysis, kind, name):
-        return None
-    if form == "call":
-        return _Missing(kind, name, True)
-    if mention.in_code or not re.fullmatch(r"[a-z][a-z0-9]*(?:-[a-z0-9]+)*", name):
-        return None
-    if form == "slash":
-        return _Missing(kind, name, False) if mention.quoted else None
-    if form == "at":
-        return _Missing(kind, name, False)
-    if kind == "command" or not mention.quoted:
-        return None
-    certain = form == "delegation" or _USE.search(mention.sentence) is not None
-    return _Missing(kind, name, certain and (kind == "skill" or is_distinctive(name)))
-
-
-def _missing_file(analysis: Analysis, block: Block, mention: Mention) -> _Missing | None:
-    harness, written = analysis.harness, mention.name
-    if "/" not in written and mention.form != "link" or PLACEHOLDER.search(written):
-        return None
-    path = _meant(analysis, block, mention)
-    if path is None or block_at(analysis, block, written):
-        return None
-    if existing(analysis, block, written) is not None or _is_left_out(analysis, path):
-        return None
-    within = path.removeprefix(harness.folder)
-    if skill := re.fullmatch(r"skills?/([^/.]+)(?:/SKILL\.md)?", within):
-        return (
-            None if is_provided(analysis, "skill", skill[1]) else _Missing("skill", skill[1], True)
-        )
-    if not path.endswith(".md"):
-        return None
-    return _Missing("file", path, _BLOCK_FOLDER.match(within) is not None or mention.form == "link")
-
-
-def _meant(analysis: Analysis, block: Block, mention: Mention) -> str | None:
-    """The place inside the harness that a path clearly means, if it does."""
-    folder, written = analysis.harness.folder, mention.name
-    if ".opencode/" in written or (not folder and "/.config/opencode/" in written):
-        is_clear = True
-    elif mention.form == "link":
-        is_clear = True
-    elif skill_of(analysis.harness, block) and re.match(r"(?:\./)?references?/", written):
-        return posixpath.normpath(f"{home_of(analysis, block)[-1]}/{written}")
-    elif _BLOCK_FOLDER.match(written):
-        return (
-            folder + written.rstrip("/")
-            if analysis.harness.paths.has_folder(folder + written.partition("/")[0])
-            else None
-        )
-    else:
-        is_clear = False
-    paths = readings(analysis, block, written) if is_clear else []
-    return (
-        paths[0]
-        if paths and paths[0].startswith(folder) and not paths[0].startswith("..")
-        else None
+def _is_hedged(mention: Mention) -> bool:
+    before, _, after = mention.sentence.partition(mention.name)
+    before = before.rpartition(" | ")[2][-_NEAR:]
+    is_example = "example" in mention.topic.lower()
+    return bool(
+        is_example or _JUST_BEFORE.search(before) or _AROUND.search(f"{before}§{after[:_NEAR]}")
     )
 
 
-def _is_left_out(analysis: Analysis, path: str) -> bool:
-    left_out = _left_out(analysis)
-    while path and path not in left_out:
-        path = path.rpartition("/")[0]
-    return bool(path)
+def _is_missing(analysis: Analysis, kind: NamedKind, name: str) -> bool:
+    """People mix agents and skills up. A command or a tool of that name is no stand-in, though."""
+    if not named(analysis, name).keys().isdisjoint((kind, "agent", "skill")):
+        return False
+    if name in _unloaded_skills(analysis):  # the cause is reported where that file is
+        return False
+    return _NAME.fullmatch(name) is not None and not is_provided(analysis, kind, name)
 
 
 @derived
-def _left_out(analysis: Analysis) -> frozenset[str]:
-    return frozenset(each.path.rstrip("/") for each in analysis.harness.left_out)
+def _unloaded_skills(analysis: Analysis) -> frozenset[str]:
+    paths = (problem.source.path for problem in analysis.harness.problems)
+    return frozenset(path.split("/")[-2] for path in paths if path.endswith("/SKILL.md"))
+
+
+def _missing_name(mention: Mention, kind: NamedKind) -> _Missing | None:
+    """How sure we are that a name was meant as one. `@param` and `/users` are none."""
+    name, form = mention.name, mention.form
+    if form == "call":
+        return _Missing(kind, name, True)
+    if mention.in_code or "_" in name:  # an identifier
+        return None
+    before = mention.passage.text[max(mention.start - _NEAR, 0) : mention.start]
+    is_used = _USES.search(before) is not None
+    if form in ("slash", "at"):
+        is_listed = mention.is_label and re.search(KIND_WORDS[kind], mention.topic.lower())
+        # One "uses" a decorator or an address too.
+        is_called = is_used and (is_distinctive(name) or not _LOOSE_VERB.search(before))
+        return _Missing(kind, name, False) if is_listed or is_called else None
+    if kind == "command":  # nearly always the shell's
+        return None
+    if form == "delegation":
+        return _Missing(kind, name, False) if mention.quoted else None
+    if mention.quoted and (is_used or is_distinctive(name)):
+        return _Missing(kind, name, True)
+    return _Missing(kind, name, kind == "skill") if is_used and is_distinctive(name) else None
+
+
+def _odd_ones_in_columns(analysis: Analysis, prose: Prose) -> dict[tuple[str, int], NamedKind]:
+    """Missing names, with their lines, in a table column that mostly holds real ones."""
+    odd: dict[tuple[str, int], NamedKind] = {}
+    for table in prose.tables:
+        for at, header in enumerate(table.header):
+            kinds = [kind for kind, words in KIND_WORDS.items() if re.search(words, header.lower())]
+            if len(kinds) != 1:
+                continue
+            cells = [(row.cells[at].strip("`/@"), row.line) for row in table.rows]
+            real = sum(kinds[0] in named(analysis, name) for name, _ in cells)
+            if real > 1 and real * 2 > len(cells):
+                odd |= {
+                    (name, line): kinds[0]
+                    for name, line in cells
+                    if is_distinctive(name) and _is_missing(analysis, kinds[0], name)
+                }
+    return odd
+
+
+def _missing_file(analysis: Analysis, block: Block, mention: Mention) -> _Missing | None:
+    path = missing_path(analysis, block, mention)
+    if path is None:
+        return None
+    within = path.removeprefix(analysis.harness.folder)
+    if skill := _SKILL_FOLDER.fullmatch(within):
+        is_external = is_provided(analysis, "skill", skill[1])
+        return None if is_external else _Missing("skill", skill[1], True)
+    if not path.endswith(".md"):
+        return None
+    # Elsewhere in the harness's folder, agents keep notes that come and go.
+    return _Missing("file", path, _BLOCK_FOLDER.match(within) is not None or mention.form == "link")
 
 
 def _nearest(analysis: Analysis, kind: MissingKind, name: str) -> str | None:
     harness = analysis.harness
-    if kind != "file":
-        names: dict[str, Iterable[str]] = {
-            "agent": harness.agents,
-            "skill": harness.skills,
-            "command": [*harness.commands, *harness.skills],
-        }
-        return nearest(name, names[kind])
-    paths = _paths_by_stem(analysis)
-    return paths.get(nearest(posixpath.basename(name).removesuffix(".md"), paths) or "")
+    if kind == "file":
+        paths = _paths_by_stem(analysis)
+        return paths.get(nearest(stem(name), paths) or "")
+    if kind == "command":
+        return nearest(name, [*harness.commands, *harness.skills])
+    return nearest(name, harness.agents if kind == "agent" else harness.skills)
 
 
 @derived
 def _paths_by_stem(analysis: Analysis) -> dict[str, str]:
     paths = (block.path for block in blocks(analysis).values() if block.path)
-    return {posixpath.basename(p).removesuffix(".md"): p for p in paths if p.endswith(".md")}
+    return {stem(path): path for path in paths if path.endswith(".md")}

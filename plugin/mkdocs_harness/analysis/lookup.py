@@ -29,6 +29,7 @@ _KINDS: tuple[Kind, ...] = (
     "reference",
 )
 _KIND_CUES = {kind: kind for kind in _KINDS} | {kind: words for kind, words in KIND_WORDS.items()}
+_INTRODUCTIONS = ("the ", "The ", " to ", ": ")
 _PLAIN_WORD = re.compile("[A-Za-z][a-z]*|[A-Z]+")
 
 
@@ -93,7 +94,9 @@ def _names(analysis: Analysis) -> dict[str, dict[Kind, Block]]:
         if block.kind in _KINDS:
             exact.setdefault((block.name, block.kind), []).append(block)
             folded = block.name.casefold()
-            for alias in dict.fromkeys((folded, folded.rpartition("/")[2])):
+            for alias in dict.fromkeys(
+                (folded, folded.rpartition("/")[2], folded.replace(" ", "-"))
+            ):
                 loose.setdefault((alias, block.kind), []).append(block)
     index: dict[str, dict[Kind, Block]] = {}
     for (name, kind), owners in (loose | exact).items():
@@ -102,13 +105,22 @@ def _names(analysis: Analysis) -> dict[str, dict[Kind, Block]]:
     return index
 
 
+def _is_only_wording(mention: Mention) -> bool:
+    """Such as "the test command" or "each CI build agent", which name no block."""
+    if mention.form != "phrase" or mention.quoted or is_distinctive(mention.name):
+        return False
+    if mention.kind == "command":
+        return True
+    is_introduced = mention.passage.text.endswith(_INTRODUCTIONS, 0, mention.start)
+    return mention.name.casefold() in _ORDINARY and not is_introduced
+
+
 def _choose(origin: Block, mention: Mention, candidates: Mapping[Kind, Block]) -> Block | None:
     distinctive = is_distinctive(mention.name)
     if mention.form == "slash":  # every skill is a command too
         return candidates.get("command") or candidates.get("skill")
     if mention.kind and mention.kind in candidates:
-        is_shell_command = mention.kind == "command" and not distinctive and not mention.quoted
-        return None if is_shell_command else candidates[mention.kind]
+        return None if _is_only_wording(mention) else candidates[mention.kind]
     if mention.form == "call" or (mention.kind and not distinctive):
         return None
     fitting = [candidates[kind] for kind in _KINDS if kind in candidates]

@@ -8,12 +8,16 @@ import re
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.model import Block, Document, Harness, Skill
 from mkdocs_harness.opencode.paths import from_root, inside, is_personal
+from mkdocs_harness.prose import Mention
 
 PLACEHOLDER = re.compile(r"[$*{}<>\[\]…]|\.\.\.")
-_GLOBAL_FOLDER = re.compile(r"(?:~|\$\{?HOME\}?)/\.config/opencode/|\.opencode/")
-_VARIABLE_FOLDER = re.compile(r"(?:\$\w+|\$?\{[\w-]+\}|<[\w-]+>)/")  # {baseDir}/, $SKILL_DIR/
+_HARNESS_FOLDER = re.compile(r"(?:~|\$\{?HOME\}?)/\.config/opencode/|\.opencode/")
+_VARIABLE_FOLDER = re.compile(
+    r"(?!\W+HOME)(?:\$\w+|\$?\{[\w-]+\}|<[\w-]+>)/"
+)  # {baseDir}/, $SKILL_DIR/
 _BY_NAME = re.compile(r"(?:^|/)(skill|agent|command)s?/([\w/-]+?)(?:/SKILL\.md|\.md|/)?$")
 _COMMON_NAMES = frozenset({"README.md", "SKILL.md", "AGENTS.md", "CLAUDE.md", "index.md"})
+_BLOCK_FOLDERS = frozenset({"agent", "agents", "command", "commands", "skill", "skills"})
 _LONGEST_PATH = 500
 
 
@@ -43,7 +47,7 @@ def _readings(analysis: Analysis, home: tuple[str, ...], written: str) -> list[s
     harness = analysis.harness
     if len(written) > _LONGEST_PATH:
         return []
-    if not harness.folder and (start := _GLOBAL_FOLDER.match(written)):
+    if not harness.folder and (start := _HARNESS_FOLDER.match(written)):
         return [inside("", written[start.end() :])]
     if start := _VARIABLE_FOLDER.match(written):
         written = written[start.end() :]
@@ -134,3 +138,45 @@ def _paths_of(block: Block) -> list[str]:
         paths += block.copies + block.rivals
         paths += [posixpath.dirname(path) for path in paths if "/" in path]
     return paths
+
+
+def missing_path(analysis: Analysis, block: Block, mention: Mention) -> str | None:
+    """The place inside the harness that a mention clearly means, if nothing is there."""
+    written = mention.name
+    if PLACEHOLDER.search(written.removeprefix("$HOME")):
+        return None
+    path = _clearly_meant(analysis, block, mention)
+    if not path or not path.startswith(analysis.harness.folder) or path.startswith("../"):
+        return None
+    if block_at(analysis, block, written) or existing(analysis, block, written) is not None:
+        return None
+    return None if _is_left_out(analysis, path) else path
+
+
+def _clearly_meant(analysis: Analysis, block: Block, mention: Mention) -> str | None:
+    harness, written = analysis.harness, mention.name
+    if written.startswith(("~", "$")) and harness.folder:
+        return None  # each person's own
+    is_sibling = written.startswith("../") and "/" in written.lstrip("./")
+    if mention.form == "link" or _HARNESS_FOLDER.match(written) or is_sibling:
+        return next(iter(readings(analysis, block, written)), None)
+    if not mention.quoted and not written.endswith(".md"):
+        return None  # as in "our skills/agents"
+    first = written.removeprefix("./").partition("/")[0]
+    if isinstance(block, Skill) and first in ("reference", "references"):
+        return inside(home_of(analysis, block)[-1], written)
+    if first == "rules" or (first in _BLOCK_FOLDERS and _exists(analysis, harness.folder + first)):
+        return inside(harness.folder, written)
+    return None
+
+
+def _is_left_out(analysis: Analysis, path: str) -> bool:
+    left_out = _left_out(analysis)
+    while path and path not in left_out:
+        path = path.rpartition("/")[0]
+    return bool(path)
+
+
+@derived
+def _left_out(analysis: Analysis) -> frozenset[str]:
+    return frozenset(each.path.rstrip("/") for each in analysis.harness.left_out)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.model import Skill
 from mkdocs_harness.prose import Prose, parse
+from mkdocs_harness.prose.steps import lines_in
 from mkdocs_harness.settings import SkillKind
 from mkdocs_harness.text.words import count
 
@@ -24,12 +25,13 @@ _WORKFLOW_WORDS = re.compile(
     re.IGNORECASE,
 )
 _TASK_VERB = re.compile(
-    r"(?:(?:analy[sz]|creat|diagnos|execut|generat|investigat|migrat|orchestrat|prepar|releas|resolv"
+    r"(?:\w+ly )?(?:(?:manag|sav|analy[sz]|creat|diagnos|execut|generat|investigat|migrat|orchestrat|prepar|releas|resolv"
     r"|triag|updat|upgrad|validat|writ|captur|conven|produc|merg|driv)(?:e|es|ing)"
-    r"|(?:audit|build|check|commit|conduct|convert|debug|deploy|draft|find|fix|perform|publish|renew"
+    r"|(?:audit|monitor|interview|build|check|commit|conduct|convert|debug|deploy|draft|find|fix|perform|publish|renew"
     r"|review|run|scaffold|scan|set up|sync|verif[yi])(?:e?s|ing)?)\b",
     re.IGNORECASE,
 )
+_SHORTEST_PROCEDURE = 3
 _STEP_SHARE = 0.4  # of a text's lines, for the steps to be its main matter
 
 _WHEN_HEADING = re.compile(
@@ -68,19 +70,23 @@ def skill_kind(analysis: Analysis, skill: Skill) -> SkillNature:
 
 def _infer(prose: Prose, about: str, summary: str) -> tuple[SkillKind, str]:
     steps = prose.steps
+    is_task = _TASK_VERB.match(summary.strip()) is not None
     if not steps:
+        has_list = any(item.number == _SHORTEST_PROCEDURE for item in prose.items)
+        if has_list and (is_task or _WORKFLOW_WORDS.search(about)):
+            return "workflow", "Its description names a task, and it has a numbered list."
         return "reference", "It has no sequence of steps."
     has_steps = f"It has {count(len(steps), 'step')}"
-    is_task = _TASK_VERB.match(summary.strip()) is not None
-    if not is_task and (word := _REFERENCE_WORDS.search(about)):
-        return "reference", f"{has_steps}, but it describes itself with `{word[0].lower()}`."
-    if word := _WORKFLOW_WORDS.search(about):
-        return "workflow", f"{has_steps}, and it describes itself with `{word[0].lower()}`."
     if is_task:
         return "workflow", f"{has_steps}, and its description names a task to carry out."
+    workflow, reference = _WORKFLOW_WORDS.search(about), _REFERENCE_WORDS.search(about)
+    if workflow and not (reference and reference.start() < workflow.start()):
+        return "workflow", f"{has_steps}, and it describes itself with `{workflow[0].lower()}`."
+    if reference:
+        return "reference", f"{has_steps}, but it describes itself with `{reference[0].lower()}`."
     if steps[0].form == "numbered":
         return "reference", "Its numbered headings read as topics: nothing calls them steps."
-    if sum(step.last - step.first + 1 for step in steps) >= prose.line_count * _STEP_SHARE:
+    if lines_in(steps) >= prose.line_count * _STEP_SHARE:
         return "workflow", f"{has_steps}, which are its main matter."
     return "reference", f"{has_steps}, but most of its text is something else."
 
@@ -102,11 +108,11 @@ def _from_description(description: str) -> Iterator[str]:
         cue = _WHEN_CLAUSE.search(sentence)
         if _NEGATION.search(sentence, 0, cue.end() if cue else len(sentence)):
             continue
-        if quoted := _quoted(sentence):
+        if quoted := _quoted(sentence[cue.end() :] if cue else sentence):
             yield from quoted
         elif cue and cue[0].endswith(":"):
             yield from sentence[cue.end() :].split(",")
-        elif cue:
+        elif cue and sentence[cue.end() :].strip(" :"):
             yield cue[0].rpartition(" ")[2] + sentence[cue.end() :]
 
 
@@ -121,7 +127,7 @@ def _from_sections(prose: Prose) -> Iterator[str]:
             wanted = False  # "Do not use it for:"
         elif wanted and passage.kind == "item":
             yield from _quoted(passage.text) or [passage.text]
-        elif wanted and passage.kind == "paragraph":
+        elif wanted and passage.kind == "paragraph" and not passage.text.endswith(":"):
             yield from _from_description(passage.text)
 
 

@@ -34,6 +34,7 @@ _QUOTED = r"(?<=[`\"'])\w[\w/:-]{0,99}+(?=[`\"'])"
 _START = r"(?<![A-Za-z0-9_/.@$<{*-])"
 _END = r"(?![/<{*$(-]|\.[A-Za-z0-9])"
 _NAME = rf"(?P<name>{_QUOTED}|{_NESTED}{_END})"
+_MORE_NAMES = r"(?:(?:,|,?\s(?:and|or))\s`[\w-]{1,99}+`){0,9}+"
 _PATH_PART = r"[A-Za-z0-9_~$*{}<>-]"
 
 _SKILL_CALL = _pattern(
@@ -63,42 +64,40 @@ _DELEGATION = _pattern(
     r"(?i:\b(?:delegat|dispatch|escalat|hand(?:s|ed)?[ -]?off|hand \w+ off)\w{0,3}+"
     rf"(?: [\w-]++){{0,3}}? to|委派给|委托给)\s?(?:the |an? )?`?{_NAME}",
 )
-_CODE = _pattern("code", None, r"`(?P<name>\w[\w/:-]{0,99}+)`")
+_CODE = _pattern("code", None, r"`(?P<name>\w[\w/:-]{0,99}+)(?=`)")
 _HYPHENATED = _pattern("word", None, rf"{_START}(?P<name>[A-Za-z0-9]++-{_WORD}){_END}")
 _LABEL = _pattern("word", None, r"(?:^|(?<=\| ))(?P<name>[a-z][a-z_]++)(?=$|: | [|—–-] )")
 
 
 def _phrases(kind: NamedKind) -> tuple[_Pattern, ...]:
     words = rf"(?i:{KIND_WORDS[kind]})"
-    before = rf"(?<![A-Za-z/-]){words}(?:s?[:：]\s?[`\"']?|\s(?:named\s|called\s)?[`\"']|`)"
+    before = rf"(?<![A-Za-z/-]){words}(?:s?[:：]\s?[`\"']?|s?\s\(`|\s(?:named\s|called\s)?[`\"']|(?<![ -~])`)"
     return (
         _pattern("phrase", kind, rf"{_START}{_NAME}[`\"']?\s?(?<![\w-]){words}(?![A-Za-z/_-])"),
+        _pattern("phrase", kind, rf"`{_NAME}(?=`{_MORE_NAMES}\s{words}s?(?![A-Za-z/_-]))"),
         _pattern("phrase", kind, before + _NAME),
     )
 
 
-# A pattern runs only on text that holds its cue. Where two overlap, the earlier one wins.
-_IN_CODE = (
-    ("skill(", (_SKILL_CALL,)),
-    ("subagent_type", (_TASK_CALL,)),
-    ("/", (_SLASH,)),
-    ("@", (_AT,)),
-    (".md`", (_QUOTED_PATH,)),
-)
 _KIND_CUES: dict[NamedKind, tuple[str, ...]] = {
     "skill": ("skill", "habilidad", "навык", "скил", "技能"),
     "agent": ("agent", "агент", "代理", "智能体"),
     "command": ("command", "comando", "команд", "命令"),
 }
+# A pattern runs only on text that holds its cue. Where two overlap, the earlier one wins.
 _IN_PROSE = (
-    *_IN_CODE,
-    ("/", (_PATH,)),
+    ("skill(", (_SKILL_CALL,)),
+    ("subagent_type", (_TASK_CALL,)),
+    ("@", (_AT,)),
+    (".md`", (_QUOTED_PATH,)),
+    ("/", (_SLASH, _PATH)),
     (".md", (_PATH,)),
-    *((cue, (_DELEGATION,)) for cue in ("delegat", "dispatch", "escalat", "hand", "委")),
     *((cue, _phrases(kind)) for kind, cues in _KIND_CUES.items() for cue in cues),
+    *((cue, (_DELEGATION,)) for cue in ("delegat", "dispatch", "escalat", "hand", "委")),
     ("`", (_CODE,)),
     ("-", (_HYPHENATED,)),
 )
+_IN_ASCII = tuple(entry for entry in _IN_PROSE if entry[0].isascii())
 # Code is full of slashes and decorators, so only lines with one of these are read.
 _CODE_CUE = re.compile(r"\.md\b|skills?[/(]|\.opencode/|subagent_type")
 _PROSE_LANGUAGES = frozenset({"", "text", "txt", "plaintext", "markdown", "md"})
@@ -124,10 +123,11 @@ def mentions_in_prose(passages: Iterable[Passage], html: str) -> Iterator[Mentio
 
 def _in_passage(passage: Passage, html: str, topic: str) -> list[Mention]:
     lowered = passage.text.lower()
-    patterns = [pattern for cue, group in _IN_PROSE if cue in lowered for pattern in group]
-    if passage.kind in ("row", "item"):
+    cues = _IN_ASCII if lowered.isascii() else _IN_PROSE
+    patterns = [pattern for cue, group in cues if cue in lowered for pattern in group]
+    if passage.kind == "row" or (passage.kind == "item" and passage.text[:1].islower()):
         patterns.append(_LABEL)
-    found = _scan(passage, patterns, topic)
+    found = _scan(passage, patterns, topic) if patterns else []
     if html.find("<a ", *passage.span) >= 0:
         found = sorted([*_links(passage, html), *found], key=lambda mention: mention.start)
     return found
@@ -164,7 +164,7 @@ def _scan(passage: Passage, patterns: list[_Pattern], topic: str = "") -> list[M
     ]
     matches.sort()
     found = []
-    line, counted, taken = passage.line, 0, 0
+    line, backticks, counted, taken = passage.line, 0, 0, 0
     for start, rank, end, name in matches:
         form, kind, _ = patterns[rank]
         if start < taken:
@@ -173,7 +173,10 @@ def _scan(passage: Passage, patterns: list[_Pattern], topic: str = "") -> list[M
         if form == "path" and not _is_path(name):
             continue
         line += text.count("\n", counted, start)
+        backticks += text.count("`", counted, start)
         counted = start
+        if form != "word" and backticks % 2 == 0 and text[start - 1 : start] == "`":
+            continue  # it follows a code span, as in `a`/b
         found.append(Mention(name, form, kind, line, passage, start, end, topic))
     return found
 

@@ -36,10 +36,16 @@ _TITLE_END = re.compile(r"[:：。]\s|[.!?]\s+(?=[A-Z])| [—–-] ")
 
 def find_steps(prose: Prose) -> list[Step]:
     """The steps in the clearest form that the text has. One step alone is no procedure."""
-    for find in (_named_headings, _step_tags, _named_paragraphs, _in_workflow, _numbered_headings):
-        if len(steps := find(prose)) > 1:
-            return steps
-    return []
+    best: list[Step] = []
+    for find in (_named_headings, _step_tags, _named_paragraphs, _in_workflow):
+        # A few steps of setting up are not the procedure when a far longer one follows.
+        if len(steps := find(prose)) > 1 and lines_in(steps) > 2 * lines_in(best):
+            best = steps
+    return best or (steps if len(steps := _numbered_headings(prose)) > 1 else [])
+
+
+def lines_in(steps: Sequence[Step]) -> int:
+    return sum(step.last - step.first + 1 for step in steps)
 
 
 def _named_headings(prose: Prose) -> list[Step]:

@@ -29,7 +29,8 @@ def _token(kind: str, cues: str, pattern: str) -> _Shape:
 
 _GAP = r"""(?:\\[rn]|[\s>"',#]){0,200}+"""
 _BASE64 = "[A-Za-z0-9+/=]"
-_NAMES = "passw passphrase secret token apikey api_key api-key _key accountkey"
+_NAMES = "passw passphrase secret token apikey api_key api-key access_key accesskey accountkey"
+_NAMES += " private_key secret_key secretkey encryption_key license_key signing_key"
 _SHAPES = (
     _token("API key", "sk-", r"(?<!-)sk-[\w-]{20,}+"),
     _token("API key", "gsk_ xai- pplx- tvly- ctx7sk-", r"[a-z7]{3,6}[-_][\w-]{28,}+"),
@@ -69,20 +70,33 @@ _SHAPES = (
     ),
     _Shape(
         "authorization header",
-        ("bearer ", "basic ", "token "),
-        r"[A-Za-z]++ {1,9}(?P<secret>[\w.~+/-]{12,}+=*+)",
+        ("bearer ", ": basic ", '"basic ', ": token "),
+        r"\W{0,2}[A-Za-z]++ {1,9}(?P<secret>[\w.~+/-]{8,}+=*+)",
+        distinctive=False,
+    ),
+    _Shape(
+        "secret argument",
+        ("-key ", "-token ", "-secret ", "-password "),
+        r"""-[a-z]++ ["']?(?P<secret>\w[\w.~+/!=-]{11,}+)""",
+        distinctive=False,
+    ),
+    _Shape(
+        "password or key",
+        ("_key", "?key", "&key", "&sig"),
+        r"""....["']? ?[:=] ?["']?(?P<secret>[\w%+/=-]{20,}+)""",
         distinctive=False,
     ),
     _Shape(
         "password or key",
         tuple(_NAMES.split()),
-        r"(?i:passw(?:or)?d|passphrase|secret|token|(?:api|account)?[-_]?key)"
+        r"(?i:passw(?:or)?d|passphrase|secret|token|[a-z]{3,10}[-_]?key)"
         r"""(?:\\?["'`]|\*\*)?[ \t]{0,9}(?::=|=>|[:=])(?:\*\*)?[ \t]{0,9}(?:\\?["'`])?"""
-        r"""(?P<secret>[^\s"'`\\,;&|()\[\]{}<>]{6,}+)(?![(\[{<])""",
+        r"""(?P<secret>[^\s"'`\\,;&|()\[\]{}<>]{6,}+)""",
         distinctive=False,
     ),
 )
 _SHORTEST = 9
+_HIDDEN = re.compile(r"""[^\s<>"']+""")  # the lines and quotes around a key's parts stay
 _PLACEHOLDER = re.compile(
     r"^[$%~/*=]|^\.\.?/|[<{•…]|\.\.\.|://|xxxx|\*\*\*"
     r"|(?<![a-z0-9])(?:your|placeholder|redacted|changeme)",
@@ -95,6 +109,7 @@ _EXAMPLE = re.compile(
 )
 # Words joined as code joins them: `string`, `process.env.API_KEY`, `base64Token`, `oauth2-flow`.
 _WORDS = re.compile(r"(?:[^\W\d]|[-./:?!*。，]|(?<=[a-zA-Z])(?:2|32|64|256)(?![\da-z]))++")
+_ONE_WORD = re.compile("[a-z]+")  # unlike `db_password`, hardly a variable
 _STOCK_PASSWORDS = re.compile(r"pass(?:word|wd)?|pwd|secret|token|[A-Z_]+|postgres|root|admin|test")
 
 
@@ -111,7 +126,7 @@ def mask(text: str) -> str:
     while hits := _hits(text):
         pieces, done = [], 0
         for hit in hits:
-            pieces += text[done : hit.start], re.sub(r"[^\s>]+", MASK, text[hit.start : hit.end])
+            pieces += text[done : hit.start], _HIDDEN.sub(MASK, text[hit.start : hit.end])
             done = hit.end
         text = "".join(pieces) + text[done:]
     return text
@@ -131,7 +146,7 @@ def _hits(text: str) -> list[_Hit]:
     """Credentials that do not overlap, in order. The more specific shape names each one."""
     if len(text) < _SHORTEST:
         return []
-    lowered = text.replace("İ", "I").lower()  # that one letter would grow, and shift the rest
+    lowered = text.encode("ascii", "replace").lower().decode()  # as long as the text, and narrow
     candidates = [
         hit for cue, shape in _CUES if cue in lowered for hit in _scan(text, lowered, cue, shape)
     ]
@@ -170,11 +185,14 @@ def _is_literal(match: re.Match[str], shape: _Shape) -> bool:
         return True
     if shape.distinctive:
         return not (_PLACEHOLDER.search(value) and _is_words(value))
-    if _PLACEHOLDER.search(value):
+    if _PLACEHOLDER.search(value) or match.string.startswith(
+        ("(", "[", "{", "<"), match.end("secret")
+    ):
         return False
     if shape.kind == "password in a URL":
         return not _STOCK_PASSWORDS.fullmatch(value)
-    if match[0][:5].lower() in ("passw", "passp") and _is_set_literally(match):
+    is_password = match[0][:4].lower() == "pass"
+    if (is_password or len(value) >= 16) and _is_set_literally(match):
         return not _STOCK_PASSWORDS.fullmatch(value)
     return value.isascii() and not _is_words(value) and (len(value) >= 12 or not value.isdigit())
 
@@ -182,7 +200,10 @@ def _is_literal(match: re.Match[str], shape: _Shape) -> bool:
 def _is_set_literally(match: re.Match[str]) -> bool:
     """A password may be plain words, so quotes or `NAME=value` are enough to tell."""
     before = match.string[match.start() : match.start("secret")]
-    return before.endswith(('"', "'")) or (before.isupper() and before.endswith("D="))
+    is_assigned = before.endswith("=") and (
+        before.isupper() or _ONE_WORD.fullmatch(match["secret"])
+    )
+    return before.endswith(('"', "'")) or bool(is_assigned)
 
 
 def _is_words(value: str) -> bool:
