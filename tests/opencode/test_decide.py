@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from mkdocs_harness.model import Agent, Call, Fact, Harness, Permission
 from mkdocs_harness.opencode.decide import decide, is_offered, subagent_permissions
 from mkdocs_harness.opencode.machine import Machine
-from mkdocs_harness.opencode.shell import commands_in
+from mkdocs_harness.opencode.shell import commands_in, split
 from mkdocs_harness.opencode.wildcard import PatternIndex, matches
 
 ALLOW_ALL = Permission("*", "*", "allow", "default")
@@ -59,6 +59,16 @@ def test_a_command_nested_thousands_deep_is_found():
     line = "a $(" * 5000 + "rm x" + ")" * 5000
     assert "rm x" in commands_in(line)
     assert sum(map(len, commands_in(line))) < 200 * len(line)
+
+
+def test_a_megabyte_of_stray_brackets_is_given_up_on():
+    line = split("rm x\n" + ")" * 1_000_000)
+    assert (line.commands, line.well_formed) == (("rm x",), False)
+
+
+def test_a_long_line_is_read_to_its_end():
+    line = split("echo " + "é" * 500_000 + "; rm x")
+    assert (line.commands[-1], line.well_formed) == ("rm x", True)
 
 
 @given(st.text("ab é|&;()$`'\"<>{}\\\n#=", max_size=30))

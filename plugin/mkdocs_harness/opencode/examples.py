@@ -34,8 +34,8 @@ _TYPICAL = {
     "doom_loop": ("bash",),
 }
 # What may stand for a star, after a word and nothing. In a shell line these close what a pattern
-# opens, put an operator inside quotes, or keep a path from being seen as outside the project.
-_SHELL_FILLINGS = (" example", "pwd)", "'", "echo '", '"', "$DIR")
+# opens, quote or escape an operator, or keep a path from being seen as outside the project.
+_SHELL_FILLINGS = (" example", "pwd)", "'", "echo '", '"', "example \\", "$DIR")
 _FILLINGS = ("src/example",)
 _STARS_VARIED = 3
 

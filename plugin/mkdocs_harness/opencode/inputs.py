@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import posixpath
+import re
 
 from mkdocs_harness.model import Call
 from mkdocs_harness.opencode.decide import (
@@ -13,12 +14,14 @@ from mkdocs_harness.opencode.decide import (
     checks_of,
 )
 from mkdocs_harness.opencode.machine import ANY_MACHINE
-from mkdocs_harness.opencode.shell import split
+from mkdocs_harness.opencode.shell import commands_in, split
 
 # Stands for the rules on MCP tools. Their text is always `*`, so the tool's name is what varies.
 MCP = "MCP tools"
 # A glob cannot hold a literal star. This does as well, since only a wildcard matches either.
 _STAR = "\0"
+# Patterns see a backslash as a slash, so this one may be the escape in `find -exec rm {} \;`.
+_SLASH_BEFORE_OPERATOR = re.compile(r"/(?=[;|&()])")
 
 
 def shapes(permission: str) -> tuple[str, ...]:
@@ -35,8 +38,10 @@ def calls_with(permission: str, text: str, prefix: str) -> list[Call]:
     if permission == MCP:
         is_name = text.replace("-", "_").replace("_", "a").isalnum()
         return [Call(text)] if is_name and text not in (*BUILTIN_TOOLS, *GUARDS) else []
-    if permission == "bash" and not split(text).well_formed:
-        return []
+    if permission == "bash":
+        lines = dict.fromkeys([text, _SLASH_BEFORE_OPERATOR.sub(r"\\", text)])
+        whole = (line for line in lines if split(line).well_formed and line in commands_in(line))
+        return [Call(permission, line) for line in whole]
     text = text.replace(_STAR, "*")
     check = (permission, text)
     candidates = _candidates(permission, text, prefix) if text else []

@@ -20,6 +20,10 @@ PATH_COMMANDS = FOLDER_COMMANDS | {"cat", "rm", "cp", "mv", "mkdir", "touch", "c
 MAX_DEPTH = 100
 DEEP_TEXT_BYTES = 200
 
+_CHUNK = 1024
+_READINGS = 20  # of each byte
+_MIN_RATION = 4_000_000
+
 _WORDS = frozenset({"command_name", "word", "string", "raw_string", "concatenation"})
 _GLOB = re.compile(r"[?*[]")
 
@@ -37,12 +41,10 @@ def commands_in(line: str) -> tuple[str, ...]:
 
 @lru_cache(maxsize=4096)
 def split(line: str) -> ShellLine:
-    from tree_sitter import Parser
-
     code = line.encode(errors="replace")
     commands: list[str] = []
     paths: list[str] = []
-    root = Parser(_grammar()).parse(code).root_node
+    root = _parse(code)
     for command, checked, depth in _commands(root):
         limit = len(code) if depth < MAX_DEPTH else DEEP_TEXT_BYTES
         words = [_text(code, child, limit) for child in command.children if child.type in _WORDS]
@@ -52,9 +54,26 @@ def split(line: str) -> ShellLine:
             paths.extend(_paths(words[0], words[1:]))
         if words[0] not in FOLDER_COMMANDS:
             commands.append(_text(code, checked, limit).strip())
-    return ShellLine(
-        tuple(dict.fromkeys(commands)), tuple(dict.fromkeys(paths)), not root.has_error
-    )
+    well_formed = not root.has_error and not code[root.end_byte :].strip()
+    return ShellLine(tuple(dict.fromkeys(commands)), tuple(dict.fromkeys(paths)), well_formed)
+
+
+def _parse(code: bytes) -> Node:
+    """The grammar scans the rest of a line again at each stray `)`, so its reading is rationed.
+
+    Only a line with thousands of such errors uses the ration up. It then ends where that happens.
+    """
+    from tree_sitter import Parser
+
+    ration = _MIN_RATION + _READINGS * len(code)
+
+    def read(offset: int, _: object) -> bytes:
+        nonlocal ration
+        chunk = code[offset : offset + _CHUNK] if ration > 0 else b""
+        ration -= len(chunk)
+        return chunk
+
+    return Parser(_grammar()).parse(read).root_node
 
 
 @cache

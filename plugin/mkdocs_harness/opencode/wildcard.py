@@ -45,19 +45,20 @@ class PatternIndex:
     """Many patterns, filed by their first word so that a text meets only those that may match."""
 
     def __init__(self, patterns: Iterable[str]) -> None:
-        self._by_word: dict[str, list[tuple[int, Test]]] = {}
-        self._others: list[tuple[int, Test]] = []
+        self._by_word: dict[str, list[tuple[int, str, Test]]] = {}
+        self._others: list[tuple[int, str, Test]] = []
         for position, pattern in enumerate(patterns):
             for form in forms(pattern):
                 word = first_word(form)
                 shelf = self._others if word is None else self._by_word.setdefault(word, [])
-                shelf.append((position, _test(form)))
+                longest_piece = max(form.replace("?", "*").split("*"), key=len)
+                shelf.append((position, longest_piece, _test(form)))
 
     def matching(self, text: str) -> list[int]:
         """The positions of the patterns that match, in order."""
         text = slashed(text)
         candidates = self._others + self._by_word.get(text.partition(" ")[0], [])
-        return sorted({position for position, test in candidates if test(text)})
+        return sorted({at for at, piece, test in candidates if piece in text and test(text)})
 
 
 @lru_cache(maxsize=16384)
