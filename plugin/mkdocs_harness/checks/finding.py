@@ -1,0 +1,52 @@
+"""What a check is, and what it yields."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Literal, NamedTuple
+
+from mkdocs_harness.analysis import Analysis
+from mkdocs_harness.model import Key, Source
+from mkdocs_harness.settings import Severity
+
+Topic = Literal[
+    "loading", "permissions", "names", "promises", "context", "structure", "staleness", "upgrading"
+]
+
+
+class Evidence(NamedTuple):
+    source: Source
+    note: str = ""  # what stands there, or why it matters
+
+
+class Paste(NamedTuple):
+    """Lines that mend a finding."""
+
+    path: str
+    text: str
+    language: str
+
+
+class Finding(NamedTuple):
+    """One fault of one subject. Waivers and `diff` know it by its check and subject."""
+
+    subject: str  # names only, never a line number, so that it survives moved lines
+    message: str  # what happens as a result
+    fix: str
+    evidence: tuple[Evidence, ...]  # the place to mend comes first
+    blocks: tuple[Key, ...] = ()  # whose pages show it
+    paste: Paste | None = None
+    severity: Severity | None = None  # when it is not the check's own
+    cause: str = ""  # a check's findings with one cause are shown as one
+
+
+class Check(NamedTuple):
+    id: str
+    title: str
+    topic: Topic
+    severity: Severity
+    about: str  # for the manual: what it looks for, and why that matters
+    find: Callable[[Analysis], Iterable[Finding]]
+    # Words several findings of one cause as one. Without it, the first speaks for them all.
+    summarise: Callable[[Analysis, Sequence[Finding]], Finding] | None = None
+    classic: int | None = None  # its number among the nine classic anti-patterns
