@@ -1,8 +1,10 @@
 """Fixtures that turn a dict of files into a project, so that a test reads as a small harness."""
 
 import itertools
+from pathlib import Path
 
 import pytest
+from built_site import Site
 from click.testing import CliRunner
 from hypothesis import settings
 from mkdocs_harness.cli import main
@@ -53,3 +55,16 @@ def analysed(project):
 def cli():
     """Run a command in this process, and return click's Result."""
     return lambda *words: CliRunner().invoke(main, [str(w) for w in words], catch_exceptions=False)
+
+
+@pytest.fixture
+def site(project, cli):
+    """Build the handbook of some files with `--strict`, and return it as a Site."""
+
+    def build(files, *options):
+        root = files if isinstance(files, Path) else project(files)
+        result = cli("build", root, "-o", root.parent / "out", "--strict", *options)
+        assert result.exit_code == 0, result.output
+        return Site(root.parent / "out")
+
+    return build
