@@ -12,8 +12,19 @@ from mkdocs_harness.opencode.decide import is_offered
 
 Json = dict[str, Any]
 
-_TOOLS = ("bash", "edit", "glob", "grep", "question", "read", "skill", "task", "todowrite")
-_TOOLS += ("webfetch", "write")
+_TOOLS = (
+    "bash",
+    "edit",
+    "glob",
+    "grep",
+    "question",
+    "read",
+    "skill",
+    "task",
+    "todowrite",
+    "webfetch",
+    "write",
+)
 
 
 def dump(analysis: Analysis) -> Json:

@@ -13,9 +13,13 @@ from mkdocs_harness.opencode.paths import from_root, is_personal
 from mkdocs_harness.opencode.reading import Reading
 
 _PLACEHOLDER = re.compile(r"\$(?:ARGUMENTS|[0-9]++)")
+_NAME_CHARACTER = r"(?:(?!!`)[^\s`,.])"
 _INJECTION = re.compile(
-    r"!`(?P<shell>[^`]++)`|(?<![A-Za-z0-9_`])@(?P<file>\.?[^\s`,.]*+(?:\.[^\s`,.]++)*+)"
+    r"!`(?P<shell>[^`]++)`"
+    rf"|@(?<![A-Za-z0-9_`]@)(?P<file>\.?{_NAME_CHARACTER}*+(?:\.{_NAME_CHARACTER}++)*+)"
 )
+# Any other `@/name` is an import alias in a code sample.
+_ON_ANY_MACHINE = re.compile(r"\.|~/|/(?:etc|home|Users|root|tmp|var|opt|usr|proc|mnt|srv)/")
 
 
 def build_commands(reading: Reading, config: Node) -> dict[str, Command]:
@@ -65,8 +69,10 @@ def _injections(reading: Reading, text: Text) -> Iterator[Injection]:
 
 def _may_attach(reading: Reading, name: str) -> bool:
     """Whether `@name` can be a file on someone's machine, and so is no agent, handle or package."""
-    if name.startswith(".") or is_personal(name) or _PLACEHOLDER.search(name):
+    if _ON_ANY_MACHINE.match(name) or _PLACEHOLDER.search(name):
         return True
+    if is_personal(name):
+        return False
     tree = reading.tree
     path = from_root("../" * tree.prefix.count("/") + name, tree.prefix)
     exists = tree.index.has_file(path) or tree.index.has_folder(path)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from mkdocs_harness.model import Key, Kind, Secret, Source
+from mkdocs_harness.model import Key, Kind, Source
 from mkdocs_harness.opencode import schema
 from mkdocs_harness.opencode.credentials import scrub
 from mkdocs_harness.opencode.faults import cause_of, dotted, remedy_for
@@ -15,7 +15,6 @@ from mkdocs_harness.opencode.shapes import Fault, conform
 from mkdocs_harness.opencode.substitution import substitute
 from mkdocs_harness.opencode.texts import BOM
 from mkdocs_harness.opencode.v2 import translate
-from mkdocs_harness.text.secrets import find_secrets
 from mkdocs_harness.text.words import shorten
 
 _KINDS: dict[str, Kind] = {"agent": "agent", "mode": "agent", "command": "command", "mcp": "mcp"}
@@ -26,9 +25,7 @@ def read_config(reading: Reading, path: str) -> Node | None:
     text = (reading.read(path) or "").removeprefix(BOM)
     if not text:
         return None
-    reading.secrets += [
-        Secret(found.kind, Source(path, found.line), found.certain) for found in find_secrets(text)
-    ]
+    reading.note_secrets(path, text)
     parsed = parse_jsonc(path, *substitute(reading, path, text))
     before = len(reading.problems)
     config = _validated(reading, path, parsed)

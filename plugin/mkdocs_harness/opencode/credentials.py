@@ -11,8 +11,8 @@ from mkdocs_harness.opencode.substitution import PLACEHOLDER
 from mkdocs_harness.text.secrets import MASK, find_secrets
 
 # Each of these holds entries whose keys are the author's names, which say nothing of secrecy.
-_NAMED = {"agent", "agents", "mode", "command", "commands", "mcp", "mcpServers", "servers"}
-_NAMED |= {"provider", "providers", "models", "references", "reference", "formatter", "lsp"}
+_NAMED = {"agent", "agents", "mode", "command", "commands", "mcp", "mcpServers"}
+_NAMED |= {"provider", "providers", "references", "reference", "formatter", "lsp"}
 _SHOWN = {"permission", "tools", "prompt", "template", "system", "description", "name"}
 _PRIVATE = {"headers", "environment", "env"}
 _PUBLIC_OPTIONS = {"baseURL", "enterpriseUrl", "endpoint", "region", "location", "apiVersion"}
@@ -48,7 +48,7 @@ def _scrub(node: Node, keys: tuple[str, ...], secrets: list[Secret], is_entry: b
     if _is_private(node, key, keys):
         return _hidden(node, key, secrets)
     if node.is_map:
-        named = key in _NAMED and (len(keys) == 1 or key in ("servers", "models"))
+        named = _holds_entries(node, key, keys)
         members = node.members.items()
         return node._replace(value={k: _scrub(v, (*keys, k), secrets, named) for k, v in members})
     if key in ("command", "args"):
@@ -59,6 +59,12 @@ def _scrub(node: Node, keys: tuple[str, ...], secrets: list[Secret], is_entry: b
             return node.holding(name + [_hidden(one, "", secrets) for one in node.value[1:]])
         return node.holding([_scrub(one, (*keys, ""), secrets, True) for one in node.value])
     return _rewritten(node, _url, secrets)
+
+
+def _holds_entries(node: Node, key: str, keys: tuple[str, ...]) -> bool:
+    if keys == ("mcp", "servers"):  # or else it is a server of that name
+        return all(member.is_map for member in node.members.values())
+    return key == "models" or (key in _NAMED and len(keys) == 1)
 
 
 def _is_private(node: Node, key: str, keys: tuple[str, ...]) -> bool:

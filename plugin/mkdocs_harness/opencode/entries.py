@@ -6,9 +6,8 @@ from collections.abc import Mapping
 from typing import Any, TypedDict
 
 from mkdocs_harness.model import Fact, Key, Kind, Source, Text
-from mkdocs_harness.opencode.nodes import Node, fact, facts, places
+from mkdocs_harness.opencode.nodes import Node, fact, facts, masked, places
 from mkdocs_harness.opencode.reading import Reading
-from mkdocs_harness.text.secrets import mask
 
 
 class Common(TypedDict):
@@ -32,7 +31,7 @@ def common(reading: Reading, block: Key, entry: Node, body: Node | None) -> Comm
         name=block.id,
         source=(files or sources)[-1],
         sources=sources,
-        description=mask(description.written or description.value) if description else "",
+        description=masked(description.written or description.value) if description else "",
         unmasked_description=description.value if description else None,
         text=reading.text(body) if body and (body.value or body.written) else None,
         fields=facts(entry),

@@ -12,13 +12,20 @@ from mkdocs_harness.model import Source
 from mkdocs_harness.opencode.paths import from_root, inside
 
 MAX_ALTERNATIVES = 1000
+_LONGEST_PATH = 4096
 
 _CHOICE = re.compile(r"\{([^{},]*+(?:,[^{},]*+)++)\}")
+_RARE_SYNTAX = re.compile(r"[!?*+@]\(|\{\w++\.\.\w")
+
+
+def is_modelled(pattern: str) -> bool:
+    """OpenCode's library also knows `!(a)` and `{1..9}`, which its manual does not offer."""
+    return not _RARE_SYNTAX.search(pattern)
 
 
 def alternatives(pattern: str, source: Source) -> list[str]:
     """The pattern with its braces written out."""
-    done, waiting = [], [pattern]
+    done, waiting = [], [pattern] if len(pattern) <= _LONGEST_PATH else []
     while waiting:
         one = waiting.pop()
         if choice := _CHOICE.search(one):
@@ -68,9 +75,17 @@ def _find_below(tree: Tree, folder: str, parts: list[str]) -> list[str]:
     for path in paths:
         whole = inside(tree.prefix, path)
         below = whole.removeprefix(f"{start}/")
-        if (not start or below != whole) and _parts_match(parts, below.split("/")):
+        names = below.split("/")
+        is_match = (not start or below != whole) and _parts_match(parts, names)
+        # `**` may end at a linked folder, and goes no deeper into it.
+        if is_match and not _crosses_link(tree, folder, "/".join(names[: -len(parts)])):
             found.append(from_root(path, tree.prefix))
     return found
+
+
+def _crosses_link(tree: Tree, folder: str, way: str) -> bool:
+    start, end = tree.real(folder), tree.real(inside(folder, way))
+    return inside(tree.prefix, end or "") != inside(inside(tree.prefix, start or ""), way)
 
 
 def _parts_match(parts: list[str], names: list[str]) -> bool:

@@ -83,8 +83,8 @@ def _parse(path: str, text: str, lines: Sequence[int]) -> Markdown:
 
 def _settings(path: str, language: str, matter: str, lines: Sequence[int]) -> Node | None:
     if language in ("", "yaml", "yml"):
-        return read_yaml(path, matter + "\n", lines)
-    if all(row.lstrip()[:1] in ("", "#") for row in matter.split("\n")):
+        return read_yaml(path, matter.removesuffix("\n") + "\n", lines)
+    if matter and all(row.lstrip()[:1] in ("", "#") for row in matter.split("\n")):
         return None
     if language != "json":
         raise YamlError("found text after the opening `---`", 1)
@@ -101,7 +101,8 @@ def _rewrite(text: str) -> tuple[str, list[int]]:
     match = _RETRIED.match(text)
     if not match:
         return text, []
-    rows, lines = [], [1]
+    rows: list[str] = []
+    lines = [1]
     for number, row in enumerate(re.split(r"\r?\n", match[1]), start=2):
         pair = _PAIR.fullmatch(row)
         value = pair[2].strip() if pair else ""

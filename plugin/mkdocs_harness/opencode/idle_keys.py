@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection
+from functools import lru_cache
 
 from mkdocs_harness.model import Key
 from mkdocs_harness.opencode.faults import dotted
@@ -64,7 +65,7 @@ def report_unknown(
     if key.startswith(("$", "_", "//", "x-")):
         return  # a note, by convention
     cause = f"`{dotted(keys)}` is not a key that OpenCode knows here, {fate}."
-    if meant := _meant(key, known):
+    if meant := _meant(key, frozenset(known)):
         remedy = f"Rename it to `{meant}`."
         if key == "args":
             remedy = "Move the arguments into the `command` list."
@@ -75,10 +76,13 @@ def report_unknown(
         reading.report("unknown-key", node.source, cause, remedy, key, block)
 
 
-def _meant(key: str, known: Collection[str]) -> str | None:
+@lru_cache(maxsize=1000)
+def _meant(key: str, known: frozenset[str]) -> str | None:
     if _OTHER_NAMES.get(key) in known:
         return _OTHER_NAMES[key]
-    close = nearest(key[:60], known)
+    if key in AGENT_KEYS:
+        return None  # spelt right, in the wrong place
+    close = nearest(key[:60], sorted(known))
     # `fallback_model` is close to `model` by its letters, and is no slip of the hand.
     is_slip = close and abs(len(close) - len(key)) <= 2 and close[0].lower() == key[0].lower()
     return close if is_slip else None

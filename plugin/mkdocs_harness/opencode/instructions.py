@@ -52,7 +52,9 @@ def _entry(reading: Reading, layout: Layout, node: Node) -> InstructionsEntry:
         unseen = [one for one in patterns[:1] if reading.why_left_out(one)]
     for path in unseen:
         reading.leave_out(path, node.source)
-    return InstructionsEntry(pattern, tuple(found), bool(found) or not (unseen or node.written))
+    is_personal_match = not found and bool(unseen or node.written)
+    knowable = file_globs.is_modelled(node.value) and not is_personal_match
+    return InstructionsEntry(pattern, tuple(found), knowable)
 
 
 def _in_bare_folder(pattern: str) -> str:

@@ -190,7 +190,8 @@ class _Parser:
     ) -> Node:
         """A string with placeholders. Its runs count the lines of the text as it is shown."""
         value = _decoded(self.text[start:end])
-        shown, line = [], 1
+        shown: list[str] = []
+        line = 1
         runs = {1: Run(1, here, inline=True)}
         for insert in inserts:
             typed = _decoded(self.text[start : insert.start])

@@ -12,7 +12,7 @@ from mkdocs_harness.opencode.commands import build_commands
 from mkdocs_harness.opencode.documents import build_documents, config_folder_files
 from mkdocs_harness.opencode.instructions import instruction_entries, loadings
 from mkdocs_harness.opencode.layers import merge_layers
-from mkdocs_harness.opencode.layout import find_layout
+from mkdocs_harness.opencode.layout import INSTRUCTION_FILES, find_layout
 from mkdocs_harness.opencode.mcp import build_servers
 from mkdocs_harness.opencode.near_misses import report_near_misses
 from mkdocs_harness.opencode.nodes import Node, fact, leaves
@@ -43,8 +43,9 @@ def load_harness(tree: Tree, allow_empty: bool = False) -> Harness:
     files = config_folder_files(reading, layout)
     report_near_misses(reading, layout, files, loaded)
     documents = build_documents(reading, config, files, loaded, skills)
-    has_own_documents = any(one.loading != "nested" for one in documents.values())
-    if not (allow_empty or config_files or files or skills or has_own_documents):
+    has_instructions = any(path.lstrip("./") in INSTRUCTION_FILES for path in loaded)
+    is_broken = any(problem.effect != "ignored" for problem in reading.problems)
+    if not (allow_empty or config_files or files or skills or has_instructions or is_broken):
         raise HarnessError(_nothing_found(reading))
     return Harness(
         name=tree.name,

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import re
 
-from mkdocs_harness.model import Key, Secret, Source
+from mkdocs_harness.model import Key, Source
 from mkdocs_harness.opencode.credentials import scrub
 from mkdocs_harness.opencode.faults import setting
 from mkdocs_harness.opencode.frontmatter import Markdown, all_body, parse_markdown
 from mkdocs_harness.opencode.nodes import Node
 from mkdocs_harness.opencode.reading import Reading
 from mkdocs_harness.opencode.texts import BOM
-from mkdocs_harness.text.secrets import find_secrets, mask
+from mkdocs_harness.text.secrets import mask
 
 _LOSSES = {
     "agent": "the agent loads with none of its settings or restrictions",
@@ -30,9 +30,8 @@ def read_markdown(reading: Reading, path: str, block: Key) -> Markdown | None:
     markdown = parse_markdown(path, text)
     if markdown.error:
         first = reading.failed_texts.setdefault(text, path)
-        # OpenCode's cache remembers the failure, so it takes a second copy for plain text. One
-        # copy of a skill is enough, and its others are the same skill.
-        if first != path and markdown.outcome != "unparsed" and block.kind != "skill":
+        # OpenCode's cache remembers the failure, so it takes a second copy for plain text.
+        if first != path and markdown.outcome != "unparsed":
             _report_copy(reading, Source(path, markdown.error_line), first, text, block)
             return all_body(path, text)._replace(outcome="unparsed")
         _report_error(reading, markdown, text, block)
@@ -45,9 +44,7 @@ def read_markdown(reading: Reading, path: str, block: Key) -> Markdown | None:
 
 def scrubbed_settings(reading: Reading, markdown: Markdown, text: str) -> Node:
     if markdown.settings.members:
-        path = markdown.settings.source.path
-        found = find_secrets(text.partition("\n---")[0])
-        reading.secrets += [Secret(one.kind, Source(path, one.line), one.certain) for one in found]
+        reading.note_secrets(markdown.settings.source.path, text.partition("\n---")[0])
     return scrub(markdown.settings, reading.secrets)
 
 

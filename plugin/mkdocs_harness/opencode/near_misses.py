@@ -17,8 +17,10 @@ from mkdocs_harness.opencode.skills import SKILL_FILE
 _DEFINITION_FOLDERS = names.AGENT_FOLDERS + names.COMMAND_FOLDERS + names.MODE_FOLDERS
 _SCRIPT_FOLDERS = names.PLUGIN_FOLDERS + names.TOOL_FOLDERS
 _READ_FOLDERS = _DEFINITION_FOLDERS + _SCRIPT_FOLDERS + names.SKILL_FOLDERS
-_CONFIG_NAMES = (".opencode.json", ".opencode.jsonc", "opencode.json5", "opencode.yaml")
-_CONFIG_NAMES += ("opencode.yml", "opencode.config.json", "OpenCode.json", "Opencode.json")
+_CONFIG_NAMES = (
+    *(".opencode.json", ".opencode.jsonc", "OpenCode.json", "Opencode.json"),
+    *("opencode.json5", "opencode.yaml", "opencode.yml", "opencode.config.json"),
+)
 _INSTRUCTION_NAMES = ("AGENT.md", "agents.md", "Agents.md", "AGENTS.MD", "agent.md", "OPENCODE.md")
 
 
@@ -104,8 +106,9 @@ def _misnamed_skill(
     if "/" in within:
         is_meant = name.lower() in ("skill.md", "skills.md")
         return _Miss(reason, f"Rename it to `{SKILL_FILE}`") if is_meant else None
-    if name.lower() in ("readme.md", "index.md", "agents.md"):
-        return None
     settings = parse_markdown(path, reading.read(path) or "").settings
+    is_note = name[:-3].isupper() or name.lower() in ("readme.md", "index.md")
+    if is_note and not settings.get("name"):
+        return None
     needs = "" if settings.get("name") else ", with a `name` and a `description` in its frontmatter"
     return _Miss(reason, f"Move it to `{folder}/{name[:-3]}/{SKILL_FILE}`{needs}")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
 from mkdocs_harness.model import Fact, Source
@@ -12,6 +13,9 @@ from mkdocs_harness.text.secrets import mask
 T = TypeVar("T")
 
 _WHOLE_NUMBER = re.compile(r"0|[1-9][0-9]{0,8}")
+
+# A prompt is both a field and a text, and `serve` reads it again on each edit.
+masked = lru_cache(maxsize=50_000)(mask)
 
 
 class Run(NamedTuple):
@@ -111,18 +115,18 @@ def places(node: Node) -> tuple[Source, ...]:
 def plain(node: Node) -> Any:
     """The value as ordinary Python, with credentials masked."""
     if isinstance(node.value, str):
-        return mask(node.value)
+        return masked(node.value)
     if isinstance(node.value, dict):
-        return {mask(key): plain(member) for key, member in node.value.items()}
+        return {masked(key): plain(member) for key, member in node.value.items()}
     if isinstance(node.value, list):
         return [plain(element) for element in node.value]
     return node.value
 
 
 def fact(node: Node) -> Fact[Any]:
-    written = node.written and mask(node.written)
+    written = node.written and masked(node.written)
     overrode = tuple(fact(old) for old in node.overrode)
-    return Fact(plain(node), node.source, mask(node.comment), written, overrode)
+    return Fact(plain(node), node.source, masked(node.comment), written, overrode)
 
 
 def facts(node: Node) -> dict[str, Fact[Any]]:

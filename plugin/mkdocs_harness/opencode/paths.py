@@ -29,6 +29,12 @@ def beside(file: str, path: str) -> str:
     return inside(posixpath.dirname(file), path)
 
 
+def as_written_in(file: str, path: str) -> str:
+    """The reverse of `beside`."""
+    relative = posixpath.relpath(f"/{path}", f"/{posixpath.dirname(file)}")
+    return relative if relative.startswith("../") else f"./{relative}"
+
+
 def stem(path: str) -> str:
     return posixpath.splitext(posixpath.basename(path))[0]
 

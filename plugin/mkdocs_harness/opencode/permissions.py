@@ -45,7 +45,7 @@ def _rules(name: str, node: Node, origin: Origin) -> list[Permission]:
     replaced = _replaced(name, "*", node, origin)
     if not node.is_map:
         return [_rule(name, "*", node, origin, replaced)]
-    rules = []
+    rules: list[Permission] = []
     for pattern, action in node.members.items():
         overrode = _replaced(name, pattern, action, origin)
         if not rules:  # the first rule stands for the map

@@ -5,12 +5,14 @@ from __future__ import annotations
 import posixpath
 from dataclasses import dataclass, field
 
-from mkdocs_harness.files.tree import Reason, Tree
+from mkdocs_harness.files.links import Reason
+from mkdocs_harness.files.tree import Tree
 from mkdocs_harness.model import Key, LeftOut, Problem, Secret, Source, Supplied, Text
 from mkdocs_harness.opencode.nodes import Node
 from mkdocs_harness.opencode.paths import is_personal
 from mkdocs_harness.opencode.problems import problem
 from mkdocs_harness.opencode.texts import as_text
+from mkdocs_harness.text.secrets import find_secrets
 
 # OpenCode writes these into each config folder, and has git ignore them.
 _INSTALLED = (".gitignore", "package.json", "package-lock.json", "bun.lock")
@@ -47,7 +49,7 @@ class Reading:
         if text is None:
             if named_at or path in self.tree.left_out:
                 self.leave_out(path, named_at)
-        elif ("\ufffd" in text or "\0" in text) and not self.tree.is_utf8(path):
+        elif "\ufffd" in text and not self.tree.is_utf8(path):
             line = text.count("\n", 0, text.index("\ufffd")) + 1
             cause = f"`{path}` is not UTF-8, so OpenCode reads some or all of it as `\ufffd`."
             self.report("not-utf8", Source(path, line), cause, "Save the file as UTF-8.", path)
@@ -72,6 +74,11 @@ class Reading:
 
     def leave_remote(self, url: str, named_at: Source) -> None:
         self.left_out[url] = LeftOut(url, "remote", named_at)
+
+    def note_secrets(self, path: str, text: str) -> None:
+        """For a file, or the start of one, that no Text holds."""
+        found = find_secrets(text)
+        self.secrets += [Secret(one.kind, Source(path, one.line), one.certain) for one in found]
 
     def text(self, node: Node) -> Text:
         """A node's text for the model, noting where credentials stood in it."""

@@ -73,12 +73,12 @@ def of_type(name: str, keys: dict[str, Shape], required: str) -> Shape:
     """One form of MCP entry."""
     return record({"type": TEXT, **keys}, required=(required,))._replace(
         expected=f'an entry with `"type": "{name}"` and a `{required}`',
-        accepts=lambda value: isinstance(value, dict) and _member(value, "type") == name,
+        accepts=lambda value: _member(value, "type") == name,
     )
 
 
-def _member(members: dict[str, Node], key: str) -> Any:
-    return members[key].value if key in members else None
+def _member(value: Any, key: str) -> Any:
+    return value[key].value if isinstance(value, dict) and key in value else None
 
 
 _SWITCHES = {"enabled": BOOLEAN, "timeout": POSITIVE}
@@ -135,10 +135,22 @@ _PLUGIN_WITH_OPTIONS = Shape(
 _FORMATTER = record(
     {"disabled": BOOLEAN, **each(TEXTS, "command", "extensions"), "environment": TEXT_MAP}
 )
-_LANGUAGE_SERVER = record(
-    {"disabled": BOOLEAN, **each(TEXTS, "command", "extensions"), "env": TEXT_MAP}, rest=ANYTHING
+_LANGUAGE_SERVER = either(
+    ANY_MAP._replace(
+        expected='`{"disabled": true}`', accepts=lambda value: _member(value, "disabled") is True
+    ),
+    record(
+        {"disabled": BOOLEAN, **each(TEXTS, "command", "extensions"), "env": TEXT_MAP},
+        rest=ANYTHING,
+        required=("command",),
+    ),
 )
-_REFERENCE = record(each(TEXT, "path", "repository", "branch", "description"), rest=ANYTHING)
+_REFERENCE = record(
+    each(TEXT, "path", "repository", "branch", "description"), rest=ANYTHING
+)._replace(
+    expected="a map with a `path` or a `repository`",
+    accepts=lambda value: any(_member(value, key) is not None for key in ("path", "repository")),
+)
 _COMPACTION = {
     **each(BOOLEAN, "auto", "prune"),
     **each(COUNT, "tail_turns", "preserve_recent_tokens", "reserved"),

@@ -5,13 +5,14 @@ from __future__ import annotations
 import posixpath
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from mkdocs_harness.model import Plugin, Secret, Source, Tool
+from mkdocs_harness.model import Plugin, Source, Tool
 from mkdocs_harness.opencode.layout import PLUGIN_FOLDERS, TOOL_FOLDERS, Layout
 from mkdocs_harness.opencode.nodes import Node
-from mkdocs_harness.opencode.paths import beside, is_personal, stem
+from mkdocs_harness.opencode.paths import as_written_in, beside, inside, is_personal, stem
 from mkdocs_harness.opencode.reading import Reading
-from mkdocs_harness.text.secrets import find_secrets, mask
+from mkdocs_harness.text.secrets import mask
 
 _SCRIPTS = (".ts", ".js")
 _NOT_SCRIPTS = (".md", ".json", ".txt", ".lock", ".yaml", ".yml", ".toml", ".gitkeep", ".gitignore")
@@ -25,6 +26,12 @@ class Scripts:
     helpers: list[str] = field(default_factory=list)
 
 
+class _Found(NamedTuple):
+    source: Source
+    script: str | None  # None: a package, or a file that is left out
+    spec: str | None = None  # the entry of `plugin`
+
+
 def read_scripts(reading: Reading, layout: Layout, config: Node) -> Scripts:
     scripts = Scripts()
     for path, is_loaded in _files(reading, layout, TOOL_FOLDERS):
@@ -32,20 +39,30 @@ def read_scripts(reading: Reading, layout: Layout, config: Node) -> Scripts:
         scripts.tools |= {tool.name: tool for tool in tools}
         if not tools and not path.endswith(_NOT_SCRIPTS):
             scripts.helpers.append(path)
-    found: dict[str, tuple[Source, str | None, str | None]] = {
-        path: (Source(path), path, None)
-        for path, is_loaded in _files(reading, layout, PLUGIN_FOLDERS)
-        if is_loaded
-    }
+    for identity, found in _find_plugins(reading, layout, config).items():
+        _add_plugin(reading, scripts, identity, found)
+    return scripts
+
+
+def _find_plugins(reading: Reading, layout: Layout, config: Node) -> dict[str, _Found]:
+    """By path or package, since OpenCode loads each once."""
+    files = _files(reading, layout, PLUGIN_FOLDERS)
+    found = {path: _Found(Source(path), path) for path, is_loaded in files if is_loaded}
     for entry in config.elements_of("plugin"):
         node = entry.elements[0] if entry.elements else entry
         spec = mask(node.written or node.value)
-        script = _script_of(reading, node) if _is_path(node.value) and not node.written else None
-        identity = script or (spec if _is_path(spec) else _package_name(spec))
-        found[identity] = (Source(script) if script else node.source, script, spec)
-    for identity, (source, script, named_as) in found.items():
-        _add_plugin(reading, scripts, identity, source, script, named_as)
-    return scripts
+        if node.written or not _is_path(spec):
+            found[_package_name(spec)] = _Found(node.source, None, spec)
+            continue
+        path = beside(node.source.path, node.value.removeprefix("file://"))
+        if script := _script_at(reading, path):
+            found[script] = _Found(Source(script), script, spec)
+        elif reading.why_left_out(path) or reading.tree.is_folder(path):
+            reading.leave_out(path, node.source)
+            found[spec] = _Found(node.source, None, spec)
+        else:
+            _report_missing(reading, node, path)
+    return found
 
 
 def _files(reading: Reading, layout: Layout, names: Iterable[str]) -> list[tuple[str, bool]]:
@@ -61,8 +78,7 @@ def _files(reading: Reading, layout: Layout, names: Iterable[str]) -> list[tuple
 def _code(reading: Reading, path: str) -> str | None:
     code = reading.read(path)
     reading.used.add(path)
-    found = find_secrets(code or "")
-    reading.secrets += [Secret(one.kind, Source(path, one.line), one.certain) for one in found]
+    reading.note_secrets(path, code or "")
     return code
 
 
@@ -74,20 +90,13 @@ def _read_tools(reading: Reading, path: str) -> list[Tool]:
     return list(tools)
 
 
-def _add_plugin(
-    reading: Reading,
-    scripts: Scripts,
-    identity: str,
-    source: Source,
-    script: str | None,
-    spec: str | None,
-) -> None:
+def _add_plugin(reading: Reading, scripts: Scripts, identity: str, found: _Found) -> None:
     from mkdocs_harness.opencode.plugins import read_plugin
 
-    name = _script_name(script) if script else identity
+    name = _script_name(found.script) if found.script else identity
     name = identity if name in scripts.plugins else name
-    code = _code(reading, script) if script else None
-    plugin, tools, problems = read_plugin(name, source, code, spec)
+    code = _code(reading, found.script) if found.script else None
+    plugin, tools, problems = read_plugin(name, found.source, code, found.spec)
     scripts.plugins[name] = plugin
     scripts.tools |= {tool.name: tool for tool in tools}
     reading.problems += problems
@@ -108,18 +117,15 @@ def _package_name(spec: str) -> str:
     return spec if ":" in spec.partition("@")[0] else spec[:1] + spec[1:].partition("@")[0]
 
 
-def _script_of(reading: Reading, entry: Node) -> str | None:
-    """The file that a path in `plugin` leads to, if it can be read."""
-    path = beside(entry.source.path, entry.value.removeprefix("file://"))
-    tree = reading.tree
-    if reading.why_left_out(path):
-        reading.leave_out(path, entry.source)
-    elif tree.is_file(path):
-        return path
-    elif tree.is_folder(path):
-        return next(filter(tree.is_file, (posixpath.join(path, n) for n in _INDEX_FILES)), None)
-    else:
-        cause = f"The plugin `{entry.value}` would be `{path}`, and there is no such file."
-        remedy = f"Correct the path, which starts at the folder of `{entry.source.path}`."
-        reading.report("plugin-missing", entry.source, cause, remedy, entry.value)
-    return None
+def _script_at(reading: Reading, path: str) -> str | None:
+    candidates = (path, *(posixpath.join(path, name) for name in _INDEX_FILES))
+    return None if is_personal(path) else next(filter(reading.tree.is_file, candidates), None)
+
+
+def _report_missing(reading: Reading, entry: Node, path: str) -> None:
+    cause = f"The plugin `{entry.value}` would be `{path}`, and there is no such file."
+    advice = "Correct the path"
+    if reading.tree.is_file(meant := inside("", entry.value)):
+        advice = f"Write `{as_written_in(entry.source.path, meant)}`"
+    remedy = f"{advice}: it starts at the folder of `{entry.source.path}`."
+    reading.report("plugin-missing", entry.source, cause, remedy, entry.value)

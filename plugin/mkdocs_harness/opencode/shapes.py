@@ -75,7 +75,7 @@ def each(shape: Shape, *keys: str) -> dict[str, Shape]:
 def conform(
     node: Node, shape: Shape, faults: list[Fault], keys: tuple[str, ...] = ()
 ) -> Node | None:
-    """What is left of a value once each part that does not fit is dropped, and added to `faults`."""
+    """The value less each part that does not fit. Those parts are added to `faults`."""
     if not shape.accepts(node.value):
         faults.append(Fault("wrong", keys, node, shape))
         return None

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import json
 import re
-from posixpath import dirname, relpath
 from typing import NamedTuple
 
 from mkdocs_harness.model import Source, Supplied
-from mkdocs_harness.opencode.paths import beside
+from mkdocs_harness.opencode.paths import as_written_in, beside, inside
 from mkdocs_harness.opencode.reading import Reading
 from mkdocs_harness.opencode.texts import trimmed
 
@@ -66,9 +65,9 @@ def _content(reading: Reading, match: re.Match[str], at: Source) -> tuple[str, S
 
 def _report_missing(reading: Reading, typed: str, written: str, path: str, at: Source) -> None:
     remedy = f"Create `{path}`, or correct the path, which starts at the folder of `{at.path}`."
-    from_root = beside("", written)
+    from_root = inside("", written)
     if from_root != path and reading.tree.is_file(from_root):
-        mended = relpath(f"/{from_root}", f"/{dirname(at.path)}")
+        mended = as_written_in(at.path, from_root)
         remedy = f"Write `{{file:{mended}}}`: the path starts at the folder of `{at.path}`."
     cause = f"`{typed}` names `{path}`, and there is no such file."
     reading.report("file-missing", at, cause, remedy, subject=written)

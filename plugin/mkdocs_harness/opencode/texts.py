@@ -5,8 +5,8 @@ from __future__ import annotations
 from functools import lru_cache
 
 from mkdocs_harness.model import Secret, Source, Text
-from mkdocs_harness.opencode.nodes import Node, Run
-from mkdocs_harness.text.secrets import find_secrets, mask
+from mkdocs_harness.opencode.nodes import Node, Run, masked
+from mkdocs_harness.text.secrets import find_secrets
 
 BOM = "\ufeff"
 # What JavaScript's `trim` removes, which is not quite what Python's `strip` does.
@@ -39,9 +39,10 @@ def _text(
     value: str, written: str | None, runs: tuple[Run, ...]
 ) -> tuple[Text, tuple[Secret, ...]]:
     shown = (written or value).replace("\r\n", "\n").replace("\r", " ")
-    found = find_secrets(shown)
+    content = masked(shown)
+    found = find_secrets(shown) if content != shown else []
     text = Text(
-        content=mask(shown) if found else shown,
+        content=content,
         runs=tuple((run.first, run.source) for run in runs),
         unmasked=value,
         inline=frozenset(run.first for run in runs if run.inline),

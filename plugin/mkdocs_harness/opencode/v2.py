@@ -1,4 +1,4 @@
-"""The keys of OpenCode 2, which this version translates. Where both forms are set, the older wins."""
+"""The keys of OpenCode 2, which this version translates. Of two forms, the older wins."""
 
 from __future__ import annotations
 

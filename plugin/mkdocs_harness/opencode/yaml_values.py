@@ -18,7 +18,8 @@ _SCALAR = re.compile(
     r"""(?P<null>~|null|Null|NULL|)
       | (?P<bool>true|True|TRUE|false|False|FALSE)
       | (?P<merge><<)
-      | (?P<int>[-+]?(?:0|0b[01_]++|0x[0-9a-fA-F_]++|0[0-7_]++|[1-9][0-9_]*+(?::[0-5]?[0-9])*+)(?<!_))
+      | (?P<int>[-+]?(?:0|0b[01_]++|0x[0-9a-fA-F_]++|0[0-7_]++
+          | [1-9][0-9_]*+(?::[0-5]?[0-9])*+)(?<!_))
       | (?P<float>(?:[-+]?(?:0|[1-9][0-9_]*+)(?:\.[0-9_]*+)?|\.[0-9_]++)(?:[eE][-+]?[0-9]++)?(?<!_)
           | [-+]?[0-9][0-9_]*+(?::[0-5]?[0-9])++\.[0-9_]*+(?<!_)
           | [-+]?\.(?:inf|Inf|INF) | \.(?:nan|NaN|NAN))
@@ -27,11 +28,9 @@ _SCALAR = re.compile(
             (?:[ \t]*+(?:Z|[-+][0-9]{1,2}(?::[0-9]{2})?))?)""",
     re.VERBOSE,
 )
-_KNOWN_TAGS = {"!"} | {
-    TAG + name
-    for name in ("str", "null", "bool", "int", "float", "timestamp", "merge", "binary")
-    + ("map", "seq", "set", "omap", "pairs")
-}
+_TYPED = ("null", "bool", "int", "float", "timestamp")
+_UNTYPED = ("str", "merge", "binary", "map", "seq", "set", "omap", "pairs")
+_KNOWN_TAGS = {"!", *(TAG + name for name in _TYPED + _UNTYPED)}
 _TAB_INDENT = re.compile(r"^( *+)\t[ \t]*+", re.MULTILINE)
 # Line breaks to libyaml, and ordinary characters to OpenCode. Private-use characters stand in.
 _HIDE_BREAKS = {0x85: 0x10FF85, 0x2028: 0x10FF28, 0x2029: 0x10FF29}
@@ -58,8 +57,9 @@ def read_yaml(path: str, text: str, lines: Sequence[int]) -> Node | None:
         if isinstance(error, YamlLimitError) or "\t" not in text:
             raise
         # OpenCode's library takes a tab in the indentation, and counts it as nothing.
-        root = compose(text := _TAB_INDENT.sub(r"\1", text), _tag_of)
-    return root and _Converter(path, text, lines).node(root, line_of(root))
+        text = _TAB_INDENT.sub(r"\1", text).replace("-\t", "- ")
+        root = compose(text, _tag_of)
+    return _Converter(path, text, lines).node(root, line_of(root)) if root else None
 
 
 def _tag_of(plain: str) -> str:
@@ -69,7 +69,7 @@ def _tag_of(plain: str) -> str:
 
 def _scalar(node: yaml.Node) -> Any:
     kind, text = node.tag.removeprefix(TAG), node.value
-    if kind not in ("null", "bool", "int", "float", "timestamp"):
+    if kind not in _TYPED:
         return text if text.isascii() else text.translate(_SHOW_BREAKS)
     if _tag_of(text) not in (node.tag, TAG + "int" if kind == "float" else node.tag):
         raise YamlError("found a value that does not fit its tag", line_of(node))
