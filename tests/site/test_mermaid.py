@@ -80,3 +80,15 @@ def test_the_element_is_one_inert_line_with_each_href_as_given():
 def test_a_prompts_diagram_cannot_leave_its_element_or_forge_a_link():
     html = written_diagram("graph TD\r\n\r\n</pre><script>\x02agent/a\x03 {% raw %}")
     assert not any(text in html for text in ("\n", "\r", "{", "<script", "\x02"))
+
+
+def test_a_group_takes_fewer_columns_when_its_names_are_long():
+    def last_line(name):
+        chart = Flowchart("Tiers")
+        with chart.group("tier", "Tier", columns=4):
+            for number in range(4):
+                chart.node(number, name)
+        return chart.build().source.splitlines()[-1]
+
+    assert last_line("dev") == "n1 ~~~ n2 ~~~ n3 ~~~ n4"
+    assert last_line("a-very-long-name-of-an-agent") == "n1 ~~~ n2 ~~~ n3"

@@ -34,6 +34,10 @@ _EDGES: Mapping[Certainty, str] = {"enforced": "-->", "asked": "-.->", "unknown"
 _DASHES: Mapping[Certainty, str] = {"asked": "7 4", "unknown": "1.5 3"}
 _MESSAGES: Mapping[Certainty, str] = {"enforced": "->>", "asked": "-->>", "unknown": "--)"}
 
+# In characters.
+_PAGE_WIDTH = 130
+_NODE_MARGIN = 10
+
 
 class _Builder:
     """Gives each key an id, and collects the links and the legend."""
@@ -77,7 +81,7 @@ class Flowchart(_Builder):
     ) -> None:
         super().__init__(title, meanings)
         self._lines = [f"flowchart {direction}"]
-        self._members: list[str] = []  # of the open group
+        self._members: dict[str, int] = {}  # the open group's nodes, and their widths
         self._edges: dict[str, Certainty] = {}
         self._ties: list[str] = []
 
@@ -94,8 +98,9 @@ class Flowchart(_Builder):
             node = self._add(key, role, href)
             opening, closing = _BRACKETS[shape]
             width = 20 if shape == "decision" else 28  # a diamond grows both ways with its text
-            self._lines.append(f'{node}{opening}"{label(text, width)}"{closing}')
-            self._members.append(node)
+            rows = label(text, width)
+            self._lines.append(f'{node}{opening}"{rows}"{closing}')
+            self._members[node] = max(map(len, rows.split("<br>"))) + _NODE_MARGIN
 
     def edge(
         self, start: Hashable, end: Hashable, text: Label = "", certainty: Certainty = "enforced"
@@ -116,13 +121,15 @@ class Flowchart(_Builder):
         href: str | None = None,
         columns: int | None = None,
     ) -> Iterator[None]:
-        """A frame round the nodes added within. `columns` sets nodes with no edges in rows."""
+        """A frame round the nodes added within, set in at most `columns` if they have no edges."""
         self._lines.append(f'subgraph {self._add(key, role, href)}["{label(text, 90)}"]')
-        outer, self._members = self._members, []
+        outer, self._members = self._members, {}
         yield
-        if columns:
+        if columns and self._members:
             self._lines.append("direction LR")
-            rows = (self._members[i : i + columns] for i in range(0, len(self._members), columns))
+            nodes = list(self._members)
+            columns = max(1, min(columns, _PAGE_WIDTH // max(self._members.values())))
+            rows = (nodes[i : i + columns] for i in range(0, len(nodes), columns))
             self._ties += [" ~~~ ".join(row) for row in rows if len(row) > 1]
         self._lines.append("end")
         self._members = outer
