@@ -2,142 +2,107 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import NamedTuple
-
 from mkdocs_harness.analysis import Analysis, derived
-from mkdocs_harness.analysis.abilities import visible_agents
+from mkdocs_harness.analysis.abilities import lookalike, visible_agents
 from mkdocs_harness.analysis.broken import is_provided
 from mkdocs_harness.analysis.commands import commands_of, runner
 from mkdocs_harness.analysis.delegation import usual_depth
 from mkdocs_harness.analysis.links import blocks
-from mkdocs_harness.analysis.skills import skill_kind
-from mkdocs_harness.analysis.traces.needs import needs
-from mkdocs_harness.analysis.traces.obstacles import obstacle
-from mkdocs_harness.analysis.traces.records import Break, Deed, Need, Performer
-from mkdocs_harness.model import Agent, Block, Call, Command, Skill
+from mkdocs_harness.analysis.literate import is_literate
+from mkdocs_harness.analysis.traces.readings import Task, breaks_in, readings
+from mkdocs_harness.analysis.traces.records import Break, Performer
+from mkdocs_harness.model import Agent, Call, Command
 
-MOST_TEXTS = 8  # that one entry leads its performer through
-_MOST_HOPS = 2  # a command, its skill, and the rule that the skill follows
-
-
-class Reading(NamedTuple):
-    """One text that an entry leads to, as its performer carries it out."""
-
-    block: Block
-    deeds: tuple[Deed, ...]
-    opened_by: Need | None = None  # None: the entry's own text
+_MOST_CANDIDATES = 12  # for a better agent
 
 
 @derived
 def breaks(analysis: Analysis) -> tuple[Break, ...]:
     """Every break of the harness, once, under the first entry that surely leads to it."""
     shown = blocks(analysis)
-    agents = [agent for agent in visible_agents(analysis) if agent.key in shown]
-    commands = [command for command in analysis.harness.commands.values() if command.key in shown]
-    found: dict[object, Break] = {}
-    for one in (
-        *(one for agent in agents for one in agent_breaks(analysis, agent)),
-        *(one for command in commands for one in command_breaks(analysis, command)),
-    ):
+    found: list[Break] = []
+    for agent in visible_agents(analysis):
+        found += _agent_breaks(analysis, agent)
+    prompts_read = set()
+    for command in analysis.harness.commands.values():
+        found += _command_breaks(analysis, command)
+        task = task_of(analysis, command)
+        # A subtask takes `task` and `todowrite` from an agent whose prompt may count on them.
+        if task and task.sure and task.performer not in prompts_read:
+            prompts_read.add(task.performer)
+            found += breaks_in(readings(analysis, task, task.performer.agent))
+    distinct: dict[object, Break] = {}
+    for one in found:
         key = (one.kind, one.performer, one.source, one.call)
-        if one.block.key in shown and (key not in found or one.certain > found[key].certain):
-            found[key] = one
-    return tuple(found.values())
+        is_shown = one.entry.key in shown and one.block.key in shown
+        if is_shown and (key not in distinct or one.certain > distinct[key].certain):
+            distinct[key] = one
+    return tuple(distinct.values())
 
 
-def agent_breaks(analysis: Analysis, agent: Agent) -> list[Break]:
-    """In its own prompt, and in what that tells it to follow."""
-    depth = usual_depth(agent)
-    found = breaks_in(readings(analysis, agent, agent, Performer(agent, depth), True))
-    if depth and any(not runner(analysis, c).subtask for c in commands_of(analysis, agent)):
-        # `subtask: false` gives it the main session, so its prompt may be written for that.
-        there = breaks_in(readings(analysis, agent, agent, Performer(agent), True))
-        still = {(one.source, one.call) for one in there}
-        found = [one for one in found if (one.source, one.call) in still]
-    return found
-
-
-def command_breaks(analysis: Analysis, command: Command) -> list[Break]:
+def task_of(analysis: Analysis, command: Command) -> Task | None:
+    """None when its agent is missing."""
     run = runner(analysis, command)
     if run.agent is None:
-        if run.is_current or not command.agent or is_provided(analysis, "agent", run.name):
-            return []
-        source = command.agent.source or command.source
-        cause = f"The agent `{run.name}` is not in this repository, so the command fails at once."
-        call = Call("task", run.name)
-        return (
-            [Break("missing-agent", command, None, command, source, call, cause, None, True)]
-            if source
-            else []
-        )
-    return breaks_in(command_readings(analysis, command, run.agent))
+        return None
+    # A person may have selected another agent, and a plugin runs a literate command's scripts.
+    sure = not run.is_current and not is_literate(command)
+    return Task(command, Performer(run.agent, int(run.subtask)), sure)
 
 
-def command_readings(analysis: Analysis, command: Command, agent: Agent) -> list[Reading]:
-    """The command's text and the agent's prompt, each with what it leads to."""
+def missing_agent(analysis: Analysis, command: Command) -> Break | None:
     run = runner(analysis, command)
-    performer = Performer(agent, int(run.subtask))
-    # With no `agent`, a person may well have selected another. The prompt is no part of the order.
-    return [
-        *readings(analysis, command, command, performer, not run.is_current),
-        *readings(analysis, agent, agent, performer, performer.depth == usual_depth(agent)),
-    ]
+    source = command.agent.source if command.agent else None
+    if run.agent or run.is_current or not source or is_provided(analysis, "agent", run.name):
+        return None
+    cause = f"The agent `{run.name}` is not in this repository, so the command fails at once."
+    call = Call("task", run.name)
+    return Break("missing-agent", command, None, command, source, call, cause, certain=True)
+
+
+def better_agent(analysis: Analysis, command: Command) -> Agent | None:
+    """For a command that names no agent: one that can do the steps that the default cannot."""
+    run, task = runner(analysis, command), task_of(analysis, command)
+    if not run.is_current or task is None or not _is_stopped(analysis, task):
+        return None
+    for agent in _candidates(analysis):
+        is_subtask = command.subtask.value if command.subtask else agent.mode.value == "subagent"
+        if not _is_stopped(analysis, task._replace(performer=Performer(agent, int(is_subtask)))):
+            return agent
+    return None
+
+
+def _is_stopped(analysis: Analysis, task: Task) -> bool:
+    """By something that the choice of agent has a bearing on."""
+    return any(
+        one.stops and one.performer is task.performer.agent and not one.kind.startswith("missing")
+        for one in breaks_in(readings(analysis, task, task.entry))
+    )
 
 
 @derived
-def readings(
-    analysis: Analysis, entry: Block, start: Block, performer: Performer, sure: bool
-) -> tuple[Reading, ...]:
-    """`start`, then each text whose steps it says to carry out. `sure`: it is surely performed."""
-    found: dict[Block, Reading] = {}
-
-    def visit(block: Block, opened_by: Need | None, sure: bool, hops: int) -> None:
-        deeds = tuple(
-            deed(analysis, entry, block, performer, n, sure) for n in needs(analysis, block)
-        )
-        found[block] = Reading(block, deeds, opened_by)
-        for need, broken in deeds if hops < _MOST_HOPS else ():
-            is_open = need.follow and not (broken and broken.stops) and len(found) < MOST_TEXTS
-            if (
-                is_open
-                and need.target
-                and need.target not in found
-                and _is_procedure(analysis, need.target)
-            ):
-                visit(need.target, need, sure and _is_the_task(block, need), hops + 1)
-
-    visit(start, None, sure, 0)
-    return tuple(found.values())
+def _candidates(analysis: Analysis) -> list[Agent]:
+    """Primary agents first, the project's own before OpenCode's; one for each set of rules."""
+    modes = ("primary", "all", "subagent")
+    agents = [agent for agent in visible_agents(analysis) if not agent.hidden]
+    distinct: dict[Agent, Agent] = {}
+    for agent in sorted(agents, key=lambda one: (modes.index(one.mode.value), one.builtin)):
+        distinct.setdefault(lookalike(analysis, agent), agent)
+    return list(distinct.values())[:_MOST_CANDIDATES]
 
 
-def deed(
-    analysis: Analysis, entry: Block, block: Block, performer: Performer, need: Need, sure: bool
-) -> Deed:
-    if need.by:
-        performer = Performer(need.by, performer.depth + 1)
-    met = obstacle(analysis, performer, need.call)
-    if met is None or (need.call.tool == "read" and not need.firm):
-        return Deed(need)
-    # Whoever has the command, a missing agent or skill stays missing.
-    sure = sure or (block is entry and met.kind in ("missing-agent", "missing-skill"))
-    certain = sure and need.firm and met.sure and met.kind != "asks"
-    agent, source, call = performer.agent, need.source, need.call
-    found = Break(
-        met.kind, entry, agent, block, source, call, met.cause, met.rule, certain, need.sentence
-    )
-    return Deed(need, found)
+def _agent_breaks(analysis: Analysis, agent: Agent) -> list[Break]:
+    depth = usual_depth(agent)
+    found = breaks_in(readings(analysis, Task(agent, Performer(agent, depth)), agent))
+    if depth and any(not runner(analysis, one).subtask for one in commands_of(analysis, agent)):
+        # `subtask: false` gives it the main session, so its prompt may be written for that.
+        there = breaks_in(readings(analysis, Task(agent, Performer(agent)), agent))
+        remaining = {(one.source, one.call) for one in there}
+        found = [one for one in found if (one.source, one.call) in remaining]
+    return found
 
 
-def breaks_in(texts: Iterator[Reading] | tuple[Reading, ...] | list[Reading]) -> list[Break]:
-    return [deed.broken for reading in texts for deed in reading.deeds if deed.broken]
-
-
-def _is_procedure(analysis: Analysis, block: Block) -> bool:
-    """A reference skill holds facts, so its commands are no one's orders."""
-    return not isinstance(block, Skill) or skill_kind(analysis, block).kind == "workflow"
-
-
-def _is_the_task(block: Block, need: Need) -> bool:
-    """A command's skill is carried out in full. An agent may take only a part of one."""
-    return block.kind == "command" and not need.conditional
+def _command_breaks(analysis: Analysis, command: Command) -> list[Break]:
+    if task := task_of(analysis, command):
+        return breaks_in(readings(analysis, task, command))
+    return [missing] if (missing := missing_agent(analysis, command)) else []

@@ -5,12 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from mkdocs_harness.analysis.traces.placement import is_in_step, place_of
 from mkdocs_harness.analysis.traces.records import Need
 from mkdocs_harness.analysis.traces.shell_lines import SHELL_LANGUAGES, is_shell, is_vague, lines_of
-from mkdocs_harness.analysis.traces.stance import Wording, wording_at, words
-from mkdocs_harness.model import Block, Call, Text
-from mkdocs_harness.prose import Passage, Prose
+from mkdocs_harness.analysis.traces.stance import Prompt, Wording, words
+from mkdocs_harness.model import Call
+from mkdocs_harness.prose import Passage
 
 _SPAN = re.compile(r"`([^`]+)`")
 _RUN = r"(?:re-?)?run|execute|запусти\w*|выполни\w*|ejecuta\w*|corre"
@@ -37,76 +36,78 @@ _WRITES = re.compile(
     re.IGNORECASE,
 )
 _CHANGES_CODE = re.compile(
-    r"(?:[^:`]{1,30}: )?(?:edit|modify|refactor|implement|fix|apply (?:the |all )?(?:fix|change|patch"
-    r"|edit)\w*|write (?:\w+ ){0,2}(?:code|tests?))(?: |$)",
+    r"(?:[^:`]{1,30}: )?(?:edit|modify|refactor|implement|fix"
+    r"|apply (?:the |all )?(?:fix|change|patch|edit)\w*|write (?:\w+ ){0,2}(?:code|tests?))(?: |$)",
     re.IGNORECASE,
 )
 
 
-def code_needs(block: Block, text: Text, prose: Prose) -> Iterator[Need]:
+def code_needs(prompt: Prompt) -> Iterator[Need]:
     """Shell lines in backticks."""
-    for passage in prose.passages:
-        for span in _SPAN.finditer(passage.text):
-            line = " ".join(span[1].split())
-            injected = block.kind == "command" and passage.text.endswith("!", 0, span.start())
-            ordered = _RUN_JUST_BEFORE.search(
-                passage.text[max(span.start() - 12, 0) : span.start()]
-            )
+    for passage in prompt.prose.passages:
+        text = passage.text
+        for span in _SPAN.finditer(text) if "`" in text else ():
+            line, start = " ".join(span[1].split()), span.start()
+            injected = prompt.block.kind == "command" and text.endswith("!", 0, start)
+            ordered = _RUN_JUST_BEFORE.search(text, max(start - 12, 0), start)
             if injected or not is_shell(line, told_to_run=bool(ordered)):
                 continue
-            wording = wording_at(prose, passage, *span.span())
-            if wording.is_own and (firm := _is_order(wording, prose)) is not None:
-                yield wording.need(Call("bash", line), text, firm=firm and not is_vague(line))
+            wording = prompt.wording(passage, *span.span())
+            if (firm := _is_order(prompt, passage, wording)) is not None and wording.is_own:
+                yield prompt.need(Call("bash", line), wording, firm=firm and not is_vague(line))
 
 
-def _is_order(wording: Wording, prose: Prose) -> bool | None:
+def _is_order(prompt: Prompt, passage: Passage, wording: Wording) -> bool | None:
     """True for an order to run it, False for a likely one, None for a mere mention."""
-    passage, leads, _ = wording.place
     if _USE_VERB.search(wording.before[-60:]):
         return passage.kind != "row"
     if not _OPENS_ITEM.fullmatch(wording.before):
         return None
-    if passage.kind == "item" and any(map(_RUN_VERB.search, leads)):
+    if passage.kind == "item" and _RUN_VERB.search(wording.lead_in):
         return True
-    return False if is_in_step(prose, wording.line) else None
+    return False if prompt.is_in_step(wording.line) else None
 
 
-def script_needs(text: Text, prose: Prose) -> Iterator[Need]:
+def script_needs(prompt: Prompt) -> Iterator[Need]:
     """The lines of fenced scripts that are steps, or that the words above them say to run."""
-    for language, code, first in prose.code_blocks:
+    for language, code, first in prompt.prose.code_blocks:
         if language and language not in SHELL_LANGUAGES:
             continue
-        above = place_of(prose, first).passage
-        end = len(above.text)
-        wording = wording_at(prose, above, end, end)
+        above = prompt.passage_at(first)
+        end = len(above.text.rstrip(":："))
+        wording = prompt.wording(above, end, end)
         ordered = above.kind != "heading" and bool(_RUN_VERB.search(wording.before))
-        if not wording.is_own or not (ordered or is_in_step(prose, first)):
+        if not (ordered or prompt.is_in_step(first)) or not wording.is_own:
             continue
+        script = prompt.need(Call("bash"), wording, firm=ordered or bool(language))
         for offset, line in lines_of(code):
             if language or is_shell(line, told_to_run=False):
-                here = wording._replace(line=first + offset, sentence=line)
-                firm = (ordered or bool(language)) and not is_vague(line)
-                yield here.need(Call("bash", line), text, firm=firm)
+                at, firm = first + offset, script.firm and not is_vague(line)
+                source = prompt.text.source_at(at)
+                yield Need(Call("bash", line), at, source, line, firm, script.conditional)
 
 
-def edit_needs(text: Text, prose: Prose) -> Iterator[Need]:
-    for passage in prose.passages:
-        found = list(_files_written(text, prose, passage))
+def edit_needs(prompt: Prompt) -> Iterator[Need]:
+    """Files that it says to write, and steps that change code without naming a file."""
+    for passage in prompt.prose.passages:
+        found = list(_files_written(prompt, passage))
         yield from found
-        if not found and _CHANGES_CODE.match(passage.text) and is_in_step(prose, passage.line):
-            wording = wording_at(prose, passage, 0, 0)
-            if wording.is_own and passage.kind != "row":
-                yield wording.need(Call("edit"), text, firm=False)
+        if found or passage.kind == "row" or not prompt.is_in_step(passage.line):
+            continue
+        if _CHANGES_CODE.match(passage.text) and (wording := prompt.wording(passage, 0, 0)).is_own:
+            yield prompt.need(Call("edit"), wording, firm=False)
 
 
-def _files_written(text: Text, prose: Prose, passage: Passage) -> Iterator[Need]:
-    words = passage.text
-    if ("`" not in words and ".md" not in words) or not _MAY_WRITE.search(words):
+def _files_written(prompt: Prompt, passage: Passage) -> Iterator[Need]:
+    text = passage.text
+    if "`" not in text and ".md" not in text:
         return
-    for match in _BARE_FILE.finditer(words):
+    for match in _BARE_FILE.finditer(text):
         path = match[1] or match[2]
         if len(path) > 200 or not _FILE.fullmatch(path) or "://" in path:
             continue
-        wording = wording_at(prose, passage, *match.span())
-        if _WRITES.search(wording.before[-120:]) and wording.is_own:
-            yield wording.need(Call("edit", path), text, firm=passage.kind != "row")
+        if not _MAY_WRITE.search(text, max(match.start() - 120, 0), match.start()):
+            continue
+        wording = prompt.wording(passage, *match.span())
+        if _WRITES.search(wording.before) and wording.is_own:
+            yield prompt.need(Call("edit", path), wording, firm=passage.kind != "row")

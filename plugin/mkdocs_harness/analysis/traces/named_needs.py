@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.links import broken_mentions, resolve
 from mkdocs_harness.analysis.traces.records import Need
-from mkdocs_harness.analysis.traces.stance import Wording, wording_at, words
-from mkdocs_harness.model import Block, Call, Document, Skill, Source, Text
-from mkdocs_harness.opencode.decide import BUILTIN_TOOLS
-from mkdocs_harness.prose import Mention, Prose
+from mkdocs_harness.analysis.traces.stance import Prompt, words
+from mkdocs_harness.model import Block, Call, Document, Skill, Source
+from mkdocs_harness.opencode.decide import BUILTIN_TOOLS, permission_of
+from mkdocs_harness.prose import Mention
 
 _LOAD = words(
     r"load|loaded(?= skills?:)|use|using|invoke|activate|apply|follow|run|execute|call|via"
@@ -33,63 +33,62 @@ _TOOL = re.compile(r"`(?P<code>[\w-]{1,80})`(?P<called> tool\b)?|\b(?P<word>\w{1
 _ONLY_AS_TOOL = frozenset({"grep", "glob", "lsp"})
 
 
-def named_needs(analysis: Analysis, block: Block, text: Text, prose: Prose) -> Iterator[Need]:
-    missing = _missing_skills(analysis)
-    for mention in prose.mentions:
+def named_needs(prompt: Prompt) -> Iterator[Need]:
+    """Skills to load, and documents to read or to follow."""
+    analysis = prompt.analysis
+    for mention in prompt.prose.mentions:
         if mention.form in ("slash", "at") or (mention.in_code and mention.form != "call"):
             continue
-        target = resolve(analysis, block, mention)
+        target = resolve(analysis, prompt.block, mention)
         by_path = mention.form in ("path", "link")
-        if target is block:
+        if target is prompt.block:
             continue
         if isinstance(target, Document) or (by_path and isinstance(target, Skill)):
-            yield from _read(target, _wording(prose, mention), text)
-        elif isinstance(target, Skill) or (
-            not by_path and (text.source_at(mention.line), mention.name) in missing
-        ):
-            yield from _load(target, mention, _wording(prose, mention), text)
+            yield from _read(prompt, mention, target)
+        elif isinstance(target, Skill) or (not target and _is_missing_skill(prompt, mention)):
+            yield from _load(prompt, mention, target)
 
 
-def _wording(prose: Prose, mention: Mention) -> Wording:
-    start, end = mention.start - mention.quoted, mention.end + mention.quoted
-    return wording_at(prose, mention.passage, start, end)
+def _load(prompt: Prompt, mention: Mention, skill: Block | None) -> Iterator[Need]:
+    wording = prompt.wording(mention.passage, mention.start, mention.end)
+    ordered = mention.form == "call" or bool(_LOAD.search(wording.before[-60:]))
+    if (ordered or _LOAD.search(wording.lead_in)) and wording.is_own:
+        opens_item = mention.passage.kind == "item" and len(wording.before) < 5
+        firm = (ordered or opens_item) and mention.passage.kind != "row"
+        need = prompt.need(Call("skill", skill.name if skill else mention.name), wording, firm=firm)
+        yield need._replace(target=skill, follow=firm)
 
 
-def _load(skill: Block | None, mention: Mention, wording: Wording, text: Text) -> Iterator[Need]:
-    ordered = mention.form == "call" or _LOAD.search(wording.before[-60:])
-    listed = any(map(_LOAD.search, wording.place.leads))
-    if wording.is_own and (ordered or listed):
-        call = Call("skill", skill.name if skill else mention.name)
-        firm = bool(ordered) or (mention.passage.kind == "item" and len(wording.before) < 5)
-        need = wording.need(call, text, firm=firm)
-        yield need._replace(target=skill, follow=need.firm)
-
-
-def _read(document: Block, wording: Wording, text: Text) -> Iterator[Need]:
-    if wording.is_own and document.path:
-        follow = bool(_FOLLOW.search(wording.before[-80:]))
+def _read(prompt: Prompt, mention: Mention, document: Block) -> Iterator[Need]:
+    is_command = prompt.block.kind == "command"
+    if is_command and mention.passage.text.endswith("@", 0, mention.start):
+        return  # OpenCode attaches it, and asks no permission
+    wording = prompt.wording(mention.passage, mention.start, mention.end)
+    if document.path and wording.is_own:
+        follow = bool(_FOLLOW.search(wording.before[-80:])) and document.kind != "instructions"
         firm = follow or bool(_READ.search(wording.before[-60:]))
-        need = wording.need(Call("read", document.path), text, firm=firm)
-        yield need._replace(target=document, follow=follow and need.firm)
+        need = prompt.need(Call("read", document.path), wording, firm=firm)
+        yield need._replace(target=document, follow=follow)
 
 
-def tool_needs(analysis: Analysis, text: Text, prose: Prose) -> Iterator[Need]:
-    for passage in prose.passages:
+def tool_needs(prompt: Prompt) -> Iterator[Need]:
+    for passage in prompt.prose.passages:
         if "`" not in passage.text and " tool" not in passage.text:
             continue
         for match in _TOOL.finditer(passage.text):
             name = match["code"] or match["word"]
             name = name.lower() if name.lower() in BUILTIN_TOOLS else name
-            provider = _provider(analysis, name)
+            provider = _provider(prompt.analysis, name)
             if provider is None and name not in BUILTIN_TOOLS:
                 continue
             if name in _ONLY_AS_TOOL and not (match["called"] or match["word"]):
                 continue
-            wording = wording_at(prose, passage, *match.span())
+            wording = prompt.wording(passage, *match.span())
             # Asking the user is what `question` is for, and no task of the user's.
             is_own = not wording.is_aside if name == "question" else wording.is_own
             if is_own and _USE_JUST_BEFORE.search(wording.before[-80:]):
-                yield wording.need(Call(name), text, firm=True)._replace(target=provider)
+                need = prompt.need(Call(permission_of(name)), wording, firm=passage.kind != "row")
+                yield need._replace(target=provider)
 
 
 def _provider(analysis: Analysis, tool: str) -> Block | None:
@@ -97,6 +96,11 @@ def _provider(analysis: Analysis, tool: str) -> Block | None:
     harness = analysis.harness
     servers = (s for s in harness.mcp.values() if s.tool_prefix and tool.startswith(s.tool_prefix))
     return harness.tools.get(tool) or (next(servers, None) if "_" in tool else None)
+
+
+def _is_missing_skill(prompt: Prompt, mention: Mention) -> bool:
+    place = (prompt.text.source_at(mention.line), mention.name)
+    return mention.kind == "skill" and place in _missing_skills(prompt.analysis)
 
 
 @derived

@@ -7,64 +7,66 @@ from collections.abc import Iterator, Sequence
 
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.handoffs import handoffs
+from mkdocs_harness.analysis.surroundings import around
 from mkdocs_harness.analysis.traces.coded_needs import code_needs, edit_needs, script_needs
 from mkdocs_harness.analysis.traces.named_needs import named_needs, tool_needs
-from mkdocs_harness.analysis.traces.placement import place_of
 from mkdocs_harness.analysis.traces.records import Need
-from mkdocs_harness.analysis.traces.stance import wording_near
+from mkdocs_harness.analysis.traces.stance import Prompt, words
 from mkdocs_harness.model import Agent, Block, Call
-from mkdocs_harness.prose import Prose, parse
+
+# "For designs, use `architect`" in an agent's prompt says where its own job ends. These are orders.
+_ORDERS_A_HANDOFF = words(
+    r"delegate|dispatch|spawn|launch|invoke|call|task|subagent_type|hand|делегир\w+|вызови|delega",
+    "委派|委托|调用",
+)
+_USES = words(r"use|using|ask|have|run|start|send|pass|give|используй|запусти|usa", "使用")
+_AFTERWARDS = words(r"then|after(?:wards)?|yourself|or|and")
+_THROUGH_PARENT = words(r"(?:via|through|by) the (?:parent|caller|primary|orchestrator)")
 
 
 @derived
 def needs(analysis: Analysis, block: Block) -> tuple[Need, ...]:
     """In the order of the text, each once for a line."""
-    text = block.text
-    if not text:
+    if not block.text:
         return ()
-    prose = parse(text.content)
-    delegations = list(_delegations(analysis, block, prose))
-    own = [
-        *named_needs(analysis, block, text, prose),
-        *tool_needs(analysis, text, prose),
-        *code_needs(block, text, prose),
-        *script_needs(text, prose),
-        *edit_needs(text, prose),
-    ]
+    prompt = Prompt(analysis, block, block.text)
+    delegations = list(_delegations(prompt))
+    finders = (named_needs, tool_needs, code_needs, script_needs, edit_needs)
+    own = [_attributed(prompt, need, delegations) for find in finders for need in find(prompt)]
     delegating = {need.line for need in delegations}
     found: dict[tuple[int, Call], Need] = {}
-    for need in (*delegations, *(_attributed(need, delegations, prose) for need in own)):
+    for need in (*delegations, *own):
         if need.call != Call("task") or need.line not in delegating:
             found.setdefault((need.line, need.call), need)
     return tuple(sorted(found.values(), key=lambda need: need.line))
 
 
-def _delegations(analysis: Analysis, block: Block, prose: Prose) -> Iterator[Need]:
-    for handoff in handoffs(analysis, block):
-        wording = wording_near(prose, handoff.line, handoff.name)
-        if wording.is_aside:
+def _delegations(prompt: Prompt) -> Iterator[Need]:
+    for handoff in handoffs(prompt.analysis, prompt.block):
+        wording = prompt.wording_of(handoff.words, handoff.line, handoff.sentence)
+        if wording.is_aside or _THROUGH_PARENT.search(wording.after):
             continue
-        yield Need(
-            Call("task", handoff.agent.name if handoff.agent else handoff.name),
-            handoff.line,
-            handoff.source,
-            handoff.sentence,
-            firm=not (wording.is_hedged or wording.is_for_someone_else),
-            conditional=wording.is_conditional,
-            target=handoff.agent,
-            parallel=handoff.parallel,
-        )
+        leading = f"{wording.lead_in} {wording.before}"
+        is_task = prompt.block.kind != "agent" or prompt.is_in_step(handoff.line)
+        is_order = _ORDERS_A_HANDOFF.search(leading) or (is_task and _USES.search(leading))
+        is_called = is_task and f"@{handoff.name}" in handoff.sentence
+        firm = bool(is_order or is_called) and not wording.is_for_someone_else
+        need = prompt.need(Call("task", handoff.name), wording, firm=firm)
+        yield need._replace(target=handoff.agent, parallel=handoff.parallel)
 
 
-def _attributed(need: Need, delegations: Sequence[Need], prose: Prose) -> Need:
+def _attributed(prompt: Prompt, need: Need, delegations: Sequence[Need]) -> Need:
     """What follows a hand-off in its sentence, or is listed under it, is the delegate's to do."""
     at = bisect_right(delegations, need.line, key=lambda each: each.line)
-    if not at or need.call.tool == "task":
+    if not at:
         return need
     handoff = delegations[at - 1]
-    name, place = handoff.call.input, place_of(prose, need.line)
-    ahead = need.sentence.partition(need.call.input)[0] if need.sentence == handoff.sentence else ""
-    if not any(name in words for words in (ahead, *place.leads)):
+    name, passage = handoff.call.input, prompt.passage_at(need.line)
+    before, found, _ = need.sentence.partition(need.call.input.replace("*", need.call.tool))
+    in_sentence = need.sentence == handoff.sentence and found and name in before
+    in_sentence = in_sentence and not _AFTERWARDS.search(before.partition(name)[2])
+    lead_in = around(prompt.analysis, prompt.block, passage, 0, 0).lead_in
+    if need.call.tool == "task" or not (in_sentence or name in lead_in):
         return need
     delegate = handoff.target if isinstance(handoff.target, Agent) else None
     return need._replace(by=delegate, firm=False, follow=False)

@@ -80,7 +80,9 @@ def _to_call(analysis: Analysis, performer: Performer, call: Call) -> Obstacle |
     else:
         cause = f"`{name}` may not {phrase(call)}{_denied_part(found)}."
     # A bare file name may be meant to lie in a folder that the agent can write to.
-    sure = found.hidden or call.tool != "edit" or "/" in call.input and call.input[0] not in "<{$["
+    sure = (
+        found.hidden or call.tool != "edit" or ("/" in call.input and call.input[0] not in "<{$[")
+    )
     return Obstacle(_DENIALS[call.tool], cause, found.rule, sure)
 
 

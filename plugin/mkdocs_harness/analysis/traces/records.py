@@ -90,11 +90,15 @@ class Stage(NamedTuple):
         return (*self.deeds, *(deed for branch in self.branches for deed in branch.deeds))
 
 
+# As the request begins, round each tool call, or once it is answered.
+Moment = Literal["start", "call", "end", "unknown"]
+
+
 class Firing(NamedTuple):
     """A plugin that runs during a trace."""
 
     plugin: Plugin
-    moment: Literal["start", "call", "end", "unknown"]
+    moment: Moment
     hooks: tuple[str, ...] = ()  # the hooks and events that make it run then
     source: Source | None = None
     can_block: bool = False
@@ -113,13 +117,17 @@ class Trace(NamedTuple):
     entry: Block  # the command, the agent that gets the message, or the text that has the route
     request: str  # what the person types
     runner: Runner
-    router: Agent | None = None  # on a conversational route: the agent that hands the work on
-    routing: Deed | None = None  # that hand-off
+    router: Agent | None = None  # on a conversational route: the agent that reads the request
+    route_source: Source | None = None
     instructions: tuple[Document, ...] = ()
     stages: tuple[Stage, ...] = ()
-    left_out: int = 0  # steps past the limit
+    left_out: int = 0  # stages past the limit
     templates: tuple[Document, ...] = ()  # beside a loaded skill, and not named by its text
     firings: tuple[Firing, ...] = ()
     policies: tuple[Policy, ...] = ()
     breaks: tuple[Break, ...] = ()
     better_agent: Agent | None = None  # for a command that names none, and breaks on the default
+
+    @property
+    def deeds(self) -> list[Deed]:
+        return [deed for stage in self.stages for deed in stage.all_deeds]

@@ -21,8 +21,8 @@ _PROGRAM_NAME = re.compile(r"[a-z][a-z0-9+-]*")
 _SCRIPT = re.compile(r"\./[\w./-]*\w(?<!\.md)(?<!json)|[\w./-]+\.(?:sh|ps1)")
 _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
 _PLACEHOLDER = re.compile(
-    r"<[^\W\d][^<>\n]{0,60}(?<! )>|(?<![$@%])\{\{? ?[\w.-]{1,60} ?\}\}?|(?<= )\[[\w-][^\]\n]{0,60}\]"
-    r"|\$ARGUMENTS|\$\d|(?<= )(?:\.\.\.|…)"
+    r"<[^\W\d][^<>\n]{0,60}(?<! )>|(?<![$@%])\{\{? ?[\w.-]{1,60} ?\}\}?"
+    r"|(?<= )\[[\w-][^\]\n]{0,60}\]|\$ARGUMENTS|\$\d|(?<= )(?:\.\.\.|…)"
 )
 _FILLER = "VALUE"
 _HEREDOC = re.compile(r"(?<!<)<<-? ?['\"]?(\w+)")
@@ -87,5 +87,5 @@ def _without_syntax(line: str) -> str:
 def _starts_a_command(line: str) -> bool:
     first = line.split(maxsplit=1)[0] if line else ""
     if _ASSIGNMENT.match(first):
-        return "$(" in line or first.isupper() and " " in line and '"' not in first
+        return "$(" in line or (first.isupper() and " " in line and '"' not in first)
     return first not in _SYNTAX and bool(_PROGRAM_NAME.fullmatch(first) or _SCRIPT.fullmatch(first))

@@ -7,153 +7,177 @@ someone else does. Only the rest are needs.
 from __future__ import annotations
 
 import re
-from functools import lru_cache
+from bisect import bisect_right
+from functools import cached_property
 from typing import NamedTuple
 
-from mkdocs_harness.analysis.traces.placement import Place, place_of
+from mkdocs_harness.analysis import Analysis
+from mkdocs_harness.analysis.surroundings import Around, around, is_negated
 from mkdocs_harness.analysis.traces.records import Need
-from mkdocs_harness.model import Call, Text
-from mkdocs_harness.prose import Passage, Prose
+from mkdocs_harness.model import Block, Call, Text
+from mkdocs_harness.prose import Passage, parse
 
 
 def words(latin: str, unspaced: str = "") -> re.Pattern[str]:
     """A pattern of whole words, and of others from scripts that set no spaces."""
-    pattern = rf"(?<![^\W\u4e00-\u9fff]|-)(?:{latin})(?![^\W\u4e00-\u9fff]|-)"
+    pattern = rf"(?<![a-zа-я_-])(?:{latin})(?![a-zа-я_-])"
     return re.compile(f"{pattern}|{unspaced}" if unspaced else pattern, re.IGNORECASE)
 
 
-_NEGATION = words(
-    r"not|never|no|nor|cannot|\w+n['’]t|avoid\w*|without|instead of|rather than|skip|forbid\w*"
-    r"|prohibit\w*|den(?:y|ied|ies)|block(?:ed|s)|disallow\w*|refuse|lacks?|не|нет|никогда|нельзя"
-    r"|без|запрещ\w+|nunca|sin|evita",
-    "不要|不得|不能|不可|禁止|严禁|切勿|无需|❌|🚫",
+_REFUSED_BEFORE = words(
+    r"no(?= ``|$)|skip|prohibited|den(?:y|ied|ies)|block(?:ed|s)|disallow\w*|refuse|lacks?", "❌|🚫"
 )
 _REFUSED_AFTER = re.compile(
     r"[\w ]{0,20}?\b(?:is|are|will be|gets?) (?:\w+ )?(?:not|never|denied|forbidden|blocked"
     r"|unavailable|disabled|prohibited)\b",
     re.IGNORECASE,
 )
-CONDITION = words(
-    r"if|when|whenever|unless|once|on (?:failure|success|error)|otherwise|если|когда|иначе|si"
-    r"|cuando",
+# In "Do not stash, reset or run x" the commas start no new clause.
+_ENUMERATION = re.compile(r",(?= (?:[\w`-]+(?: [\w`-]+){0,2}, )*(?:[\w`-]+ ){0,3}n?or )|(?<=``),")
+_CONDITION = words(
+    r"if|when|whenever|unless|on (?:failure|success|error)|otherwise|если|когда|иначе|si|cuando",
     "如果|若|当|否则",
 )
-_FRESH_START = re.compile(r"[;→；]| [—–-]{1,2} |\b(?:but|instead(?! of)|always)\b", re.IGNORECASE)
 _SOMEONE_ELSE = words(
-    r"(?:ask|tell|instruct|advise|remind|prompt|direct|guide|want)\w{0,3} (?:[\w-]+ ){1,4}to"
-    r"|(?:have|let) the|suggest\w*|recommend\w*|propose|offer|provide|mention|please|manually"
-    r"|(?:users?|humans?|operators?|developers?|parent|caller|primary|orchestrator|ci|they|it)"
-    r" (?:agent |session )?(?:can|should|must|will|may|might|needs? to|has to|to)"
-    r"|how to|предлож\w+|попроси\w*|напомни|sugiere|pide",
+    r"(?:ask|tell|instruct|advise|remind|prompt|direct|guide|want)\w{0,3} (?:the |an? )?"
+    r"(?:user|human|operator|developer|author|them|parent|caller|primary)\w* (?:[\w-]+ ){0,2}to"
+    r"|(?:have|let) the|suggest\w*|recommend\w*|propose|offer|provide|mention|manually|how to"
+    r"|(?:users?|humans?|operators?|developers?|parent|caller|primary|ci|they|it)"
+    r" (?:agent |session )?(?:can|should|must|will|may|might|needs? to|has to|handles|runs|uses)"
+    r"|предлож\w+|попроси\w*|напомни|sugiere|pide",
     "建议|提示用户|让用户",
 )
 _EXAMPLE = words(r"e\.g\.?|for (?:example|instance)|such as|like|examples?|например", "例如|比如")
 _HEDGE = words(
     r"may|might|can|could|optional\w*|consider|prefer\w*|fall ?back|falls? back|alternatively|or"
     r"|(?:if|when|where|as) (?:[\w-]+ ){0,4}?(?:available|installed|enabled|possible|permitted"
-    r"|allowed|needed|necessary|applicable|configured|exists?)|можно|при необходимости|puedes?",
+    r"|allowed|needed|necessary|applicable|configured)|можно|при необходимости|puedes?",
     "可以|可选",
 )
-_ASIDE_HEADING = words(
+_ASIDE_TITLE = words(
     r"examples?|anti-?patterns?|pitfalls?|mistakes?|never|not|don['’]ts?|forbidden|prohibited|avoid"
     r"|bad|wrong|(?:output|report|response) (?:format|template)|when to use|related|see also"
     r"|red flags|пример\w*|ejemplos?",
     "示例|禁止",
 )
+_LABEL_LENGTH = 30  # a paragraph this short, such as "Never", is a title to what follows it
 _CODE = re.compile(r"`[^`]*`")
-_MARK = "\0"
+_PARENTHESIS = re.compile(r"\([^()]*\)")
 
 
 class Wording(NamedTuple):
-    """The sentence round something that a text names, with other code blanked out."""
+    """The words round something that a text names, with other code blanked out."""
 
     before: str
     after: str
-    sentence: str  # as written
+    lead_in: str
+    heading: str
     line: int
-    place: Place
-
-    def need(self, call: Call, text: Text, *, firm: bool) -> Need:
-        source, firm = text.source_at(self.line), firm and not self.is_hedged
-        return Need(call, self.line, source, self.sentence, firm, self.is_conditional)
+    sentence: str  # as written
+    under_aside: bool  # it stands under a title such as "Examples"
 
     @property
     def is_own(self) -> bool:
-        """Whether it is the reader's to do, if anyone's."""
+        """Whether it is the reader's to do."""
         return not (self.is_aside or self.is_for_someone_else)
 
     @property
     def is_aside(self) -> bool:
         """Whether it is forbidden, quoted or given as an example."""
         return (
-            _is_negated(self.before)
+            self.under_aside
             or self.before.count('"') % 2 == 1
-            or bool(_EXAMPLE.search(self.before.rpartition(")")[2]))
+            or _sets_aside(self.before)
+            or _sets_aside(self.lead_in.rstrip(":："))
             or bool(_REFUSED_AFTER.match(self.after))
-            or any(map(_sets_aside, self.place.leads))
-            or any(map(_is_aside_heading, self.place.headings))
         )
 
     @property
     def is_for_someone_else(self) -> bool:
-        return any(_SOMEONE_ELSE.search(text) for text in (self.before, *self.place.leads))
+        return bool(_SOMEONE_ELSE.search(f"{self.lead_in}\n{self.before}"))
 
     @property
     def is_hedged(self) -> bool:
         """Whether the reader is left a way to do without it."""
-        texts = (self.before, self.after, *self.place.leads, *self.place.headings[-1:])
-        return any(_HEDGE.search(text) for text in texts)
+        return bool(_HEDGE.search(f"{self.heading}\n{self.lead_in}\n{self.before}\n{self.after}"))
 
     @property
     def is_conditional(self) -> bool:
-        return any(CONDITION.search(t) for t in (self.before, self.after, *self.place.leads))
+        return bool(_CONDITION.search(f"{self.lead_in}\n{self.before}\n{self.after}"))
 
 
-def wording_at(prose: Prose, passage: Passage, start: int, end: int) -> Wording:
-    """For `passage.text[start:end]`, which takes in the backticks of a code span."""
-    # Only so much is copied, since one passage can be a megabyte with thousands of spans.
-    first = max(start - 400, 0)
-    left, right = passage.text[first:start], passage.text[end : end + 400]
-    marked = passage._replace(text=left + _MARK + right).sentence_around(len(left), len(left) + 1)
-    before, _, after = marked.partition(_MARK)
-    sentence = before + " ".join(passage.text[start:end].split()) + after
-    line = passage.line + (0 if passage.kind == "row" else passage.text.count("\n", 0, start))
-    before, after = _CODE.sub("``", before), _CODE.sub("``", after)
-    return Wording(before, after, sentence, line, place_of(prose, passage.line))
+class Prompt:
+    """A block's text, with what it takes to judge a place in it."""
+
+    def __init__(self, analysis: Analysis, block: Block, text: Text) -> None:
+        self.analysis = analysis
+        self.block = block
+        self.text = text
+        self.prose = parse(text.content)
+
+    def wording(self, passage: Passage, start: int, end: int) -> Wording:
+        """For `passage.text[start:end]`."""
+        line = passage.line + (0 if passage.kind == "row" else passage.text.count("\n", 0, start))
+        found = around(self.analysis, self.block, passage, start, end)
+        return self.wording_of(found, line, passage.sentence_around(start, end))
+
+    def wording_of(self, found: Around, line: int, sentence: str) -> Wording:
+        before, after, lead_in = map(_blanked, (found.before, found.after, found.lead_in))
+        under_aside = self._at(line) in self._asides
+        return Wording(before, after, lead_in, found.heading, line, sentence, under_aside)
+
+    def need(self, call: Call, wording: Wording, *, firm: bool) -> Need:
+        source, firm = self.text.source_at(wording.line), firm and not wording.is_hedged
+        return Need(call, wording.line, source, wording.sentence, firm, wording.is_conditional)
+
+    def passage_at(self, line: int) -> Passage:
+        """The passage that holds a line or, for a code block, the one before it."""
+        at = self._at(line)
+        return self.prose.passages[at] if at >= 0 else Passage(0, "")
+
+    def is_in_step(self, line: int) -> bool:
+        steps = self.prose.steps
+        at = bisect_right(steps, line, key=lambda step: step.first)
+        return at > 0 and line <= steps[at - 1].last
+
+    def _at(self, line: int) -> int:
+        return bisect_right(self.prose.passages, line, key=lambda passage: passage.line) - 1
+
+    @cached_property
+    def _asides(self) -> frozenset[int]:
+        """The position of each passage under a title that sets it aside."""
+        levels = {heading.line: heading.level for heading in self.prose.headings}
+        found = set()
+        aside_level, under_label = 0, False
+        for at, passage in enumerate(self.prose.passages):
+            if level := levels.get(passage.line):
+                under_label = False
+                if not aside_level or level <= aside_level:
+                    is_title = level == 1 and at == 0
+                    aside_level = level if _is_aside_title(passage) and not is_title else 0
+            elif passage.kind == "paragraph":
+                is_label = len(passage.text) < _LABEL_LENGTH and not passage.text.endswith(".")
+                under_label = is_label and _is_aside_title(passage)
+            if aside_level or under_label:
+                found.add(at)
+        return frozenset(found)
 
 
-def wording_near(prose: Prose, line: int, name: str) -> Wording:
-    """For a name of which only the line is known."""
-    passage = place_of(prose, line).passage
-    skipped = passage.text.split("\n")[: line - passage.line]
-    start = passage.text.find(name, sum(len(each) + 1 for each in skipped))
-    if start < 0:  # it is in a code block, and the passage introduces that
-        return wording_at(prose, passage, len(passage.text), len(passage.text))
-    end = start + len(name)
-    start -= passage.text.endswith("@", 0, start)
-    quoted = passage.text.endswith("`", 0, start)
-    return wording_at(prose, passage, start - quoted, end + quoted)
+def _blanked(text: str) -> str:
+    if text.count("`") % 2:  # it was cut in the middle of some code
+        text = text.replace("`", "", 1)
+    return _CODE.sub("``", text)
 
 
-def _is_negated(before: str) -> bool:
-    """ "If it does not pass, run" and "Do not guess; run" both ask for what follows."""
-    negations = list(_NEGATION.finditer(before))
-    if not negations:
+def _sets_aside(text: str) -> bool:
+    if not text:
         return False
-    ahead, rest = before[: negations[-1].start()], before[negations[-1].end() :]
-    if _FRESH_START.search(rest) or ("(" in ahead and ")" in rest):
-        return False
-    condition = CONDITION.search(ahead)
-    in_condition = condition is not None and not re.search("[,:，]", ahead[condition.end() :])
-    return not (in_condition and re.search("[,:，]", rest))
+    text = _PARENTHESIS.sub("", text)
+    clauses = text if _CONDITION.search(text) else _ENUMERATION.sub("", text)
+    last_clause = clauses.rpartition(",")[2].rstrip()
+    return is_negated(clauses) or bool(_EXAMPLE.search(text) or _REFUSED_BEFORE.search(last_clause))
 
 
-@lru_cache(maxsize=4096)
-def _sets_aside(lead: str) -> bool:
-    lead = _CODE.sub("``", lead)
-    return _is_negated(lead) or bool(_EXAMPLE.search(lead.rpartition(")")[2]))
-
-
-@lru_cache(maxsize=4096)
-def _is_aside_heading(heading: str) -> bool:
-    return bool(_ASIDE_HEADING.search(heading.partition("(")[0]))
+def _is_aside_title(passage: Passage) -> bool:
+    title = passage.text[:200].partition("(")[0]
+    return bool(_ASIDE_TITLE.search(title)) and not _CONDITION.search(title.removeprefix("When"))
