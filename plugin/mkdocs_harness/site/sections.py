@@ -13,6 +13,8 @@ from mkdocs_harness.site.pages import (
     config,
     documents,
     home,
+    lifecycle,
+    routing,
     security,
     skills,
 )
@@ -23,6 +25,8 @@ SECTIONS = (
     Section("agents", "Agents", agents.pages),
     Section("commands", "Commands", commands.pages),
     Section("skills", "Skills", skills.pages),
+    Section("routing", "Routing", routing.pages),
+    Section("lifecycle", "Workflows", lifecycle.pages),
     Section("security", "Security", security.pages),
     Section("instructions", "Instructions", documents.instructions),
     Section("rules", "Rules", documents.rules),

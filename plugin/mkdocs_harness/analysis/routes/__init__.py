@@ -9,7 +9,7 @@ from mkdocs_harness.analysis.routes.records import Hardness, Route
 from mkdocs_harness.analysis.routes.written import written_routes
 from mkdocs_harness.model import Agent, Document
 
-__all__ = ["HARDNESS", "Hardness", "Route", "named_skills", "routes", "written_routes"]
+__all__ = ["HARDNESS", "Hardness", "Route", "named_skills", "routes", "routes_to", "written_routes"]
 
 HARDNESS: tuple[Hardness, ...] = ("command", "permission", "soft", "softer", "absent")
 
@@ -32,3 +32,15 @@ def _wherever_written(route: Route) -> object:
     if not isinstance(route.origin, Document):
         return route
     return route.trigger, route.phrases, route.agent, route.skill, route.command, route.missing
+
+
+def routes_to(analysis: Analysis, agent: Agent) -> list[Route]:
+    return _by_agent(analysis).get(agent, [])
+
+
+@derived
+def _by_agent(analysis: Analysis) -> dict[Agent | None, list[Route]]:
+    found: dict[Agent | None, list[Route]] = {}
+    for route in routes(analysis):
+        found.setdefault(route.agent, []).append(route)
+    return found

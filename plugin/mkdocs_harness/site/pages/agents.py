@@ -11,6 +11,7 @@ from mkdocs_harness.analysis.skill_access import loadable_skills
 from mkdocs_harness.analysis.tiers import badges, tier
 from mkdocs_harness.model import Agent, Key
 from mkdocs_harness.opencode.meanings import agent_purpose
+from mkdocs_harness.site.diagrams.neighbours import neighbours
 from mkdocs_harness.site.handbook import Handbook, PagePlan
 from mkdocs_harness.site.pages.blocks import Context, block_pages
 
@@ -46,4 +47,5 @@ def _page(book: Handbook, agent: Agent) -> Context:
         "delegates": [] if delegation.anyone else [target.agent for target in delegation.targets],
         "primaries": [] if delegation.anyone else [t.agent for t in delegation.primaries],
         "skills": loadable_skills(analysis, agent),
+        "neighbours": neighbours(book, agent),
     }

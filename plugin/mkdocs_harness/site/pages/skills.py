@@ -9,6 +9,7 @@ from mkdocs_harness.analysis.skill_access import skill_loaders
 from mkdocs_harness.analysis.skills import skill_kind, triggers
 from mkdocs_harness.model import Skill
 from mkdocs_harness.prose import parse
+from mkdocs_harness.site.diagrams.neighbours import neighbours
 from mkdocs_harness.site.handbook import Handbook, PagePlan
 from mkdocs_harness.site.pages.blocks import Context, block_pages
 
@@ -35,6 +36,7 @@ def _page(book: Handbook, skill: Skill) -> Context:
         **_row(book, skill),
         "triggers": triggers(skill),
         "steps": steps,
+        "neighbours": neighbours(book, skill),
         "shadowed_by": harness.commands.get(skill.name),
         "files": [(path.removeprefix(folder), harness.documents.get(path)) for path in skill.files],
     }

@@ -1,0 +1,78 @@
+"""This harness in its four layers."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from mkdocs_harness.analysis.reach import reach
+from mkdocs_harness.model import Document, Kind
+from mkdocs_harness.site.addresses import FOLDERS
+from mkdocs_harness.site.diagrams.mermaid import Diagram, Flowchart, Role
+from mkdocs_harness.site.handbook import Handbook
+from mkdocs_harness.text.words import count
+
+_LAYERS: tuple[tuple[str, str, tuple[Kind, ...]], ...] = (
+    ("Framework", "Wires it all, and sends each request to an agent", ("command",)),
+    ("Agents", "Who does the work, and with which tools", ("agent", "tool", "mcp")),
+    ("Knowledge", "What agents are told", ("instructions", "rule", "skill", "reference")),
+    ("Environment", "Code that runs on OpenCode's events", ("plugin",)),
+)
+_NOUNS: dict[Kind, str] = {
+    "instructions": "instructions file",
+    "tool": "custom tool",
+    "mcp": "MCP server",
+}
+
+
+class Part(NamedTuple):
+    amount: str  # "12 skills"
+    remark: str
+    page: str
+    role: Role
+
+
+class Layer(NamedTuple):
+    name: str
+    job: str
+    parts: list[Part]
+
+
+def layers(book: Handbook) -> list[Layer]:
+    found = [
+        Layer(name, job, [part for kind in kinds if (part := _part(book, kind))])
+        for name, job, kinds in _LAYERS
+    ]
+    if files := len(book.harness.config_files):
+        found[0].parts.insert(0, Part(count(files, "config file"), "", "config.md", "file"))
+    return found
+
+
+def architecture_diagram(book: Handbook) -> Diagram:
+    # Each node says what it is, so a legend would only repeat it.
+    all_layers = layers(book)
+    unnamed = dict.fromkeys([part.role for layer in all_layers for part in layer.parts], "")
+    chart = Flowchart("The four layers of this harness", "TB", {**unnamed, "muted": ""})
+    for name, job, parts in all_layers:
+        with chart.group(name, f"{name}: {job[0].lower()}{job[1:]}", columns=4):
+            for amount, remark, page, role in parts:
+                text = [amount, remark] if remark else amount
+                chart.node(page, text, role=role, href=book.href(page))
+            if not parts:
+                chart.node((name, "none"), "None", role="muted")
+    chart.order(*(layer.name for layer in all_layers))
+    return chart.build()
+
+
+def _part(book: Handbook, kind: Kind) -> Part | None:
+    blocks = book.blocks_of(kind)
+    own = [block for block in blocks if block.source]
+    if not own and kind != "agent":
+        return None
+    remark = ""
+    if kind == "agent" and len(blocks) > len(own):
+        remark = f"and {len(blocks) - len(own)} built in"
+    elif kind in ("rule", "instructions"):
+        states = [reach(book.analysis, each).state for each in own if isinstance(each, Document)]
+        remark = f"{states.count('always') or 'none'} always loaded"
+    amount = count(len(own), _NOUNS.get(kind, kind))
+    return Part(amount, remark, f"{FOLDERS[kind]}/index.md", kind) if blocks else None

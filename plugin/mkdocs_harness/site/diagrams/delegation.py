@@ -1,0 +1,157 @@
+"""Who may hand work to whom, with the hand-offs that prompts ask for picked out."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from mkdocs_harness.analysis.asked_delegation import Asked, asked_of
+from mkdocs_harness.analysis.delegation import Delegation, delegates
+from mkdocs_harness.model import Agent
+from mkdocs_harness.site.diagrams.diagram import Mark
+from mkdocs_harness.site.diagrams.folding import (
+    add_block,
+    add_missing,
+    add_more,
+    folded,
+    numbered,
+    split,
+)
+from mkdocs_harness.site.diagrams.mermaid import Certainty, Diagram, Flowchart
+from mkdocs_harness.site.handbook import Handbook
+from mkdocs_harness.text.words import count, listed
+
+_MOST_TARGETS = 14
+_MOST_BLOCKED = 6  # more refused hand-offs than this would hide the ones that work
+_MEANINGS: Mapping[Mark, str] = {
+    "enforced": "May delegate",
+    "asked": "A prompt asks for it",
+    "warning": "Not limited to a list",
+    "muted": "",
+}
+
+
+class Delegators(NamedTuple):
+    """Agents with the same `task` rules. One of whom a prompt asks something stands alone."""
+
+    agents: list[Agent]
+    may: Delegation
+    asked: Sequence[Asked]
+
+    @property
+    def is_open(self) -> bool:
+        return self.may.can and (self.may.anyone or bool(self.may.denied))
+
+
+class Arrow(NamedTuple):
+    to: Agent | str  # a name, for an agent that is not in this repository
+    certainty: Certainty
+    text: str = ""
+
+
+def delegators(book: Handbook) -> list[Delegators]:
+    """Those with an allow-list first, and last those who cannot delegate."""
+    groups: dict[Hashable, Delegators] = {}
+    for agent in book.blocks_of("agent"):
+        if isinstance(agent, Agent):
+            group = delegator(book, agent)
+            key = agent if group.asked else _rules_of(group.may)
+            groups.setdefault(key, group._replace(agents=[])).agents.append(agent)
+    return sorted(groups.values(), key=lambda g: (not g.may.can, g.is_open, not g.asked))
+
+
+def delegator(book: Handbook, agent: Agent) -> Delegators:
+    asked = [
+        each
+        for each in asked_of(book.analysis, agent)
+        if (each.agent is None or each.agent in book.kinds) and not (each.blocked and book.public)
+    ]
+    return Delegators([agent], delegates(book.analysis, agent), asked)
+
+
+def delegation_diagrams(book: Handbook, groups: Sequence[Delegators]) -> list[Diagram]:
+    with_blocked = sum(each.blocked for group in groups for each in group.asked) <= _MOST_BLOCKED
+    parts = (
+        (group, *arrows(book, group, _MOST_TARGETS, with_blocked=with_blocked))
+        for group in groups
+        if group.may.can or group.may.missing or (group.asked and with_blocked)
+    )
+    sheets = split(parts, lambda part: (part[0].agents[0], *(arrow.to for arrow in part[1])))
+    diagrams = []
+    for at, sheet in enumerate(sheets):
+        chart = Flowchart(numbered("Who may delegate to whom", at, len(sheets)), "LR", _MEANINGS)
+        for group, drawn, rest in sheet:
+            draw_delegation(chart, book, _add_group(chart, book, group), group, drawn, rest)
+        diagrams.append(chart.build())
+    return diagrams
+
+
+def arrows(
+    book: Handbook, group: Delegators, room: int, *, with_blocked: bool
+) -> tuple[Sequence[Arrow], int]:
+    """The arrows that fit, and how many do not. What is missing is never folded away first."""
+    may = group.may
+    found: dict[Agent | str, Arrow] = {}
+    for arrow in _arrows(book, group, room, with_blocked):
+        found.setdefault(arrow.to, arrow)
+    ordered = sorted(found.values(), key=lambda arrow: isinstance(arrow.to, Agent))
+    drawn, rest = folded(ordered, room)
+    allowed = 0 if group.is_open else len(may.targets) + len(may.primaries) + len(may.missing)
+    return drawn, max(rest, allowed - len(drawn)) if allowed > room else rest
+
+
+def draw_delegation(
+    chart: Flowchart,
+    book: Handbook,
+    start: Hashable,
+    group: Delegators,
+    drawn: Sequence[Arrow],
+    rest: int,
+) -> None:
+    href = book.href("routing/index.md", "delegation")
+    if group.is_open:
+        denied = [agent.name for agent in group.may.denied[:4] if agent in book.kinds]
+        others = len(group.may.denied) - len(denied)
+        but = listed([*denied, *([count(others, "other")] if others else [])])
+        chart.node(
+            ("any", but),
+            f"Any agent but {but}" if but else "Any agent",
+            role="warning",
+            shape="stack",
+            href=book.href("agents/index.md"),
+        )
+        chart.edge(start, ("any", but))
+    for to, certainty, text in drawn:
+        end = add_block(chart, book, to) if isinstance(to, Agent) else add_missing(chart, to)
+        chart.edge(start, end, text, certainty)
+    if rest:
+        more = add_more(chart, (start, "agents"), rest, "agent", href)
+        chart.edge(start, more, certainty="asked" if group.is_open else "enforced")
+
+
+def _arrows(book: Handbook, group: Delegators, room: int, with_blocked: bool) -> Iterator[Arrow]:
+    for asked in group.asked:
+        if with_blocked or not asked.blocked:
+            yield Arrow(asked.agent or asked.name, "asked", "✕ refused" if asked.blocked else "")
+    yield from (Arrow(rule.pattern, "enforced") for rule in group.may.missing)
+    if not group.is_open:
+        for target in (*group.may.targets[:room], *group.may.primaries[:room]):
+            if target.agent in book.kinds and target.agent not in group.agents[:1]:
+                yield Arrow(target.agent, "enforced", "asks you" if target.action == "ask" else "")
+
+
+def _rules_of(may: Delegation) -> Hashable:
+    if may.anyone or not (may.can or may.missing):
+        return may.why_not
+    # Equal rules share one tuple of targets, which is too long to compare for each agent.
+    return id(may.targets), id(may.primaries), may.missing
+
+
+def _add_group(chart: Flowchart, book: Handbook, group: Delegators) -> Hashable:
+    first, *others = group.agents
+    if not others:
+        return add_block(chart, book, first)
+    names = listed((agent.name for agent in group.agents), 2)
+    href = book.href("routing/index.md", "delegation")
+    chart.node(("group", first), names, role="agent", shape="stack", href=href)
+    return "group", first

@@ -1,0 +1,79 @@
+"""In which order the commands are used, and the files through which they hand work on."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from mkdocs_harness.analysis.commands import runner
+from mkdocs_harness.analysis.lifecycle import Flow, Party, lifecycle, phases
+from mkdocs_harness.analysis.literate import is_literate, literate, script_plugins
+from mkdocs_harness.analysis.skills import skill_kind
+from mkdocs_harness.model import Agent, Block, Command, Skill
+from mkdocs_harness.site.diagrams.lifecycle import flow_diagrams, phases_diagram
+from mkdocs_harness.site.diagrams.literate import script_diagram
+from mkdocs_harness.site.handbook import Handbook, PagePlan
+from mkdocs_harness.site.pages.blocks import Context
+
+
+def pages(book: Handbook) -> Iterator[PagePlan]:
+    yield PagePlan("lifecycle/index.md", "Workflows", "lifecycle/index.md", partial(overview, book))
+
+
+def overview(book: Handbook) -> Context:
+    analysis = book.analysis
+    flows = _flows(book)
+    groups = [
+        phase._replace(commands=commands)
+        for phase in phases(analysis)
+        if (commands := tuple(command for command in phase.commands if command in book.kinds))
+    ]
+    ordered = [phase for phase in groups if phase.basis != "agent"]
+    agents = [agent for agent in book.blocks_of("agent") if isinstance(agent, Agent)]
+    skills = [skill for skill in book.blocks_of("skill") if isinstance(skill, Skill)]
+    return {
+        "flows": flows,
+        "example": next(_hand_overs(flows), None),
+        "flow_pictures": flow_diagrams(book, flows),
+        "phases": ordered,
+        "phases_picture": phases_diagram(book, ordered),
+        "by_agent": [phase for phase in groups if phase.basis == "agent"],
+        "runner": partial(runner, analysis),
+        "scripts": [c for phase in groups for c in phase.commands if is_literate(c)],
+        "workflows": [s for s in skills if skill_kind(analysis, s).kind == "workflow"],
+        "primaries": [a for a in agents if a.mode.value != "subagent" and not a.hidden],
+    }
+
+
+def script_section(book: Handbook, command: Command) -> Context | None:
+    """What `lifecycle/literate.md` expects; None for an ordinary command."""
+    script = literate(book.analysis, command)
+    if script is None:
+        return None
+    return {
+        "variables": script.variables,
+        "steps": script.steps,
+        "picture": script_diagram(script),
+        "plugins": script_plugins(book.analysis),
+    }
+
+
+def _flows(book: Handbook) -> list[Flow]:
+    """Without hidden blocks. Those that join commands come first."""
+
+    def shown(parties: Sequence[Party]) -> tuple[Party, ...]:
+        return tuple(party for party in parties if party.actor in book.kinds)
+
+    flows = (Flow(f.path, shown(f.writers), shown(f.readers)) for f in lifecycle(book.analysis))
+    whole = [flow for flow in flows if flow.writers and flow.readers]
+    return sorted(whole, key=lambda flow: next(_hand_overs([flow]), None) is None)
+
+
+def _hand_overs(flows: Sequence[Flow]) -> Iterator[tuple[Block, str, Block]]:
+    """For each place that has one, a command that only writes it and a command that reads it."""
+    for flow in flows:
+        readers = dict.fromkeys(p.actor for p in flow.readers if p.actor.kind == "command")
+        writers = [p.actor for p in flow.writers if p.actor.kind == "command"]
+        writer = next((actor for actor in writers if actor not in readers), None)
+        if writer and readers:
+            yield writer, flow.path, next(iter(readers))
