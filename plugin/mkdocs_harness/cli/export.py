@@ -8,7 +8,7 @@ import click
 
 from mkdocs_harness.cli import options
 from mkdocs_harness.cli.log import show_log
-from mkdocs_harness.site.export import exported_files, stale_files
+from mkdocs_harness.site.export import exported_files, stale_files, write_files
 from mkdocs_harness.site.output import own_folder
 from mkdocs_harness.site.reading import read_handbook
 from mkdocs_harness.text.escape import terminal
@@ -40,7 +40,5 @@ def command(root: Path, out: Path, check: bool, public: bool, include_ignored: b
         click.echo(f"{out} is up to date.", err=True)
         return
     with own_folder(out, root):
-        for path, text in files.items():
-            (out / path).parent.mkdir(parents=True, exist_ok=True)
-            (out / path).write_text(text, "utf-8", newline="\n")
+        write_files(files, out)
     click.echo(f"Wrote {count(len(files), 'file')} to {out}", err=True)

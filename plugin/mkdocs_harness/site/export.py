@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
+from mkdocs.utils import clean_directory, write_file
+
 from mkdocs_harness.site.handbook import Handbook
 from mkdocs_harness.site.output import files_in
 from mkdocs_harness.site.sections import contents, page_list
@@ -20,6 +22,12 @@ def exported_files(book: Handbook) -> dict[str, str]:
     plans = [plan for _, section in contents(book) for plan in section]
     files = {plan.path: to_markdown(writer.page(plan), plan.path) for plan in plans}
     return {**files, "harness.json": page_list(book, str)}
+
+
+def write_files(files: Mapping[str, str], out: Path) -> None:
+    clean_directory(str(out))
+    for path, text in files.items():
+        write_file(text.encode(), str(out / path))
 
 
 def stale_files(files: Mapping[str, str], out: Path) -> list[str]:

@@ -94,10 +94,10 @@ class Links:
         rest = f"{len(targets) - limit:,} more"
         return listed([*map(self.link, targets[:limit]), self.link(more, rest) if more else rest])
 
-    def source(self, source: Source | None) -> Safe:
+    def source(self, source: Source | None, text: str | None = None) -> Safe:
         if source is None:
             return Safe('<span class="harness-source">built in</span>')
-        shown = self._to(self._book.source_url(source), escaped(source))
+        shown = self._to(self._book.source_url(source), escaped(text or source))
         return Safe(f'<span class="harness-source">{shown}</span>')
 
     def rule(self, rule: Permission | None) -> Safe:

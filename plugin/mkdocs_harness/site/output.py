@@ -13,21 +13,20 @@ from mkdocs_harness.errors import HarnessError
 MANIFEST = ".mkdocs-harness"
 
 # Never written or removed by us, and at home in a folder that gets published.
-_LEFT_ALONE = {MANIFEST, ".git", ".gitignore", ".gitkeep", ".nojekyll", ".DS_Store"}
+_LEFT_ALONE = {MANIFEST, ".git", ".gitignore", ".gitkeep", ".nojekyll"}
 
 
 @contextmanager
 def own_folder(out: Path, root: Path) -> Iterator[None]:
-    """Empty `out` of an earlier run's files, and afterwards record what this one wrote."""
+    """Refuse a folder that holds anything but our own output, and record what this run wrote."""
     _refuse_harness(out.resolve(), root.resolve())
     try:
         _refuse_others_files(out)
-        _empty(out)
-        out.mkdir(parents=True, exist_ok=True)
         try:
             yield
         finally:
-            (out / MANIFEST).write_text(json.dumps(files_in(out), indent=0), "utf-8")
+            if written := files_in(out):
+                (out / MANIFEST).write_text(json.dumps(written, indent=0), "utf-8")
     except OSError as error:
         cause = f"{error.filename or out}: {error.strerror}"
         raise HarnessError(f"Cannot write {cause}. Name another folder with -o.") from None
@@ -41,7 +40,7 @@ def files_in(out: Path) -> list[str]:
         folder = folders.pop()
         with os.scandir(out / folder) as entries:
             for entry in entries:
-                if folder + entry.name in _LEFT_ALONE:
+                if folder + entry.name in _LEFT_ALONE or entry.name == ".DS_Store":
                     continue
                 if entry.is_dir(follow_symlinks=False):
                     folders.append(f"{folder}{entry.name}/")
@@ -66,13 +65,3 @@ def _refuse_others_files(out: Path) -> None:
             f"{out} holds files that mkdocs-harness did not write, such as {others[0]}. "
             "Move them, or name another folder with -o."
         )
-
-
-def _empty(out: Path) -> None:
-    files = [out / path for path in files_in(out)]
-    for file in files:
-        file.unlink()
-    folders = {out / parent for file in files for parent in file.relative_to(out).parents}
-    for folder in sorted(folders - {out}, reverse=True):
-        if not any(folder.iterdir()):
-            folder.rmdir()

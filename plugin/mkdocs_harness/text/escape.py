@@ -16,7 +16,7 @@ _MARKUP = re.compile(
     r"""[&<>"\\`*\[\]|{}~$#^]
     | (?<![^\W_])_ | _(?![^\W_])     # inside a word, an underscore is only itself
     | :(?=[\w+-]+:)                  # an emoji, which some hosts fetch as an image
-    | ^[-+=:!?/] | (?<=\d)[.)](?=\s|$)  # what could open a block
+    | ^[-+=:!?/ ] | (?<=\d)[.)](?=\s|$)  # what could open a block
     """,
     re.VERBOSE,
 )

@@ -1,0 +1,77 @@
+import socket
+import subprocess
+import sys
+import time
+import urllib.error
+import urllib.request
+from contextlib import contextmanager
+
+import pytest
+from support import write_files
+
+HARNESS = {
+    "opencode.json": {"agent": {"filed": {"prompt": "{file:prompts/filed.txt}"}}},
+    "prompts/filed.txt": "First words.",
+    ".opencode/agents/helper.md": "Help.",
+    "mkdocs.yml": "site_name: Team\nplugins: [harness]",
+    "docs/index.md": "# Team",
+}
+
+
+def free_address():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return f"127.0.0.1:{listener.getsockname()[1]}"
+
+
+@contextmanager
+def serving(module, root):
+    """Yields a function that waits until a page holds some words."""
+    address = free_address()
+    folder = "harness/" if module == "mkdocs" else ""
+    server = subprocess.Popen([sys.executable, "-m", module, "serve", "-a", address], cwd=root)
+
+    def shows(path, words):
+        for _ in range(600):
+            assert server.poll() is None, "the server stopped"
+            try:
+                with urllib.request.urlopen(f"http://{address}/{folder}{path}", timeout=60) as page:
+                    text = page.read().decode()
+            except urllib.error.HTTPError as error:
+                text = str(error.code)
+            except OSError:
+                text = ""
+            if words in text:
+                return True
+            time.sleep(0.1)
+        return False
+
+    try:
+        yield shows
+    finally:
+        server.terminate()
+        server.wait()
+
+
+@pytest.mark.parametrize("module", ["mkdocs_harness", "mkdocs"])
+def test_each_kind_of_edit_reaches_the_page(project, module):
+    root = project(HARNESS)
+    edits = [
+        ({"prompts/filed.txt": "Second words."}, "agents/filed/", "Second words."),
+        ({".opencode/commands/new.md": "Brand new."}, "commands/new/", "Brand new."),
+        ({".opencode/agents/helper.md": None}, "agents/helper/", "404"),
+        ({"opencode.json": '{"agent": {'}, "", "would refuse this config"),
+        ({"mkdocs-harness.yml": "waivers: ["}, "", "does not show your last edit"),
+        ({"mkdocs-harness.yml": "introduction: Hi", "AGENTS.md": "Mended."}, "instructions/", "md"),
+    ]
+    with serving(module, root) as shows:
+        assert shows("agents/filed/", "First words.")
+        for files, path, words in edits:
+            write_files(root, files)
+            assert shows(path, words), files
+
+
+def test_a_port_in_use_is_one_line(project, cli):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        result = cli("serve", project(HARNESS), "-a", f"127.0.0.1:{taken.getsockname()[1]}")
+    assert result.exit_code == 2
+    assert "Name another address with -a" in result.stderr
