@@ -4,23 +4,12 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from mkdocs_harness.analysis import Analysis, derived
-from mkdocs_harness.analysis.abilities import ability, mcp_tools
-from mkdocs_harness.analysis.patterns import matching
-from mkdocs_harness.model import Agent, Call
-from mkdocs_harness.opencode.examples import example_input
+from mkdocs_harness.analysis.wording import phrase
+from mkdocs_harness.model import Call
 
 # Calls that do the same thing, the most usual one first.
 Spellings = tuple[Call, ...]
 
-SOURCE_SUFFIXES = tuple(
-    f".{suffix}"
-    for suffix in (
-        *("py", "ts", "tsx", "js", "jsx", "mjs", "vue", "svelte", "go", "rs", "java", "kt"),
-        *("scala", "cs", "c", "cc", "cpp", "c++", "h", "rb", "php", "swift", "dart", "ex", "zig"),
-    )
-)
-MOST_FILES_TRIED = 2000
 _URL = "https://example.com"
 
 
@@ -28,6 +17,7 @@ class Act(NamedTuple):
     id: str  # as a policy names it
     phrase: str  # completes "It can ..."
     ways: tuple[Spellings, ...] = ()  # those that are the same in every harness
+    like: Call | None = None  # a tool and an input, either of which may hold wildcards
 
     @property
     def title(self) -> str:
@@ -116,86 +106,6 @@ ACTS = {
 }
 
 
-def ways(analysis: Analysis, agent: Agent, act: Act) -> tuple[Spellings, ...]:
-    """The act's own ways, and those that this project's files and this agent's rules add."""
-    if act == EDIT_SOURCE:
-        return _writes(analysis, agent, _source_files(analysis, agent))
-    if act == EDIT_HARNESS:
-        return _writes(analysis, agent, _harness_files(analysis))
-    if act == NETWORK:
-        servers, tools = analysis.harness.mcp, mcp_tools(analysis)
-        remote = [tool for tool, name in tools.items() if servers[name].type == "remote"]
-        return (*act.ways, *((Call(tool),) for tool in remote))
-    return act.ways
-
-
-@derived
-def source_file(analysis: Analysis) -> str:
-    """One of the project's own source files, to stand for them all."""
-    paths = analysis.harness.paths
-    candidates = (*paths.below("src")[:MOST_FILES_TRIED], *_sampled_sources(analysis))
-    return next(filter(_is_source, candidates), "src/main.py")
-
-
-def _writes(analysis: Analysis, agent: Agent, files: list[str]) -> tuple[Spellings, ...]:
-    """`edit` rules do not apply to the shell, so one file is enough to try that with."""
-    first, *others = files
-    lines = [f"echo x > {first}", f"sed -i s/a/b/ {first}", *_redirects(analysis, agent, first)]
-    edits = ((Call("edit", path),) for path in others)
-    return ((Call("edit", first), *_shell(*dict.fromkeys(lines))), *edits)
-
-
-def _redirects(analysis: Analysis, agent: Agent, path: str) -> list[str]:
-    """Any command on an allow-list writes a file, once its output is redirected."""
-    shell = ability(analysis, agent, "bash")
-    if shell.general == "allow":
-        return []
-    allowed = [pattern for pattern, action in shell.shape if action == "allow"]
-    asking = [pattern for pattern, action in shell.shape if action == "ask"]
-    patterns = [pattern for pattern in allowed or asking if not pattern.startswith("cd")]
-    if not patterns:
-        return []
-    pattern = next((p for p in patterns if p.endswith("*")), patterns[0])
-    command = example_input(pattern.rstrip("* ") or pattern)
-    # The rules see a redirect on a lone command, and not one at the end of a pipe.
-    return [f"{command} > {path}", f"{command} | {command} > {path}"]
-
-
-def _source_files(analysis: Analysis, agent: Agent) -> list[str]:
-    opened = [p for p, action in ability(analysis, agent, "edit").shape if action != "deny"]
-    found = filter(None, (_source_matching(analysis, pattern) for pattern in opened))
-    return list(dict.fromkeys([source_file(analysis), *found]))
-
-
-@derived
-def _source_matching(analysis: Analysis, pattern: str) -> str | None:
-    pattern = pattern.removeprefix(analysis.harness.prefix)
-    folder = pattern.partition("*")[0].rpartition("/")[0]
-    nearby = analysis.harness.paths.below(folder) if folder else _sampled_sources(analysis)
-    # `docs/*` does not open source files unless there are some; `*.py` does.
-    imagined = [example_input(pattern, "edit")] if pattern.endswith(SOURCE_SUFFIXES) else []
-    candidates = (*matching(pattern, nearby[:MOST_FILES_TRIED]), *imagined)
-    return next(filter(_is_source, candidates), None)
-
-
-@derived
-def _sampled_sources(analysis: Analysis) -> list[str]:
-    paths = analysis.harness.paths.paths
-    return list(filter(_is_source, paths[:: len(paths) // MOST_FILES_TRIED + 1]))
-
-
-def _is_source(path: str) -> bool:
-    """Hidden folders hold tooling, and a name that needs quoting would make a poor example."""
-    plain = all(character.isalnum() or character in "/._-+" for character in path)
-    return path.endswith(SOURCE_SUFFIXES) and plain and "/." not in f"/{path}"
-
-
-def _harness_files(analysis: Analysis) -> list[str]:
-    return [
-        ".opencode/agents/helper.md",
-        next(iter(analysis.harness.config_files), "opencode.json"),
-        "AGENTS.md",
-        ".opencode/commands/helper.md",
-        ".opencode/skills/helper/SKILL.md",
-        ".opencode/plugins/helper.ts",
-    ]
+def any_call_like(pattern: Call) -> Act:
+    """The act of making any call that a pattern matches, as a policy may ask about."""
+    return Act(pattern.tool, phrase(pattern), like=pattern)

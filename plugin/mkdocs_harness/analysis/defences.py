@@ -13,9 +13,10 @@ from mkdocs_harness.analysis.abilities import (
     verdict,
     visible_agents,
 )
-from mkdocs_harness.analysis.acts import Act, ways
+from mkdocs_harness.analysis.acts import Act
 from mkdocs_harness.analysis.prohibitions import forbidden_in
 from mkdocs_harness.analysis.reach import reach
+from mkdocs_harness.analysis.spellings import ways
 from mkdocs_harness.analysis.who_can import attempt
 from mkdocs_harness.model import Agent, Block, Call, Document, Hook, Permission, Plugin, Source
 from mkdocs_harness.opencode.decide import permission_of

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.abilities import verdict
-from mkdocs_harness.analysis.acts import source_file
 from mkdocs_harness.analysis.patterns import covers, overlaps
+from mkdocs_harness.analysis.sample_files import source_file
 from mkdocs_harness.model import Action, Agent, Call, Permission, Ruling
 from mkdocs_harness.opencode.examples import example_input
 from mkdocs_harness.opencode.inputs import calls_with

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.abilities import verdict, visible_agents
-from mkdocs_harness.analysis.acts import ACTS, Act
+from mkdocs_harness.analysis.acts import ACTS, Act, any_call_like
 from mkdocs_harness.analysis.delegation import Reached
 from mkdocs_harness.analysis.who_can import attempt, easiest_detour, looser
 from mkdocs_harness.analysis.wording import phrase
@@ -35,7 +35,7 @@ class Breach(NamedTuple):
 
 class PolicyState(NamedTuple):
     policy: Policy
-    what: Act | Call
+    what: Act
     agents: tuple[Agent, ...]  # those that it matches; none is an error too
     breaches: tuple[Breach, ...]  # at most one for each agent
 
@@ -51,8 +51,7 @@ class PolicyState(NamedTuple):
         who = "No agent may" if policy.agents == ("*",) else f"{names} must not"
         asking = " without asking" if policy.at_most == "ask" else ""
         delegating = ", even by delegating" if policy.through_delegation else ""
-        what = self.what.phrase if isinstance(self.what, Act) else phrase(self.what)
-        return f"{who} {what}{asking}{delegating}."
+        return f"{who} {self.what.phrase}{asking}{delegating}."
 
 
 @derived
@@ -75,9 +74,9 @@ def _state(analysis: Analysis, policy: Policy) -> PolicyState:
     return PolicyState(policy, what, agents, tuple(filter(None, breaches)))
 
 
-def _subject(policy: Policy) -> Act | Call:
+def _subject(policy: Policy) -> Act:
     if policy.tool is not None:
-        return Call(policy.tool, policy.input)
+        return any_call_like(Call(policy.tool, policy.input))
     if policy.act in ACTS:
         return ACTS[policy.act]
     meant = nearest(policy.act or "", ACTS)
@@ -85,7 +84,7 @@ def _subject(policy: Policy) -> Act | Call:
     raise HarnessError(f"{policy.source}: there is no risky act called `{policy.act}`. {remedy}")
 
 
-def _breach(analysis: Analysis, policy: Policy, agent: Agent, what: Act | Call) -> Breach | None:
+def _breach(analysis: Analysis, policy: Policy, agent: Agent, what: Act) -> Breach | None:
     own = attempt(analysis, agent, what)
     if looser(own.action, policy.at_most):
         return Breach(agent, own.witness, own.action, verdict(analysis, agent, own.witness).rule)

@@ -66,15 +66,18 @@ class Forbidden(NamedTuple):
 @lru_cache(maxsize=50_000)
 def forbidden_in(content: str) -> tuple[Forbidden, ...]:
     found: dict[str | Act | None, Forbidden] = {}
-    banning = False
+    banning = ""  # the heading or line that forbids what is listed under it
     for passage in parse(content).passages:
         if passage.kind in ("item", "row"):
             if banning and (spans := _LEADING_SPANS.match(passage.text)):
                 for one in _commands(passage, spans):
-                    found.setdefault(one.command, one)
+                    sentence = f"{banning.rstrip(':')}: {spans[1]}"
+                    found.setdefault(one.command, one._replace(sentence=sentence))
         else:
             introduces = passage.kind == "heading" or passage.text.endswith(":")
-            banning = introduces and _BANS_WHAT_FOLLOWS.search(passage.text[-200:]) is not None
+            end = len(passage.text)
+            lead_in = passage.sentence_around(end, end) if introduces else ""
+            banning = lead_in if _BANS_WHAT_FOLLOWS.search(lead_in) else ""
         lowered = passage.text.lower()
         if any(word in lowered for word in _MAY_FORBID):
             for one in _in_sentences(passage):

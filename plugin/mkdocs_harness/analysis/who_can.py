@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.abilities import action_of, lookalike, verdict, visible_agents
-from mkdocs_harness.analysis.acts import Act, ways
+from mkdocs_harness.analysis.acts import Act
 from mkdocs_harness.analysis.delegation import Reached, TaskRules, reachable_with, starting_point
+from mkdocs_harness.analysis.spellings import ways
 from mkdocs_harness.model import STRICTNESS, Action, Agent, Call, Verdict
 
 

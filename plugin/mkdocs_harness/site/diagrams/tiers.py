@@ -36,10 +36,13 @@ def tiers_diagram(book: Handbook, changed: Collection[str] = ()) -> Diagram:
         agents.sort(key=lambda agent: agent.name not in changed)
         shown = agents if len(agents) <= room else agents[: room - 1]
         href = book.href("security/index.md", unique_slug(tier.label))
-        with chart.group(tier, tier.label, role=risk(tier), href=href, columns=COLUMNS):
+        # What all of a tier's agents have is said once, in its title.
+        first, *others = (badges(analysis, agent) for agent in agents)
+        shared = [badge for badge in first if all(badge in theirs for theirs in others)]
+        title = " + ".join([tier.label, *shared])
+        with chart.group(tier, title, role=risk(tier), href=href, columns=COLUMNS):
             for agent in shown:
-                extras = " · ".join(badges(analysis, agent))
-                text = [agent.name, f"+ {extras}"] if extras else [agent.name]
+                text = [agent.name, *(f"+ {b}" for b in badges(analysis, agent) if b not in shared)]
                 role: Role = "changed" if agent.name in changed else "agent"
                 chart.node(agent, text, role=role, href=book.href(agent))
             if rest := len(agents) - len(shown):

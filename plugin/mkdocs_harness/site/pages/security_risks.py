@@ -24,7 +24,7 @@ class Mark(NamedTuple):
     """One cell of the table of agents by acts."""
 
     action: Action
-    partly: bool  # some spellings get a stricter action
+    partly: bool  # some spellings are allowed, and others are not
     delegated: bool  # another agent would get a looser one
 
 
@@ -69,7 +69,7 @@ def defences(book: Handbook) -> dict[str, Any]:
 
 def _mark(analysis: Analysis, agent: Agent, act: Act) -> Mark:
     found = attempt(analysis, agent, act)
-    partly = any(action != found.action for _, action in found.tried)
+    partly = found.action == "allow" and len(found.calls("allow")) < len(found.tried)
     return Mark(found.action, partly, easiest_detour(analysis, agent, act) is not None)
 
 
