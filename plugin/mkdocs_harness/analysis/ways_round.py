@@ -20,9 +20,9 @@ from mkdocs_harness.analysis.acts import (
     EDIT_SOURCE,
     Act,
     Spellings,
-    source_file,
-    ways,
 )
+from mkdocs_harness.analysis.spellings import ways
+from mkdocs_harness.analysis.sample_files import source_file
 from mkdocs_harness.analysis.commands import runner
 from mkdocs_harness.analysis.delegation import Reached
 from mkdocs_harness.analysis.erased_denies import erased_denies
