@@ -9,14 +9,14 @@ from html import escape
 from mkdocs_harness.text.secrets import mask
 
 # Control characters but for tab and newline, bidirectional overrides, and lone surrogates.
-UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 # Entities, unlike backslashes, mean the same in CommonMark, Python-Markdown and raw HTML.
 _MARKUP = re.compile(
     r"""[&<>"\\`*\[\]|{}~$#^]
     | (?<![^\W_])_ | _(?![^\W_])     # inside a word, an underscore is only itself
     | :(?=[\w+-]+:)                  # an emoji, which some hosts fetch as an image
-    | ^[-+=:!?/ ] | (?<=\d)[.)](?=\s|$)  # what could open a block
+    | ^[-+=:!?/] | ^[ ](?=\s|[-+]) | (?<=\d)[.)](?=\s|$)  # what could open a block
     """,
     re.VERBOSE,
 )
@@ -24,7 +24,7 @@ _CODE_SPAN = re.compile(r"`([^`]+)`")
 
 
 def printable(text: str) -> str:
-    return mask(UNPRINTABLE.sub("", text))
+    return mask(_UNPRINTABLE.sub("", text))
 
 
 def terminal(text: str) -> str:
