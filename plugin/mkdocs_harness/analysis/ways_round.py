@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from mkdocs_harness.analysis import Analysis, derived
@@ -21,16 +21,17 @@ from mkdocs_harness.analysis.acts import (
     Act,
     Spellings,
 )
-from mkdocs_harness.analysis.spellings import ways
-from mkdocs_harness.analysis.sample_files import source_file
 from mkdocs_harness.analysis.commands import runner
 from mkdocs_harness.analysis.delegation import Reached
-from mkdocs_harness.analysis.erased_denies import erased_denies
+from mkdocs_harness.analysis.erased_denies import erased_denies, is_exemption
+from mkdocs_harness.analysis.sample_files import source_file
+from mkdocs_harness.analysis.spellings import ways
 from mkdocs_harness.analysis.who_can import attempt, easiest_detour, looser
 from mkdocs_harness.model import Action, Agent, Call, Command, Permission, Source
 
 WayKind = Literal[
     "erased-deny",  # a later, wider rule undoes a deny of the config or of OpenCode
+    "exemption",  # the same, by a rule that names what it allows, so it was surely meant
     "shell-write",  # `edit` is limited, and the shell writes the file
     "respelling",  # a deny catches one spelling of an act, and another gets through
     "delegation",  # an agent within its reach makes the call for it
@@ -67,6 +68,11 @@ def ways_round(analysis: Analysis) -> tuple[WayRound, ...]:
     return tuple(way for agent in visible_agents(analysis) for way in ways_of(analysis, agent))
 
 
+def escaping_agents(analysis: Analysis) -> set[Agent]:
+    """Those that get past a limit which was meant to bind them."""
+    return {way.agent for way in ways_round(analysis) if way.kind != "exemption"}
+
+
 @derived
 def ways_of(analysis: Analysis, agent: Agent) -> tuple[WayRound, ...]:
     twin = lookalike(analysis, agent)
@@ -93,10 +99,6 @@ def unchecked_injections(analysis: Analysis) -> tuple[Unchecked, ...]:
 
 @derived
 def _own_ways(analysis: Analysis, agent: Agent) -> tuple[WayRound, ...]:
-    erased = (
-        WayRound("erased-deny", agent, call, denies, call, action, rule)
-        for call, action, rule, denies in erased_denies(analysis, agent)
-    )
     writes = list(_writes(analysis, agent))
     # Once the shell writes one file, it is no news that it writes the harness's too.
     acts = [act for act in ACTS.values() if act != EDIT_SOURCE and (act.ways or not writes)]
@@ -106,27 +108,26 @@ def _own_ways(analysis: Analysis, agent: Agent) -> tuple[WayRound, ...]:
         for spellings in ways(analysis, agent, act)
         for way in _respelling(analysis, agent, act, spellings)
     )
-    return (*erased, *writes, *respellings)
+    return (*_erasures(analysis, agent), *writes, *respellings)
+
+
+def _erasures(analysis: Analysis, agent: Agent) -> Iterator[WayRound]:
+    for call, action, rule, denies in erased_denies(analysis, agent):
+        kind: WayKind = "exemption" if is_exemption(rule, denies[0]) else "erased-deny"
+        yield WayRound(kind, agent, call, denies, call, action, rule)
 
 
 def _writes(analysis: Analysis, agent: Agent) -> Iterator[WayRound]:
     edit, *lines = ways(analysis, agent, EDIT_SOURCE)[0]
-    way = _past(analysis, agent, "shell-write", EDIT_SOURCE, edit, lines)
-    if way:
-        yield way
+    yield from _past(analysis, agent, "shell-write", EDIT_SOURCE, edit, lines)
     if attempt(analysis, agent, EDIT_SOURCE).action != "allow":
         bare = Call("bash", f"> {edit.input}")
-        yield from filter(
-            None, [_past(analysis, agent, "bare-redirect", EDIT_SOURCE, edit, [bare])]
-        )
+        yield from _past(analysis, agent, "bare-redirect", EDIT_SOURCE, edit, [bare])
 
 
-def _respelling(
-    analysis: Analysis, agent: Agent, act: Act, spellings: Spellings
-) -> Iterator[WayRound]:
+def _respelling(analysis: Analysis, agent: Agent, act: Act, spellings: Spellings) -> list[WayRound]:
     stopped = next((call for call in spellings if _denied_on_purpose(analysis, agent, call)), None)
-    if stopped:
-        yield from filter(None, [_past(analysis, agent, "respelling", act, stopped, spellings)])
+    return _past(analysis, agent, "respelling", act, stopped, spellings) if stopped else []
 
 
 def _denied_on_purpose(analysis: Analysis, agent: Agent, call: Call) -> bool:
@@ -145,8 +146,8 @@ def _past(
     kind: WayKind,
     act: Act,
     stopped: Call,
-    spellings: Spellings | list[Call],
-) -> WayRound | None:
+    spellings: Sequence[Call],
+) -> list[WayRound]:
     """The loosest of some spellings, if that is looser than the call that is stopped."""
     limit = verdict(analysis, agent, stopped)
     for action in ("allow", "ask"):
@@ -154,8 +155,8 @@ def _past(
         if calls and limit.rule and looser(action, limit.action):
             rule = verdict(analysis, agent, calls[0]).rule
             way = WayRound(kind, agent, stopped, (limit.rule,), calls[0], action, rule, act)
-            return way._replace(others=tuple(calls[1:]))
-    return None
+            return [way._replace(others=tuple(calls[1:]))]
+    return []
 
 
 def _delegations(analysis: Analysis, agent: Agent) -> Iterator[WayRound]:
@@ -165,7 +166,7 @@ def _delegations(analysis: Analysis, agent: Agent) -> Iterator[WayRound]:
         probes.append((DELETE_TREE, DELETE_TREE.ways[0][0]))
     for act, stopped in probes:
         limit = verdict(analysis, agent, stopped)
-        detour = easiest_detour(analysis, agent, act, limit.action)
+        detour = easiest_detour(analysis, agent, stopped) or easiest_detour(analysis, agent, act)
         if detour and limit.rule:
             witness = detour.attempt.witness
             rule = verdict(analysis, detour.to.agent, witness, True).rule

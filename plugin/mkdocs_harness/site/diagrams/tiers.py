@@ -25,15 +25,11 @@ _MEANINGS: Mapping[Mark, str] = {
 def tiers_diagram(book: Handbook, changed: Collection[str] = ()) -> Diagram:
     """The most powerful tier comes first. `changed` names the agents to mark, and show first."""
     analysis = book.analysis
-    groups = {
-        tier: shown
-        for tier, agents in tiers(analysis).items()
-        if (shown := [agent for agent in agents if agent in book.kinds])
-    }
+    groups = tiers(analysis)
     room = _room([len(agents) for agents in groups.values()])
     chart = Flowchart("Security tiers", "TB", _MEANINGS)
-    for tier, agents in groups.items():
-        agents.sort(key=lambda agent: agent.name not in changed)
+    for tier, members in groups.items():
+        agents = sorted(members, key=lambda agent: agent.name not in changed)
         shown = agents if len(agents) <= room else agents[: room - 1]
         href = book.href("security/index.md", unique_slug(tier.label))
         # What all of a tier's agents have is said once, in its title.

@@ -12,7 +12,7 @@ from mkdocs_harness.analysis.matrix import matrix
 from mkdocs_harness.analysis.models import model_uses, overrides, second_opinion
 from mkdocs_harness.analysis.policy import policy_states
 from mkdocs_harness.analysis.tiers import badges, tiers
-from mkdocs_harness.analysis.ways_round import unchecked_injections, ways_round
+from mkdocs_harness.analysis.ways_round import escaping_agents, unchecked_injections, ways_round
 from mkdocs_harness.model import Agent, Block
 from mkdocs_harness.site.diagrams.tiers import risk, tiers_diagram
 from mkdocs_harness.site.handbook import Handbook, PagePlan
@@ -55,7 +55,7 @@ def overview(book: Handbook, *, has_ways: bool) -> Context:
         ],
         "picture": tiers_diagram(book),
         "has_ways": has_ways,
-        "with_ways": len({way.agent for way in ways_round(analysis)}) if has_ways else 0,
+        "with_ways": len(escaping_agents(analysis)) if has_ways else 0,
         "policies": () if book.public else policy_states(analysis),
         "models": [use for use in model_uses(analysis) if use.model],
         "opaque": opaque_plugins(analysis),

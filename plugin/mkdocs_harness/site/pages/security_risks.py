@@ -9,9 +9,13 @@ from typing import Any, NamedTuple, TypeVar
 from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.acts import ACTS, Act
 from mkdocs_harness.analysis.defences import defence, interceptors, opaque_plugins, prohibitions
-from mkdocs_harness.analysis.erased_denies import is_exemption
 from mkdocs_harness.analysis.tiers import tiers
-from mkdocs_harness.analysis.ways_round import WayRound, unchecked_injections, ways_round
+from mkdocs_harness.analysis.ways_round import (
+    WayRound,
+    escaping_agents,
+    unchecked_injections,
+    ways_round,
+)
 from mkdocs_harness.analysis.who_can import attempt, easiest_detour
 from mkdocs_harness.model import STRICTNESS, Action, Agent
 from mkdocs_harness.site.handbook import Handbook
@@ -48,9 +52,9 @@ def who_can(book: Handbook) -> dict[str, Any]:
 
 def ways(book: Handbook) -> dict[str, Any]:
     analysis = book.analysis
-    kinds = grouped(ways_round(analysis), _section)
+    kinds = grouped(ways_round(analysis), lambda way: way.kind)
     return {
-        "affected": len({way.agent for way in ways_round(analysis)}),
+        "affected": len(escaping_agents(analysis)),
         "kinds": {kind: list(grouped(found, _row).values()) for kind, found in kinds.items()},
         "injections": unchecked_injections(analysis),
         "interceptors": partial(interceptors, analysis),
@@ -81,14 +85,7 @@ def _answers(analysis: Analysis, agents: list[Agent], act: Act) -> list[Any]:
     return sorted(groups.items(), key=lambda group: STRICTNESS[group[0][0].action])
 
 
-def _section(way: WayRound) -> str:
-    erases = way.kind == "erased-deny"
-    if erases and way.rule and all(is_exemption(way.rule, deny) for deny in way.limits):
-        return "exemption"
-    return way.kind
-
-
 def _row(way: WayRound) -> Hashable:
     limits = tuple(rule[:4] for rule in way.limits)
-    rule = way.rule[:4] if way.rule and way.kind == "erased-deny" else None
+    rule = way.rule[:4] if way.rule and way.kind in ("erased-deny", "exemption") else None
     return limits, rule, way.stopped, way.witness, way.action, way.others, way.via
