@@ -48,7 +48,7 @@ _SKILL_FOLDER = re.compile(r"skills?/([^/.]+)(?:/SKILL\.md)?")
 _MADE_UP = re.compile(
     r"(?:^|[/_-])(?:my|your|some|foo|bar|baz|name|xx+|yy+|nn+|[xyzn])(?:$|[/_.-])"
     r"|(?:^|/)(?:example|sample|new|other)[-_]?(?:skill|agent|command|rule|file)?(?:$|[/.])"
-    r"|^(?:skill|(?:sub)?agent|command|mention|file|tool|task|true|false)s?$",
+    r"|^(?:skill|(?:sub-?)?agent|command|mention|file|tool|task|true|false)s?$",
     re.IGNORECASE,
 )
 # Words that make a mention something other than a pointer to what should be there.
@@ -67,8 +67,8 @@ _AROUND = re.compile(  # § stands for the mention
     re.IGNORECASE,
 )
 _USES = re.compile(
-    r"\b(?:load|activate|use|invoke|run|call|type|via|ask|spawn|launch|dispatch|(?:delegate|hand off) to)"
-    r"s?:? (?:the )?`?$",
+    r"\b(?:load|activate|use|invoke|run|call|type|via|ask|spawn|launch|dispatch"
+    r"|(?:delegate|hand off) to)s?:? (?:the )?`?$",
     re.IGNORECASE,
 )
 _LOOSE_VERB = re.compile(r"(?:uses?|via):? `?$", re.IGNORECASE)
@@ -165,7 +165,9 @@ def _missing_name(mention: Mention, kind: NamedKind) -> _Missing | None:
     if kind == "command":  # nearly always the shell's
         return None
     if form == "delegation":
-        return _Missing(kind, name, False) if mention.quoted else None
+        is_named = is_used and is_distinctive(name)
+        certain = is_named and mention.quoted
+        return _Missing(kind, name, certain) if is_named or mention.quoted else None
     if mention.quoted and (is_used or is_distinctive(name)):
         return _Missing(kind, name, True)
     return _Missing(kind, name, kind == "skill") if is_used and is_distinctive(name) else None
@@ -208,7 +210,7 @@ def _nearest(analysis: Analysis, kind: MissingKind, name: str) -> str | None:
     harness = analysis.harness
     if kind == "file":
         paths = _paths_by_stem(analysis)
-        return paths.get(nearest(stem(name), paths) or "")
+        return None if stem(name).isupper() else paths.get(nearest(stem(name), paths) or "")
     if kind == "command":
         return nearest(name, [*harness.commands, *harness.skills])
     return nearest(name, harness.agents if kind == "agent" else harness.skills)

@@ -12,10 +12,11 @@ from mkdocs_harness.prose import Mention
 from mkdocs_harness.prose.mentions import KIND_WORDS
 
 # Agents are often named so, and the word far more often means something else.
-_ORDINARY = frozenset(
-    "all ask audit build chat check code commit compaction config data debug default deploy design "
-    "dev docs explore fix general git implement init lint main plan read refactor release research "
-    "review run search security spec summary task test title verify web write".split()
+_ORDINARY = re.compile(
+    "all|ask|audit|build|chat|check|code|commit|compaction|config|data|debug|default|deploy|design"
+    "|dev|docs|explore|fix|general|git|implement|init|lint|main|plan|read|refactor|release|research"
+    "|review|run|search|security|spec|summary|task|test|title|verify|web|write",
+    re.IGNORECASE,
 )
 # Where a bare name fits several kinds, the first is the one that prompts mean most often.
 _KINDS: tuple[Kind, ...] = (
@@ -28,7 +29,7 @@ _KINDS: tuple[Kind, ...] = (
     "rule",
     "reference",
 )
-_KIND_CUES = {kind: kind for kind in _KINDS} | {kind: words for kind, words in KIND_WORDS.items()}
+_KIND_CUES = {kind: kind for kind in _KINDS} | KIND_WORDS
 _INTRODUCTIONS = ("the ", "The ", " to ", ": ")
 _PLAIN_WORD = re.compile("[A-Za-z][a-z]*|[A-Z]+")
 
@@ -67,6 +68,10 @@ def resolve(analysis: Analysis, block: Block, mention: Mention) -> Block | None:
     """The block that a mention in `block` names, which may be `block` itself."""
     if mention.form in ("path", "link"):
         target = block_at(analysis, block, mention.name)
+        # `plan.md` is more often what the work produces than the command or agent of that name.
+        is_product = mention.form == "path" and not is_distinctive(mention.name.removesuffix(".md"))
+        if is_product and target and target.kind in ("agent", "command"):
+            return None
     elif candidates := named(analysis, mention.name):
         target = _choose(block, mention, candidates)
     else:
@@ -112,7 +117,7 @@ def _is_only_wording(mention: Mention) -> bool:
     if mention.kind == "command":
         return True
     is_introduced = mention.passage.text.endswith(_INTRODUCTIONS, 0, mention.start)
-    return mention.name.casefold() in _ORDINARY and not is_introduced
+    return _ORDINARY.fullmatch(mention.name) is not None and not is_introduced
 
 
 def _choose(origin: Block, mention: Mention, candidates: Mapping[Kind, Block]) -> Block | None:
@@ -125,7 +130,7 @@ def _choose(origin: Block, mention: Mention, candidates: Mapping[Kind, Block]) -
         return None
     fitting = [candidates[kind] for kind in _KINDS if kind in candidates]
     fitting.sort(key=lambda block: block is origin)
-    is_ordinary = mention.name.casefold() in _ORDINARY
+    is_ordinary = _ORDINARY.fullmatch(mention.name) is not None
     contexts = [] if is_ordinary else [mention.sentence]
     if mention.is_label or not is_ordinary:
         contexts.append(mention.topic)

@@ -105,12 +105,7 @@ def _by_ending(by_ending: dict[str, dict[str, Block]], written: str) -> Block | 
     if not written.endswith(".md") or written in _COMMON_NAMES:
         return None
     owners = by_ending.get(written.removeprefix("./"), {})
-    if len(owners) != 1:
-        return None
-    [block] = owners.values()
-    # `plan.md` is more often a file that the work produces than the command or agent of that name.
-    is_plain = "/" not in written and "-" not in written
-    return None if is_plain and block.kind not in ("rule", "reference") else block
+    return next(iter(owners.values())) if len(owners) == 1 else None
 
 
 @derived

@@ -25,10 +25,10 @@ _WORKFLOW_WORDS = re.compile(
     re.IGNORECASE,
 )
 _TASK_VERB = re.compile(
-    r"(?:\w+ly )?(?:(?:manag|sav|analy[sz]|creat|diagnos|execut|generat|investigat|migrat|orchestrat|prepar|releas|resolv"
-    r"|triag|updat|upgrad|validat|writ|captur|conven|produc|merg|driv)(?:e|es|ing)"
-    r"|(?:audit|monitor|interview|build|check|commit|conduct|convert|debug|deploy|draft|find|fix|perform|publish|renew"
-    r"|review|run|scaffold|scan|set up|sync|verif[yi])(?:e?s|ing)?)\b",
+    r"(?:\w+ly )?(?:analy[sz]|audit|build|captur|check|commit|conduct|conven|convert|creat|debug"
+    r"|deploy|diagnos|draft|driv|execut|find|fix|generat|interview|investigat|manag|merg|migrat"
+    r"|monitor|orchestrat|perform|prepar|produc|publish|releas|renew|resolv|review|run|sav|scaffold"
+    r"|scan|sets? up|sync|triag|updat|upgrad|validat|verif[yi]|writ)(?:e|e?s|ing)?\b",
     re.IGNORECASE,
 )
 _SHORTEST_PROCEDURE = 3

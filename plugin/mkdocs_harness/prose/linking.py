@@ -33,7 +33,8 @@ def with_links(prose: Prose, link_for: LinkFor, anchors: Mapping[str, str]) -> s
             files[mention.name] = href
         else:
             by_passage.setdefault(mention.passage, []).append((mention, href))
-    pieces, done = [], 0
+    pieces: list[str] = []
+    done = 0
     for passage, linked in sorted(by_passage.items(), key=lambda entry: entry[0].span):
         for start, end, href in _places(prose.html, passage, linked):
             pieces += prose.html[done:start], _OURS.format(href, prose.html[start:end])

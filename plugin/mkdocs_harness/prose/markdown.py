@@ -13,29 +13,32 @@ from typing import Any
 
 import comrak
 
-from mkdocs_harness.text.escape import UNPRINTABLE, printable
+from mkdocs_harness.text.escape import printable
 
 TAG_CLASS = "harness-tag"  # of the paragraph that shows a line such as <role>
 
-# Opens a line that would start an HTML block or a footnote, so that it is a paragraph like any.
+# Stands before what would start an HTML block or a footnote, so that it is a paragraph like any.
+# It also ends the nesting of quotes, whose cost grows with the square of their depth.
 _GUARD = "\x01"
-_UNGUARDED = re.compile(r"\n[ \t>*+\-\d.)]*+(?=<|\[\^)")
+_UNGUARDED = re.compile(r"\n[ \t>*+\-\d.)]*+(?=<|\[\^)|\n(?:[ \t*+\-\d.)]*+>){50}")
 # A heading is the one block that fits on a line and ends whatever came before it.
 _AS_HEADING = f"###### {_GUARD}{_GUARD}"
 _TAG_HEADING = re.compile(rf"<h6( [^>]*)>{_GUARD}{_GUARD}(.*)</h6>")
 _TAG_LINE = re.compile(r"^[ \t]*+<(/?)([A-Za-z_][\w.:-]*+)(?:[ \t/][^<>\n]*+)?>[ \t]*+$", re.M)
 _FENCE = re.compile(r"[ \t]*+(?:[-*+] |\d{1,9}[.)] )?(`{3,}+(?=[^`]*+$)|~{3,}+)")
 _INLINE_POSITION = re.compile(r'(<(?:code|strong|em|t[dh]|a|del|br|img)) data-sourcepos="[^"]*"')
+_MOST_ADDRESSES = 2_000  # comrak links e-mail addresses in quadratic time
 _SPELLING = re.compile(r"&#|&(?:lowbar|UnderBar|period);|\\[_.-]")
 _TAG = re.compile(r"<[^>]*>")
 
 
 def to_html(content: str) -> str:
-    source = printable(content) if UNPRINTABLE.search(content) else content
+    source = printable(content)
     if _TAG_LINE.search(source):
         source = "\n".join(_set_tags_apart(source.split("\n")))
     source = _UNGUARDED.sub(rf"\g<0>{_GUARD}", "\n" + source)[1:]
-    html = _INLINE_POSITION.sub(r"\1", comrak.render_markdown(source, **_options()))
+    options = _options(autolink=source.count("@") <= _MOST_ADDRESSES)
+    html = _INLINE_POSITION.sub(r"\1", comrak.render_markdown(source, **options))
     if _AS_HEADING in source:
         html = _TAG_HEADING.sub(rf'<p\1 class="{TAG_CLASS}">\2</p>', html).replace(_AS_HEADING, "")
     html = html.replace(_GUARD, "")
@@ -60,10 +63,11 @@ def unescape(html: str) -> str:
 
 
 @cache
-def _options() -> dict[str, Any]:
+def _options(*, autolink: bool) -> dict[str, Any]:
     extension = comrak.ExtensionOptions()
     extension.table = extension.tasklist = extension.alerts = True
-    extension.strikethrough = extension.autolink = extension.cjk_friendly_emphasis = True
+    extension.strikethrough = extension.cjk_friendly_emphasis = True
+    extension.autolink = autolink
     parse = comrak.ParseOptions()
     parse.default_info_string = _GUARD  # so that every fence has a class, and indented code none
     render = comrak.RenderOptions()

@@ -20,7 +20,7 @@ KIND_WORDS: dict[NamedKind, str] = {
 class _Pattern(NamedTuple):
     form: Form
     kind: NamedKind | None
-    regex: re.Pattern[str]  # `name`, and `mark` if a sign before the name belongs to it
+    regex: re.Pattern[str]  # its first group starts the mention: `name`, or a `mark` before it
 
 
 def _pattern(form: Form, kind: NamedKind | None, regex: str) -> _Pattern:
@@ -35,6 +35,7 @@ _START = r"(?<![A-Za-z0-9_/.@$<{*-])"
 _END = r"(?![/<{*$(-]|\.[A-Za-z0-9])"
 _NAME = rf"(?P<name>{_QUOTED}|{_NESTED}{_END})"
 _MORE_NAMES = r"(?:(?:,|,?\s(?:and|or))\s`[\w-]{1,99}+`){0,9}+"
+_BEFORE_NAME = r"""(?:s?[:：]\s?[`"']?|s?\s\(`|\s(?:named\s|called\s)?[`"']|(?<![ -~])`)"""
 _PATH_PART = r"[A-Za-z0-9_~$*{}<>-]"
 
 _SKILL_CALL = _pattern(
@@ -51,7 +52,7 @@ _SLASH = _pattern(
 _AT = _pattern(
     "at", "agent", rf"(?P<mark>@)(?<![A-Za-z0-9_/.]@)(?P<name>{_NESTED}|[^\W\d][\w-]*+){_END}"
 )
-_QUOTED_PATH = _pattern("path", None, r"`@?(?P<name>[\w.~-]++(?:/[\w. -]*+)*+(?<=\.md))`")
+_QUOTED_PATH = _pattern("path", None, r"`(?P<mark>@?)(?P<name>[\w.~-]++(?:/[\w. -]*+)*+(?<=\.md))`")
 _PATH = _pattern(
     "path",
     None,
@@ -71,11 +72,10 @@ _LABEL = _pattern("word", None, r"(?:^|(?<=\| ))(?P<name>[a-z][a-z_]++)(?=$|: | 
 
 def _phrases(kind: NamedKind) -> tuple[_Pattern, ...]:
     words = rf"(?i:{KIND_WORDS[kind]})"
-    before = rf"(?<![A-Za-z/-]){words}(?:s?[:：]\s?[`\"']?|s?\s\(`|\s(?:named\s|called\s)?[`\"']|(?<![ -~])`)"
     return (
-        _pattern("phrase", kind, rf"{_START}{_NAME}[`\"']?\s?(?<![\w-]){words}(?![A-Za-z/_-])"),
+        _pattern("phrase", kind, rf"{_START}{_NAME}[`\"']?\s?(?<![\w-]){words}(?![A-Za-z/_-]| `)"),
         _pattern("phrase", kind, rf"`{_NAME}(?=`{_MORE_NAMES}\s{words}s?(?![A-Za-z/_-]))"),
-        _pattern("phrase", kind, before + _NAME),
+        _pattern("phrase", kind, rf"(?<![A-Za-z/-]){words}{_BEFORE_NAME}{_NAME}"),
     )
 
 
@@ -88,8 +88,8 @@ _KIND_CUES: dict[NamedKind, tuple[str, ...]] = {
 _IN_PROSE = (
     ("skill(", (_SKILL_CALL,)),
     ("subagent_type", (_TASK_CALL,)),
-    ("@", (_AT,)),
     (".md`", (_QUOTED_PATH,)),
+    ("@", (_AT,)),
     ("/", (_SLASH, _PATH)),
     (".md", (_PATH,)),
     *((cue, _phrases(kind)) for kind, cues in _KIND_CUES.items() for cue in cues),
@@ -138,7 +138,7 @@ def mentions_in_code(language: str, code: str, first_line: int) -> Iterator[Ment
     if not (is_prose or _CODE_CUE.search(code)):
         return
     for line, text in enumerate(code.split("\n"), first_line):
-        patterns = []
+        patterns: list[_Pattern] = []
         if is_prose and ("/" in text or "@" in text):
             patterns += _SLASH, _AT
         if _CODE_CUE.search(text):
@@ -158,9 +158,9 @@ def link_path(href: str) -> str:
 def _scan(passage: Passage, patterns: list[_Pattern], topic: str = "") -> list[Mention]:
     text = passage.text
     matches = [
-        (match.start("name") - (form in ("slash", "at")), rank, match.end("name"), match["name"])
-        for rank, (form, _, regex) in enumerate(patterns)
-        for match in regex.finditer(text)
+        (match.start(1), rank, match.end("name"), match["name"])
+        for rank, pattern in enumerate(patterns)
+        for match in pattern.regex.finditer(text)
     ]
     matches.sort()
     found = []

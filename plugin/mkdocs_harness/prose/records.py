@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 NamedKind = Literal["agent", "skill", "command"]
 PassageKind = Literal["paragraph", "heading", "item", "row", "tag", "code"]
+StepForm = Literal["named", "numbered", "list"]  # "Step 1", "1. Title", or an item of a workflow
 Form = Literal[
     "call",  # skill("x"), subagent_type: x
     "slash",  # /x
@@ -96,7 +97,7 @@ class Step(NamedTuple):
     first: int
     last: int
     label: str  # as written: "Step 1", "Phase B" or "3"
-    form: Literal["named", "numbered", "list"]  # "Step 1", "1. Title", or an item of a workflow
+    form: StepForm
 
 
 class Mention(NamedTuple):

@@ -110,7 +110,8 @@ def _finished(
     if "&lt;" in html:
         html = _LINE_BREAK_OR_CODE.sub(_line_break, html)
     # Code goes in last, so that nothing here touches what `shown` returns.
-    pieces, done = [], 0
+    pieces: list[str] = []
+    done = 0
     for match in CODE_BLOCK.finditer(html):
         pieces += _in_material_markup(html[done : match.start()]), shown(match)
         done = match.end()

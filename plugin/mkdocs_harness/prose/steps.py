@@ -7,7 +7,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from mkdocs_harness.prose.records import Item, Section, Step
+from mkdocs_harness.prose.records import Item, Section, Step, StepForm
 
 if TYPE_CHECKING:
     from mkdocs_harness.prose.text import Prose
@@ -15,15 +15,16 @@ if TYPE_CHECKING:
 _STEP_WORDS = (
     "step|phase|stage|paso|fase|etapa|passo|étape|schritt|шаг|этап|фаза|步骤|阶段|ステップ|단계"
 )
+_HAN_NUMBER = "[一二三四五六七八九十]++"
 _TITLE = r"[\s:：.)、—–-]*+(?P<title>.*)"
 _NAMED = re.compile(
-    rf"\W{{0,9}}(?P<label>(?:{_STEP_WORDS}) ?(?:-?\d++(?:\.\d++)*+[a-z]?\b|\d++|[一二三四五六七八九十]+"
-    rf"|(?<= )(?-i:[A-Z]|[IVX]+)\b)|第 ?[\d一二三四五六七八九十]+ ?(?:步|阶段)){_TITLE}",
+    rf"\W{{0,9}}(?P<label>(?:{_STEP_WORDS}) ?(?:-?\d++(?:\.\d++)*+[a-z]?\b|\d++|{_HAN_NUMBER}"
+    rf"|(?<= )(?-i:[A-Z]|[IVX]+)\b)|第 ?(?:\d++|{_HAN_NUMBER}) ?(?:步|阶段)){_TITLE}",
     re.IGNORECASE,
 )
 _NUMBERED = re.compile(rf"\W{{0,9}}(?P<label>\d{{1,2}}[a-z]?)(?:[.):、](?!\d)| [—–-] ){_TITLE}")
 _WORKFLOW = re.compile(
-    r"(?<![a-z])(?:workflows?|process|procedure|steps|instructions|protocol|flow|how it works"
+    r"(?<![a-z])(?:workflows?|process|procedure|loop|steps|instructions|protocol|flow|how it works"
     r"|when invoked|your task|execution|flujo|proceso|pasos|procedimiento|instrucciones)(?![a-z])"
     r"|процесс|порядок|шаги|алгоритм|流程|步骤|工作流",
     re.IGNORECASE,
@@ -58,13 +59,12 @@ def _numbered_headings(prose: Prose) -> list[Step]:
 
 def _from_headings(sections: Sequence[Section], pattern: re.Pattern[str]) -> list[Step]:
     """Steps within a phase are part of it, unless there is only the one phase."""
+    form: StepForm = "named" if pattern is _NAMED else "numbered"
     steps = [
-        Step(m["title"] or m["label"], first, last, m["label"], "named")
+        Step(m["title"] or m["label"], first, last, m["label"], form)
         for _, title, first, last in sections
         if (m := pattern.match(title))
     ]
-    if pattern is _NUMBERED:
-        steps = [step._replace(form="numbered") for step in steps]
     outer = _outermost(steps)
     return outer if len(outer) > 1 else _outermost(steps[1:])
 
