@@ -1,0 +1,1 @@
+"""Times mkdocs-harness beside its peers. Run `make benchmark`."""
