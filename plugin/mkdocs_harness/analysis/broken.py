@@ -73,7 +73,7 @@ _USES = re.compile(
 )
 _LOOSE_VERB = re.compile(r"(?:uses?|via):? `?$", re.IGNORECASE)
 _NEAR = 60  # characters on each side of a mention
-_SUGGESTIONS = 200  # each costs a pass over all names
+_COMPARISONS = 60_000  # for all suggestions together, since each passes over every name
 
 
 @derived
@@ -81,10 +81,11 @@ def broken_mentions(analysis: Analysis) -> Sequence[BrokenMention]:
     """One for each line that names a missing thing, in the order of the blocks."""
     found: dict[tuple[str, str, Source], BrokenMention] = {}
     suggestions: dict[tuple[str, str], str | None] = {}
+    affordable = _COMPARISONS / (len(blocks(analysis)) + 1)
     for block in blocks(analysis).values():
         for text in texts_of(block):
             for mention, (kind, name, certain) in _missing_in(analysis, block, parse(text.content)):
-                if (kind, name) not in suggestions and len(suggestions) < _SUGGESTIONS:
+                if (kind, name) not in suggestions and len(suggestions) < affordable:
                     suggestions[kind, name] = _nearest(analysis, kind, name)
                 source, near = text.source_at(mention.line), suggestions.get((kind, name))
                 broken = BrokenMention(block, kind, name, source, mention.sentence, certain, near)

@@ -41,11 +41,6 @@ def reach(analysis: Analysis, document: Document) -> Reach:
     return Reach("on demand", pointers=weak[:_FOLDER_POINTERS], by_folder=True)
 
 
-def is_reached(analysis: Analysis, block: Block) -> bool:
-    """Whether a block's text can get to a model at all."""
-    return block in _spread(analysis)[0]
-
-
 @derived
 def _spread(analysis: Analysis) -> tuple[set[Block], Mapping[str, Sequence[Pointer]]]:
     """All that is loaded, and what that leads to; and who points to each folder."""

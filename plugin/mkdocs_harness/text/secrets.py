@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 MASK = "••••••••"  # means nothing to Markdown, HTML or Mermaid
@@ -95,6 +95,7 @@ _SHAPES = (
         distinctive=False,
     ),
 )
+_CUES = tuple((cue, shape) for shape in _SHAPES for cue in shape.cues)
 _SHORTEST = 9
 _HIDDEN = re.compile(r"""[^\s<>"']+""")  # the lines and quotes around a key's parts stay
 _PLACEHOLDER = re.compile(
@@ -142,7 +143,8 @@ def find_secrets(text: str) -> list[Found]:
     return found
 
 
-def _hits(text: str) -> list[_Hit]:
+@lru_cache(maxsize=1 << 14)  # one text is searched, masked and parsed in turn
+def _hits(text: str) -> Sequence[_Hit]:
     """Credentials that do not overlap, in order. The more specific shape names each one."""
     if len(text) < _SHORTEST:
         return []
@@ -158,9 +160,6 @@ def _hits(text: str) -> list[_Hit]:
         else:
             hits.append(hit)
     return hits
-
-
-_CUES = tuple((cue, shape) for shape in _SHAPES for cue in shape.cues)
 
 
 @cache
