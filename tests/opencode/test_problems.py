@@ -46,6 +46,7 @@ TRAPS = [
     ("frontmatter-skipped", {AGENT: md("description: a: b\nx:\n  *: deny")}, 4, '`"*": deny`'),
     ("frontmatter-unparsed", {AGENT: md("mode: all\nmode: all")}, 3, "Keep one"),
     ("frontmatter-unparsed", {SKILL: md('name: s\ndescription: "open')}, 3, "Close the quote"),
+    ("frontmatter-unparsed", {AGENT: "---\rmode: all\r---\rA"}, 1, "line ends"),
     ("frontmatter-misplaced", {AGENT: "\n" + md("mode: all")}, 1, "first line"),
     ("frontmatter-retry", {COMMAND: md("description: a: b")}, 2, '`description: "a: b"`'),
     ("frontmatter-code", {AGENT: "---js\n{}\n---\nBody."}, 1, "as YAML"),

@@ -27,7 +27,7 @@ _STAND_IN = re.compile(
     re.IGNORECASE,
 )
 _SCHEMES = ("", "bearer", "basic", "token")
-_URL = re.compile(r"(\S{1,200}?://)(?:([^/\s]*)@)?([^?#\s]*+)(?:\?([^#\s]*+))?(#\S*+)?")
+_URL = re.compile(r"((?>\S{1,200}?://))(?>([^/\s]*)@)?+([^?#\s]*+)(?:\?([^#\s]*+))?(#\S*+)?")
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 _COMMIT = re.compile(r"[0-9a-f]{40}")
 _VALUE_FLAGS = ("-e", "--env", "-H", "--header", "--headers")

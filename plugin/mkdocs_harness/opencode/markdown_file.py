@@ -99,6 +99,8 @@ def _mend(text: str, source: Source, error: str) -> str:
     row = text.split("\n")[source.line - 1].rstrip()
     if error.endswith(" twice"):
         return "Keep one of the two."
+    if "\r" in row:
+        return "Save the file with LF or CRLF line ends: a lone CR ends no line for OpenCode."
     if source.line == 1:
         return "Leave `---` alone on the first line."
     if "\n---" not in text:

@@ -96,18 +96,24 @@ def _put(node: Node, keys: tuple[str, ...], value: Node | None) -> Node:
 
 
 def _without_permissions(reading: Reading, config: Node) -> Node:
-    sections = ("agent", "agents", "mode")
-    owners = [(), *((key, name) for key in sections for name in config.members_of(key))]
-    for keys in ((*owner, "permissions") for owner in owners):
-        if node := config.get(*keys):
-            cause = f"`{dotted(keys)}` is a key of OpenCode 2, which this version rejects."
-            remedy = "Rename it to `permission`, with a map of tools to `allow`, `ask` or `deny`."
-            if keys[0] == "agents":
-                remedy += " Move the agent from `agents` to `agent`, where that key counts."
-            block = Key("agent", keys[1]) if keys[1:] else None
-            reading.report("permissions-plural", node.source, cause, remedy, "permissions", block)
-            config = _put(config, keys, None)
-    return config
+    for key in ("agent", "agents", "mode"):
+        if entries := config.members_of(key).items():
+            kept = {name: _reject_permissions(reading, (key, name), one) for name, one in entries}
+            config = config.plus({key: config.members[key].holding(kept)})
+    return _reject_permissions(reading, (), config)
+
+
+def _reject_permissions(reading: Reading, keys: tuple[str, ...], owner: Node) -> Node:
+    node = owner.get("permissions")
+    if node is None:
+        return owner
+    cause = f"`{dotted((*keys, 'permissions'))}` is a key of OpenCode 2, which version 1 rejects."
+    remedy = "Rename it to `permission`, with a map of tools to `allow`, `ask` or `deny`."
+    if keys[:1] == ("agents",):
+        remedy += " Move the agent from `agents` to `agent`, where that key counts."
+    block = Key("agent", keys[1]) if keys else None
+    reading.report("permissions-plural", node.source, cause, remedy, "permissions", block)
+    return owner.without("permissions")
 
 
 def _entries(
@@ -187,11 +193,13 @@ def _agent(reading: Reading, block: Key, keys: tuple[str, ...], entry: Node) -> 
 
 
 def _servers(reading: Reading, config: Node) -> Node:
-    for name, entry in config.members_of("mcp").items():
-        if name == "timeout" and _is_envelope(entry):
-            config = _put(config, ("mcp", name), None)
-        elif _is_newer_server(entry) and fits(entry, _SERVER):
-            config = _put(config, ("mcp", name), _lower_server(entry))
+    if (section := config.get("mcp")) and section.is_map:
+        entries = {
+            name: _lower_server(entry) if _is_newer_server(entry) else entry
+            for name, entry in section.members.items()
+            if not (name == "timeout" and _is_envelope(entry))
+        }
+        config = config.plus({"mcp": section.holding(entries)})
     if (servers := config.get("mcp", "servers")) and _is_envelope(servers):
         return _entries(reading, config, ("mcp", "servers"), "mcp", _server)
     return config
@@ -205,7 +213,7 @@ def _is_envelope(node: Node) -> bool:
 
 def _is_newer_server(entry: Node) -> bool:
     has_newer_key = bool(entry.get("disabled") or entry.get("codemode"))
-    return has_newer_key or isinstance(entry.value_of("timeout"), dict)
+    return (has_newer_key or isinstance(entry.value_of("timeout"), dict)) and fits(entry, _SERVER)
 
 
 def _server(reading: Reading, block: Key, keys: tuple[str, ...], entry: Node) -> Node | None:
