@@ -86,7 +86,9 @@ class Writer:
             target = resolve(self.book.analysis, block, mention) if block else None
             return self.book.href(target) if target and target is not block else None
 
-        prefix = f"text{len(self._inserts) or ''}-"
+        # Traces link to the headings of a block's own text, so its ids must not depend on the page.
+        is_own = block is not None and block.text is not None and content == block.text.content
+        prefix = "text-" if is_own else f"text{len(self._inserts)}-"
         html = render(parse(content), link_for, written_diagram, prefix, level).html
         return self._insert(f'<div class="harness-prose">{html}</div>')
 

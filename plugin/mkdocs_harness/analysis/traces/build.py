@@ -68,12 +68,12 @@ def route_trace(analysis: Analysis, route: Route) -> Trace | None:
     for call, target in _route_calls(route, router):
         need = Need(call, 0, route.source, route.trigger, firm=True, target=target)
         deed = attempt(analysis, task, route.origin, need)
-        if isinstance(target, Agent) and not (deed.broken and deed.broken.stops):
+        if isinstance(target, Agent) and not deed.stops:
             task = task._replace(performer=Performer(target, task.performer.depth + 1))
             run = _runner(analysis, target, subtask=True, why="It is started with the `task` tool.")
             continue
         found.append(Stage(route.origin, route.source, deeds=(deed,)))
-        if target is None or (deed.broken and deed.broken.stops):
+        if target is None or deed.stops:
             break
         found += stages(analysis, task, target)
     if run.subtask:
@@ -100,8 +100,10 @@ def _runner(analysis: Analysis, agent: Agent, *, subtask: bool, why: str) -> Run
     return Runner(agent.name, agent, False, *model_of(analysis, agent), subtask, why)
 
 
+@derived
 def _prompt_stages(analysis: Analysis, performer: Performer) -> tuple[Stage, ...]:
-    return stages(analysis, Task(performer.agent, performer), performer.agent)
+    found = stages(analysis, Task(performer.agent, performer), performer.agent)
+    return tuple(stage._replace(standing=True) for stage in found)
 
 
 def _completed(
@@ -110,7 +112,7 @@ def _completed(
     found = _each_text_once(found)
     trace = trace._replace(stages=tuple(found[:MOST_STAGES]))
     deeds = [deed for stage in found for deed in stage.all_deeds]
-    started = [deed.need for deed in deeds if not (deed.broken and deed.broken.stops)]
+    started = [deed.need for deed in deeds if not deed.stops]
     delegates = dict.fromkeys(need.target for need in started if isinstance(need.target, Agent))
     broken = [deed.broken for deed in deeds if deed.broken]
     for agent in list(delegates)[:_MOST_DELEGATES]:
@@ -120,7 +122,7 @@ def _completed(
     is_command = trace.entry.kind == "command"
     return trace._replace(
         instructions=_instructions(analysis),
-        left_out=len(found) - len(trace.stages),
+        left_out=sum(bool(stage.title) for stage in found[MOST_STAGES:]),
         templates=tuple(_templates(analysis, started)),
         firings=firings(analysis, performer.agent, is_command=is_command),
         policies=tuple(p for text in texts if orchestrates for p in _policies(analysis, text)),
@@ -177,5 +179,6 @@ def _policies(analysis: Analysis, block: Block) -> list[Policy]:
     found = []
     for topic, pattern in _TOPICS.items():
         if heading := next((one for one in headings if pattern.search(one.title)), None):
-            found.append(Policy(topic, heading.title, block, block.text.source_at(heading.line)))
+            position, source = prose.headings.index(heading), block.text.source_at(heading.line)
+            found.append(Policy(topic, heading.title, position, block, source))
     return found

@@ -67,6 +67,10 @@ class Deed(NamedTuple):
     need: Need
     broken: Break | None = None
 
+    @property
+    def stops(self) -> bool:
+        return self.broken is not None and self.broken.stops
+
 
 class Branch(NamedTuple):
     condition: str
@@ -84,6 +88,13 @@ class Stage(NamedTuple):
     deeds: tuple[Deed, ...] = ()  # those that are in no branch
     branches: tuple[Branch, ...] = ()
     loop: str = ""  # "for each file", "until the tests pass"
+    standing: bool = False  # it comes with the agent's own prompt, whatever the request
+
+    @property
+    def heading(self) -> str:
+        if not self.label or self.label == self.title:
+            return self.title
+        return f"{self.label}{'.' if self.label[0].isdigit() else ':'} {self.title}"
 
     @property
     def all_deeds(self) -> tuple[Deed, ...]:
@@ -109,6 +120,7 @@ class Policy(NamedTuple):
 
     topic: str
     title: str
+    position: int  # among the headings of the block's text
     block: Block
     source: Source
 
@@ -121,12 +133,20 @@ class Trace(NamedTuple):
     route_source: Source | None = None
     instructions: tuple[Document, ...] = ()
     stages: tuple[Stage, ...] = ()
-    left_out: int = 0  # stages past the limit
+    left_out: int = 0  # steps past the limit
     templates: tuple[Document, ...] = ()  # beside a loaded skill, and not named by its text
     firings: tuple[Firing, ...] = ()
     policies: tuple[Policy, ...] = ()
     breaks: tuple[Break, ...] = ()
     better_agent: Agent | None = None  # for a command that names none, and breaks on the default
+
+    @property
+    def steps(self) -> int:
+        return sum(bool(stage.title) for stage in self.stages) + self.left_out
+
+    @property
+    def step_texts(self) -> list[Block]:
+        return list(dict.fromkeys(stage.block for stage in self.stages if stage.title))
 
     @property
     def deeds(self) -> list[Deed]:

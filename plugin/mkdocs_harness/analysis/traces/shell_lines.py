@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from mkdocs_harness.opencode.shell import commands_in
+
 SHELL_LANGUAGES = frozenset({"bash", "sh", "shell", "zsh", "console", "powershell", "pwsh"})
 MAX_LENGTH = 2000  # a longer line is data
 
@@ -30,6 +32,7 @@ _HEREDOC = re.compile(r"(?<!<)<<-? ?['\"]?(\w+)")
 _OPENING = re.compile(r"(?:(?:if|elif|then|else|while|until|do|!) +)+")
 _CLOSING = re.compile(r"; *(?:then|do) *$")
 _SYNTAX = frozenset({"for", "case", "esac", "done", "fi", "then", "else", "do", "function", "exit"})
+_BUILT_IN = frozenset({"echo", "printf", "true", "false", "test", "read", "set", "command"})
 
 
 def is_shell(code: str, *, told_to_run: bool) -> bool:
@@ -68,6 +71,19 @@ def filled_in(line: str) -> str:
     return _PLACEHOLDER.sub(_FILLER, line)
 
 
+def programs_in(line: str) -> list[str]:
+    firsts = (_first_word(command) for command in commands_in(filled_in(line)))
+    return [word for word in firsts if _is_program(word) and word not in _BUILT_IN]
+
+
+def _first_word(command: str) -> str:
+    return next((word for word in command.split() if not _ASSIGNMENT.match(word)), "")
+
+
+def _is_program(word: str) -> bool:
+    return word not in _SYNTAX and bool(_PROGRAM_NAME.fullmatch(word) or _SCRIPT.fullmatch(word))
+
+
 def is_vague(line: str) -> bool:
     """Whether a placeholder stands so early that rules may treat the real line differently."""
     return any(_FILLER in word for word in filled_in(line).split(maxsplit=2)[:2])
@@ -88,4 +104,4 @@ def _starts_a_command(line: str) -> bool:
     first = line.split(maxsplit=1)[0] if line else ""
     if _ASSIGNMENT.match(first):
         return "$(" in line or (first.isupper() and " " in line and '"' not in first)
-    return first not in _SYNTAX and bool(_PROGRAM_NAME.fullmatch(first) or _SCRIPT.fullmatch(first))
+    return _is_program(first)

@@ -14,6 +14,7 @@ from mkdocs_harness.opencode.meanings import agent_purpose
 from mkdocs_harness.site.diagrams.neighbours import neighbours
 from mkdocs_harness.site.handbook import Handbook, PagePlan
 from mkdocs_harness.site.pages.blocks import Context, block_pages
+from mkdocs_harness.site.pages.traces import trace_of
 
 
 def pages(book: Handbook) -> Iterator[PagePlan]:
@@ -43,6 +44,7 @@ def _page(book: Handbook, agent: Agent) -> Context:
         **summary(book, agent),
         "abilities": [ability(analysis, agent, tool) for tool in tool_names(analysis)],
         "providers": providers,
+        "trace": trace_of(book, agent),
         "delegation": delegation,
         "delegates": [] if delegation.anyone else [target.agent for target in delegation.targets],
         "primaries": [] if delegation.anyone else [t.agent for t in delegation.primaries],

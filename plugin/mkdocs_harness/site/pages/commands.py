@@ -12,6 +12,7 @@ from mkdocs_harness.opencode.meanings import command_purpose
 from mkdocs_harness.site.handbook import Handbook, PagePlan
 from mkdocs_harness.site.pages.blocks import Context, block_pages
 from mkdocs_harness.site.pages.lifecycle import script_section
+from mkdocs_harness.site.pages.traces import trace_of
 
 
 def pages(book: Handbook) -> Iterator[PagePlan]:
@@ -43,6 +44,7 @@ def _page(book: Handbook, command: Command) -> Context:
     return {
         **_row(book, command),
         "usage": usage(command),
+        "trace": trace_of(book, command),
         "script": script_section(book, command),
         "tier": tier(analysis, agent) if agent else None,
         "skills": list(dict.fromkeys(block for block in named if block.kind == "skill")),
