@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.places import block_at
@@ -45,11 +45,16 @@ def blocks(analysis: Analysis) -> Mapping[Key, Block]:
 
 
 def is_excluded(analysis: Analysis, path: str) -> bool:
-    if not analysis.settings.exclude:
+    return is_within(analysis.settings.exclude, path)
+
+
+def is_within(globs: Sequence[str], path: str) -> bool:
+    """Whether one of the settings' globs matches a path, or a folder above it."""
+    if not globs:
         return False
     from wcmatch import glob
 
-    patterns = [each for typed in analysis.settings.exclude for each in (typed, f"{typed}/**")]
+    patterns = [each for typed in globs for each in (typed, f"{typed}/**")]
     flags = glob.GLOBSTAR | glob.DOTGLOB | glob.BRACE | glob.FORCEUNIX
     return glob.globmatch(path, patterns, flags=flags)
 

@@ -1,0 +1,144 @@
+"""All of a harness's findings, as the team's settings judge them, the most urgent first."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from mkdocs_harness.analysis import Analysis, derived
+from mkdocs_harness.checks.finding import Check, Finding
+from mkdocs_harness.checks.running import found_by, joined
+from mkdocs_harness.checks.table import CHECKS
+from mkdocs_harness.checks.waivers import covers
+from mkdocs_harness.errors import HarnessError
+from mkdocs_harness.model import Key, Source
+from mkdocs_harness.settings import SETTINGS_FILE, Settings, Severity, Waiver
+from mkdocs_harness.text.words import nearest
+
+SEVERITIES: tuple[Severity, ...] = ("error", "warning", "note")
+
+_POSITIONS = {check.id: position for position, check in enumerate(CHECKS)}
+
+
+class Judged(NamedTuple):
+    """One finding of one subject, with its final severity."""
+
+    check: Check
+    finding: Finding
+    severity: Severity
+    waiver: Waiver | None = None
+
+    @property
+    def identity(self) -> tuple[str, str]:
+        """Equal before and after a change that only moves lines."""
+        return self.check.id, self.finding.subject
+
+
+class Group(NamedTuple):
+    """The findings of one cause, worded as one. People see these, and count them."""
+
+    check: Check
+    finding: Finding
+    severity: Severity
+    waiver: Waiver | None
+    members: tuple[Judged, ...]
+
+
+class Report(NamedTuple):
+    findings: tuple[Judged, ...]  # those that stand
+    groups: tuple[Group, ...]  # the same, by cause
+    waived: tuple[Group, ...]
+
+    def count(self, severity: Severity) -> int:
+        return sum(group.severity == severity for group in self.groups)
+
+    def first_to_fix(self, limit: int = 5) -> list[Group]:
+        """The most urgent error or warning of each check, so that no one check fills the list."""
+        leaders: dict[str, Group] = {}
+        for group in self.groups:
+            if group.severity != "note":
+                leaders.setdefault(group.check.id, group)
+        return list(leaders.values())[:limit]
+
+
+def report(analysis: Analysis, settings: Settings | None = None) -> Report:
+    """By the harness's own settings, or by those of the other side of a change."""
+    if settings is None or settings == analysis.settings:
+        _refuse_unknown_checks(analysis.settings)
+        return _report(analysis)
+    return _report(replace(analysis, settings=settings, results={}))
+
+
+def findings_of(analysis: Analysis, key: Key) -> list[Group]:
+    """What a block's page shows: its own share of each cause, the waived ones last."""
+    return grouped(analysis, _by_block(analysis).get(key, ()))
+
+
+def grouped(analysis: Analysis, findings: Iterable[Judged]) -> list[Group]:
+    """Any findings by cause, the most urgent first."""
+    by_cause: dict[object, list[Judged]] = {}
+    for one in findings:
+        cause = one.finding.cause or (one.finding.subject,)
+        by_cause.setdefault((one.check.id, one.severity, one.waiver, cause), []).append(one)
+    return sorted((_group(analysis, members) for members in by_cause.values()), key=_urgency)
+
+
+def is_at_least(severity: Severity, bar: Severity) -> bool:
+    return SEVERITIES.index(severity) <= SEVERITIES.index(bar)
+
+
+@derived
+def _report(analysis: Analysis) -> Report:
+    groups = grouped(analysis, _judged(analysis))
+    standing = tuple(group for group in groups if not group.waiver)
+    waived = tuple(group for group in groups if group.waiver)
+    return Report(tuple(one for group in standing for one in group.members), standing, waived)
+
+
+@derived
+def _judged(analysis: Analysis) -> list[Judged]:
+    return [one for check in CHECKS for one in _judge(analysis, check)]
+
+
+def _judge(analysis: Analysis, check: Check) -> Iterator[Judged]:
+    chosen = analysis.settings.checks.get(check.id)
+    if chosen == "off":
+        return
+    waivers = [waiver for waiver in analysis.settings.waivers if waiver.check == check.id]
+    for finding in found_by(analysis, check):
+        waiver = next((one for one in waivers if covers(analysis, one, finding)), None)
+        yield Judged(check, finding, chosen or finding.severity or check.severity, waiver)
+
+
+@derived
+def _by_block(analysis: Analysis) -> dict[Key, list[Judged]]:
+    found: dict[Key, list[Judged]] = {}
+    for one in _judged(analysis):
+        for key in dict.fromkeys(one.finding.blocks):
+            found.setdefault(key, []).append(one)
+    return found
+
+
+def _group(analysis: Analysis, members: Sequence[Judged]) -> Group:
+    check, _, severity, waiver = members[0]
+    findings = [member.finding for member in members]
+    if check.summarise and len(findings) > 1:
+        return Group(check, check.summarise(analysis, findings), severity, waiver, tuple(members))
+    return Group(check, joined(findings), severity, waiver, tuple(members))
+
+
+def _urgency(group: Group) -> tuple[bool, int, int, int]:
+    """Within one check, a cause that reaches more of the harness comes first."""
+    rank = SEVERITIES.index(group.severity)
+    return group.waiver is not None, rank, _POSITIONS[group.check.id], -len(group.members)
+
+
+def _refuse_unknown_checks(settings: Settings) -> None:
+    top = Source(SETTINGS_FILE)
+    named = [(name, settings.sources.get(("checks", name), top)) for name in settings.checks]
+    for name, source in named + [(waiver.check, waiver.source) for waiver in settings.waivers]:
+        if name not in _POSITIONS:
+            meant = nearest(name, _POSITIONS)
+            remedy = f"Did you mean `{meant}`?" if meant else "`check --list` prints their ids."
+            raise HarnessError(f"{source}: there is no check called `{name}`. {remedy}")

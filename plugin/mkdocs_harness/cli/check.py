@@ -1,0 +1,64 @@
+"""`mkdocs-harness check`."""
+
+from __future__ import annotations
+
+import shutil
+from pathlib import Path
+from typing import Literal
+
+import click
+
+from mkdocs_harness.checks.report import SEVERITIES, is_at_least, report
+from mkdocs_harness.checks.table import CHECKS
+from mkdocs_harness.cli import options
+from mkdocs_harness.files.worktree import WorkingTree
+from mkdocs_harness.formats.findings_json import report_json
+from mkdocs_harness.formats.findings_text import checks_text, report_text
+from mkdocs_harness.project import analyse
+from mkdocs_harness.settings import Severity
+
+
+@click.command("check")
+@options.directory
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["text", "json"]),
+    default="text",
+    show_default=True,
+    help="sarif is for code scanning; github annotates files in a GitHub Actions run.",
+)
+@click.option(
+    "--fail-on",
+    type=click.Choice([*SEVERITIES, "never"]),
+    default="error",
+    show_default=True,
+    help="Exit with 1 when a finding is this severe, or worse.",
+)
+@click.option("--all", "everything", is_flag=True, help="In text, show every note and place.")
+@click.option("--list", "only_list", is_flag=True, help="List the checks, and run none.")
+@options.include_ignored
+def command(
+    root: Path,
+    form: str,
+    fail_on: Severity | Literal["never"],
+    everything: bool,
+    only_list: bool,
+    include_ignored: bool,
+) -> None:
+    """Report what in the harness in DIR does not work as its authors think, and how to mend it.
+
+    An error is certain and breaks something. A warning is very likely to matter. A note rests on
+    a guess. Turn a check off, change its severity or waive a finding in mkdocs-harness.yml.
+    """
+    if only_list:
+        click.echo(checks_text(CHECKS))
+        return
+    found = report(analyse(WorkingTree(root, include_ignored)))
+    if form == "json":
+        click.echo(report_json(found))
+    else:
+        width = shutil.get_terminal_size((100, 24)).columns
+        click.echo(report_text(found, everything=everything, width=max(width, 40)))
+    if fail_on != "never" and any(is_at_least(one.severity, fail_on) for one in found.groups):
+        raise SystemExit(1)

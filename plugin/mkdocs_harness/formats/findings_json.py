@@ -1,0 +1,38 @@
+"""Findings as JSON."""
+
+from __future__ import annotations
+
+import json
+from typing import Any
+
+from mkdocs_harness.checks.report import SEVERITIES, Group, Report
+from mkdocs_harness.text.escape import printable
+
+
+def report_json(report: Report) -> str:
+    document = {
+        "findings": [finding_json(group) for group in report.groups],
+        "waived": [finding_json(group) for group in report.waived],
+        "counts": {severity: report.count(severity) for severity in SEVERITIES},
+    }
+    return json.dumps(document, indent=2, ensure_ascii=False)
+
+
+def finding_json(group: Group) -> dict[str, Any]:
+    finding = group.finding
+    entry: dict[str, Any] = {
+        "id": group.check.id,
+        "severity": group.severity,
+        "message": printable(finding.message),
+        "fix": printable(finding.fix),
+        "locations": [
+            {"path": printable(source.path), "line": source.line, "note": printable(note)}
+            for source, note in finding.evidence
+        ],
+        "subjects": [printable(member.finding.subject) for member in group.members],
+    }
+    if finding.paste:
+        entry["paste"] = {key: printable(text) for key, text in finding.paste._asdict().items()}
+    if group.waiver:
+        entry["reason"] = printable(group.waiver.reason)
+    return entry

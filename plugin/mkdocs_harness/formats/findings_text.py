@@ -1,0 +1,110 @@
+"""Findings for a terminal."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from textwrap import wrap
+
+from click import style
+
+from mkdocs_harness.checks.finding import Check, Evidence, Finding
+from mkdocs_harness.checks.report import SEVERITIES, Group, Report
+from mkdocs_harness.text.escape import printable, terminal
+from mkdocs_harness.text.words import count, listed, shorten
+
+_COLOURS = {"error": "red", "warning": "yellow", "note": "blue"}
+_CODE = re.compile("`[^`]+`")
+_PLACES_SHOWN = 6
+_WIDTH = 100
+
+
+def report_text(report: Report, *, everything: bool = False, width: int = _WIDTH) -> str:
+    """Notes get one entry for each check, and long lists of places are cut, unless `everything`."""
+    full = [group for group in report.groups if everything or group.severity != "note"]
+    parts = [finding_text(group, everything=everything, width=width) for group in full]
+    if brief := report.groups[len(full) :]:
+        parts.append("\n".join(_notes_in_brief(brief, width)))
+    if report.waived:
+        parts.append("\n".join(_waived(group, width) for group in report.waived))
+    hint = " Add --all to see each note in full." if brief else ""
+    return "\n\n".join([*parts, style(tally(report), bold=True) + hint])
+
+
+def finding_text(group: Group, *, everything: bool = False, width: int = _WIDTH) -> str:
+    finding = group.finding
+    lines = [
+        f"{_label(group)} {style(group.check.title, bold=True)} {_id(group.check)}",
+        _paragraph(finding.message, width),
+        *_places(finding.evidence, everything),
+        _paragraph(f"Fix: {finding.fix}", width).replace("Fix:", style("Fix:", fg="green"), 1),
+        *_paste(finding),
+    ]
+    return "\n".join(lines)
+
+
+def finding_line(group: Group) -> str:
+    """With no colour, for a log."""
+    place = "".join(f"{one.source}: " for one in group.finding.evidence[:1])
+    return terminal(f"{group.severity}: {place}{group.finding.message} [{group.check.id}]")
+
+
+def tally(report: Report) -> str:
+    counts = [count(report.count(one), one) for one in SEVERITIES if report.count(one)]
+    waived = f" {len(report.waived):,} waived." if report.waived else ""
+    return f"{listed(counts) or 'No findings'}.{waived}"
+
+
+def checks_text(checks: Sequence[Check]) -> str:
+    width = max(len(check.id) for check in checks)
+    return "\n".join(f"{one.id:{width}}  {one.severity:7}  {one.title}" for one in checks)
+
+
+def _label(group: Group) -> str:
+    return style(f"{group.severity}:", fg=_COLOURS[group.severity], bold=True)
+
+
+def _id(check: Check) -> str:
+    return style(f"[{check.id}]", dim=True)
+
+
+def _paragraph(text: str, width: int) -> str:
+    lines = wrap(
+        terminal(text), min(width, _WIDTH) - 2, break_long_words=False, break_on_hyphens=False
+    )
+    return _CODE.sub(lambda code: style(code[0], fg="cyan"), "\n".join(f"  {one}" for one in lines))
+
+
+def _places(evidence: Sequence[Evidence], everything: bool) -> Iterator[str]:
+    shown = (
+        evidence if everything or len(evidence) <= _PLACES_SHOWN + 1 else evidence[:_PLACES_SHOWN]
+    )
+    for source, note in shown:
+        remark = "  " + style(terminal(shorten(note, 160)), dim=True) if note else ""
+        yield f"    {terminal(str(source))}{remark}"
+    if rest := len(evidence) - len(shown):
+        yield style(f"    and {rest:,} more, which --all lists", dim=True)
+
+
+def _paste(finding: Finding) -> Iterator[str]:
+    if finding.paste:
+        yield style(f"    In {terminal(finding.paste.path)}:", dim=True)
+        for line in printable(finding.paste.text).splitlines():
+            yield style(f"      {line}", fg="green")
+
+
+def _notes_in_brief(notes: Sequence[Group], width: int) -> Iterator[str]:
+    by_check: dict[Check, list[Group]] = {}
+    for group in notes:
+        by_check.setdefault(group.check, []).append(group)
+    for check, (first, *rest) in by_check.items():
+        more = f" and {len(rest):,} more like it" if rest else ""
+        place = "".join(terminal(str(one.source)) for one in first.finding.evidence[:1])
+        yield f"{_label(first)} {check.title} {_id(check)} {place}{more}"
+        yield _paragraph(first.finding.message, width)
+
+
+def _waived(group: Group, width: int) -> str:
+    reason = group.waiver.reason if group.waiver else ""
+    heading = style(f"waived: {group.check.title} [{group.check.id}]", dim=True)
+    return f"{heading}\n{_paragraph(f'{group.finding.message} Waived because: {reason}', width)}"
