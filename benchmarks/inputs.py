@@ -6,6 +6,7 @@ import tarfile
 from pathlib import Path
 
 import mkdocs_harness
+
 from benchmarks.measure import Job
 from benchmarks.synthetic import write_harness
 

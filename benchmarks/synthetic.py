@@ -9,7 +9,7 @@ _SYLLABLES = [first + second for first in "bcdfglmnprstv" for second in "aeiou"]
 _PERMISSIONS = (
     "",
     "permission:\n  edit: deny\n",
-    'permission:\n  edit: deny\n  bash:\n    "*": deny\n    "git diff*": allow\n    "{0} *": allow\n',
+    'permission:\n  edit: deny\n  bash:\n    "*": deny\n    "ls *": allow\n    "{0} *": allow\n',
     'permission:\n  bash: ask\n  edit:\n    "*": deny\n    "{0}/*": allow\n',
 )
 
