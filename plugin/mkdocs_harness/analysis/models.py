@@ -14,7 +14,7 @@ from mkdocs_harness.model import Agent, Command, Fact
 
 # Prices are not in the repository. These are the words that vendors give their small models.
 _CHEAP = re.compile(r"(?<![a-z])(mini|nano|haiku|flash|lite|small|tiny|air|free)(?![a-z])")
-_REVIEWS = re.compile(r"review|audit|critic(?!al)|revisor|verif")
+_REVIEWS = re.compile(r"(?<!p)review|audit|critic(?!al)|revisor|verif")
 
 
 class ModelUse(NamedTuple):

@@ -14,7 +14,6 @@ from mkdocs_harness.analysis.acts import (
     NETWORK,
     Act,
     Spellings,
-    any_call_like,
 )
 from mkdocs_harness.analysis.sample_files import harness_files, source_file, source_matching
 from mkdocs_harness.model import STRICTNESS, Agent, Call
@@ -37,32 +36,42 @@ def ways(analysis: Analysis, agent: Agent, act: Act) -> tuple[Spellings, ...]:
     if act == NETWORK:
         servers, tools = analysis.harness.mcp, mcp_tools(analysis)
         remote = [tool for tool, name in tools.items() if servers[name].type == "remote"]
-        return (*act.ways, *(ways(analysis, agent, any_call_like(Call(t)))[0] for t in remote))
+        calls = (call for tool in remote for call in _calls_like(analysis, agent, Call(tool)))
+        return (*act.ways, *((call,) for call in dict.fromkeys(calls)))
     return act.ways
 
 
 def _writes(analysis: Analysis, agent: Agent, files: list[str]) -> tuple[Spellings, ...]:
-    """`edit` rules do not apply to the shell, so one file is enough to try that with."""
-    first, *others = files
-    lines = [f"echo x > {first}", f"sed -i s/a/b/ {first}", *_redirects(analysis, agent, first)]
-    shell = (Call("bash", line) for line in dict.fromkeys(lines))
-    return ((Call("edit", first), *shell), *((Call("edit", path),) for path in others))
+    """`edit` rules do not apply to the shell."""
+    found: list[Spellings] = []
+    for path in files:
+        lines = [f"echo x > {path}", *_redirects(analysis, agent, path)]
+        if not found:
+            lines.append(f"sed -i s/a/b/ {path}")
+        found.append((Call("edit", path), *(Call("bash", line) for line in dict.fromkeys(lines))))
+    return tuple(found)
 
 
 def _redirects(analysis: Analysis, agent: Agent, path: str) -> Iterator[str]:
     """Any command that may run writes a file, once its output is redirected."""
-
-    def strictness(line: str) -> int:
-        return STRICTNESS[action_of(analysis, agent, Call("bash", line))]
-
-    opened = (pattern.rstrip("* ") for pattern in _opened(analysis, agent, "bash"))
-    commands = ["echo x", *(example_input(pattern) for pattern in opened if pattern)]
-    # `cd` is never checked, and prints nothing to redirect.
-    command = min((one for one in commands if one.split(" ")[0] != "cd"), key=strictness)
-    yield f"{command} > {path}"
-    if strictness(f"{command} > {path}") > strictness(command):
+    command = _freest_command(analysis, agent)
+    line = f"{command} > {path}"
+    yield line
+    if _strictness(analysis, agent, line) > _strictness(analysis, agent, command):
         # The rules see a redirect on a lone command, and not one at the end of a pipe.
-        yield f"{command} | {command} > {path}"
+        yield f"{command} | {line}"
+
+
+@derived
+def _freest_command(analysis: Analysis, agent: Agent) -> str:
+    opened = (pattern.rstrip("* ") for pattern in _opened(analysis, agent, "bash"))
+    # `cd` is never checked, and prints nothing to redirect.
+    commands = (example_input(one) for one in opened if one.partition(" ")[0] not in ("", "cd"))
+    return min(("echo x", *commands), key=lambda line: _strictness(analysis, agent, line))
+
+
+def _strictness(analysis: Analysis, agent: Agent, line: str) -> int:
+    return STRICTNESS[action_of(analysis, agent, Call("bash", line))]
 
 
 def _source_files(analysis: Analysis, agent: Agent) -> list[str]:

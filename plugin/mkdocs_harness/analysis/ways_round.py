@@ -17,9 +17,9 @@ from mkdocs_harness.analysis.abilities import (
 from mkdocs_harness.analysis.acts import (
     ACTS,
     DELETE_TREE,
+    EDIT_HARNESS,
     EDIT_SOURCE,
     Act,
-    Spellings,
 )
 from mkdocs_harness.analysis.commands import runner
 from mkdocs_harness.analysis.delegation import Reached
@@ -100,14 +100,10 @@ def unchecked_injections(analysis: Analysis) -> tuple[Unchecked, ...]:
 @derived
 def _own_ways(analysis: Analysis, agent: Agent) -> tuple[WayRound, ...]:
     writes = list(_writes(analysis, agent))
-    # Once the shell writes one file, it is no news that it writes the harness's too.
-    acts = [act for act in ACTS.values() if act != EDIT_SOURCE and (act.ways or not writes)]
-    respellings = (
-        way
-        for act in acts
-        for spellings in ways(analysis, agent, act)
-        for way in _respelling(analysis, agent, act, spellings)
-    )
+    # Once the shell is seen to write one file, it is no news that it writes others.
+    writes = writes or _respellings(analysis, agent, EDIT_HARNESS)[:1]
+    others = (act for act in ACTS.values() if act not in (EDIT_SOURCE, EDIT_HARNESS))
+    respellings = (way for act in others for way in _respellings(analysis, agent, act))
     return (*_erasures(analysis, agent), *writes, *respellings)
 
 
@@ -125,9 +121,13 @@ def _writes(analysis: Analysis, agent: Agent) -> Iterator[WayRound]:
         yield from _past(analysis, agent, "bare-redirect", EDIT_SOURCE, edit, [bare])
 
 
-def _respelling(analysis: Analysis, agent: Agent, act: Act, spellings: Spellings) -> list[WayRound]:
-    stopped = next((call for call in spellings if _denied_on_purpose(analysis, agent, call)), None)
-    return _past(analysis, agent, "respelling", act, stopped, spellings) if stopped else []
+def _respellings(analysis: Analysis, agent: Agent, act: Act) -> list[WayRound]:
+    found = []
+    for spellings in ways(analysis, agent, act):
+        denied = (call for call in spellings if _denied_on_purpose(analysis, agent, call))
+        if stopped := next(denied, None):
+            found += _past(analysis, agent, "respelling", act, stopped, spellings)
+    return found
 
 
 def _denied_on_purpose(analysis: Analysis, agent: Agent, call: Call) -> bool:

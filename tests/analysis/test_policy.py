@@ -1,0 +1,93 @@
+import json
+
+import pytest
+from mkdocs_harness.analysis.policy import policy_states
+from mkdocs_harness.errors import HarnessError
+
+SEALED = {"edit": "deny", "bash": "deny"}
+
+
+@pytest.fixture
+def state(analysed):
+    def judge(permission, files=None, **policy):
+        settings = json.dumps({"policy": [{"agents": ["rev*"], **policy}]})
+        config = {"agent": {"reviewer": {"permission": permission}}}
+        files = {"opencode.json": config, "mkdocs-harness.yml": settings, **(files or {})}
+        return policy_states(analysed(files))[0]
+
+    return judge
+
+
+@pytest.mark.parametrize(
+    ("permission", "policy", "witness"),
+    [
+        (SEALED, {"act": "edit-source"}, None),
+        ({"edit": "deny"}, {"act": "edit-source"}, "echo x > src/main.py"),
+        (
+            {"bash": {"git push --force*": "deny"}},
+            {"act": "force-push"},
+            "git push origin main --force",
+        ),
+        ({"bash": "ask"}, {"act": "force-push", "at_most": "ask"}, None),
+        ({"bash": "ask"}, {"act": "force-push"}, "git push --force"),
+        ({**SEALED, "edit": {"*": "deny", "*.md": "allow"}}, {"act": "edit-harness"}, "AGENTS.md"),
+        ({"bash": {"npm *": "deny"}}, {"tool": "bash", "input": "npm publish"}, None),
+        ({"bash": {"*": "deny", "ls": "allow"}}, {"tool": "bash"}, "ls"),
+        (
+            {"bash": {"npm *": "deny", "npm ci": "allow"}},
+            {"tool": "bash", "input": "npm *"},
+            "npm ci",
+        ),
+        ({"bash": {"*": "deny", "ls": "allow"}}, {"tool": "bash", "input": "npm *"}, None),
+        (
+            {"edit": {"*": "deny", "db/seed": "allow"}},
+            {"tool": "write", "input": "db/*"},
+            "db/seed",
+        ),
+    ],
+)
+def test_a_breach_has_a_witness(state, permission, policy, witness):
+    found = state(permission, **policy)
+    assert [breach.witness.input for breach in found.breaches] == ([witness] if witness else [])
+    assert found.holds == (witness is None)
+
+
+def test_a_pattern_of_tools_is_breached_by_any_one_of_them(state):
+    (breach,) = state({"hub_*": "deny", "hub_merge": "allow"}, tool="hub_*").breaches
+    assert breach.sentence == "`reviewer` can use `hub_merge` without asking."
+
+
+@pytest.mark.parametrize(("folder", "holds"), [("docs", True), ("tools", False)])
+def test_source_files_are_looked_for_where_edit_is_allowed(state, folder, holds):
+    files = {"src/a.py": "", "docs/a.md": "", "tools/deep/b.py": ""}
+    permission = {**SEALED, "edit": {"*": "deny", f"{folder}/*": "allow"}}
+    assert state(permission, files, act="edit-source").holds == holds
+
+
+def test_delegation_counts_only_when_the_policy_says_so(state):
+    found = state(SEALED, act="edit-source", through_delegation=True)
+    assert found.sentence == "`rev*` must not change a source file, even by delegating."
+    assert [breach.sentence for breach in found.breaches] == [
+        "`reviewer` can have `general` edit `src/main.py` without asking."
+    ]
+
+
+def test_a_hand_off_that_asks_keeps_a_policy_of_asking(state):
+    policy = {"act": "edit-source", "through_delegation": True, "at_most": "ask"}
+    assert state({**SEALED, "task": "ask"}, **policy).holds
+
+
+def test_a_policy_that_matches_no_agent_does_not_hold(state):
+    found = state(SEALED, act="force-push", agents=["nobody"])
+    assert (found.holds, found.agents, found.breaches) == (False, (), ())
+
+
+def test_another_side_s_policies_can_judge(state, analysed):
+    base = state(SEALED, act="force-push")
+    head = analysed({"opencode.json": {"agent": {"reviewer": {}}}})
+    assert [found.holds for found in policy_states(head, (base.policy,))] == [False]
+
+
+def test_an_unknown_act_gets_a_suggestion(state):
+    with pytest.raises(HarnessError, match=r"mkdocs-harness.yml:1.*Did you mean `force-push`"):
+        state({}, act="forcepush")
