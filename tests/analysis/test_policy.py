@@ -91,3 +91,8 @@ def test_another_side_s_policies_can_judge(state, analysed):
 def test_an_unknown_act_gets_a_suggestion(state):
     with pytest.raises(HarnessError, match=r"mkdocs-harness.yml:1.*Did you mean `force-push`"):
         state({}, act="forcepush")
+
+
+def test_a_capitalised_tool_is_refused(state):
+    with pytest.raises(HarnessError, match=r"no tool `Bash`\. Write `bash`"):
+        state({"*": "deny", "bash": "allow"}, tool="Bash")

@@ -12,6 +12,7 @@ from mkdocs_harness.analysis.who_can import attempt, easiest_detour, looser
 from mkdocs_harness.analysis.wording import phrase
 from mkdocs_harness.errors import HarnessError
 from mkdocs_harness.model import Action, Agent, Call, Permission
+from mkdocs_harness.opencode.decide import BUILTIN_TOOLS
 from mkdocs_harness.opencode.wildcard import matches
 from mkdocs_harness.settings import Policy
 from mkdocs_harness.text.words import listed, nearest
@@ -76,6 +77,11 @@ def _state(analysis: Analysis, policy: Policy) -> PolicyState:
 
 def _subject(policy: Policy) -> Act:
     if policy.tool is not None:
+        # A policy on `Bash` would be judged for a tool that nobody has, and could seem to hold.
+        if policy.tool not in BUILTIN_TOOLS and (tool := policy.tool.lower()) in BUILTIN_TOOLS:
+            raise HarnessError(
+                f"{policy.source}: there is no tool `{policy.tool}`. Write `{tool}`."
+            )
         return any_call_like(Call(policy.tool, policy.input))
     if policy.act in ACTS:
         return ACTS[policy.act]
