@@ -122,3 +122,16 @@ def test_a_command_injects_what_its_agent_may_not_run_or_read(analysed):
     )
     found = [(u.witness.input, u.action, u.takes_arguments) for u in unchecked_injections(analysis)]
     assert found == [("git log $1", "deny", True), (".env", "ask", False)]
+
+
+@pytest.mark.parametrize(
+    ("task", "helper"),
+    [
+        ({"general": "deny"}, "build"),
+        ({"*": "ask", "build": "allow"}, "build"),
+        ({"b*": "ask"}, "general"),
+    ],
+)
+def test_the_easiest_hand_off_respects_a_deny_list(ways, task, helper):
+    found = ways({"edit": "deny", "bash": "deny", "task": task}, mode="primary")
+    assert found[0] == ("delegation", "lib/app.go", helper)

@@ -61,7 +61,7 @@ def test_a_page_with_nothing_to_say_is_left_out(site, disabled):
 
 def test_a_crowded_diagram_folds_but_keeps_the_changed_agents(analysed):
     agents = {f"agent-{number:03}": {} for number in range(200)}
-    book = Handbook(analysed({"opencode.json": {"agent": agents}}), "Handbook")
+    book = Handbook(analysed({"opencode.json": {"agent": agents}}))
     diagram = tiers_diagram(book, changed={"agent-150"})
     roles = list(diagram.roles.values())
     assert roles.count("changed") == 1

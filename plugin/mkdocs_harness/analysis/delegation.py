@@ -107,6 +107,12 @@ def reachable_with(analysis: Analysis, rules: TaskRules, depth: int) -> Mapping[
     return found
 
 
+@derived
+def named_by(analysis: Analysis, shape: Shape) -> dict[str, Action]:
+    """The agents that some `task` exceptions match, and what each gets."""
+    return {name: action for pattern, action in shape for name in _named(analysis, pattern)}
+
+
 def _why_not(analysis: Analysis, agent: Agent, depth: int) -> str:
     limit = analysis.harness.subagent_depth
     if ability(analysis, agent, "task").level == "denied":
@@ -141,8 +147,10 @@ def _named(analysis: Analysis, pattern: str) -> list[str]:
 def _actions(analysis: Analysis, rules: TaskRules) -> dict[str, Action]:
     """The action for each agent that is not denied, by name."""
     general, shape = rules
-    actions = {} if general == "deny" else dict.fromkeys(_names(analysis), general)
-    actions.update((name, a) for pattern, a in shape for name in _named(analysis, pattern))
+    actions: dict[str, Action] = (
+        {} if general == "deny" else dict.fromkeys(_names(analysis), general)
+    )
+    actions.update(named_by(analysis, shape))
     return {name: actions[name] for name in sorted(actions) if actions[name] != "deny"}
 
 

@@ -65,7 +65,9 @@ def is_cheap(model: str) -> bool:
 @derived
 def model_uses(analysis: Analysis) -> tuple[ModelUse, ...]:
     """By provider and model, with the unset one last."""
-    named, inheriting, commands = defaultdict(list), defaultdict(list), defaultdict(list)
+    named: dict[str, list[Agent]] = defaultdict(list)
+    inheriting: dict[str, list[Agent]] = defaultdict(list)
+    commands: dict[str, list[Command]] = defaultdict(list)
     for agent in visible_agents(analysis):
         own = agent.model and agent.model.value
         (named if own else inheriting)[_model(analysis, agent)].append(agent)

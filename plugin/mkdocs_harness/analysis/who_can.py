@@ -2,12 +2,19 @@
 
 from __future__ import annotations
 
+from itertools import islice
 from typing import NamedTuple
 
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.abilities import action_of, lookalike, verdict, visible_agents
 from mkdocs_harness.analysis.acts import Act
-from mkdocs_harness.analysis.delegation import Reached, TaskRules, reachable_with, starting_point
+from mkdocs_harness.analysis.delegation import (
+    Reached,
+    TaskRules,
+    named_by,
+    reachable_with,
+    starting_point,
+)
 from mkdocs_harness.analysis.spellings import ways
 from mkdocs_harness.model import STRICTNESS, Action, Agent, Call, Verdict
 
@@ -58,23 +65,29 @@ def attempt(analysis: Analysis, agent: Agent, what: Act | Call, as_child: bool =
     return _attempt(analysis, lookalike(analysis, agent), what, as_child)
 
 
-def detours(
-    analysis: Analysis, agent: Agent, what: Act | Call, than: Action | None = None
-) -> tuple[Detour, ...]:
+def detours(analysis: Analysis, agent: Agent, what: Act | Call) -> tuple[Detour, ...]:
     """The agents within its reach whose action is looser than its own, the easiest way first."""
-    than = than or attempt(analysis, agent, what).action
-    if than == "allow":
-        return ()
-    return _detours(analysis, *starting_point(analysis, agent), what, than)
+    own = attempt(analysis, agent, what).action
+    return () if own == "allow" else _detours(analysis, *starting_point(analysis, agent), what, own)
 
 
 def easiest_detour(
     analysis: Analysis, agent: Agent, what: Act | Call, than: Action | None = None
 ) -> Detour | None:
-    """A detour that is still looser when the hand-off's own action is counted."""
+    """One that is looser than its own action, or `than`, even with the hand-off's counted in."""
     than = than or attempt(analysis, agent, what).action
-    found = detours(analysis, agent, what, than)
-    return found[0] if found and looser(found[0].action, than) else None
+    if than == "allow":
+        return None
+    (general, shape), depth = starting_point(analysis, agent)
+    if general == "deny" or depth + 1 < analysis.harness.subagent_depth:
+        found = _detours(analysis, (general, shape), depth, what, than)[:1]
+    else:
+        # Each deny-list reaches nearly everyone, so they all share one ranking of everyone.
+        named = named_by(analysis, shape)
+        everyone = _detours(analysis, (general, ()), depth, what, than)
+        unnamed = islice((one for one in everyone if one.to.agent.name not in named), 1)
+        found = (*unnamed, *_detours(analysis, ("deny", shape), depth, what, than)[:1])
+    return min((one for one in found if looser(one.action, than)), key=_effort, default=None)
 
 
 @derived
