@@ -45,6 +45,21 @@ def find_steps(prose: Prose) -> list[Step]:
     return best or (steps if len(steps := _numbered_headings(prose)) > 1 else [])
 
 
+def loose_steps(prose: Prose, *, introduced: bool) -> list[Step]:
+    """The first numbered list: any, or one `introduced` by a line such as "Workflow:"."""
+    leads = (
+        passage.line
+        for passage in prose.passages
+        if passage.text.endswith((":", "：")) and _WORKFLOW.search(passage.text[-80:])
+    )
+    first = next(leads, None) or (None if introduced else 1)
+    if first is None:
+        return []
+    stops = (heading.line - 1 for heading in prose.headings if introduced and heading.line > first)
+    steps = _first_list(prose.items, Section(0, "", first, next(stops, prose.line_count)))
+    return steps if len(steps) > 1 else []
+
+
 def lines_in(steps: Sequence[Step]) -> int:
     return sum(step.last - step.first + 1 for step in steps)
 

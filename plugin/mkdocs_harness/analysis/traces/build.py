@@ -11,9 +11,18 @@ from mkdocs_harness.analysis.commands import Runner, default_agent, model_of, ru
 from mkdocs_harness.analysis.delegation import usual_depth
 from mkdocs_harness.analysis.routes import Route
 from mkdocs_harness.analysis.traces.breaks import better_agent, missing_agent, task_of
+from mkdocs_harness.analysis.traces.control import steps_of
 from mkdocs_harness.analysis.traces.firings import firings
 from mkdocs_harness.analysis.traces.readings import Task, attempt, breaks_in, readings
-from mkdocs_harness.analysis.traces.records import Break, Need, Performer, Policy, Stage, Trace
+from mkdocs_harness.analysis.traces.records import (
+    Break,
+    Deed,
+    Need,
+    Performer,
+    Policy,
+    Stage,
+    Trace,
+)
 from mkdocs_harness.analysis.traces.stages import stages
 from mkdocs_harness.model import Agent, Block, Call, Command, Document, Skill
 from mkdocs_harness.prose import parse
@@ -21,16 +30,17 @@ from mkdocs_harness.prose import parse
 MOST_STAGES = 60
 _MOST_DELEGATES = 12  # whose own prompts are checked too
 
-_TOPICS = {
-    topic: re.compile(pattern, re.IGNORECASE)
-    for topic, pattern in {
-        "Task states": r"\b(?:states?|status(?:es)?|lifecycle)\b|состояни|状态",
-        "Hand-offs": r"\bhand-?offs?\b|\bfan-(?:in|out)\b|\bparallel",
-        "Retries": r"\bretr(?:y|ies)|\bdegrad|\brecovery\b|\b(?:error|failure) handling|重试",
-        "Budgets": r"\bbudgets?\b|\bcosts?\b|бюджет|预算",
-        "Escalation": r"\bescalat|эскалац|升级",
-    }.items()
-}
+# Task states, hand-offs, retries, budgets and escalation.
+_TOPICS = tuple(
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in (
+        r"\b(?:states?|status(?:es)?|lifecycle)\b|состояни|状态",
+        r"\bhand-?offs?\b|\bfan-(?:in|out)\b",
+        r"\bretr(?:y|ies)|\bdegrad|\brecovery\b|\b(?:error|failure) handling|重试",
+        r"\bbudgets?\b|\bcosts?\b|бюджет|预算",
+        r"\bescalat|эскалац|升级",
+    )
+)
 
 
 @derived
@@ -40,7 +50,7 @@ def command_trace(analysis: Analysis, command: Command) -> Trace:
     if task is None:
         missing = missing_agent(analysis, command)
         return trace._replace(breaks=(missing,) if missing else ())
-    found = (*stages(analysis, task, command), *_prompt_stages(analysis, task.performer))
+    found = (*stages(analysis, task, command), *_background(analysis, task.performer))
     trace = trace._replace(better_agent=better_agent(analysis, command))
     return _completed(analysis, trace, task.performer, found)
 
@@ -66,7 +76,7 @@ def route_trace(analysis: Analysis, route: Route) -> Trace | None:
     run = _runner(analysis, router, subtask=False, why="The agent that reads the message keeps it.")
     found: list[Stage] = []
     for call, target in _route_calls(route, router):
-        need = Need(call, 0, route.source, route.trigger, firm=True, target=target)
+        need = Need(call, 0, route.source, route.trigger, firm=True, target=target, follow=True)
         deed = attempt(analysis, task, route.origin, need)
         if isinstance(target, Agent) and not deed.stops:
             task = task._replace(performer=Performer(target, task.performer.depth + 1))
@@ -77,7 +87,7 @@ def route_trace(analysis: Analysis, route: Route) -> Trace | None:
             break
         found += stages(analysis, task, target)
     if run.subtask:
-        found += _prompt_stages(analysis, task.performer)
+        found += _background(analysis, task.performer)
     request = next(iter(route.phrases), route.trigger) or "A message"
     trace = Trace(route.origin, request, run, router, route.source)
     return _completed(analysis, trace, task.performer, found)
@@ -104,6 +114,20 @@ def _runner(analysis: Analysis, agent: Agent, *, subtask: bool, why: str) -> Run
 def _prompt_stages(analysis: Analysis, performer: Performer) -> tuple[Stage, ...]:
     found = stages(analysis, Task(performer.agent, performer), performer.agent)
     return tuple(stage._replace(standing=True) for stage in found)
+
+
+@derived
+def _background(analysis: Analysis, performer: Performer) -> tuple[Stage, ...]:
+    """Its prompt, less the doubtful breaks outside its steps, which are no part of this request."""
+
+    def bears(deed: Deed) -> bool:
+        return deed.broken is None or deed.broken.certain
+
+    found = (
+        stage if stage.title else stage._replace(deeds=tuple(filter(bears, stage.deeds)))
+        for stage in _prompt_stages(analysis, performer)
+    )
+    return tuple(stage for stage in found if stage.title or stage.deeds)
 
 
 def _completed(
@@ -152,15 +176,15 @@ def _worst_first(found: Iterable[Break]) -> tuple[Break, ...]:
 
 @derived
 def _instructions(analysis: Analysis) -> tuple[Document, ...]:
-    return tuple(one for one in analysis.harness.documents.values() if one.loading == "always")
+    loaded = (one for one in analysis.harness.documents.values() if one.loading == "always")
+    return tuple(sorted(loaded, key=lambda one: one.kind != "instructions"))
 
 
 def _templates(analysis: Analysis, started: Sequence[Need]) -> Iterator[Document]:
     """OpenCode lists a skill's files as it loads it, so a template is found with no pointer."""
-    named = dict.fromkeys(
-        need.target for need in started if need.follow or need.call.tool == "read"
-    )
-    for skill in (one for one in named if isinstance(one, Skill)):
+    named = {need.target for need in started}
+    loaded = dict.fromkeys(need.target for need in started if need.follow)
+    for skill in (one for one in loaded if isinstance(one, Skill)):
         folder = posixpath.dirname(skill.path or "")
         for path in skill.files:
             document = analysis.harness.documents.get(path)
@@ -174,11 +198,11 @@ def _policies(analysis: Analysis, block: Block) -> list[Policy]:
     if block.text is None:
         return []
     prose = parse(block.text.content)
-    steps = {step.first for step in prose.steps}
+    steps = {step.first for step in steps_of(analysis, block)}
     headings = sorted((h for h in prose.headings if h.line not in steps), key=lambda h: h.level)
     found = []
-    for topic, pattern in _TOPICS.items():
+    for pattern in _TOPICS:
         if heading := next((one for one in headings if pattern.search(one.title)), None):
             position, source = prose.headings.index(heading), block.text.source_at(heading.line)
-            found.append(Policy(topic, heading.title, position, block, source))
-    return found
+            found.append(Policy(heading.title, position, block, source))
+    return list(dict.fromkeys(found))

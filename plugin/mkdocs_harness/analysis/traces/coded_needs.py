@@ -20,6 +20,7 @@ _USE_VERB = words(
     r"|commit|stage|push|build|test|start|create|review)(?= )|используй\w*|проверь\w*|посмотри|usa",
     "运行|执行|使用",
 )
+_NEXT_ACT = re.compile(r"\b(?:then|with) $")
 _OPENS_ITEM = re.compile(r"\W*(?:[^:`]{1,60}[:→—–] ?)?(?:``(?:,|, and| and| then| ?&&)? )*")
 
 _FILE = re.compile(r"[\w.~$<{\[/][^\s`()=:,]*(?:/[^\s`()=:,]*|\.[a-z]{2,5})")
@@ -61,11 +62,14 @@ def _is_order(prompt: Prompt, passage: Passage, wording: Wording) -> bool | None
     """True for an order to run it, False for a likely one, None for a mere mention."""
     if _USE_VERB.search(wording.before[-60:]):
         return passage.kind != "row"
-    if not _OPENS_ITEM.fullmatch(wording.before):
-        return None
-    if passage.kind == "item" and _RUN_VERB.search(wording.lead_in):
+    is_listed = passage.kind == "item" and _OPENS_ITEM.fullmatch(wording.before)
+    if is_listed and _RUN_VERB.search(wording.lead_in):
         return True
-    return False if prompt.is_in_step(wording.line) else None
+    if not prompt.is_in_step(wording.line):
+        return None
+    if _NEXT_ACT.search(wording.before[-12:]):
+        return passage.kind != "row"
+    return False if _OPENS_ITEM.fullmatch(wording.before) else None
 
 
 def script_needs(prompt: Prompt) -> Iterator[Need]:

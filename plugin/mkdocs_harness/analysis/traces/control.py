@@ -1,13 +1,17 @@
-"""The branches and loops that a step's words describe."""
+"""A block's steps, and the branches and loops that their words describe."""
 
 from __future__ import annotations
 
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
-from mkdocs_harness.prose import Passage, Prose, Step
+from mkdocs_harness.analysis import Analysis, derived
+from mkdocs_harness.model import Block
+from mkdocs_harness.prose import Passage, Prose, Step, parse
+from mkdocs_harness.prose.steps import loose_steps
 
 _MOST_FORKS = 4  # of one step
 _FORK = re.compile(
@@ -23,6 +27,7 @@ _CHANGES_COURSE = re.compile(
     r"\b(?:stop|abort|revert|roll ?back|go back|return to|retry|repeat|skip|refuse|escalate)\b",
     re.IGNORECASE,
 )
+_DESCRIBES = re.compile(r"(?:you will|you'll|it|this|that|there|they)\b", re.IGNORECASE)
 _REST = r"(?:[^.,:;()]|\.(?=\S)){1,80}"
 _LOOP = re.compile(
     rf"(?:^|(?<=[.:] ))(?:for each|for every|для каждо\w+|para cada) {_REST}"
@@ -49,16 +54,31 @@ class Control(NamedTuple):
     loop: str
 
 
-def control_of(prose: Prose, step: Step) -> Control:
+@derived
+def steps_of(analysis: Analysis, block: Block) -> Sequence[Step]:
+    """A command is one order, so any numbered list in it is its steps."""
+    prose = _prose_of(block)
+    return prose.steps or loose_steps(prose, introduced=block.kind != "command")
+
+
+@derived
+def control_of(analysis: Analysis, block: Block, step: Step) -> Control:
+    prose = _prose_of(block)
     start = bisect_left(prose.passages, step.first, key=lambda passage: passage.line)
     end = bisect_right(prose.passages, step.last, key=lambda passage: passage.line)
     passages = [passage for passage in prose.passages[start:end] if passage.kind != "row"]
-    forks = list(_forks(prose, passages))
-    return Control(tuple(forks[:_MOST_FORKS]), _loop(step, passages))
+    forks = tuple(islice(_forks(prose, passages), _MOST_FORKS))
+    loop = _loop(step, passages)
+    # "If it fails, go back to step 3" is said once, by its branch.
+    return Control(forks, "" if any(loop in fork.outcome for fork in forks) else loop)
 
 
 def changes_course(fork: Fork) -> bool:
     return bool(_CHANGES_COURSE.search(fork.outcome))
+
+
+def _prose_of(block: Block) -> Prose:
+    return parse(block.text.content if block.text else "")
 
 
 def _forks(prose: Prose, passages: Sequence[Passage]) -> Iterator[Fork]:
@@ -70,7 +90,8 @@ def _forks(prose: Prose, passages: Sequence[Passage]) -> Iterator[Fork]:
         for match in _FORK.finditer(passage.text.replace("\n", " ")):
             inside = _nested_lines(prose, passage) if match.start() == 0 else range(0)
             condition = match["condition"] or match["otherwise"]
-            yield Fork(condition.strip(), match["outcome"].strip(" :"), passage.line, inside)
+            if not _DESCRIBES.match(match["outcome"]):
+                yield Fork(condition.strip(), match["outcome"].strip(" :"), passage.line, inside)
 
 
 def _nested_lines(prose: Prose, passage: Passage) -> range:

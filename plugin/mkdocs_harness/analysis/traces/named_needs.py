@@ -18,6 +18,9 @@ _LOAD = words(
     r"|загрузи\w*|используй\w*|вызови|примени|carga|usa|utiliza",
     "加载|使用|调用",
 )
+_BY_MEANS_OF = re.compile(
+    r"\b(?:with|through|per|according to)(?: the)?(?: skill)? ?$", re.IGNORECASE
+)
 _FOLLOW = words(
     r"follow|following(?! \w+s\b)|execute|run|perform|carry out|следуй\w*|выполни\w*|sigue",
     "遵循|按照|执行",
@@ -52,6 +55,11 @@ def named_needs(prompt: Prompt) -> Iterator[Need]:
 def _load(prompt: Prompt, mention: Mention, skill: Block | None) -> Iterator[Need]:
     wording = prompt.wording(mention.passage, mention.start, mention.end)
     ordered = mention.form == "call" or bool(_LOAD.search(wording.before[-60:]))
+    # In a step or a command, "Finish with the x skill" is an order too, whatever its verb.
+    is_task = prompt.block.kind == "command" or prompt.is_in_step(wording.line)
+    ordered = ordered or (
+        is_task and mention.kind == "skill" and bool(_BY_MEANS_OF.search(wording.before))
+    )
     if (ordered or _LOAD.search(wording.lead_in)) and wording.is_own:
         opens_item = mention.passage.kind == "item" and len(wording.before) < 5
         firm = (ordered or opens_item) and mention.passage.kind != "row"

@@ -118,7 +118,6 @@ class Firing(NamedTuple):
 class Policy(NamedTuple):
     """A section in which an orchestrator is told how to manage its delegates."""
 
-    topic: str
     title: str
     position: int  # among the headings of the block's text
     block: Block

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from mkdocs_harness.analysis.traces.records import Deed, Trace
@@ -38,8 +38,8 @@ def pointed_to(trace: Trace) -> list[Block]:
     return [block for block, deeds in targets if not _takes_part(deeds) and block not in loaded]
 
 
-def programs(trace: Trace) -> list[str]:
-    lines = (deed.need.call.input for deed in trace.deeds if deed.need.call.tool == "bash")
+def programs(deeds: Iterable[Deed]) -> list[str]:
+    lines = (deed.need.call.input for deed in deeds if deed.need.call.tool == "bash")
     return list(dict.fromkeys(name for line in lines for name in programs_in(line)))
 
 

@@ -3,15 +3,21 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from mkdocs_harness.analysis import Analysis, derived
-from mkdocs_harness.analysis.traces.control import Control, Fork, changes_course, control_of
+from mkdocs_harness.analysis.traces.control import (
+    Control,
+    Fork,
+    changes_course,
+    control_of,
+    steps_of,
+)
 from mkdocs_harness.analysis.traces.readings import Reading, Task, readings
 from mkdocs_harness.analysis.traces.records import Branch, Deed, Stage
 from mkdocs_harness.model import Block, Text
-from mkdocs_harness.prose import Step, parse
+from mkdocs_harness.prose import Step
 
 
 @derived
@@ -34,17 +40,17 @@ def _own_stages(analysis: Analysis, reading: Reading) -> Iterator[Stage]:
     block, text = reading.block, reading.block.text
     if text is None:
         return
-    steps = parse(text.content).steps
+    steps = steps_of(analysis, block)
     # Slot 2n + 1 is step n, and the even slots are the text before, between and after the steps.
     slots = {
-        slot: _distinct(list(deeds))
+        slot: _distinct(deeds, in_step=slot % 2 == 1)
         for slot, deeds in groupby(reading.deeds, lambda deed: _slot(steps, deed.need.line))
     }
     for slot in range(2 * len(steps) + 1):
         deeds = slots.get(slot, ())
         if slot % 2:
             step = steps[slot // 2]
-            yield _stage(block, text, step, _control(analysis, text, step), deeds)
+            yield _stage(block, text, step, control_of(analysis, block, step), deeds)
         elif deeds:
             yield Stage(block, deeds[0].need.source, deeds=deeds)
 
@@ -54,11 +60,11 @@ def _slot(steps: Sequence[Step], line: int) -> int:
     return 2 * begun - (begun > 0 and line <= steps[begun - 1].last)
 
 
-def _distinct(deeds: Sequence[Deed]) -> tuple[Deed, ...]:
+def _distinct(deeds: Iterable[Deed], *, in_step: bool) -> tuple[Deed, ...]:
     """A step often names a thing twice. The mention that opens a text, or breaks, is the one."""
     found: dict[object, Deed] = {}
     for deed in deeds:
-        key = (deed.need.call, deed.need.by, deed.need.conditional)
+        key = (deed.need.call, deed.need.by, in_step and deed.need.conditional)
         if key not in found or _weight(deed) > _weight(found[key]):
             found[key] = deed
     return tuple(found.values())
@@ -66,11 +72,6 @@ def _distinct(deeds: Sequence[Deed]) -> tuple[Deed, ...]:
 
 def _weight(deed: Deed) -> tuple[bool, bool]:
     return deed.need.follow, deed.broken is not None and deed.broken.certain
-
-
-@derived
-def _control(analysis: Analysis, text: Text, step: Step) -> Control:
-    return control_of(parse(text.content), step)
 
 
 def _stage(block: Block, text: Text, step: Step, control: Control, deeds: Sequence[Deed]) -> Stage:

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.surroundings import Around, around, is_negated
+from mkdocs_harness.analysis.traces.control import steps_of
 from mkdocs_harness.analysis.traces.records import Need
 from mkdocs_harness.model import Block, Call, Text
 from mkdocs_harness.prose import Passage, parse
@@ -136,7 +137,7 @@ class Prompt:
         return self.prose.passages[at] if at >= 0 else Passage(0, "")
 
     def is_in_step(self, line: int) -> bool:
-        steps = self.prose.steps
+        steps = steps_of(self.analysis, self.block)
         at = bisect_right(steps, line, key=lambda step: step.first)
         return at > 0 and line <= steps[at - 1].last
 

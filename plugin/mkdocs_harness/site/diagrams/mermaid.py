@@ -177,10 +177,10 @@ class Sequence(_Builder):
         span = self._ids[over] if until is None else f"{self._ids[over]},{self._ids[until]}"
         self._lines.append(f"Note over {span}: {label(text, 36)}")
 
-    def breaks(self, at: Hashable, reason: str) -> None:
+    def breaks(self, at: Hashable, reason: str, heading: str = "Breaks here") -> None:
         """Mark the place where the flow cannot go on."""
         self._lines.append("rect rgba(220, 50, 50, 0.18)")
-        self.note(at, ["✕ Breaks here", reason])
+        self.note(at, [f"✕ {heading}", reason])
         self._lines.append("end")
         self._marks.add("danger")
 

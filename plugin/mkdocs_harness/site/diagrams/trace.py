@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 from collections.abc import Hashable, Iterable, Sequence
 from contextlib import nullcontext
 from itertools import groupby
@@ -9,9 +10,9 @@ from itertools import groupby
 from mkdocs_harness.analysis.tiers import tier
 from mkdocs_harness.analysis.traces.records import Break, Deed, Moment, Stage, Trace
 from mkdocs_harness.analysis.wording import phrase
-from mkdocs_harness.model import Agent, Command
+from mkdocs_harness.model import Agent, Block, Command
 from mkdocs_harness.site.diagrams import mermaid
-from mkdocs_harness.site.diagrams.trace_folding import Gap, folded
+from mkdocs_harness.site.diagrams.trace_folding import Drawn, Gap, folded
 from mkdocs_harness.site.handbook import Handbook
 from mkdocs_harness.site.markup import label
 from mkdocs_harness.text.words import count, listed
@@ -61,7 +62,7 @@ class _Drawing:
         if trace.router:
             self._lane(trace.router.name, trace.router)
         self._lane(trace.runner.name or "Your agent", trace.runner.agent, self.agent)
-        stages = (part for part in self.parts if isinstance(part, Stage))
+        stages = (part.stage for part in self.parts if isinstance(part, Drawn))
         calls = (deed.need.call for stage in stages for deed in stage.all_deeds)
         names = dict.fromkeys(c.input for c in calls if c.tool == "task" and c.input != "*")
         if len(names) > _MOST_LANES:
@@ -105,12 +106,12 @@ class _Drawing:
                 where = " in its own prompt" if part.standing else ""
                 self.picture.note(self.agent, f"… {count(part.steps, 'more step')}{where}")
             else:
-                self._stage(part)
+                self._stage(*part)
 
     def _answer(self) -> None:
         trace, picture = self.trace, self.picture
         if trace.templates:
-            names = listed(map(label, trace.templates), 1)
+            names = listed(map(short_name, trace.templates), 1)
             picture.message(self.agent, _OPENCODE, f"may read {names}", "unknown")
         if trace.runner.subtask:
             caller = trace.router or _OPENCODE
@@ -128,11 +129,12 @@ class _Drawing:
                 text = [f"{noun} {listed(names, 2)}", _WHEN[moment]]
                 self.picture.message(_OPENCODE, _OPENCODE, text, "unknown")
 
-    def _stage(self, stage: Stage) -> None:
+    def _stage(self, stage: Stage, programs: Sequence[str]) -> None:
         picture = self.picture
         with picture.frame("loop", _plain(stage.loop)) if stage.loop else nullcontext():
             if stage.title:
-                picture.note(self.agent, _plain(stage.heading))
+                runs = [f"runs {listed(programs, 3)}"] if programs else []
+                picture.note(self.agent, [_plain(stage.heading), *runs])
             if stage.title or not stage.standing:
                 self._deeds(stage.deeds)
             else:
@@ -175,8 +177,10 @@ class _Drawing:
         end = self._lane_of(need.target or (need.call.input,)) if is_handoff else _OPENCODE
         asks = deed.broken is not None and not deed.stops
         picture.message(start, end, [words, "(asks you first)"][: 1 + asks], "asked")
-        if deed.broken and deed.stops:
+        if deed.broken and deed.broken.certain:
             picture.breaks(start, _plain(deed.broken.cause))
+        elif deed.broken and deed.stops:
+            picture.breaks(start, _plain(deed.broken.cause), "May break here")
         elif isinstance(need.target, Agent) and (broken := self.further.pop(need.target, None)):
             picture.breaks(end, _plain(broken.cause))
 
@@ -188,10 +192,14 @@ def deed_words(deed: Deed) -> str:
     """A document goes by its name: its path is long, and ends in what matters."""
     call, target = deed.need.call, deed.need.target
     if call.tool == "read" and target:
-        return f"{'follow' if deed.need.follow else 'read'} `{label(target)}`"
+        return f"{'follow' if deed.need.follow else 'read'} `{short_name(target)}`"
     if call.input == "*" and call.tool in ("edit", "task"):
         return "edit files" if call.tool == "edit" else "delegate"
     return phrase(call)
+
+
+def short_name(block: Block) -> str:
+    return posixpath.basename(label(block)) if block.kind == "file" else label(block)
 
 
 def _plain(sentence: str) -> str:

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
 from mkdocs_harness.analysis.traces.records import Deed, Stage
+from mkdocs_harness.analysis.traces.roles import programs
 
 _MOST_ROWS = 26
 _DEEDS_OF_A_STEP = (3, 1, 0)  # tried in turn
@@ -20,16 +21,21 @@ class Gap(NamedTuple):
     standing: bool
 
 
-def folded(stages: Sequence[Stage]) -> list[Stage | Gap]:
+class Drawn(NamedTuple):
+    stage: Stage  # with only the deeds that get an arrow
+    programs: list[str]  # that the others run
+
+
+def folded(stages: Sequence[Stage]) -> list[Drawn | Gap]:
     """Detail goes first, then ordinary steps. Breaks and hand-offs are the last to go."""
     # Beside the steps of a request, those of the agent's own prompt are background.
     has_own_steps = any(stage.title and not stage.standing for stage in stages)
     for most in _DEEDS_OF_A_STEP:
         slim = [_slim(stage, most) for stage in stages]
-        slim = [stage for stage in slim if stage.title or stage.deeds]
         wanted = [
             at
             for at, stage in enumerate(slim)
+            if stage.title or stage.deeds
             if not (has_own_steps and stage.standing) or _importance(stage) == 2
         ]
         if sum(_rows(slim[at]) for at in wanted) <= _MOST_ROWS:
@@ -39,16 +45,17 @@ def folded(stages: Sequence[Stage]) -> list[Stage | Gap]:
         if room > 0:
             kept.add(at)
             room -= _rows(slim[at])
-    return list(_with_gaps(slim, kept))
+    return list(_with_gaps(stages, {at: slim[at] for at in sorted(kept)}))
 
 
-def _with_gaps(stages: Sequence[Stage], kept: set[int]) -> Iterator[Stage | Gap]:
+def _with_gaps(stages: Sequence[Stage], kept: Mapping[int, Stage]) -> Iterator[Drawn | Gap]:
     runs = groupby(enumerate(stages), lambda pair: (pair[0] in kept, pair[1].standing))
     for (is_kept, standing), run in runs:
-        members = [stage for _, stage in run]
         if is_kept:
-            yield from members
-        elif steps := sum(bool(stage.title) for stage in members):
+            for at, stage in run:
+                drawn = set(kept[at].all_deeds)
+                yield Drawn(kept[at], programs(d for d in stage.all_deeds if d not in drawn))
+        elif steps := sum(bool(stage.title) for _, stage in run):
             yield Gap(steps, standing)
 
 
@@ -56,8 +63,8 @@ def _slim(stage: Stage, most: int) -> Stage:
     if not stage.title and stage.standing:
         most = 0  # asked for at no point in particular
     branches = tuple(b._replace(deeds=_some(b.deeds, min(most, 2))) for b in stage.branches)
-    if most == 0 and len(branches) == 1 and not branches[0].deeds:
-        branches = ()
+    if most < _DEEDS_OF_A_STEP[0] and not any(branch.deeds for branch in branches):
+        branches = branches[:2] if most and len(branches) > 1 else ()
     return stage._replace(deeds=_some(stage.deeds, most), branches=branches)
 
 

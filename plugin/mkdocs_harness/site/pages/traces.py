@@ -18,7 +18,7 @@ from mkdocs_harness.prose import parse
 from mkdocs_harness.prose.render import render_plain
 from mkdocs_harness.site.addresses import unique_slug
 from mkdocs_harness.site.diagrams.diagram import Diagram
-from mkdocs_harness.site.diagrams.trace import deed_words, trace_diagram
+from mkdocs_harness.site.diagrams.trace import deed_words, short_name, trace_diagram
 from mkdocs_harness.site.handbook import Handbook, PagePlan
 from mkdocs_harness.site.pages.blocks import Context
 
@@ -32,6 +32,7 @@ class ShownTrace(NamedTuple):
     programs: list[str]
     policies: list[tuple[Policy, str | None]]  # each with a link to its heading
     words: Callable[[Deed], str] = deed_words
+    name: Callable[[Block], str] = short_name
 
 
 def trace_of(book: Handbook, block: Block) -> ShownTrace | None:
@@ -52,7 +53,7 @@ def _shown(book: Handbook, trace: Trace) -> ShownTrace:
         tier(book.analysis, agent) if agent else None,
         roles(trace),
         pointed_to(trace),
-        programs(trace),
+        programs(trace.deeds),
         [(policy, _heading_href(book, policy)) for policy in trace.policies],
     )
 
