@@ -45,7 +45,7 @@ _CHANGES_CODE = re.compile(
 
 def code_needs(prompt: Prompt) -> Iterator[Need]:
     """Shell lines in backticks."""
-    for passage in prompt.prose.passages:
+    for passage in prompt.passages:
         text = passage.text
         for span in _SPAN.finditer(text) if "`" in text else ():
             line, start = " ".join(span[1].split()), span.start()
@@ -93,7 +93,7 @@ def script_needs(prompt: Prompt) -> Iterator[Need]:
 
 def edit_needs(prompt: Prompt) -> Iterator[Need]:
     """Files that it says to write, and steps that change code without naming a file."""
-    for passage in prompt.prose.passages:
+    for passage in prompt.passages:
         found = list(_files_written(prompt, passage))
         yield from found
         if found or passage.kind == "row" or not prompt.is_in_step(passage.line):

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.links import broken_mentions, resolve
 from mkdocs_harness.analysis.traces.records import Need
-from mkdocs_harness.analysis.traces.stance import Prompt, words
+from mkdocs_harness.analysis.traces.stance import LONGEST_PASSAGE, Prompt, words
 from mkdocs_harness.model import Block, Call, Document, Skill, Source
 from mkdocs_harness.opencode.decide import BUILTIN_TOOLS, permission_of
 from mkdocs_harness.prose import Mention
@@ -41,6 +41,8 @@ def named_needs(prompt: Prompt) -> Iterator[Need]:
     analysis = prompt.analysis
     for mention in prompt.prose.mentions:
         if mention.form in ("slash", "at") or (mention.in_code and mention.form != "call"):
+            continue
+        if len(mention.passage.text) > LONGEST_PASSAGE:
             continue
         target = resolve(analysis, prompt.block, mention)
         by_path = mention.form in ("path", "link")
@@ -80,7 +82,7 @@ def _read(prompt: Prompt, mention: Mention, document: Block) -> Iterator[Need]:
 
 
 def tool_needs(prompt: Prompt) -> Iterator[Need]:
-    for passage in prompt.prose.passages:
+    for passage in prompt.passages:
         if "`" not in passage.text and " tool" not in passage.text:
             continue
         for match in _TOOL.finditer(passage.text):

@@ -144,6 +144,10 @@ class Trace(NamedTuple):
         return sum(bool(stage.title) for stage in self.stages) + self.left_out
 
     @property
+    def loads_a_rule(self) -> bool:
+        return any(document.kind == "rule" for document in self.instructions)
+
+    @property
     def step_texts(self) -> list[Block]:
         return list(dict.fromkeys(stage.block for stage in self.stages if stage.title))
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from mkdocs_harness.analysis.traces.records import Deed, Trace
 from mkdocs_harness.analysis.traces.shell_lines import programs_in
-from mkdocs_harness.model import Block, Source
+from mkdocs_harness.model import Block, Document, Source
 from mkdocs_harness.text.words import count
 
 _VERBS = {"task": "Is handed work", "skill": "Is loaded", "read": "Is read"}
@@ -33,9 +33,12 @@ def roles(trace: Trace) -> list[Role]:
 
 def pointed_to(trace: Trace) -> list[Block]:
     """Documents that a text names without saying to read them. Loaded ones need no pointer."""
-    loaded = set(trace.instructions)
-    targets = _by_target(trace).items()
-    return [block for block, deeds in targets if not _takes_part(deeds) and block not in loaded]
+    return [
+        block
+        for block, deeds in _by_target(trace).items()
+        if not _takes_part(deeds)
+        and not (isinstance(block, Document) and block.loading == "always")
+    ]
 
 
 def programs(deeds: Iterable[Deed]) -> list[str]:

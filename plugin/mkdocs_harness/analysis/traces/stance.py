@@ -21,7 +21,7 @@ from mkdocs_harness.prose import Passage, parse
 
 def words(latin: str, unspaced: str = "") -> re.Pattern[str]:
     """A pattern of whole words, and of others from scripts that set no spaces."""
-    pattern = rf"(?<![a-zа-я_-])(?:{latin})(?![a-zа-я_-])"
+    pattern = rf"\b(?<!-)(?:{latin})\b(?!-)"
     return re.compile(f"{pattern}|{unspaced}" if unspaced else pattern, re.IGNORECASE)
 
 
@@ -48,7 +48,7 @@ _SOMEONE_ELSE = words(
     r"|предлож\w+|попроси\w*|напомни|sugiere|pide",
     "建议|提示用户|让用户",
 )
-_EXAMPLE = words(r"e\.g\.?|for (?:example|instance)|such as|like|examples?|например", "例如|比如")
+_EXAMPLE = words(r"e\.g|for (?:example|instance)|such as|like|examples?|например", "例如|比如")
 _HEDGE = words(
     r"may|might|can|could|optional\w*|consider|prefer\w*|fall ?back|falls? back|alternatively|or"
     r"|(?:if|when|where|as) (?:[\w-]+ ){0,4}?(?:available|installed|enabled|possible|permitted"
@@ -61,6 +61,7 @@ _ASIDE_TITLE = words(
     r"|red flags|пример\w*|ejemplos?",
     "示例|禁止",
 )
+LONGEST_PASSAGE = 20_000  # a longer paragraph is data, and slow to look round in
 _LABEL_LENGTH = 30  # a paragraph this short, such as "Never", is a title to what follows it
 _CODE = re.compile(r"`[^`]*`")
 _PARENTHESIS = re.compile(r"\([^()]*\)")
@@ -115,6 +116,7 @@ class Prompt:
         self.block = block
         self.text = text
         self.prose = parse(text.content)
+        self.passages = [one for one in self.prose.passages if len(one.text) <= LONGEST_PASSAGE]
 
     def wording(self, passage: Passage, start: int, end: int) -> Wording:
         """For `passage.text[start:end]`."""

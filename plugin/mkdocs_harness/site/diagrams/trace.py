@@ -98,7 +98,9 @@ class _Drawing:
             model = (run.model.written or run.model.value) if run.model else "The session's model"
             self.picture.note(self.agent, [model, tier(self.book.analysis, run.agent).label])
         if trace.instructions:
-            names = listed(map(label, trace.instructions), 2)
+            first = trace.instructions[0]
+            others = len(trace.instructions) - 1
+            names = label(first) + (f" and {count(others, 'other file')}" if others else "")
             self.picture.message(_OPENCODE, self.agent, f"loads {names}")
         self._plugins("call")
         for part in self.parts:

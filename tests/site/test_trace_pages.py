@@ -1,0 +1,89 @@
+"""Traces, as a reader of the handbook sees them."""
+
+from mkdocs_harness.site.handbook import Handbook
+from mkdocs_harness.site.pages.traces import trace_of
+
+LEAD = """---
+mode: primary
+permission:
+  bash: {"*": ask, "git push*": deny}
+---
+## Workflow
+
+1. Dispatch `tester` and `explore` in parallel.
+2. Seal the zephyr:
+   - If they pass, run `git push origin quokka`.
+   - If they fail, run `git stash`.
+
+## Retries & budgets
+
+Two.
+"""
+HARNESS = {
+    "AGENTS.md": '| Request | Agent |\n|---|---|\n| "try the narwhal" | `tester` |\n'
+    '| "look round" | `explore` |\n',
+    ".opencode/rules/unloaded.md": "Be kind.\n",
+    ".opencode/agents/lead.md": LEAD,
+    ".opencode/agents/tester.md": "---\nmode: subagent\nmodel: p/small\n---\nTest.\n",
+    ".opencode/commands/ship.md": "---\nagent: lead\n---\nShip it.\n",
+    ".opencode/commands/council.md": "---\nagent: general\n---\nSpawn three `tester` subtasks.\n",
+    ".opencode/commands/lost.md": "---\nagent: ghost\n---\nGo.\n",
+}
+
+
+def test_a_page_answers_first_then_shows_the_flow_and_its_breaks(site):
+    built = site(HARNESS)
+    expected = {
+        ("command", "ship"): [
+            "/ship goes to lead, in your session. It is asked to take 2 steps",
+            "par in parallel",
+            "alt If they pass",
+            "lead may not run git push origin quokka",
+            "lead must ask before it can run git stash",
+            "No rule is loaded.",
+        ],
+        ("command", "council"): ["starts general as a subtask", "cannot delegate to tester"],
+        ("command", "lost"): ["/lost goes to ghost, which is not in this repository."],
+        ("agent", "lead"): ["The message goes to lead", "Is handed work, in parallel."],
+    }
+    for block, phrases in expected.items():
+        text = built.block(*block).text
+        assert [phrase for phrase in phrases if phrase not in text] == []
+    assert "sequenceDiagram" not in built.block("agent", "tester").text
+    links = built.block("command", "ship").links
+    assert "../../agents/lead/#text-retries--budgets" in [
+        x.replace("index.html", "") for x in links
+    ]
+    assert built.dead_links() == []
+
+
+def test_each_conversational_route_has_a_trace(site):
+    built = site(HARNESS)
+    [url] = {link for link in built["routing/"].links if "requests/tester" in link}
+    text = built[f"routing/{url.partition('#')[0]}"].text
+    assert "If build takes this route, it hands the request to tester as a subtask." in text
+    assert "try the narwhal" in text
+    assert "p/small" in text
+
+
+def test_outsiders_see_the_flow_with_no_break_and_no_prompt_text(site):
+    built = site(HARNESS, "--public")
+    assert "delegate to tester" in built.block("command", "ship").text
+    for words in ("zephyr", "quokka", "narwhal", "If they pass", "Breaks here", "flow breaks"):
+        assert [name for name in built.holding(words) if name.endswith((".html", ".json"))] == []
+
+
+def test_a_long_trace_is_folded_and_keeps_its_break(analysed):
+    steps = "".join(f"## Step {n}: Work\n\nRun `make part{n}`.\n\n" for n in range(1, 51))
+    permission = {"bash": {"make part45": "deny"}}
+    analysis = analysed(
+        {
+            "opencode.json": {"permission": permission},
+            ".opencode/commands/c.md": f"---\nagent: build\n---\n{steps}",
+        }
+    )
+    source = trace_of(Handbook(analysis, "t"), analysis.harness.commands["c"]).picture.source
+    assert len(source.splitlines()) < 50
+    assert "run make part45" in source
+    assert "more steps" in source
+    assert source.endswith("the answer")
