@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.abilities import visible_agents
-from mkdocs_harness.analysis.commands import commands_of, runner
-from mkdocs_harness.analysis.delegation import usual_depth
+from mkdocs_harness.analysis.commands import commands_of, default_agent, runner
+from mkdocs_harness.analysis.delegation import delegates, usual_depth
 from mkdocs_harness.analysis.handoffs import handoffs
-from mkdocs_harness.analysis.routes import written_routes
+from mkdocs_harness.analysis.routes import Route, written_routes
 from mkdocs_harness.analysis.traces.obstacles import obstacle
 from mkdocs_harness.analysis.traces.records import Performer
 from mkdocs_harness.model import Agent, Call, Source
@@ -29,11 +29,40 @@ def asked_of(analysis: Analysis, agent: Agent) -> tuple[Asked, ...]:
     found: dict[str, Asked] = {}
     for name, source, depth in _requests(analysis, agent):
         target = analysis.harness.agents.get(name)
-        problem = obstacle(analysis, Performer(agent, depth), Call("task", name))
-        blocked = target is not None and problem is not None and problem.kind != "asks"
+        blocked = target is not None and _refuses(analysis, agent, depth, Call("task", name))
         if name not in found or (found[name].blocked and not blocked):
             found[name] = Asked(name, target, source, blocked)
     return tuple(found.values())
+
+
+def taker(analysis: Analysis, route: Route) -> Agent | None:
+    """The agent that would follow a written route: the prompt's own, or else the default one."""
+    return route.origin if isinstance(route.origin, Agent) else default_agent(analysis)
+
+
+def is_refused(analysis: Analysis, route: Route) -> bool:
+    """Whether a written route is one that its taker's permissions close."""
+    agent = taker(analysis, route)
+    if agent is None or route.is_hard or route.missing:
+        return False
+    if route.agent and route.agent is not agent:
+        call = Call("task", route.agent.name)
+    elif route.skill:
+        call = Call("skill", route.skill.name)
+    else:
+        return False
+    return _refuses(analysis, agent, usual_depth(agent), call)
+
+
+def _refuses(analysis: Analysis, agent: Agent, depth: int, call: Call) -> bool:
+    problem = obstacle(analysis, Performer(agent, depth), call)
+    return problem is not None and problem.kind != "asks"
+
+
+@derived
+def open_delegators(analysis: Analysis) -> list[Agent]:
+    """The agents that may start any other."""
+    return [agent for agent in visible_agents(analysis) if delegates(analysis, agent).anyone]
 
 
 def askers(analysis: Analysis, agent: Agent) -> list[Agent]:

@@ -22,8 +22,9 @@ _HAND_OFF = (
 )
 # These do only when the name comes right after.
 _USE = (
-    r"\b(?:us(?:e|ing)|call(?:ing)?|ask|run|start|have(?= (?:the )?$)|let|consult|engage|via|usa|llama"
-    r"|(?:send|pass|assign|give|forward|defer)(?: [\w-]+){0,4}? to|запусти\w*|используй\w*)\b|使用"
+    r"\b(?:us(?:e|ing)|call(?:ing)?|ask|run|start|have(?= (?:the )?$)|let|consult|engage|via"
+    r"|usa|llama|(?:send|pass|assign|give|forward|defer)(?: [\w-]+){0,4}? to"
+    r"|запусти\w*|используй\w*)\b|使用"
 )
 _VERB = re.compile(rf"(?P<strong>{_HAND_OFF})|{_USE}", re.I)
 _NAMES_BETWEEN = re.compile(r"`[^`]*`|@[\w/-]+|\([^)]*\)|\b(?:and|or|then|the|an?)\b|[,/+]")
@@ -56,6 +57,7 @@ class Handoff(NamedTuple):
     sentence: str
     parallel: bool  # the text asks for it to run beside others
     words: Around
+    in_code: bool
 
 
 @derived
@@ -83,6 +85,7 @@ def handoffs(analysis: Analysis, block: Block) -> tuple[Handoff, ...]:
                 mention.sentence,
                 bool(_PARALLEL.search(context)),
                 words,
+                mention.in_code,
             )
             found.setdefault((name, mention.line), handoff)
     return tuple(found.values())

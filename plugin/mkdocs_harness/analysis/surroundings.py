@@ -25,6 +25,7 @@ _FORBIDDING_LEAD_IN = re.compile(r"(?:\bnot|\bnever|n['’]t|\bavoid|нельз�
 class Surroundings(NamedTuple):
     heading: str = ""
     lead_in: str = ""  # the sentence that opens its list, or its table's header
+    chapter: str = ""  # the heading above its heading, unless that is the text's title
 
 
 class Around(NamedTuple):
@@ -39,10 +40,12 @@ class Around(NamedTuple):
 def around(analysis: Analysis, block: Block, passage: Passage, start: int, end: int) -> Around:
     before = passage.text[max(start - _REACH, 0) : start].replace("\n", " ")
     after = passage.text[end : end + _REACH].replace("\n", " ")
+    heading, lead_in, _ = surroundings(analysis, block).get(passage.line, Surroundings())
     return Around(
         _SENTENCE_BREAK.split(before)[-1].rstrip("`\"'"),
         _SENTENCE_BREAK.split(after, maxsplit=1)[0].lstrip("`\"'"),
-        *surroundings(analysis, block).get(passage.line, Surroundings()),
+        heading,
+        lead_in,
     )
 
 
@@ -64,19 +67,23 @@ def surroundings(analysis: Analysis, block: Block) -> dict[int, Surroundings]:
     depths = {item.first: item.depth for item in prose.items}
     headers = {table.line for table in prose.tables}
     found = {}
-    heading = header = ""
+    levels = {heading.line: heading.level for heading in prose.headings}
+    titles = [""] * 7  # the open heading of each level
+    heading = chapter = header = ""
     openers = [""]  # the lead-in of each list that is open, outermost first
     for passage in prose.passages:
         if passage.kind == "row" and passage.line not in headers:
-            found[passage.line] = Surroundings(heading, header[:_REACH])
+            found[passage.line] = Surroundings(heading, header[:_REACH], chapter)
             continue
         if passage.kind == "item":
             del openers[depths.get(passage.line, 0) + 1 :]
         elif passage.kind != "row":
             openers = [""]
-        found[passage.line] = Surroundings(heading, openers[-1])
+        found[passage.line] = Surroundings(heading, openers[-1], chapter)
         if passage.kind == "heading":
-            heading = passage.text[:_REACH]
+            heading, level = passage.text[:_REACH], levels.get(passage.line, 6)
+            titles[level:] = [heading] + [""] * (6 - level)
+            chapter = titles[level - 1] if level > 2 else ""
         elif passage.kind == "row":
             header = passage.text
         elif passage.kind == "item":

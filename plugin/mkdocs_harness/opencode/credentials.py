@@ -62,7 +62,8 @@ def _scrub(node: Node, keys: tuple[str, ...], secrets: list[Secret], is_entry: b
 
 
 def _holds_entries(node: Node, key: str, keys: tuple[str, ...]) -> bool:
-    if keys == ("mcp", "servers"):  # or else it is a server of that name
+    # Or else it is a server of that name. A literate command's conditions go by variable.
+    if keys in (("mcp", "servers"), ("conditions",)):
         return all(member.is_map for member in node.members.values())
     return key == "models" or (key in _NAMED and len(keys) == 1)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
@@ -15,9 +16,9 @@ from mkdocs_harness.model import Agent, Block, Command, Skill, Source
 from mkdocs_harness.prose import parse
 
 # Folders that hold all sorts. Two commands that name one are not handing anything on.
-_TOO_WIDE = frozenset(
-    f"{name}/"
-    for name in "docs doc app apps packages scripts build dist tmp .tmp .opencode .claude".split()
+_TOO_WIDE = re.compile(
+    r"(?:docs?|apps?|packages|scripts|build|dist|\.opencode|\.claude"
+    r"|\.?(?:tmp|temp|scratch|playground|sandbox|cache))/"
 )
 _FORWARDING_LINES = 20
 
@@ -101,7 +102,7 @@ def _places(by_actor: Mapping[Block, tuple[Use, ...]]) -> dict[str, str]:
     for short, full in meant.items():
         for access, actors in users.pop(short).items():
             users[full][access] |= actors
-    wide = _TOO_WIDE | _umbrellas(list(users))
+    wide = _umbrellas(list(users)) | set(filter(_TOO_WIDE.fullmatch, users))
     places = {}
     for path, sides in users.items():
         is_handed_on = all(sides.values()) and len(sides["read"] | sides["write"]) > 1

@@ -29,13 +29,11 @@ def phases(analysis: Analysis) -> tuple[Phase, ...]:
     levels = _levels(analysis)
     named = _named(analysis, commands, levels)
     placed = {command for phase in named for command in phase.commands}
+    others = [command for command in commands if command not in placed]
     by_level: dict[int, list[Command]] = {}
-    rest = []
-    for command in commands:
-        if command not in placed:
-            (by_level.setdefault(levels[command], []) if command in levels else rest).append(
-                command
-            )
+    for command in others:
+        if command in levels:
+            by_level.setdefault(levels[command], []).append(command)
     ranked = [(level, Phase("", tuple(found), "flow")) for level, found in by_level.items()]
     level = 0
     for phase in named:  # never before the named phase that comes before it
@@ -43,7 +41,7 @@ def phases(analysis: Analysis) -> tuple[Phase, ...]:
         ranked.append((level, phase))
     ranked.sort(key=lambda pair: (pair[0], pair[1].basis == "flow"))
     ordered = [p._replace(name=p.name or f"Phase {n}") for n, (_, p) in enumerate(ranked, 1)]
-    return (*ordered, *_by_agent(analysis, rest))
+    return (*ordered, *_by_agent(analysis, [c for c in others if c not in levels]))
 
 
 def _named(

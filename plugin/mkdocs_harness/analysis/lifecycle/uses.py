@@ -24,7 +24,7 @@ _PATH = re.compile(
 _FILE = re.compile(rf"[^.]{_ENDING}$")
 _CUE = re.compile(rf"/|{_ENDING}")
 _PLACEHOLDER = re.compile(
-    r"\$?\{\{?[^{}/]*+\}\}?|<[^<>/]*+>|\[[^\[\]/]*+\]|\$\w++|\*++|YYYY[-MDH]*+|N{3,}+|X{3,}+|\.\.\."
+    r"\$?\{\{?[^{}/]*+\}\}?|<[^<>/]*+>|\[[^\[\]/]*+\]|\$\w++|\*++|YYYY(?:-?[MDH]{2})*+|N{3,}+|X{3,}+|\.\.\."
 )
 _ONLY_PLACEHOLDERS = re.compile(r"[*_.-]*+(?:(?<=\.)\w+)?")
 # Files that are read and written for their own sake, and carry no work from one step to the next.
@@ -33,19 +33,19 @@ _STANDING = re.compile(
     r"|tsconfig[\w.]*|opencode\.json|(?:pyproject|Cargo)\.toml|requirements\.txt"
     r"|(?:docker-)?compose\.ya?ml)$"
     r"|^(?:\.(?:opencode|claude|agents)/)?(?:agent|command|skill|rule|reference|plugin|tool)s?/"
-    r"|^(?:\.git|\.github|node_modules|\.\.|path|src|lib|tests?)/"
+    r"|(?i:template)|^(?:\.git|\.github|node_modules|\.\.|path|src|lib|tests?)/"
 )
 
 _VERBS = re.compile(
     r"(?P<both>\bread(?:s)?(?:[-/]| and | & )(?:write|update)s?\b)"
     r"|(?P<write>\b(?:writ(?:e|es|ing|ten)|sav(?:e|es|ed|ing)|creat(?:e|es|ed|ing)|updat(?:e|es|ing)"
     r"|append(?:s|ed)?|generat(?:e|es)|record(?:s|ed)?|stor(?:e|es|ed)|persist(?:s|ed)?|produces?"
-    r"|outputs?(?= to|:)|log(?=s? (?:\w+ )?(?:to|in))|add(?:s)?(?= .{0,60}(?:to|in) $)|emit|draft|maintain"
-    r"|mkdir|escribe|guarda|crea|actualiza)\b"
+    r"|outputs?(?= to|:)|log(?=s? (?:\w+ )?(?:to|in))|add(?:s)?(?= .{0,60}(?:to|in) $)"
+    r"|emit|draft|maintain|mkdir|escribe|guarda|crea|actualiza)\b"
     r"|\b(?:запи[сш]|сохран|созда|обнов|добав)\w*|写入|寫入|保存|创建|建立|生成|更新|记录|输出)"
     r"|(?P<read>\b(?:read(?:s|ing)?|load(?:s|ing)?|check(?:s|ing)?|review|consult|open|parse|scan"
-    r"|inspect|look(?= (?:in|at|for))|find|search|list|follow|implement|execute|resume|inputs?(?=:)"
-    r"|based on|according to|cat|lee|revisa|consulta)\b"
+    r"|inspect|consider|look(?= (?:in|at|for))|find|search|list|follow|implement|execute"
+    r"|resume|inputs?(?=:)|based on|according to|cat|lee|revisa|consulta)\b"
     r"|\b(?:проч[ие]т|прочт|чита|провер|загруз|изуч)\w*|读取|讀取|阅读|查看|检查|加载)",
     re.I,
 )
@@ -131,6 +131,8 @@ def _access(words: Around) -> tuple[Access, ...]:
             if is_negated(opening) or len(between.split()) > _MOST_WORDS_BETWEEN:
                 return ()
             return _ACCESS[verb.lastgroup]
+    if words.before.endswith("@"):
+        return ("read",)
     after = _VERBS.search(words.after) if opens_item else None
     if after and len(words.after[: after.start()].split()) < 3:
         return () if is_negated(words.after[: after.start()]) else _ACCESS[after.lastgroup]

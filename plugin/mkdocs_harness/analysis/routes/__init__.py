@@ -16,15 +16,19 @@ HARDNESS: tuple[Hardness, ...] = ("command", "permission", "soft", "softer", "ab
 
 @derived
 def routes(analysis: Analysis) -> tuple[Route, ...]:
-    """The hardest first, and otherwise as they are written."""
+    """The hardest first; then those for all agents before those of one agent's prompt."""
     found = [*command_routes(analysis), *permission_routes(analysis)]
     for block in blocks(analysis).values():
         if isinstance(block, Agent | Document):
             found += written_routes(analysis, block)
     distinct: dict[object, Route] = {}
-    for route in sorted(found, key=lambda route: HARDNESS.index(route.hardness)):
+    for route in sorted(found, key=_rank):
         distinct.setdefault(_wherever_written(route), route)
     return tuple(distinct.values())
+
+
+def _rank(route: Route) -> tuple[int, bool, bool]:
+    return HARDNESS.index(route.hardness), route.origin.kind == "agent", not route.conversational
 
 
 def _wherever_written(route: Route) -> object:

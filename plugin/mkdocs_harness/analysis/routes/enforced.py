@@ -10,7 +10,7 @@ from mkdocs_harness.analysis.commands import runner
 from mkdocs_harness.analysis.delegation import delegates
 from mkdocs_harness.analysis.links import links_from
 from mkdocs_harness.analysis.routes.records import Route
-from mkdocs_harness.model import Agent, Block, Permission, Skill
+from mkdocs_harness.model import STRICTNESS, Agent, Block, Permission, Skill
 from mkdocs_harness.opencode.wildcard import is_literal
 
 
@@ -51,13 +51,14 @@ def permission_routes(analysis: Analysis) -> Iterator[Route]:
 
 def _allow_list(analysis: Analysis, agent: Agent, tool: str) -> list[Permission]:
     able = ability(analysis, agent, tool)
-    if able.general != "deny" or not able.exceptions:
+    if able.general == "allow" or not able.exceptions:
         return []
     if tool == "task" and not (
         delegates(analysis, agent).can or delegates(analysis, agent).missing
     ):
         return []
-    return [rule for rule in able.exceptions if rule.action != "deny" and rule.source]
+    limit = STRICTNESS[able.general]
+    return [rule for rule in able.exceptions if rule.source and STRICTNESS[rule.action] < limit]
 
 
 def _permitted(analysis: Analysis, agent: Agent, tool: str, rule: Permission) -> Route:

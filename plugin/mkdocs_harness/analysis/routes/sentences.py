@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 
 from mkdocs_harness.analysis import Analysis
@@ -44,19 +45,22 @@ def list_entries(analysis: Analysis, block: Block, prose: Prose) -> Iterator[Ent
     for passage in prose.passages:
         if passage.kind not in ("item", "paragraph"):
             continue
-        heading, lead_in = surroundings(analysis, block)[passage.line]
+        heading, lead_in, chapter = surroundings(analysis, block)[passage.line]
+        heading = f"{chapter} {heading}"
         if forbids(lead_in):
             continue
         context = f"{heading} {lead_in}"
         if _ARROW.search(passage.text):
             yield from _arrows(analysis, passage, context)
-        elif passage.kind == "item" and ROUTING.search(context):
+        elif passage.kind == "item" and _lists_routes(prose, passage.line, heading, lead_in):
             yield from _labelled(analysis, passage, context)
 
 
 def sentence_entries(analysis: Analysis, block: Block, prose: Prose) -> Iterator[Entry]:
     """A hand-off or a skill to load, where the sentence says for which requests."""
     for handoff in handoffs(analysis, block):
+        if handoff.in_code:
+            continue
         agent = handoff.agent
         targets = Targets((agent,)) if agent else Targets(missing_agents=(handoff.name,))
         yield from _conditional(handoff.line, handoff.words, targets)
@@ -67,6 +71,13 @@ def sentence_entries(analysis: Analysis, block: Block, prose: Prose) -> Iterator
             verb = _LOAD.search(words.before)
             if verb and not is_negated(words.before[: verb.start()]):
                 yield from _conditional(mention.line, words, Targets(skills=(skill,)))
+
+
+def _lists_routes(prose: Prose, line: int, heading: str, lead_in: str) -> bool:
+    """Within a step of a procedure, "dispatch these:" is part of that step."""
+    at = bisect_right(prose.steps, line, key=lambda step: step.first)
+    in_step = at > 0 and line <= prose.steps[at - 1].last
+    return bool(ROUTING.search(heading) or (ROUTING.search(lead_in) and not in_step))
 
 
 def _arrows(analysis: Analysis, passage: Passage, context: str) -> Iterator[Entry]:

@@ -54,7 +54,7 @@ def _gives_orders(document: Document) -> bool:
 def _entries(analysis: Analysis, block: Block) -> Iterator[Entry]:
     """A line that is read in one way is not read again in a vaguer one."""
     prose = parse(block.text.content if block.text else "")
-    taken = set()
+    taken: set[int] = set()
     for table in prose.tables:
         context = " ".join(surroundings(analysis, block).get(table.line, ()))
         yield from table_entries(analysis, table, context)

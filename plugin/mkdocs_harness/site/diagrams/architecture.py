@@ -7,6 +7,7 @@ from typing import NamedTuple
 from mkdocs_harness.analysis.reach import reach
 from mkdocs_harness.model import Document, Kind
 from mkdocs_harness.site.addresses import FOLDERS
+from mkdocs_harness.site.diagrams.diagram import MEANINGS
 from mkdocs_harness.site.diagrams.mermaid import Diagram, Flowchart, Role
 from mkdocs_harness.site.handbook import Handbook
 from mkdocs_harness.text.words import count
@@ -49,9 +50,9 @@ def layers(book: Handbook) -> list[Layer]:
 
 def architecture_diagram(book: Handbook) -> Diagram:
     # Each node says what it is, so a legend would only repeat it.
+    unnamed = dict.fromkeys(MEANINGS, "")
+    chart = Flowchart("The four layers of this harness", "TB", unnamed)
     all_layers = layers(book)
-    unnamed = dict.fromkeys([part.role for layer in all_layers for part in layer.parts], "")
-    chart = Flowchart("The four layers of this harness", "TB", {**unnamed, "muted": ""})
     for name, job, parts in all_layers:
         with chart.group(name, f"{name}: {job[0].lower()}{job[1:]}", columns=4):
             for amount, remark, page, role in parts:

@@ -21,11 +21,11 @@ from mkdocs_harness.site.diagrams.mermaid import Certainty, Diagram, Flowchart
 from mkdocs_harness.site.handbook import Handbook
 from mkdocs_harness.text.words import count, listed
 
-_MOST_TARGETS = 14
+_MOST_TARGETS = 18
 _MOST_BLOCKED = 6  # more refused hand-offs than this would hide the ones that work
 _MEANINGS: Mapping[Mark, str] = {
     "enforced": "May delegate",
-    "asked": "A prompt asks for it",
+    "asked": "A prompt asks for it too",
     "warning": "Not limited to a list",
     "muted": "",
 }
@@ -41,6 +41,11 @@ class Delegators(NamedTuple):
     @property
     def is_open(self) -> bool:
         return self.may.can and (self.may.anyone or bool(self.may.denied))
+
+    @property
+    def asks_first(self) -> bool:
+        """Whether OpenCode asks about each agent that no rule names."""
+        return self.may.rule is not None and self.may.rule.action == "ask"
 
 
 class Arrow(NamedTuple):
@@ -76,7 +81,8 @@ def delegation_diagrams(book: Handbook, groups: Sequence[Delegators]) -> list[Di
         for group in groups
         if group.may.can or group.may.missing or (group.asked and with_blocked)
     )
-    sheets = split(parts, lambda part: (part[0].agents[0], *(arrow.to for arrow in part[1])))
+    # Arrows count rather than their ends: it is arrows that tangle when agents share targets.
+    sheets = split(parts, lambda part: [(part[0].agents[0], a) for a in (None, "any", *part[1])])
     diagrams = []
     for at, sheet in enumerate(sheets):
         chart = Flowchart(numbered("Who may delegate to whom", at, len(sheets)), "LR", _MEANINGS)
@@ -117,10 +123,10 @@ def draw_delegation(
             ("any", but),
             f"Any agent but {but}" if but else "Any agent",
             role="warning",
-            shape="stack",
+            shape="pill",
             href=book.href("agents/index.md"),
         )
-        chart.edge(start, ("any", but))
+        chart.edge(start, ("any", but), "asks you" if group.asks_first else "")
     for to, certainty, text in drawn:
         end = add_block(chart, book, to) if isinstance(to, Agent) else add_missing(chart, to)
         chart.edge(start, end, text, certainty)
@@ -141,8 +147,10 @@ def _arrows(book: Handbook, group: Delegators, room: int, with_blocked: bool) ->
 
 
 def _rules_of(may: Delegation) -> Hashable:
-    if may.anyone or not (may.can or may.missing):
+    if not (may.can or may.missing):
         return may.why_not
+    if may.anyone:
+        return may.rule and may.rule.action
     # Equal rules share one tuple of targets, which is too long to compare for each agent.
     return id(may.targets), id(may.primaries), may.missing
 

@@ -43,17 +43,19 @@ def numbered(title: str, at: int, total: int) -> str:
 
 
 def add_block(
-    chart: Flowchart, book: Handbook, block: Block, changed: Collection[Key] = ()
+    chart: Flowchart, book: Handbook, block: Block, changed: Collection[Key] = (), copy: str = ""
 ) -> Hashable:
+    """Its node's key. A block is drawn again for each different `copy`."""
+    key = (block, copy) if copy else block
     role: Role = "changed" if block.key in changed else book.kinds.get(block, block.kind)
     chart.node(
-        block,
+        key,
         label(block),
         role=role,
         shape="pill" if block.kind == "command" else "round",
         href=book.href(block),
     )
-    return block
+    return key
 
 
 def add_missing(chart: Flowchart, name: str) -> Hashable:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from mkdocs_harness.analysis.lifecycle import Flow, Party, Phase
@@ -28,6 +29,7 @@ _MEANINGS: Mapping[Mark, str] = {
     "enforced": "Attached by the command, or allowed by a permission",
     "muted": "",
 }
+_PHASE_MEANINGS: Mapping[Mark, str] = {"asked": "The usual order, not enforced", "muted": ""}
 
 
 class _Sides(NamedTuple):
@@ -38,16 +40,23 @@ class _Sides(NamedTuple):
 
 
 def flow_diagrams(book: Handbook, flows: Sequence[Flow]) -> list[Diagram]:
-    def nodes_of(sides: _Sides) -> list[object]:
-        return [sides.path, *(p.actor for p in (*sides.writers[:_ROOM], *sides.readers[:_ROOM]))]
+    """One chain while that fits the page's width; otherwise a row for each place."""
+    places = [_sides(flow) for flow in flows]
+    writers = {party.actor for sides in places for party in sides.writers}
+    links = {party.actor for sides in places for party in sides.readers} & writers
+    in_rows = len(links) > 1
 
-    sheets = split(map(_sides, flows), nodes_of)
+    def nodes_of(sides: _Sides) -> list[object]:
+        parties = (*sides.writers[:_ROOM], *sides.readers[:_ROOM])
+        return [sides.path, *((party.actor, sides.path) for party in parties)]
+
+    sheets = split(places, nodes_of)
     diagrams = []
     for at, sheet in enumerate(sheets):
         title = numbered("How work passes through files", at, len(sheets))
         chart = Flowchart(title, "LR", _MEANINGS)
         for sides in sheet:
-            _draw(chart, book, sides)
+            _draw(chart, book, sides, sides.path if in_rows else "")
         diagrams.append(chart.build())
     return diagrams
 
@@ -57,7 +66,7 @@ def phases_diagram(book: Handbook, phases: Sequence[Phase]) -> Diagram | None:
     if len(phases) < 2:
         return None
     phases = phases[:_MOST_PHASES]
-    chart = Flowchart("The phases, in order", "LR" if len(phases) <= 5 else "TB", _MEANINGS)
+    chart = Flowchart("The phases, in order", "LR" if len(phases) <= 5 else "TB", _PHASE_MEANINGS)
     for phase in phases:
         href = book.href("lifecycle/index.md", unique_slug(phase.name))
         with chart.group(phase.name, phase.name, href=href, columns=1 if len(phases) <= 5 else 4):
@@ -66,7 +75,8 @@ def phases_diagram(book: Handbook, phases: Sequence[Phase]) -> Diagram | None:
                 add_block(chart, book, command)
             if rest:
                 add_more(chart, phase.name, rest, "command", href)
-    chart.order(*(phase.name for phase in phases))
+    for earlier, later in pairwise(phases):
+        chart.edge(earlier.name, later.name, certainty="asked")
     return chart.build()
 
 
@@ -84,17 +94,21 @@ def _sides(flow: Flow) -> _Sides:
     return _Sides(flow.path, [p for p in writers if p.actor not in both], readers, both)
 
 
-def _draw(chart: Flowchart, book: Handbook, sides: _Sides) -> None:
+def _draw(chart: Flowchart, book: Handbook, sides: _Sides, copy: str) -> None:
     path = sides.path
     href = book.href("lifecycle/index.md", unique_slug(path))
     chart.node(path, path, role="file", shape="store", href=href)
+
+    def join(other: Hashable, writes: bool, text: str, certainty: Certainty) -> None:
+        start, end = (other, path) if writes else (path, other)
+        chart.edge(start, end, text, certainty)
+
     for parties, writes in ((sides.writers, True), (sides.readers, False)):
         drawn, rest = folded(parties, _ROOM)
         for party in drawn:
-            end = add_block(chart, book, party.actor)
+            node = add_block(chart, book, party.actor, copy=copy)
             text = "reads and writes" if party.actor in sides.both else ""
-            certainty: Certainty = "asked" if party.evidence == "text" else "enforced"
-            chart.edge(*((end, path) if writes else (path, end)), text, certainty)
+            join(node, writes, text, "asked" if party.evidence == "text" else "enforced")
         if rest:
-            end = add_more(chart, (path, writes), rest, "writer" if writes else "reader", href)
-            chart.edge(*((end, path) if writes else (path, end)), certainty="asked")
+            node = add_more(chart, (path, writes), rest, "writer" if writes else "reader", href)
+            join(node, writes, "", "asked")

@@ -1,13 +1,13 @@
-"""Where a request goes: from a command, or from a plain message, to an agent and a skill."""
+"""From each command to its agent, and on to the skills that it names."""
 
 from __future__ import annotations
 
 from collections.abc import Collection, Hashable, Mapping, Sequence
 from typing import NamedTuple
 
-from mkdocs_harness.analysis.commands import Runner, default_agent, runner
-from mkdocs_harness.analysis.routes import Route, named_skills, routes
-from mkdocs_harness.model import Agent, Block, Command, Key
+from mkdocs_harness.analysis.commands import Runner, runner
+from mkdocs_harness.analysis.routes import named_skills
+from mkdocs_harness.model import Block, Command, Key
 from mkdocs_harness.site.diagrams.diagram import Mark
 from mkdocs_harness.site.diagrams.folding import (
     add_block,
@@ -20,12 +20,9 @@ from mkdocs_harness.site.diagrams.folding import (
 )
 from mkdocs_harness.site.diagrams.mermaid import Diagram, Flowchart
 from mkdocs_harness.site.handbook import Handbook
-from mkdocs_harness.text.words import shorten
 
-_MOST_COMMANDS = 14  # for one agent
+_MOST_COMMANDS = 18  # for one agent
 _MOST_SKILLS = 10
-_MOST_TARGETS = 16  # of a plain message
-_MOST_LISTENERS = 5
 _MEANINGS: Mapping[Mark, str] = {"unknown": "Depends on the agent that you selected", "muted": ""}
 
 
@@ -54,55 +51,6 @@ def routing_diagrams(book: Handbook, changed: Collection[Key] = ()) -> list[Diag
     return diagrams
 
 
-def shown_routes(book: Handbook) -> list[Route]:
-    """Without those that start or end at a hidden block."""
-    return [
-        route
-        for route in routes(book.analysis)
-        if all(
-            b in book.kinds for b in (route.origin, route.agent, route.skill, route.command) if b
-        )
-    ]
-
-
-def message_diagram(book: Handbook) -> Diagram | None:
-    """Where the texts that are always loaded ask for a plain message to be taken."""
-    default = default_agent(book.analysis)
-    by_listener: dict[Agent, dict[object, Route]] = {}
-    for route in shown_routes(book):
-        listener = route.origin if isinstance(route.origin, Agent) else default
-        target = route.agent or route.skill or route.missing
-        is_heard = listener and (listener is default or listener.mode.value == "primary")
-        if listener and is_heard and route.conversational and route.hardness == "soft":
-            by_listener.setdefault(listener, {}).setdefault(target, route)
-    if not default or not by_listener:
-        return None
-    chart = Flowchart("Where a plain message goes", "LR", _MEANINGS)
-    chart.node("message", "A plain message", shape="pill")
-    chart.edge("message", add_block(chart, book, default), "by default")
-    listeners = sorted(by_listener, key=lambda agent: agent is not default)[:_MOST_LISTENERS]
-    for listener in listeners:
-        if listener is not default:
-            chart.edge("message", add_block(chart, book, listener), certainty="unknown")
-        taken = [r for r in by_listener[listener].values() if r.agent is not listener]
-        drawn, rest = folded(taken, max(_MOST_TARGETS // len(listeners), 4))
-        for route in drawn:
-            target = route.agent or route.skill
-            end = (
-                add_block(chart, book, target)
-                if target
-                else add_missing(chart, route.missing or "")
-            )
-            words = "" if book.public else route.trigger or f"“{route.phrases[0]}”"
-            chart.edge(listener, end, shorten(words.replace("`", ""), 40), "asked")
-            if route.agent and route.skill:
-                chart.edge(end, add_block(chart, book, route.skill), certainty="asked")
-        if rest:
-            more = add_more(chart, listener, rest, "route", book.href("routing/index.md", "routes"))
-            chart.edge(listener, more, certainty="asked")
-    return chart.build()
-
-
 def _lanes(book: Handbook, changed: Collection[Key]) -> list[_Lane]:
     by_agent: dict[tuple[bool, str], list[Command]] = {}
     for command in book.blocks_of("command"):
@@ -115,7 +63,10 @@ def _lanes(book: Handbook, changed: Collection[Key]) -> list[_Lane]:
 
 def _lane(book: Handbook, commands: list[Command], changed: Collection[Key]) -> _Lane:
     run = runner(book.analysis, commands[0])
-    drawn, more = folded(sorted(commands, key=lambda c: c.key not in changed), _MOST_COMMANDS)
+    ranked = sorted(
+        commands, key=lambda c: (c.key not in changed, not named_skills(book.analysis, c))
+    )
+    drawn, more = folded(ranked, _MOST_COMMANDS)
     skills: dict[Block, list[Command]] = {}
     for command in drawn:
         for skill in shown(book, named_skills(book.analysis, command)):
@@ -151,7 +102,7 @@ def _add_runner(
     if run.is_current:
         text = [
             "Your current agent",
-            *([f"{run.name} at first"] if run.agent in book.kinds else []),
+            *([f"({run.name} at first)"] if run.agent in book.kinds else []),
         ]
         chart.node("current", text, role="agent", href=book.href(run.agent) if run.agent else None)
         return "current"

@@ -59,14 +59,16 @@ def script_section(book: Handbook, command: Command) -> Context | None:
 
 
 def _flows(book: Handbook) -> list[Flow]:
-    """Without hidden blocks. Those that join commands come first."""
+    """Without hidden blocks. Those that join commands come first, the busiest ahead."""
 
     def shown(parties: Sequence[Party]) -> tuple[Party, ...]:
         return tuple(party for party in parties if party.actor in book.kinds)
 
     flows = (Flow(f.path, shown(f.writers), shown(f.readers)) for f in lifecycle(book.analysis))
     whole = [flow for flow in flows if flow.writers and flow.readers]
-    return sorted(whole, key=lambda flow: next(_hand_overs([flow]), None) is None)
+    return sorted(
+        whole, key=lambda f: (not any(_hand_overs([f])), -len(f.writers) - len(f.readers))
+    )
 
 
 def _hand_overs(flows: Sequence[Flow]) -> Iterator[tuple[Block, str, Block]]:
