@@ -1,0 +1,139 @@
+"""What prose says of agents: that one is read-only, or that one is the default."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from mkdocs_harness.analysis import Analysis
+from mkdocs_harness.analysis.links import blocks, links_to
+from mkdocs_harness.analysis.lookup import named
+from mkdocs_harness.analysis.reach import reach
+from mkdocs_harness.model import Agent, Block, Document, Source
+from mkdocs_harness.prose import Passage, parse
+
+_READ_ONLY = r"(?:read[- ]only|(?:de )?s[oó]lo lectura|только (?:для )?чтени[яе]|只读)"
+_ROLE = r"(?:sub-?)?agent|mode|role|review|analy|audit|research|explor|investigat|advis|plann"
+_DESCRIBED = re.compile(
+    rf"(?:^|[.,;:(—–。，（-] ?|\b(?:an?|is|strictly) ){_READ_ONLY}"
+    rf"(?! (?:access to|quer|replica|field|propert|file|data|api|endpoint|view))"
+    rf"|{_READ_ONLY} (?:\w+ )?(?:{_ROLE})",
+    re.IGNORECASE,
+)
+_OF_ITSELF = re.compile(
+    r"(?:\b(?:you(?: are|'re| operate| work| run| remain| stay)|this (?:sub-?)?agent is"
+    rf"|your role is|eres|ты)(?: (?!not\b)[\w,-]+){{0,3}}? |你是.{{0,6}}){_READ_ONLY}"
+    rf"|^\W*(?:(?:strictly|stay|remain|mode:) )?{_READ_ONLY}(?: (?:mode|agent|role))?"
+    r"(?:[.!。]|:? ?[—–:-]? ?(?:you|never|do not)\b)",
+    re.IGNORECASE,
+)
+_CHANGES_NOTHING = re.compile(
+    r"(?:^\W*|[.;] |\byou )(?:(?:do|does|must|will|may) not|don't|(?:must )?never|cannot) "
+    r"(?:(?:create|write|delete),? (?:or )?){0,2}(?:modify|edit|change)s?(?:,? (?:or )?\w+){0,2}? "
+    r"(?:any )?(?:files?|anything)(?: directly| yourself)?(?:[.!;]|$| [—–-])",
+    re.IGNORECASE,
+)
+_CUE = re.compile(rf"{_READ_ONLY}|modif|edit|change", re.IGNORECASE)
+# The promise is for one occasion, or has exceptions.
+_QUALIFIED = re.compile(
+    r"\b(?:if|when|unless|until|during|except|before|while|by default|phase|step|first|initially"
+    r"|otherwise|not read)\b",
+    re.IGNORECASE,
+)
+
+_NAME = r"[`\"'@]{0,2}([\w/-]{1,64}+)[`\"']?"
+_DEFAULT = r"default (?:primary )?agent"
+_NAMES_DEFAULT = re.compile(
+    rf"\b(?:{_DEFAULT}|default_agent[`\"]?)(?: is| ?[:=(]| \|) ?(?:set to |the )?{_NAME}"
+    rf"|(?<![\w/-]){_NAME}(?: agent)?(?: is the|, the| \((?:the)?| [|—–-]|:) ?{_DEFAULT}"
+    rf"|(?<![\w/-]){_NAME}(?: agent)? \((?:primary, )?default\)"
+    rf"|(?:默认(?:主)?(?:代理|智能体|agent)(?:是|为|[:：])|агент по умолчанию ?[:—-]) ?{_NAME}",
+    re.IGNORECASE,
+)
+_MAY_NAME_DEFAULT = ("default", "默认", "по умолчанию")
+_OTHER_DEFAULT = re.compile(
+    r"\b(?:for|if|when|unless|set|change|e\.g|example|was|built-in|opencode's|replac\w+|instead)\b"
+    r"(?! to)",
+    re.IGNORECASE,
+)
+
+
+class Claim(NamedTuple):
+    agent: Agent
+    block: Block  # whose text says so
+    source: Source
+    sentence: str
+    explicit: bool = True  # False: it only tells the agent to change no file
+
+
+def read_only_claims(analysis: Analysis, agent: Agent) -> list[Claim]:
+    """In the agent's description and prompt, and where other texts introduce it."""
+    found = [*_in_description(agent), *_in_prompt(agent)]
+    if not agent.builtin:
+        found += _by_others(analysis, agent)
+    return [claim for claim in found if not _QUALIFIED.search(claim.sentence)]
+
+
+def _in_description(agent: Agent) -> Iterator[Claim]:
+    field = agent.fields.get("description")
+    if field and field.source and (match := _DESCRIBED.search(agent.description)):
+        sentence = Passage(1, agent.description).sentence_around(match.end() - 1, match.end())
+        yield Claim(agent, agent, field.source, sentence)
+
+
+def _in_prompt(agent: Agent) -> Iterator[Claim]:
+    if not agent.text:
+        return
+    prose = parse(agent.text.content)
+    in_steps = {line for step in prose.steps for line in range(step.first, step.last + 1)}
+    for passage in prose.passages:
+        if passage.line in in_steps or not _CUE.search(passage.text):
+            continue
+        explicit = _OF_ITSELF.search(passage.text)
+        if match := explicit or _CHANGES_NOTHING.search(passage.text):
+            end = match.start() + len(match[0].rstrip(".!;。"))
+            source = agent.text.source_at(passage.line + passage.text.count("\n", 0, end))
+            yield Claim(agent, agent, source, passage.sentence_around(end - 1, end), bool(explicit))
+
+
+def _by_others(analysis: Analysis, agent: Agent) -> Iterator[Claim]:
+    name = re.escape(agent.name)
+    beside = (
+        rf"{_READ_ONLY} [`@]{{0,2}}{name}(?:`| (?:sub)?agent)"
+        rf"|{name}`?(?: (?:sub)?agent)?(?: is(?: an?)? |: | [|—–-] | \(){_READ_ONLY}"
+    )
+    for link in links_to(analysis, agent):
+        is_candidate = not link.in_code and re.search(_READ_ONLY, link.sentence, re.IGNORECASE)
+        if is_candidate and re.search(beside, link.sentence, re.IGNORECASE):
+            yield Claim(agent, link.origin, link.source, link.sentence)
+
+
+def default_claims(analysis: Analysis) -> Iterator[Claim]:
+    """Skills are passed over: they are often about OpenCode at large, not about this project."""
+    for block in blocks(analysis).values():
+        if not block.text or not _speaks_of_project(analysis, block):
+            continue
+        for passage in parse(block.text.content).passages:
+            lowered = passage.text.lower()
+            if any(cue in lowered for cue in _MAY_NAME_DEFAULT):
+                yield from _defaults_in(analysis, block, passage)
+
+
+def _speaks_of_project(analysis: Analysis, block: Block) -> bool:
+    if isinstance(block, Document):
+        is_read = block.name.upper().endswith("README") or reach(analysis, block).state != "never"
+        return is_read and not block.skill
+    return block.kind != "skill"
+
+
+def _defaults_in(analysis: Analysis, block: Block, passage: Passage) -> Iterator[Claim]:
+    for match in _NAMES_DEFAULT.finditer(passage.text):
+        agent = named(analysis, match[match.lastindex or 1]).get("agent")
+        sentence = passage.sentence_around(*match.span())
+        # A subagent is only ever the default choice for some task.
+        if not isinstance(agent, Agent) or agent.mode.value == "subagent":
+            continue
+        if block.text and not _OTHER_DEFAULT.search(sentence):
+            line = passage.line + passage.text.count("\n", 0, match.start())
+            yield Claim(agent, block, block.text.source_at(line), sentence)

@@ -1,0 +1,114 @@
+"""What the sections of a text are made of: steps, facts to look up, or one tool's commands."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from itertools import accumulate
+from typing import Literal
+
+from mkdocs_harness.analysis.traces.shell_lines import SHELL_LANGUAGES, is_shell, lines_of
+from mkdocs_harness.prose import Section, parse
+
+Stuff = Literal["steps", "commands", "tables", "samples", "lists"]
+
+_CONSTRAINT = re.compile(
+    r"\b(?:must|never|always|do not|don't|shall|forbidden|nunca|siempre|нельзя|всегда|никогда)\b"
+    r"|必须|禁止|不得|不要",
+    re.IGNORECASE,
+)
+_ENTRY = re.compile(r"`[^`]++` ?[:：—–=→-]")  # "`name`: what it is"
+_PROGRAM = re.compile(r"[a-z][\w+-]*+(?= )|[\w./-]+\.(?:sh|py)")
+# Any script uses these, so they are no sign of a manual.
+_EVERYDAY = frozenset({"cd", "echo", "printf", "export", "cat", "ls", "mkdir", "local", "log"})
+_FEWEST_STEPS = 3
+_MOST_CONSTRAINTS = 0.15  # of a section's lines; with more, it is a rule in another shape
+_MAIN_SHARE = 0.5
+
+
+class Matter:
+    """Counts each kind of line once, so that any section can then be weighed at no cost."""
+
+    def __init__(self, content: str, kept: frozenset[int] = frozenset()) -> None:
+        """`kept`: lines that are where they belong, whatever their shape."""
+        self.prose = parse(content)
+        self.lines = content.split("\n")
+        self._kept = kept
+
+    def text_of(self, section: Section) -> str:
+        return "\n".join(self.lines[section.first - 1 : section.last])
+
+    def outermost(self, is_wanted: Callable[[Section], object]) -> Iterator[Section]:
+        """The widest sections that are wanted. The title of the whole text is no section."""
+        sections, done = self.prose.sections, 0
+        has_title = len(sections) > 1 and sections[0].last >= sections[-1].last
+        for section in sections[has_title:]:
+            if section.first > done and is_wanted(section):
+                done = section.last
+                yield section
+
+    def stuff_of(self, section: Section) -> Stuff | None:
+        """What most of a section is, unless that is plain text or constraints."""
+        counts = {
+            kind: totals[min(section.last, len(self.lines))] - totals[section.first - 1]
+            for kind, totals in self._running_totals.items()
+        }
+        filled = counts["filled"]
+        if counts["steps"] >= filled * _MAIN_SHARE:
+            return "steps"
+        shapes: tuple[Stuff, ...] = ("commands", "tables", "samples", "lists")
+        is_shaped = sum(counts[shape] for shape in shapes) >= filled * _MAIN_SHARE
+        if not is_shaped or counts["constraints"] > filled * _MOST_CONSTRAINTS:
+            return None
+        return max(shapes, key=counts.__getitem__)
+
+    @cached_property
+    def commands(self) -> list[tuple[int, str, str]]:
+        """The line, program and text of each shell command, fenced or in backticks."""
+        found = [
+            (first + offset, command)
+            for language, code, first in self.prose.code_blocks
+            if language in SHELL_LANGUAGES or not language
+            for offset, command in lines_of(code)
+            if language or is_shell(command, told_to_run=False)
+        ]
+        spans = self.prose.code_spans
+        found += [(line, text) for text, line in spans if is_shell(text, told_to_run=False)]
+        return [
+            (line, program[0], command)
+            for line, command in sorted(found)
+            if (program := _PROGRAM.match(command)) and program[0] not in _EVERYDAY
+        ]
+
+    def programs_in(self, section: Section) -> Counter[str]:
+        start = bisect_left(self.commands, (section.first,))
+        end = bisect_left(self.commands, (section.last + 1,))
+        return Counter(program for _, program, _ in self.commands[start:end])
+
+    @cached_property
+    def _running_totals(self) -> dict[str, list[int]]:
+        filled = {number for number, line in enumerate(self.lines, 1) if line.strip()}
+        marked = {kind: (lines & filled) - self._kept for kind, lines in self._marked().items()}
+        numbers = range(len(self.lines) + 1)
+        return {
+            kind: list(accumulate(int(number in lines) for number in numbers))
+            for kind, lines in (marked | {"filled": filled}).items()
+        }
+
+    def _marked(self) -> dict[str, set[int]]:
+        prose = self.prose
+        marked: dict[str, set[int]] = {"commands": set(), "samples": set(), "steps": set()}
+        for language, code, first in prose.code_blocks:
+            fenced = range(first - 1, first + code.count("\n") + 1)
+            marked["commands" if language in SHELL_LANGUAGES else "samples"].update(fenced)
+        # Numbered headings are as often topics as steps.
+        if len(prose.steps) >= _FEWEST_STEPS and prose.steps[0].form != "numbered":
+            for step in prose.steps:
+                marked["steps"].update(range(step.first, step.last + 1))
+        marked["tables"] = {p.line for p in prose.passages if p.kind == "row"}
+        marked["lists"] = {item.first for item in prose.items if _ENTRY.match(item.text)}
+        marked["constraints"] = {p.line for p in prose.passages if _CONSTRAINT.search(p.text)}
+        return marked

@@ -1,0 +1,85 @@
+"""What to do with each rule that nothing loads. Loading them all is often worse."""
+
+from __future__ import annotations
+
+import re
+from typing import Literal, NamedTuple
+
+from mkdocs_harness.analysis import Analysis, derived
+from mkdocs_harness.analysis.links import Link, blocks
+from mkdocs_harness.analysis.misplaced import file_lines, misplaced_as
+from mkdocs_harness.analysis.reach import reach
+from mkdocs_harness.analysis.tokens import estimate
+from mkdocs_harness.model import Document
+from mkdocs_harness.text.words import count, listed
+
+Advice = Literal["load", "on demand", "skill"]
+
+_NO_RULES = frozenset({"readme", "index", "template", "_template"})
+_NARROW_FOLDER = re.compile(r"rules/(?!common/|general/|shared/|core/|global/|always/)[^/]+/")
+_NAMES_SHOWN = 3
+
+
+class UnloadedRule(NamedTuple):
+    rule: Document
+    tokens: int
+    advice: Advice
+    reason: str  # completes "..., since"
+    pointers: tuple[Link, ...]  # the prompts that name it; with none, no model is told of it
+
+
+@derived
+def unloaded_rules(analysis: Analysis) -> tuple[UnloadedRule, ...]:
+    procedures = {
+        each.block
+        for each in misplaced_as(analysis, "procedure")
+        if each.saved_lines * 2 > each.lines
+    }
+    found = []
+    for rule in blocks(analysis).values():
+        if isinstance(rule, Document) and _is_unloaded_rule(rule):
+            pointers = _pointers(analysis, rule)
+            advice, reason = _advise(analysis, rule, pointers, is_procedure=rule in procedures)
+            found.append(UnloadedRule(rule, estimate(rule.text.content), advice, reason, pointers))
+    return tuple(found)
+
+
+def _is_unloaded_rule(document: Document) -> bool:
+    is_rule = document.kind == "rule" and document.name.lower() not in _NO_RULES
+    return is_rule and document.loading == "never" and bool(document.text.content.strip())
+
+
+def _pointers(analysis: Analysis, rule: Document) -> tuple[Link, ...]:
+    """An index among the rules is seen only by a model that is already reading them."""
+    found = reach(analysis, rule)
+    folder = rule.source.path.rpartition("/")[0] + "/"
+    return tuple(
+        link
+        for link in (() if found.by_folder else found.pointers)
+        if link.origin.kind == "rule" or not link.source.path.startswith(folder)
+    )
+
+
+def _advise(
+    analysis: Analysis, rule: Document, pointers: tuple[Link, ...], *, is_procedure: bool
+) -> tuple[Advice, str]:
+    lines = file_lines(rule.text)
+    if is_procedure:
+        return "skill", "it is mostly steps"
+    if lines > analysis.settings.thresholds.rule_lines:
+        return "on demand", f"{count(lines, 'line')} is too long for every request"
+    if _is_scoped(rule):
+        return "on demand", "it is about some files only"
+    users = dict.fromkeys(link.origin for link in pointers)
+    if users and not any(isinstance(user, Document) for user in users):
+        names = listed((f"`{user.name}`" for user in users), _NAMES_SHOWN)
+        return "on demand", f"it is needed only by {names}"
+    if analysis.harness.instructions and any(user.kind == "instructions" for user in users):
+        return "on demand", "the instructions point to it, and `instructions` leaves it out"
+    return "load", "it is a short constraint"
+
+
+def _is_scoped(rule: Document) -> bool:
+    """Other assistants load a rule by its `paths` or `globs`, and teams file rules by language."""
+    has_scope = "paths" in rule.fields or "globs" in rule.fields
+    return has_scope or _NARROW_FOLDER.search(rule.source.path) is not None

@@ -1,0 +1,116 @@
+"""A prompt that needs something that its agent is denied."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from mkdocs_harness.analysis import Analysis
+from mkdocs_harness.analysis.commands import runner
+from mkdocs_harness.analysis.traces import Break, better_agent, breaks
+from mkdocs_harness.checks.finding import Check, Evidence, Finding, Paste
+from mkdocs_harness.checks.restricting import lost_frontmatter
+from mkdocs_harness.checks.running import joined
+from mkdocs_harness.checks.setting_lines import setting_lines
+from mkdocs_harness.model import Agent, Command
+from mkdocs_harness.text.words import count, listed, shorten
+
+_NOT_DENIALS = ("asks", "missing-agent", "missing-skill")
+
+
+def find(analysis: Analysis) -> Iterator[Finding]:
+    needs: dict[tuple[Agent, str], list[Break]] = {}
+    for each in breaks(analysis):
+        if each.performer and _is_reported(analysis, each, each.performer):
+            subject = f"{_entry(each)}: {each.call.tool} {shorten(each.call.input, 80)}"
+            needs.setdefault((each.performer, subject), []).append(each)
+    for (agent, subject), same in needs.items():
+        same.sort(key=lambda each: not each.certain)
+        yield _finding(analysis, agent, f"{subject} by {agent.name}", same)
+
+
+def _is_reported(analysis: Analysis, each: Break, agent: Agent) -> bool:
+    if each.kind in _NOT_DENIALS or agent.name in lost_frontmatter(analysis):
+        return False
+    # What an agent's skills ask for is too often for someone else to be worth a note.
+    return each.certain or each.block is each.entry or isinstance(each.entry, Command)
+
+
+def _entry(each: Break) -> str:
+    return f"/{each.entry.name}" if isinstance(each.entry, Command) else each.entry.name
+
+
+def _finding(analysis: Analysis, agent: Agent, subject: str, same: Sequence[Break]) -> Finding:
+    first = same[0]
+    evidence = [Evidence(each.source, shorten(each.sentence, 140)) for each in same]
+    if first.rule and first.rule.source:
+        evidence.append(Evidence(first.rule.source, "The rule that denies it."))
+    if first.block is not first.entry and first.entry.source:
+        evidence.append(Evidence(first.entry.source, f"`{_entry(first)}` leads there."))
+    asker = f"`{_entry(first)}`" if first.entry is not agent else f"The prompt of `{agent.name}`"
+    asks = "asks" if first.certain else "seems to ask"
+    fix, paste = _remedy(analysis, agent, first)
+    return Finding(
+        subject,
+        f"{asker} {asks} for a step that will fail. {first.cause}",
+        fix,
+        tuple(evidence),
+        tuple(dict.fromkeys((first.entry.key, agent.key, *(each.block.key for each in same)))),
+        paste,
+        severity=None if first.certain else "note",
+        cause=_cause(agent, first),
+    )
+
+
+def _cause(agent: Agent, first: Break) -> str:
+    """One rule, or one of OpenCode's own limits, however many prompts run into it."""
+    if first.rule and first.rule.source:
+        return f"{first.call.tool} {first.rule.source}"
+    if first.entry is not agent:
+        return f"{first.call.tool} {_entry(first)}"
+    return f"{first.call.tool} {first.kind}"
+
+
+def _remedy(analysis: Analysis, agent: Agent, first: Break) -> tuple[str, Paste | None]:
+    command = first.entry if isinstance(first.entry, Command) else None
+    if command and command.path and (better := better_agent(analysis, command)):
+        fix = f"The command names no agent. Give it `{better.name}`, which can do all its steps."
+        return fix, setting_lines(command.path, {"agent": better.name})
+    if first.kind == "cannot-delegate" and not first.rule:
+        if command and command.path and runner(analysis, command).subtask:
+            fix = "Run the command in the main session, where its agent can delegate."
+            return fix, setting_lines(command.path, {"subtask": False})
+        return (
+            "Have the subagent report back, and its caller delegate. Or give it a `task` rule "
+            "that allows this, with a `subagent_depth` of 2 or more."
+        ), None
+    tool, text = first.call
+    pattern = text if tool in ("skill", "task") and text != "*" else ""
+    fix = f"Allow it in the `permission` of `{agent.name}`, or take the step out of the prompt."
+    if not agent.sources or (text != "*" and not pattern) or first.kind == "edit-denied":
+        return fix, None  # how wide a pattern to allow is the team's choice
+    allowed = {tool: {pattern: "allow"} if pattern else "allow"}
+    if pattern and first.rule and first.rule.pattern == "*":
+        allowed = {tool: {"*": "deny", pattern: "allow"}}
+    return fix, setting_lines(agent.sources[-1].path, {"permission": allowed})
+
+
+def summarise(_analysis: Analysis, findings: Sequence[Finding]) -> Finding:
+    first = findings[0]
+    others = dict.fromkeys(f.blocks[0] for f in findings if f.blocks[0] != first.blocks[0])
+    names = (f"`/{key.id}`" if key.kind == "command" else f"`{key.id}`" for key in others)
+    where = f", in {listed(names, 4)}" if others else ""
+    more = count(len(findings) - 1, "more step")
+    return joined(findings)._replace(message=f"{first.message} The same stops {more}{where}.")
+
+
+CHECK = Check(
+    "denied-need",
+    "A prompt needs what its agent is denied",
+    "promises",
+    "warning",
+    "A prompt, command or skill that tells an agent to use a tool, load a skill, run a shell line "
+    "or delegate, when OpenCode will not let that agent do so. It is a note when the step is "
+    "optional, or when another agent may get it.",
+    find,
+    summarise,
+)

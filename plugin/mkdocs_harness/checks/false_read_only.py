@@ -1,0 +1,85 @@
+"""An agent that is called read-only, and can change files."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from mkdocs_harness.analysis import Analysis
+from mkdocs_harness.analysis.abilities import ability, visible_agents
+from mkdocs_harness.analysis.claims import read_only_claims
+from mkdocs_harness.analysis.tiers import tier
+from mkdocs_harness.checks.finding import Check, Evidence, Finding
+from mkdocs_harness.checks.restricting import lost_frontmatter, read_only_lines
+from mkdocs_harness.checks.running import joined
+from mkdocs_harness.model import Agent
+from mkdocs_harness.text.words import listed, shorten
+
+_POWERS = {
+    "edit": "may edit files without asking",
+    "bash": "an open shell, so a command such as `sed -i` or `rm` changes files without asking",
+}
+_FIXES = {
+    "edit": "Deny `edit`, and allow only the shell commands that are needed.",
+    "bash": "Deny `bash`, then allow only the commands that are needed. Denying `edit` does not "
+    "limit the shell.",
+}
+
+
+def find(analysis: Analysis) -> Iterator[Finding]:
+    for agent in visible_agents(analysis):
+        tool = _open_tool(analysis, agent)
+        if not tool or agent.name in lost_frontmatter(analysis):
+            continue
+        if not (claims := read_only_claims(analysis, agent)):
+            continue
+        explicit = any(claim.explicit for claim in claims)
+        promise = "is called read-only" if explicit else "is told to change no file"
+        yield Finding(
+            f"{agent.name}: {tool}",
+            f"`{agent.name}` {promise}, but {'has ' if tool == 'bash' else ''}{_POWERS[tool]}.",
+            _FIXES[tool],
+            (
+                *_grant(analysis, agent, tool),
+                *(Evidence(claim.source, shorten(claim.sentence, 140)) for claim in claims),
+            ),
+            (agent.key,),
+            read_only_lines(agent),
+            # Whoever denies `edit` and leaves the shell may want it to run tests.
+            severity=None if explicit or tool == "edit" else "note",
+            cause=tool,
+        )
+
+
+def _open_tool(analysis: Analysis, agent: Agent) -> str:
+    edit, shell, _ = tier(analysis, agent)
+    if edit == "open":
+        return "edit"
+    return "bash" if shell == "open" else ""
+
+
+def _grant(analysis: Analysis, agent: Agent, tool: str) -> Iterator[Evidence]:
+    rule = ability(analysis, agent, tool).rule
+    if rule and rule.source:
+        yield Evidence(rule.source, f"This allows `{tool}` to `{agent.name}`.")
+    elif agent.source:
+        yield Evidence(agent.source, f"Nothing denies `{tool}` to `{agent.name}`.")
+
+
+def summarise(_analysis: Analysis, findings: Sequence[Finding]) -> Finding:
+    names = listed((f"`{finding.blocks[0].id}`" for finding in findings), 4)
+    tool = findings[0].cause
+    power = f"{'each has ' if tool == 'bash' else 'each '}{_POWERS[tool]}"
+    return joined(findings)._replace(message=f"{names} are meant to be read-only, but {power}.")
+
+
+CHECK = Check(
+    "false-read-only",
+    "A read-only agent that can write",
+    "promises",
+    "warning",
+    "An agent that its description, its prompt or another text calls read-only, while it may edit "
+    "files or has an open shell. A prompt only asks; a permission enforces. An allow-list of "
+    "commands, or a shell that asks first, is not reported.",
+    find,
+    summarise,
+)

@@ -1,0 +1,48 @@
+"""An overgrown AGENTS.md."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from mkdocs_harness.analysis import Analysis
+from mkdocs_harness.analysis.misplaced import misplaced_as
+from mkdocs_harness.checks.finding import Check, Finding
+from mkdocs_harness.checks.moves import evidence_of, size, titles
+from mkdocs_harness.text.words import count
+
+
+def find(analysis: Analysis) -> Iterator[Finding]:
+    limit = analysis.settings.thresholds.instructions_lines
+    for found in misplaced_as(analysis, "instructions"):
+        path = found.source.path
+        is_nested = analysis.harness.documents[path].loading == "nested"
+        when = (
+            "whenever a file below it is read" if is_nested else "with each request of every agent"
+        )
+        fix = "Keep what every task needs, and move the rest to skills and reference files."
+        if found.moves:
+            fix = (
+                f"Move {titles(found)} out, and leave a line that says when to read each. "
+                f"That saves about {count(found.saved_tokens, 'token')}."
+            )
+        yield Finding(
+            path,
+            f"`{path}` ({size(found.lines, found.tokens)}) is over the limit of "
+            f"{count(limit, 'line')}, and all of it is sent {when}.",
+            fix,
+            evidence_of(found),
+            (found.block.key,),
+            severity="note" if is_nested else None,
+        )
+
+
+CHECK = Check(
+    "long-instructions",
+    "Overgrown AGENTS.md",
+    "context",
+    "warning",
+    "An instructions file longer than `thresholds.instructions_lines`, with the sections to move. "
+    "Every agent pays for each line on each request, and the lines that matter get less attention.",
+    find,
+    classic=1,
+)

@@ -1,0 +1,51 @@
+"""A tool's manual inside agent prompts."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from mkdocs_harness.analysis import Analysis
+from mkdocs_harness.analysis.misplaced import misplaced_as
+from mkdocs_harness.checks.finding import Check, Finding
+from mkdocs_harness.checks.moves import evidence_of, size, titles
+from mkdocs_harness.checks.running import joined
+from mkdocs_harness.text.words import listed
+
+
+def find(analysis: Analysis) -> Iterator[Finding]:
+    for found in misplaced_as(analysis, "manual"):
+        # In one agent alone, the tool may be that agent's whole job.
+        is_vast = found.saved_lines > 2 * analysis.settings.thresholds.manual_lines
+        yield Finding(
+            f"{found.block.name}: {found.tool}",
+            f"The prompt of `{found.block.name}` holds a manual of `{found.tool}` "
+            f"({size(found.saved_lines, found.saved_tokens)}), which is sent with each of its "
+            "requests, needed or not.",
+            f"Move {titles(found)} to a skill, and name that skill in the prompt.",
+            evidence_of(found),
+            (found.block.key,),
+            severity=None if found.repeated or is_vast else "note",
+            cause=found.tool if found.repeated else "",
+        )
+
+
+def summarise(_analysis: Analysis, findings: Sequence[Finding]) -> Finding:
+    names = listed((f"`{finding.blocks[0].id}`" for finding in findings), 4)
+    return joined(findings)._replace(
+        message=f"{names} repeat one manual of `{findings[0].cause}`. Each pays for it on every "
+        "request, and the copies will drift apart.",
+        fix="Move it to one skill, and name that skill in each prompt.",
+    )
+
+
+CHECK = Check(
+    "manual-in-prompt",
+    "A tool's manual inside agent prompts",
+    "context",
+    "warning",
+    "More than `thresholds.manual_lines` of one tool's commands in an agent's prompt, or in "
+    "copies across several. A skill holds them once, and is loaded only when the tool is used.",
+    find,
+    summarise,
+    classic=4,
+)

@@ -1,0 +1,56 @@
+"""Several agents, every one of which may do everything."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from mkdocs_harness.analysis import Analysis
+from mkdocs_harness.analysis.abilities import visible_agents
+from mkdocs_harness.analysis.models import second_opinion
+from mkdocs_harness.analysis.tiers import tier
+from mkdocs_harness.checks.finding import Check, Evidence, Finding
+from mkdocs_harness.checks.restricting import lost_frontmatter, read_only_lines
+from mkdocs_harness.model import Agent
+from mkdocs_harness.text.words import count, listed
+
+_SHOWN = 5
+
+
+def find(analysis: Analysis) -> Iterator[Finding]:
+    agents = [agent for agent in visible_agents(analysis) if not agent.builtin]
+    if len(agents) < 2 or any(_is_restricted(analysis, agent) for agent in agents):
+        return
+    if lost_frontmatter(analysis):  # the restrictions may be there, and that is the thing to mend
+        return
+    reviewers = [agent for agent in second_opinion(analysis).reviewers if not agent.builtin]
+    shown = (reviewers or agents)[:_SHOWN]
+    names = listed(f"`{agent.name}`" for agent in shown)
+    start = f", starting with {names}" if reviewers else ""
+    yield Finding(
+        "agents",
+        f"None of the {count(len(agents), 'agent')} is restricted: each may edit files and run "
+        "shell commands, so only its prompt keeps it to its role.",
+        f"Deny `edit` and `bash` to the agents that only read{start}.",
+        tuple(Evidence(agent.source, f"`{agent.name}`") for agent in shown if agent.source),
+        paste=read_only_lines(reviewers[0]) if reviewers else None,
+        severity=None if reviewers else "note",
+    )
+
+
+def _is_restricted(analysis: Analysis, agent: Agent) -> bool:
+    limits = (rule for rule in agent.permissions if rule.action != "allow")
+    has_own_limit = any(rule.origin == "agent" for rule in limits)
+    return has_own_limit or tier(analysis, agent)[:2] != ("open", "open")
+
+
+CHECK = Check(
+    "no-restricted-agent",
+    "No agent is restricted",
+    "structure",
+    "warning",
+    "Two or more agents, none with a limit of its own, and all with open edit and shell. A "
+    "permission is the only thing that holds an agent to its role. It is a note when no agent is "
+    "named as a reviewer or auditor.",
+    find,
+    classic=6,
+)

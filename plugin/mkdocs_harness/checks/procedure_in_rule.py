@@ -1,0 +1,78 @@
+"""A procedure that is kept in a rule."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from mkdocs_harness.analysis import Analysis
+from mkdocs_harness.analysis.misplaced import Misplaced, misplaced_as
+from mkdocs_harness.checks.finding import Check, Finding
+from mkdocs_harness.checks.moves import evidence_of, size
+from mkdocs_harness.checks.running import joined
+from mkdocs_harness.text.words import count, listed
+
+_LONG = "long"  # the cause of rules in which no procedure was recognised
+
+
+def find(analysis: Analysis) -> Iterator[Finding]:
+    for found in misplaced_as(analysis, "procedure"):
+        is_loaded = analysis.harness.documents[found.source.path].loading == "always"
+        if found.moves:
+            yield _procedure(analysis, found, is_loaded=is_loaded)
+        elif is_loaded:
+            yield _long(analysis, found)
+
+
+def _procedure(analysis: Analysis, found: Misplaced, *, is_loaded: bool) -> Finding:
+    name = found.block.name
+    result = "Every request pays for it, though only some tasks follow it."
+    if not is_loaded:
+        result = "As a skill it would be offered to the model, and be a slash command too."
+    # A few steps in a long rule are not what makes it long.
+    is_much = found.saved_lines * 3 > analysis.settings.thresholds.rule_lines
+    return Finding(
+        found.source.path,
+        f"The rule `{name}` holds a procedure ({size(found.saved_lines, found.saved_tokens)}). "
+        f"{result}",
+        f"Move the steps to `{analysis.harness.folder}skills/{name}/SKILL.md`, and keep in the "
+        "rule only what must always hold.",
+        evidence_of(found),
+        (found.block.key,),
+        severity=None if is_loaded and is_much else "note",
+    )
+
+
+def _long(analysis: Analysis, found: Misplaced) -> Finding:
+    return Finding(
+        found.source.path,
+        f"The rule `{found.block.name}` ({size(found.lines, found.tokens)}) is {_over(analysis)}",
+        "Keep what must always hold. Move steps to a skill, and examples to a reference file.",
+        evidence_of(found),
+        (found.block.key,),
+        severity="note",
+        cause=_LONG,
+    )
+
+
+def _over(analysis: Analysis) -> str:
+    limit = count(analysis.settings.thresholds.rule_lines, "line")
+    return f"over the limit of {limit}, and sent with every request."
+
+
+def summarise(analysis: Analysis, findings: Sequence[Finding]) -> Finding:
+    names = listed((f"`{finding.subject}`" for finding in findings), 3)
+    return joined(findings)._replace(message=f"{names} are each {_over(analysis)}")
+
+
+CHECK = Check(
+    "procedure-in-rule",
+    "A procedure kept in a rule",
+    "context",
+    "warning",
+    "A rule longer than `thresholds.rule_lines` that holds a sequence of steps. A rule is sent "
+    "with every request, and a skill only when its task comes up. It is a note when the rule is "
+    "not loaded, or is only long.",
+    find,
+    summarise,
+    classic=2,
+)

@@ -1,0 +1,25 @@
+"""What the checks about unrestricted agents share."""
+
+from __future__ import annotations
+
+from mkdocs_harness.analysis import Analysis, derived
+from mkdocs_harness.checks.finding import Paste
+from mkdocs_harness.checks.setting_lines import setting_lines
+from mkdocs_harness.model import Agent
+
+_READING_COMMANDS = ("git diff*", "git log*", "git show*", "git status*")
+
+
+@derived
+def lost_frontmatter(analysis: Analysis) -> frozenset[str]:
+    """The agents that load without their settings. Another check reports that cause."""
+    lost = (each.block for each in analysis.harness.problems if each.effect == "unparsed")
+    return frozenset(key.id for key in lost if key and key.kind == "agent")
+
+
+def read_only_lines(agent: Agent) -> Paste | None:
+    """For the last file that defines the agent, since that one wins."""
+    if not agent.sources:
+        return None
+    shell = {"*": "deny"} | dict.fromkeys(_READING_COMMANDS, "allow")
+    return setting_lines(agent.sources[-1].path, {"permission": {"edit": "deny", "bash": shell}})

@@ -1,0 +1,31 @@
+"""Settings to paste, in the language of the file that they go into."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator, Mapping
+
+from mkdocs_harness.checks.finding import Paste
+
+
+def setting_lines(path: str, values: Mapping[str, object]) -> Paste:
+    """Frontmatter for a Markdown file; for a JSON one, members without the braces round them."""
+    if path.endswith(".md"):
+        return Paste(path, "\n".join(_yaml(values, "")), "yaml")
+    members = json.dumps(values, indent=2, ensure_ascii=False).split("\n")[1:-1]
+    return Paste(path, "\n".join(line[2:] for line in members), "json")
+
+
+def _yaml(values: Mapping[str, object], indent: str) -> Iterator[str]:
+    for key, value in values.items():
+        if isinstance(value, Mapping):
+            yield f"{indent}{_scalar(key)}:"
+            yield from _yaml(value, f"{indent}  ")
+        else:
+            yield f"{indent}{_scalar(key)}: {_scalar(value)}"
+
+
+def _scalar(value: object) -> str:
+    """All but a plain word is quoted: a bare `*` would cost the file its whole frontmatter."""
+    is_word = isinstance(value, str) and value.isalpha()
+    return str(value) if is_word else json.dumps(value, ensure_ascii=False)

@@ -1,0 +1,136 @@
+"""Rules that nothing loads."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+
+from mkdocs_harness.analysis import Analysis, derived
+from mkdocs_harness.analysis.rule_advice import Advice, UnloadedRule, unloaded_rules
+from mkdocs_harness.checks.finding import Check, Evidence, Finding, Paste
+from mkdocs_harness.checks.running import joined
+from mkdocs_harness.checks.setting_lines import setting_lines
+from mkdocs_harness.model import Harness
+from mkdocs_harness.text.words import count, listed
+
+_WHY = "OpenCode loads a rule only when `instructions` lists it"
+_CONFIG_NAMES = ("opencode.json", "opencode.jsonc")
+_ADVICE: dict[Advice, str] = {
+    "load": "Load it",
+    "on demand": "Leave it on demand",
+    "skill": "Make it a skill",
+}
+
+
+def find(analysis: Analysis) -> Iterator[Finding]:
+    rules = unloaded_rules(analysis)
+    doubt = _doubt(analysis.harness)
+    # When prompts point to every one of them, the team has most likely chosen this.
+    is_mistake = any(not each.pointers for each in rules) and not doubt
+    for each in rules:
+        rule = each.rule
+        seen = "only if it follows a pointer" if each.pointers else "only by chance"
+        yield Finding(
+            rule.source.path,
+            f"The rule `{rule.name}` is not loaded: {_WHY}. A model reads it {seen}.{doubt}",
+            _advice(each),
+            (Evidence(rule.source, _advice(each)),),
+            (rule.key,),
+            _instructions(analysis.harness, [each]),
+            severity=None if is_mistake else "note",
+            cause="unloaded",
+        )
+
+
+def summarise(analysis: Analysis, findings: Sequence[Finding]) -> Finding:
+    harness = analysis.harness
+    rules = [_by_path(analysis)[finding.subject] for finding in findings]
+    total = sum(document.kind == "rule" for document in harness.documents.values())
+    opening = f"{len(rules):,} of the {count(total, 'rule')} are not loaded"
+    if len(rules) == total:
+        opening = f"None of the {count(total, 'rule')} is loaded"
+    unnamed = [f"`{each.rule.name}`" for each in rules if not each.pointers]
+    seen = "A model reads one only if it follows a pointer"
+    if len(unnamed) == len(rules):
+        seen = "No prompt points to any of them"
+    elif unnamed:
+        seen += f", and nothing points to {listed(unnamed, 3, 'or')}"
+    return joined(findings)._replace(
+        message=f"{opening}: {_WHY}. {seen}.{_doubt(harness)}",
+        fix=_plan(rules),
+        paste=_instructions(harness, rules),
+    )
+
+
+@derived
+def _by_path(analysis: Analysis) -> Mapping[str, UnloadedRule]:
+    return {each.rule.source.path: each for each in unloaded_rules(analysis)}
+
+
+def _doubt(harness: Harness) -> str:
+    """What may load the rules where we cannot see it."""
+    for each in harness.left_out:
+        if each.path.endswith(_CONFIG_NAMES):
+            return f" `{each.path}` was not read, and may list it."
+    for plugin in harness.plugins.values():
+        code = plugin.code.content if plugin.code else ""
+        can_inject = any(hook.name == "config" or "transform" in hook.name for hook in plugin.hooks)
+        if "rules" in plugin.name or (can_inject and ("rules/" in code or '"rules"' in code)):
+            return f" The plugin `{plugin.name}` may load rules itself."
+    return ""
+
+
+def _advice(each: UnloadedRule) -> str:
+    advice = f"{_ADVICE[each.advice]} (about {count(each.tokens, 'token')}), since {each.reason}."
+    if each.advice == "on demand" and not each.pointers:
+        advice += " Add a line to `AGENTS.md` that says when to read it."
+    return advice
+
+
+def _plan(rules: Sequence[UnloadedRule]) -> str:
+    by_advice = {advice: [each for each in rules if each.advice == advice] for advice in _ADVICE}
+    steps = []
+    if loads := by_advice["load"]:
+        cost = count(sum(each.tokens for each in loads), "token")
+        steps.append(f"load {count(len(loads), 'rule')} (about {cost} on every request)")
+    if on_demand := by_advice["on demand"]:
+        steps.append(f"leave {len(on_demand):,} on demand with a pointer to each")
+    if skills := by_advice["skill"]:
+        steps.append(f"turn {len(skills):,} into {'skills' if skills[1:] else 'a skill'}")
+    plan = listed(steps)
+    plan = f"{plan[0].upper()}{plan[1:]}."
+    if len(loads) < len(rules):
+        cost = count(sum(each.tokens for each in rules), "token")
+        plan += f" Loading them all would add about {cost} to every request."
+    return plan
+
+
+def _instructions(harness: Harness, rules: Sequence[UnloadedRule]) -> Paste | None:
+    """The whole list, with the entries that its file already has."""
+    # Entries start at the project, where a bare config folder is `.opencode/`.
+    start = "" if harness.folder else ".opencode/"
+    added = [start + each.rule.source.path for each in rules if each.advice == "load"]
+    if not added:
+        return None
+    patterns = [entry.pattern for entry in harness.instructions]
+    holders = [pattern.source.path for pattern in patterns if pattern.source]
+    path = (holders or harness.config_files or _CONFIG_NAMES[:1])[-1]
+    kept = [p.written or p.value for p in patterns if p.source and p.source.path == path]
+    if not harness.config_files:
+        return Paste(
+            path, json.dumps({"instructions": added}, indent=2, ensure_ascii=False), "json"
+        )
+    return setting_lines(path, {"instructions": [*kept, *added]})
+
+
+CHECK = Check(
+    "unloaded-rule",
+    "Rules that nothing loads",
+    "loading",
+    "warning",
+    "A file in the rules folder that no `instructions` entry matches. OpenCode does not look in "
+    "that folder by itself. Each rule gets advice and its cost, since loading them all is often "
+    "worse. It is a note when prompts point to every such rule.",
+    find,
+    summarise,
+)
