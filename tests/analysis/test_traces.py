@@ -106,7 +106,8 @@ def test_a_step_has_its_loop_and_its_branches(traced):
 def test_an_orchestrator_shows_its_dispatch_its_policies_and_its_delegates_breaks(analysed):
     lead = (
         "When invoked:\n\n1. Delegate to `explore`.\n"
-        "2. Dispatch `tester` and `reviewer` in parallel.\n\n## Retries\n\nTwo.\n\n## Tone\n\nCalm.\n"
+        "2. Dispatch `tester` and `reviewer` in parallel.\n\n"
+        "## Retries\n\nTwo.\n\n## Tone\n\nCalm.\n"
     )
     prompts = {
         ".opencode/agents/lead.md": lead,

@@ -69,7 +69,8 @@ def _is_order(prompt: Prompt, passage: Passage, wording: Wording) -> bool | None
         return None
     if _NEXT_ACT.search(wording.before[-12:]):
         return passage.kind != "row"
-    return False if _OPENS_ITEM.fullmatch(wording.before) else None
+    is_likely = wording.before.endswith("(") or _OPENS_ITEM.fullmatch(wording.before)
+    return False if is_likely else None
 
 
 def script_needs(prompt: Prompt) -> Iterator[Need]:

@@ -26,7 +26,12 @@ def words(latin: str, unspaced: str = "") -> re.Pattern[str]:
 
 
 _REFUSED_BEFORE = words(
-    r"no(?= ``|$)|skip|prohibited|den(?:y|ied|ies)|block(?:ed|s)|disallow\w*|refuse|lacks?", "❌|🚫"
+    r"(?:no|skip)(?= ``| \w+ing|$)|prohibited|den(?:y|ied|ies)|block(?:ed|s)|disallow\w*|refuse|lacks?",
+    "❌|🚫",
+)
+_VERB = words(
+    r"(?:re-?)?run|execute|use|using|call|invoke|load|follow|read|delegate|dispatch|spawn|launch"
+    r"|ask|write|edit|modify|update|save|create"
 )
 _REFUSED_AFTER = re.compile(
     r"[\w ]{0,20}?\b(?:is|are|will be|gets?) (?:\w+ )?(?:not|never|denied|forbidden|blocked"
@@ -45,7 +50,7 @@ _SOMEONE_ELSE = words(
     r"|(?:have|let) the|suggest\w*|recommend\w*|propose|offer|provide|mention|manually|how to"
     r"|(?:users?|humans?|operators?|developers?|parent|caller|primary|ci|they|it)"
     r" (?:agent |session )?(?:can|should|must|will|may|might|needs? to|has to|handles|runs|uses)"
-    r"|предлож\w+|попроси\w*|напомни|sugiere|pide",
+    r"|(?:is|are) \w+ed (?:with|via|by|using)|предлож\w+|попроси\w*|напомни|sugiere|pide",
     "建议|提示用户|让用户",
 )
 _EXAMPLE = words(r"e\.g|for (?:example|instance)|such as|like|examples?|например", "例如|比如")
@@ -177,8 +182,13 @@ def _sets_aside(text: str) -> bool:
         return False
     text = _PARENTHESIS.sub("", text)
     clauses = text if _CONDITION.search(text) else _ENUMERATION.sub("", text)
-    last_clause = clauses.rpartition(",")[2].rstrip()
-    return is_negated(clauses) or bool(_EXAMPLE.search(text) or _REFUSED_BEFORE.search(last_clause))
+    verbs = list(_VERB.finditer(clauses))
+    # A negation lasts until the next verb: "Do not run commands that mutate (x, y)".
+    governed = clauses[verbs[-1].start() :] if verbs else clauses
+    opening = clauses[: len(clauses) - len(governed)]
+    nearest = f"{opening[-12:]}{governed}".rstrip()
+    is_refused = is_negated(opening) or is_negated(clauses) or _REFUSED_BEFORE.search(nearest)
+    return bool(is_refused or _EXAMPLE.search(text))
 
 
 def _is_aside_title(passage: Passage) -> bool:
