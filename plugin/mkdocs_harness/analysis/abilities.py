@@ -51,6 +51,11 @@ class Ability(NamedTuple):
         return "asks" if "ask" in actions else "denied"
 
     @property
+    def own_rule(self) -> Permission | None:
+        """The first of these rules that is written for this agent alone."""
+        return next((r for r in (self.rule, *self.exceptions) if r and r.origin == "agent"), None)
+
+    @property
     def summary(self) -> str:
         """For example: Allows `ls *` and `git diff*`; denies the rest."""
         verbs: dict[Action, str] = {"allow": "allows", "ask": "asks about", "deny": "denies"}

@@ -42,7 +42,8 @@ def matrix(analysis: Analysis) -> Matrix:
         found = ability(analysis, agent, tool)
         idle = tool == "task" and found.level != "denied"
         why_not = delegates(analysis, agent).why_not if idle else ""
-        key = (tool, found.rule and found.rule[:4], found.shape, why_not)
+        rules = tuple(rule[:4] for rule in (found.rule, *found.exceptions) if rule)
+        key = (tool, rules, why_not)
         if key not in cells:
             numbers[tool] += 1
             cells[key] = Cell(numbers[tool], found, why_not)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from mkdocs_harness.analysis.acts import (
@@ -53,6 +54,7 @@ _WORDS_FOR = {
 _IN_WORDS = re.compile(
     _NEVER + "(?:" + "|".join(f"({words})" for words in _WORDS_FOR.values()) + ")", re.IGNORECASE
 )
+_MOST_IN_A_PASSAGE = 50  # finding a line counts from the start of the passage
 _MAY_FORBID = ("never", "not", "n't", "n’t", "forbidden", "banned", "prohibited")
 
 
@@ -87,9 +89,9 @@ def forbidden_in(content: str) -> tuple[Forbidden, ...]:
 
 def _in_sentences(passage: Passage) -> Iterator[Forbidden]:
     text = passage.text.replace("\n", " ")
-    for match in _INLINE.finditer(text):
+    for match in islice(_INLINE.finditer(text), _MOST_IN_A_PASSAGE):
         yield from _commands(passage, match)
-    for match in _IN_WORDS.finditer(text):
+    for match in islice(_IN_WORDS.finditer(text), _MOST_IN_A_PASSAGE):
         act = list(_WORDS_FOR)[(match.lastindex or 1) - 1]
         yield _forbidden(passage, match, None, act)
 

@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 from mkdocs_harness.model import Call
+from mkdocs_harness.text.secrets import mask
 from mkdocs_harness.text.words import shorten
+
+MAX_TEXT = 200
 
 _VERBS = {
     "bash": "run",
     "read": "read",
     "edit": "edit",
     "write": "write",
+    "apply_patch": "patch",
     "webfetch": "fetch",
     "task": "delegate to",
     "skill": "load the skill",
@@ -18,9 +22,15 @@ _VERBS = {
 
 def phrase(call: Call) -> str:
     """Completes "It can ...": run `ls`, edit `main.py`, use `websearch`."""
-    text = shorten(call.input, 120).replace("`", "'")
-    if call.input == "*" or call.tool == "websearch":
+    text = shown(call.input)
+    if call.input == "*":
         return f"use `{call.tool}`"
     if call.tool in _VERBS:
         return f"{_VERBS[call.tool]} `{text}`"
-    return f"use `{call.tool}` with `{text}`"
+    return f"use `{call.tool}` on `{text}`"
+
+
+def shown(text: str) -> str:
+    """Spacing decides matches, so it is kept unless the text is very long."""
+    text = mask(text).replace("\n", "\\n")
+    return text if len(text) <= MAX_TEXT else shorten(text, MAX_TEXT)

@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from mkdocs_harness.analysis.wording import MAX_TEXT, phrase, shown
 from mkdocs_harness.model import Action, Permission, Ruling, Verdict
 from mkdocs_harness.text.escape import terminal
 from mkdocs_harness.text.secrets import mask
@@ -15,23 +16,12 @@ from mkdocs_harness.text.words import shorten
 
 _COLOURS = {"allow": "green", "ask": "yellow", "deny": "red"}
 _OUTCOMES = {"allow": "may", "ask": "must ask before it may", "deny": "may not"}
-_VERBS = {
-    "bash": "run",
-    "read": "read",
-    "edit": "edit",
-    "write": "write",
-    "apply_patch": "patch",
-    "task": "delegate to",
-    "skill": "load the skill",
-    "webfetch": "fetch",
-}
 _ORIGINS = {
     "default": "OpenCode's default",
     "builtin": "built into this agent",
     "global": "for all agents",
     "agent": "for this agent",
 }
-_MAX_TEXT = 200
 _MAX_COLUMN = 48
 
 
@@ -85,16 +75,11 @@ def rule_json(rule: Permission | None) -> dict[str, Any] | None:
 
 
 def _summary(agent: str, verdict: Verdict) -> str:
-    tool, text = verdict.call
-    if tool in _VERBS:
-        deed = f"{_VERBS[tool]} `{_shown(text)}`"
-    else:
-        deed = f"use `{tool}`" + ("" if text == "*" else f" on `{_shown(text)}`")
-    return f"`{agent}` {_OUTCOMES[verdict.action]} {deed}."
+    return f"`{agent}` {_OUTCOMES[verdict.action]} {phrase(verdict.call)}."
 
 
 def _ruling_lines(ruling: Ruling) -> Iterator[str]:
-    checked = terminal(f"{ruling.permission} `{_shown(ruling.text)}`")
+    checked = terminal(f"{ruling.permission} `{shown(ruling.text)}`")
     yield f"{checked}: {action_text(ruling.action)}"
     if ruling.winner is None:
         yield "  No rule matches, so OpenCode asks."
@@ -109,21 +94,15 @@ def _ruling_lines(ruling: Ruling) -> Iterator[str]:
 
 
 def rule_text(rule: Permission) -> str:
-    return terminal(f'{rule.permission} "{shorten(rule.pattern, _MAX_TEXT)}": {rule.action}')
+    return terminal(f'{rule.permission} "{shorten(rule.pattern, MAX_TEXT)}": {rule.action}')
 
 
 def rule_place(rule: Permission) -> str:
     if rule.source is None:
         return _ORIGINS[rule.origin]
     legacy = f", from `tools.{rule.legacy_key}`" if rule.legacy_key else ""
-    comment = f"  # {shorten(rule.comment, _MAX_TEXT)}" if rule.comment else ""
+    comment = f"  # {shorten(rule.comment, MAX_TEXT)}" if rule.comment else ""
     return f"{rule.source} ({_ORIGINS[rule.origin]}{legacy}){comment}"
-
-
-def _shown(text: str) -> str:
-    """Spacing decides matches, so it is kept unless the text is very long."""
-    text = mask(text).replace("\n", "\\n")
-    return text if len(text) <= _MAX_TEXT else shorten(text, _MAX_TEXT)
 
 
 def action_text(action: Action) -> str:

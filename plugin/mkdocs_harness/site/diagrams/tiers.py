@@ -12,6 +12,7 @@ from mkdocs_harness.site.handbook import Handbook
 from mkdocs_harness.text.words import count
 
 MOST_NODES = 30
+MOST_WHEN_FOLDED = 12  # for one tier: a longer sample of its names would say no more
 COLUMNS = 4
 
 _MEANINGS: Mapping[Mark, str] = {
@@ -36,7 +37,7 @@ def tiers_diagram(book: Handbook, changed: Collection[str] = ()) -> Diagram:
         first, *others = (badges(analysis, agent) for agent in agents)
         shared = [badge for badge in first if all(badge in theirs for theirs in others)]
         title = " + ".join([tier.label, *shared])
-        with chart.group(tier, title, role=risk(tier), href=href, columns=COLUMNS):
+        with chart.group(tier, title, role=_risk(tier), href=href, columns=COLUMNS):
             for agent in shown:
                 text = [agent.name, *(f"+ {b}" for b in badges(analysis, agent) if b not in shared)]
                 role: Role = "changed" if agent.name in changed else "agent"
@@ -48,7 +49,7 @@ def tiers_diagram(book: Handbook, changed: Collection[str] = ()) -> Diagram:
     return chart.build()
 
 
-def risk(tier: Tier) -> Role:
+def _risk(tier: Tier) -> Role:
     if "open" in (tier.edit, tier.shell):
         return "danger"
     return "ok" if tier.edit == tier.shell == "none" else "warning"
@@ -58,4 +59,4 @@ def _room(sizes: list[int]) -> int:
     """The most nodes that each tier can have, if all of them are to stay within the limit."""
     fitting = (n for n in range(MOST_NODES, 1, -1) if sum(min(s, n) for s in sizes) <= MOST_NODES)
     room = next(fitting, 1)
-    return room - room % COLUMNS if COLUMNS < room < max(sizes, default=0) else room
+    return room if sum(sizes) <= MOST_NODES else min(room, MOST_WHEN_FOLDED)

@@ -14,7 +14,7 @@ from mkdocs_harness.analysis.policy import policy_states
 from mkdocs_harness.analysis.tiers import badges, tiers
 from mkdocs_harness.analysis.ways_round import escaping_agents, unchecked_injections, ways_round
 from mkdocs_harness.model import Agent, Block
-from mkdocs_harness.site.diagrams.tiers import risk, tiers_diagram
+from mkdocs_harness.site.diagrams.tiers import tiers_diagram
 from mkdocs_harness.site.handbook import Handbook, PagePlan
 from mkdocs_harness.site.pages import security_risks as risks
 
@@ -50,9 +50,7 @@ def overview(book: Handbook, *, has_ways: bool) -> Context:
         "agents": agents,
         "editors": sum(len(found) for tier, found in groups.items() if tier.edit != "none"),
         "open_shells": sum(len(found) for tier, found in groups.items() if tier.shell == "open"),
-        "tiers": [
-            (tier, risk(tier), _by_badges(book, members)) for tier, members in groups.items()
-        ],
+        "tiers": [(tier, _by_badges(book, members)) for tier, members in groups.items()],
         "picture": tiers_diagram(book),
         "has_ways": has_ways,
         "with_ways": len(escaping_agents(analysis)) if has_ways else 0,

@@ -2,13 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.acts import ACTS, Act
-from mkdocs_harness.analysis.defences import defence, interceptors, opaque_plugins, prohibitions
+from mkdocs_harness.analysis.defences import (
+    Prohibition,
+    defence,
+    interceptors,
+    opaque_plugins,
+    prohibitions,
+)
 from mkdocs_harness.analysis.tiers import tiers
 from mkdocs_harness.analysis.ways_round import (
     WayRound,
@@ -52,23 +58,36 @@ def who_can(book: Handbook) -> dict[str, Any]:
 
 def ways(book: Handbook) -> dict[str, Any]:
     analysis = book.analysis
+    injections = sorted(
+        unchecked_injections(analysis),
+        key=lambda one: (not one.takes_arguments, -STRICTNESS[one.action or "allow"]),
+    )
     kinds = grouped(ways_round(analysis), lambda way: way.kind)
     return {
         "affected": len(escaping_agents(analysis)),
         "kinds": {kind: list(grouped(found, _row).values()) for kind, found in kinds.items()},
-        "injections": unchecked_injections(analysis),
+        "injections": grouped(injections, lambda one: one.command),
         "interceptors": partial(interceptors, analysis),
     }
 
 
 def defences(book: Handbook) -> dict[str, Any]:
     analysis = book.analysis
-    unenforced = (one for one in prohibitions(analysis) if one.unenforced)
+    loudest_first = sorted(prohibitions(analysis), key=lambda one: one.heard != "always")
+    unenforced = (one for one in loudest_first if one.unenforced)
     return {
         "defences": [defence(analysis, act) for act in ACTS.values()],
-        "unenforced": list(grouped(unenforced, lambda one: one.block).values()),
+        "unenforced": [
+            (said, _addressed(said)) for said in grouped(unenforced, lambda one: one.call).values()
+        ],
         "opaque": opaque_plugins(analysis),
     }
+
+
+def _addressed(said: list[Prohibition]) -> Sequence[Agent]:
+    """A document speaks to each agent, so its list already holds those of all the prompts."""
+    to_all = (one.unenforced for one in said if one.heard != "prompt")
+    return next(to_all, None) or list(dict.fromkeys(one.unenforced[0] for one in said))
 
 
 def _mark(analysis: Analysis, agent: Agent, act: Act) -> Mark:
