@@ -87,3 +87,15 @@ def test_a_long_trace_is_folded_and_keeps_its_break(analysed):
     assert "run make part45" in source
     assert "more steps" in source
     assert source.endswith("the answer")
+
+
+def test_a_diagram_says_when_the_steps_come_from_another_text(analysed):
+    analysis = analysed(
+        {
+            ".opencode/commands/c.md": "1. Follow `.opencode/rules/tag.md`.\n2. Report.\n",
+            ".opencode/rules/tag.md": "## Step 1: Tag\n\n## Step 2: Push\n",
+        }
+    )
+    source = trace_of(Handbook(analysis, "t"), analysis.harness.commands["c"]).picture.source
+    notes = [line.partition(": ")[2] for line in source.splitlines() if line.startswith("Note")]
+    assert [note.partition("#")[0] for note in notes[-3:]] == ["In tag", "Step 2", "In /c"]

@@ -26,7 +26,8 @@ def words(latin: str, unspaced: str = "") -> re.Pattern[str]:
 
 
 _REFUSED_BEFORE = words(
-    r"(?:no|skip)(?= ``| \w+ing|$)|prohibited|den(?:y|ied|ies)|block(?:ed|s)|disallow\w*|refuse|lacks?",
+    r"(?:no|skip)(?= ``| \w+ing|$)|prohibited|den(?:y|ied|ies)"
+    r"|block(?:ed|s)|disallow\w*|refuse|lacks?",
     "❌|🚫",
 )
 _VERB = words(

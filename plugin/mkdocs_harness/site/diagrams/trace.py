@@ -37,6 +37,7 @@ class _Drawing:
         self.trace = trace
         self.picture = mermaid.Sequence(f"What happens on {trace.request}")
         self.parts = folded(trace.stages)
+        self.text: Block | None = None  # of the last step drawn
         self.agent: Hashable = trace.runner.agent or (trace.runner.name,)
         # What stops a delegate in its own prompt is drawn at the first hand-off to it.
         self.further: dict[Agent | None, Break] = {
@@ -136,13 +137,20 @@ class _Drawing:
         with picture.frame("loop", _plain(stage.loop)) if stage.loop else nullcontext():
             if stage.title:
                 runs = [f"runs {listed(programs, 3)}"] if programs else []
-                picture.note(self.agent, [_plain(stage.heading), *runs])
+                picture.note(
+                    self.agent, [*self._turn_to(stage.block), _plain(stage.heading), *runs]
+                )
             if stage.title or not stage.standing:
                 self._deeds(stage.deeds)
             else:
                 with picture.frame("opt", "when it applies"):
                     self._deeds(stage.deeds)
             self._branches(stage)
+
+    def _turn_to(self, text: Block) -> list[str]:
+        """Each text numbers its own steps, so say when they start to come from another."""
+        previous, self.text = self.text, text
+        return [] if previous in (None, text) else [f"In {short_name(text)}:"]
 
     def _branches(self, stage: Stage) -> None:
         if not stage.branches:
