@@ -75,9 +75,14 @@ def escaping_agents(analysis: Analysis) -> set[Agent]:
 
 @derived
 def ways_of(analysis: Analysis, agent: Agent) -> tuple[WayRound, ...]:
+    return (*own_ways(analysis, agent), *_delegations(analysis, agent))
+
+
+@derived
+def own_ways(analysis: Analysis, agent: Agent) -> tuple[WayRound, ...]:
+    """Those that need no other agent."""
     twin = lookalike(analysis, agent)
-    own = [_as_written_for(analysis, agent, way) for way in _own_ways(analysis, twin)]
-    return (*own, *_delegations(analysis, agent))
+    return tuple(_as_written_for(analysis, agent, way) for way in _own_ways(analysis, twin))
 
 
 @derived

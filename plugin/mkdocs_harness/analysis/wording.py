@@ -1,8 +1,8 @@
-"""A call in plain words."""
+"""A call in plain words, and a rule as it is written."""
 
 from __future__ import annotations
 
-from mkdocs_harness.model import Call
+from mkdocs_harness.model import Call, Permission
 from mkdocs_harness.text.secrets import mask
 from mkdocs_harness.text.words import shorten
 
@@ -34,3 +34,11 @@ def shown(text: str) -> str:
     """Spacing decides matches, so it is kept unless the text is very long."""
     text = mask(text).replace("\n", "\\n")
     return text if len(text) <= MAX_TEXT else shorten(text, MAX_TEXT)
+
+
+def as_written(rule: Permission) -> str:
+    if rule.legacy_key:
+        return f"tools.{rule.legacy_key}: {'true' if rule.action == 'allow' else 'false'}"
+    if rule.pattern == "*":
+        return f"{rule.permission}: {rule.action}"
+    return f'{rule.permission} "{rule.pattern}": {rule.action}'

@@ -9,9 +9,33 @@ from mkdocs_harness.checks.finding import Check
 # Each is a module of this package that defines `CHECK`.
 _MODULES: tuple[str, ...] = (
     # What OpenCode refuses, skips or ignores
+    "config_refused",
+    "frontmatter_lost",
+    "file_skipped",
+    "agent_fails",
+    "script_broken",
+    "committed_credential",
+    "restriction_ignored",
+    "split_agent",
+    "frontmatter_fragile",
+    "hook_never_called",
+    "near_miss_file",
+    "path_matches_nothing",
+    "defined_twice",
+    "not_utf8",
     "unloaded_rule",
     # Permissions
+    "policy",
+    "permission_never_wins",
+    "deny_erased",
+    "unknown_permission",
+    "pattern_cannot_match",
+    "deny_misses_spelling",
     # Names that lead nowhere
+    "missing_target",
+    "unusable_model",
+    "skill_undescribed",
+    "skill_unloadable",
     "broken_mention",
     # Promises against config
     "false_read_only",
@@ -27,9 +51,9 @@ _MODULES: tuple[str, ...] = (
     "no_model_tiering",
     "skill_without_command",
     "hard_coded_id",
-    # The settings file
+    # Leftovers
+    "idle_key",
+    "unused_waiver",
 )
 
-CHECKS: tuple[Check, ...] = tuple(
-    import_module(f"{__package__}.{name}").CHECK for name in _MODULES
-)
+CHECKS: tuple[Check, ...] = tuple(import_module(f"{__package__}.{name}").CHECK for name in _MODULES)

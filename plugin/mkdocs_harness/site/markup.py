@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
+from mkdocs_harness.analysis.wording import as_written
 from mkdocs_harness.model import Action, Block, Key, Permission, Source
 from mkdocs_harness.site.addresses import unique_slug
 from mkdocs_harness.site.diagrams.diagram import Certainty
@@ -104,12 +105,7 @@ class Links:
         """A permission as its author wrote it, and where."""
         if rule is None:
             return Safe("no rule applies")
-        if rule.legacy_key:
-            written = f"tools.{rule.legacy_key}: {'true' if rule.action == 'allow' else 'false'}"
-        elif rule.pattern == "*":
-            written = f"{rule.permission}: {rule.action}"
-        else:
-            written = f'{rule.permission} "{rule.pattern}": {rule.action}'
+        written = as_written(rule)
         return Safe(f"{code(written)} {self.source(rule.source)}{comment(rule.comment)}")
 
     def _to(self, href: str | None, text: Safe) -> Safe:

@@ -1,0 +1,85 @@
+"""What in a harness is tied to a version of OpenCode."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from mkdocs_harness.analysis import Analysis, derived
+from mkdocs_harness.analysis.lookup import is_excluded
+from mkdocs_harness.model import Harness, Plugin, Source
+from mkdocs_harness.opencode import MODELLED_VERSION
+from mkdocs_harness.opencode.hooks import is_experimental
+from mkdocs_harness.opencode.paths import is_personal
+
+_OLD_KEYS = {
+    "autoshare": 'Write `"share": "auto"` instead.',
+    "layout": "It no longer changes anything.",
+    "reference": "Write `references` instead.",
+}
+_EXACT_VERSION = re.compile(r".@v?\d++\.\d++\.\d++|#\w")
+
+
+class Tie(NamedTuple):
+    what: str
+    advice: str
+    sources: tuple[Source, ...]
+
+
+_Place = tuple[str, str, Source | None]
+
+
+def other_version(analysis: Analysis) -> str | None:
+    """The version that the team runs, when it is not the modelled one."""
+    stated = analysis.settings.opencode_version
+    return stated if stated and stated != MODELLED_VERSION else None
+
+
+@derived
+def version_ties(analysis: Analysis) -> list[Tie]:
+    harness = analysis.harness
+    places = [place for plugin in harness.plugins.values() for place in _of_plugin(plugin)]
+    found: dict[tuple[str, str], dict[Source, None]] = {}
+    for what, advice, source in (*places, *_of_config(harness), *_of_agents(harness)):
+        if source and not is_excluded(analysis, source.path):
+            found.setdefault((what, advice), {})[source] = None
+    return [Tie(what, advice, tuple(sources)) for (what, advice), sources in found.items()]
+
+
+def _of_plugin(plugin: Plugin) -> Iterator[_Place]:
+    for hook in plugin.hooks:
+        if hook.called and is_experimental(hook.name):
+            advice = "Any release may rename or drop it, and it is then never called."
+            yield f"The experimental hook `{hook.name}`", advice, hook.source
+    if plugin.api == "v2":
+        advice = "That interface is still changing. Test that the plugin has its effect."
+        yield f"The version 2 plugin `{plugin.name}`", advice, plugin.source
+    spec = plugin.spec
+    if not spec or spec.startswith((".", "file:")) or is_personal(spec):
+        return
+    if _EXACT_VERSION.search(spec):
+        advice = "It stays at this version. Check that it supports the new OpenCode."
+        yield f"The pinned plugin `{spec}`", advice, plugin.source
+    else:
+        advice = "Each person may have another version of it. Pin an exact one."
+        yield f"The unpinned plugin `{spec}`", advice, plugin.source
+
+
+def _of_config(harness: Harness) -> Iterator[_Place]:
+    for keys, fact in harness.config.items():
+        if keys[0] == "experimental" and keys[1:]:
+            advice = "Any release may rename or drop it, and it is then ignored in silence."
+            yield f"The setting `experimental.{keys[1]}`", advice, fact.source
+        elif keys[0] in _OLD_KEYS:
+            yield f"The legacy key `{keys[0]}`", _OLD_KEYS[keys[0]], fact.source
+
+
+def _of_agents(harness: Harness) -> Iterator[_Place]:
+    for agent in harness.agents.values():
+        if steps := agent.fields.get("maxSteps"):
+            yield "The legacy key `maxSteps`", "Write `steps` instead.", steps.source
+        converted = {rule.origin: rule for rule in reversed(agent.permissions) if rule.legacy_key}
+        for rule in converted.values():
+            advice = "OpenCode converts it for now. Write the same rules under `permission`."
+            yield "The legacy key `tools`", advice, rule.source

@@ -1,0 +1,27 @@
+"""Agents that load, and fail when they are used."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from mkdocs_harness.analysis import Analysis
+from mkdocs_harness.analysis.broken import is_provided
+from mkdocs_harness.checks.finding import Check, Finding
+from mkdocs_harness.checks.problems import finding_for, problems
+
+
+def find(analysis: Analysis) -> Iterator[Finding]:
+    for problem in problems(analysis, "default-agent", "agent-name"):
+        if problem.code == "agent-name" or not is_provided(analysis, "agent", problem.subject):
+            yield finding_for(problem)
+
+
+CHECK = Check(
+    id="agent-fails",
+    title="An agent cannot start",
+    topic="loading",
+    severity="error",
+    about="A `default_agent` that is missing, hidden or a subagent, or an agent whose `name` "
+    "differs from its key in JSON or is not text. The config loads, and then prompts fail.",
+    find=find,
+)

@@ -1,0 +1,90 @@
+"""Denies that catch one spelling of an act, while ordinary others get through."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from mkdocs_harness.analysis import Analysis
+from mkdocs_harness.analysis.abilities import verdict, visible_agents
+from mkdocs_harness.analysis.acts import READ_ENV
+from mkdocs_harness.analysis.ways_round import WayRound, own_ways
+from mkdocs_harness.analysis.wording import as_written
+from mkdocs_harness.checks.finding import Check, Finding, Paste
+from mkdocs_harness.checks.grouping import likewise, quoted
+from mkdocs_harness.checks.layers import layer_of, paste_rules, place_of
+from mkdocs_harness.model import (
+    Call,
+    Permission,
+)
+
+# The sample arguments of the acts' spellings.
+_SAMPLE = re.compile(
+    r"origin main|origin|(?<=\+)main|HEAD|\bsrc\b|(?<=-C )\.|^\w+(?: \.)?(?= \.env)"
+)
+
+
+def find(analysis: Analysis) -> Iterator[Finding]:
+    seen: set[Permission] = set()
+    for agent in visible_agents(analysis):
+        for way in own_ways(analysis, agent):
+            # Where OpenCode asks first, a person still sees the line.
+            if way.kind == "respelling" and way.action == "allow" and way.limits[0] not in seen:
+                calls = [
+                    one for one in (way.witness, *way.others) if not _is_meant(analysis, way, one)
+                ]
+                if calls:
+                    seen.add(way.limits[0])
+                    yield _finding(analysis, way, calls)
+
+
+def _is_meant(analysis: Analysis, way: WayRound, call: Call) -> bool:
+    """Whether a later rule of the same map makes this call an exception to the deny."""
+    found = verdict(analysis, way.agent, call)
+    return any(way.limits[0] in ruling.beaten for ruling in found.rulings)
+
+
+def _finding(analysis: Analysis, way: WayRound, calls: list[Call]) -> Finding:
+    deny = way.limits[0]
+    layer = layer_of(analysis, way.agent, deny)
+    lines = [call.input for call in calls]
+    is_ordinary = way.act == READ_ENV or any(_is_same_command(way.stopped, one) for one in calls)
+    can_list = way.act == READ_ENV or way.stopped.tool == "bash"
+    return Finding(
+        subject=layer.subject(deny),
+        message=f"`{as_written(deny)}` {layer.where} is meant to stop agents that "
+        f"{way.act.phrase if way.act else ''}, but `{way.agent.name}` can run {quoted(lines, 3)} "
+        "without asking.",
+        fix=("Deny these spellings too. " if can_list else "")
+        + 'A deny-list only stops slips: to be sure, start `bash` with `"*": "ask"` and allow '
+        "what is needed.",
+        evidence=(*place_of(deny), *place_of(way.rule, "lets them through")),
+        blocks=layer.blocks,
+        paste=_more_denies(deny, lines) if can_list else None,
+        severity=None if is_ordinary else "note",
+        cause=as_written(deny),
+    )
+
+
+def _is_same_command(stopped: Call, other: Call) -> bool:
+    """`git -C . push` and `find -delete` get through too, but a model seldom writes them."""
+    words = other.input.split()
+    return stopped.tool == other.tool and words[0] == stopped.input.split()[0] and "-C" not in words
+
+
+def _more_denies(deny: Permission, lines: list[str]) -> Paste | None:
+    patterns = (_SAMPLE.sub("*", line).rstrip("*") + "*" for line in lines)
+    return paste_rules(deny, "bash", (Permission("bash", one, "deny") for one in patterns))
+
+
+CHECK = Check(
+    id="deny-misses-spelling",
+    title="A deny misses ordinary spellings",
+    topic="permissions",
+    severity="warning",
+    about="A pattern matches text, not meaning: `git push --force*` misses `git push -f`, and "
+    "denying `read` on `.env` does not stop `cat .env`. Each spelling shown was evaluated, and "
+    "runs without asking. It is a note when only unusual spellings or other tools get through.",
+    find=find,
+    summarise=likewise,
+)

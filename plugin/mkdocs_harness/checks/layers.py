@@ -1,0 +1,64 @@
+"""Permission rules as a team writes them: the global ones, and each agent's own."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from mkdocs_harness.analysis import Analysis, derived
+from mkdocs_harness.analysis.wording import as_written
+from mkdocs_harness.checks.finding import Evidence, Paste
+from mkdocs_harness.model import Agent, Key, Permission
+
+
+class Layer(NamedTuple):
+    agent: Agent | None  # None: the global rules
+    rules: tuple[Permission, ...]
+
+    @property
+    def blocks(self) -> tuple[Key, ...]:
+        return (self.agent.key,) if self.agent else ()
+
+    @property
+    def where(self) -> str:
+        return f"in `{self.agent.name}`" if self.agent else "in the global rules"
+
+    def subject(self, rule: Permission) -> str:
+        owner = f"agent/{self.agent.name}" if self.agent else "global"
+        return f"{owner}: {rule.permission} {rule.pattern}"
+
+
+@derived
+def layers(analysis: Analysis) -> list[Layer]:
+    harness = analysis.harness
+    found = [Layer(None, harness.permissions), *map(_own, harness.agents.values())]
+    return [layer for layer in found if layer.rules]
+
+
+def layer_of(analysis: Analysis, agent: Agent, rule: Permission) -> Layer:
+    """Where one of an agent's rules is written."""
+    return _own(agent) if rule.origin == "agent" else Layer(None, analysis.harness.permissions)
+
+
+def place_of(rule: Permission | None, note: str = "") -> tuple[Evidence, ...]:
+    """Empty for a rule of OpenCode's own."""
+    if rule is None or rule.source is None:
+        return ()
+    return (Evidence(rule.source, f"`{as_written(rule)}` {note}".strip()),)
+
+
+def paste_rules(beside: Permission, name: str, rules: Iterable[Permission]) -> Paste | None:
+    """The map of the permission `name`, in the language of the file that holds `beside`."""
+    if beside.source is None:
+        return None
+    path, actions = beside.source.path, {rule.pattern: rule.action for rule in rules}
+    if not path.endswith(".md"):
+        text = f"{json.dumps(name)}: {json.dumps(actions, indent=2, ensure_ascii=False)}"
+        return Paste(path, text, "json")
+    lines = (f"  {json.dumps(key, ensure_ascii=False)}: {value}" for key, value in actions.items())
+    return Paste(path, "\n".join([f"{name}:", *lines]), "yaml")
+
+
+def _own(agent: Agent) -> Layer:
+    return Layer(agent, tuple(rule for rule in agent.permissions if rule.origin == "agent"))

@@ -1,0 +1,104 @@
+"""Commands, allow-lists and routing tables that name an agent or skill that is not there."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+
+from mkdocs_harness.analysis import Analysis, derived
+from mkdocs_harness.analysis.broken import is_provided
+from mkdocs_harness.analysis.routes import Route, routes
+from mkdocs_harness.checks.finding import Check, Evidence, Finding, Paste
+from mkdocs_harness.model import (
+    Document,
+    Key,
+)
+from mkdocs_harness.settings import SETTINGS_FILE, Severity
+from mkdocs_harness.text.words import nearest
+
+_SUGGESTIONS = 50  # each passes over every name
+_RESULTS = {
+    "command": "`{origin}` fails",
+    "permission": "the allow-list of `{origin}` names it in vain",
+}
+
+
+def find(analysis: Analysis) -> Iterator[Finding]:
+    for position, ((kind, name), found) in enumerate(missing_targets(analysis).items()):
+        names = analysis.harness.agents if kind == "agent" else analysis.harness.skills
+        meant = nearest(name, names) if position < _SUGGESTIONS else None
+        severity = _severity(analysis, found[0], meant)
+        for route in found:
+            yield _finding(analysis, route, name, meant)._replace(severity=severity)
+
+
+@derived
+def missing_targets(analysis: Analysis) -> dict[Key, list[Route]]:
+    """The routes to each missing name, the hardest first."""
+    # A file that fails to load is reported where it is.
+    unloaded = {
+        one.block for one in analysis.harness.problems if one.effect in ("skipped", "unparsed")
+    }
+    found: dict[Key, list[Route]] = {}
+    for route in routes(analysis):
+        if route.missing and not is_provided(analysis, route.missing_kind, route.missing):
+            key = Key(route.missing_kind, route.missing)
+            if key not in unloaded or route.hardness == "command":
+                found.setdefault(key, []).append(route)
+    return found
+
+
+def _severity(analysis: Analysis, hardest: Route, meant: str | None) -> Severity:
+    if hardest.hardness == "command":
+        return "error" if meant or not _plugin_may_add(analysis) else "warning"
+    if hardest.hardness in ("permission", "soft"):
+        return "warning" if meant or not _plugin_may_add(analysis) else "note"
+    return "note"
+
+
+def _plugin_may_add(analysis: Analysis) -> bool:
+    return any(
+        (plugin.spec and not plugin.readable) or any(hook.name == "config" for hook in plugin.hooks)
+        for plugin in analysis.harness.plugins.values()
+    )
+
+
+def _finding(analysis: Analysis, route: Route, name: str, meant: str | None) -> Finding:
+    kind, origin = route.missing_kind, route.origin
+    label = f"/{origin.name}" if origin.kind == "command" else origin.name
+    if isinstance(origin, Document):
+        label = origin.source.path
+    result = _RESULTS.get(route.hardness, "work that `{origin}` sends to it goes nowhere")
+    state = "is not in this repository"
+    fix = f"Add the {kind}, or remove the name. If it comes from elsewhere, declare it."
+    paste: Paste | None = Paste(
+        SETTINGS_FILE, f"external:\n  {kind}s: [{json.dumps(name, ensure_ascii=False)}]", "yaml"
+    )
+    if kind == "agent" and name in analysis.harness.disabled_agents:
+        state, fix, paste = "is disabled", "Remove its `disable`, or name another agent.", None
+    elif meant:
+        fix, paste = (
+            f"Write `{meant}`, if that was meant. Or declare the name under `external`.",
+            None,
+        )
+    return Finding(
+        subject=f"{kind}/{name} in {origin.kind}/{origin.key.id}",
+        message=f"The {kind} `{name}` {state}, so {result.format(origin=label)}.",
+        fix=fix,
+        evidence=(Evidence(route.source, route.trigger),) if route.source else (),
+        blocks=(origin.key,),
+        paste=paste,
+        cause=f"{kind}/{name}",
+    )
+
+
+CHECK = Check(
+    id="missing-target",
+    title="A route leads to a missing agent or skill",
+    topic="names",
+    severity="error",
+    about="A command whose `agent` does not exist fails. A missing name in a `task` or `skill` "
+    "allow-list or in a routing table is a warning. Each is one step milder when a plugin may add "
+    "the name. Declare names from outside the repository under `external`.",
+    find=find,
+)

@@ -1,0 +1,121 @@
+"""Patterns that no call is ever matched against, or that miss the top folder."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from mkdocs_harness.analysis import Analysis
+from mkdocs_harness.analysis.abilities import action_of
+from mkdocs_harness.analysis.commands import default_agent
+from mkdocs_harness.analysis.wording import as_written, phrase
+from mkdocs_harness.checks.finding import Check, Finding
+from mkdocs_harness.checks.grouping import likewise
+from mkdocs_harness.checks.layers import Layer, layers, place_of
+from mkdocs_harness.model import (
+    Call,
+    Permission,
+)
+from mkdocs_harness.opencode.examples import example_input
+from mkdocs_harness.opencode.globs import Budget, Filler, OutOfBudget
+from mkdocs_harness.opencode.inputs import cannot_occur
+from mkdocs_harness.opencode.paths import is_personal
+from mkdocs_harness.opencode.shell import split
+from mkdocs_harness.opencode.wildcard import forms, matches
+from mkdocs_harness.settings import Severity
+
+_STEPS_FOR_A_PATTERN = 200
+
+
+def find(analysis: Analysis) -> Iterator[Finding]:
+    prefix = analysis.harness.prefix
+    for layer in layers(analysis):
+        for rule in layer.rules:
+            if rule.permission not in ("bash", "read", "edit") or rule.pattern == "*":
+                continue
+            if _is_impossible(rule.permission, rule.pattern, prefix):
+                yield from _never(layer, rule)
+            elif rule.permission != "bash" and rule.pattern.startswith("**/") and not prefix:
+                yield from _misses_the_top(analysis, layer, rule)
+
+
+@lru_cache(maxsize=4096)
+def _is_impossible(permission: str, pattern: str, prefix: str) -> bool:
+    if permission != "bash" and (is_personal(pattern) or pattern.startswith("$HOME")):
+        return True
+    # A star may open a quote or a substitution, in which an operator is only text.
+    if permission == "bash" and pattern.startswith("*"):
+        return False
+    filler, budget = Filler([pattern]), Budget(_STEPS_FOR_A_PATTERN)
+    texts = (text for form in forms(pattern) for text in filler.general_texts(form, budget))
+    try:
+        return all(cannot_occur(permission, text, prefix) for text in texts)
+    except OutOfBudget:
+        return False
+
+
+def _never(layer: Layer, rule: Permission) -> Iterator[Finding]:
+    pattern = rule.pattern
+    severity: Severity | None = None
+    if rule.permission == "bash" and not split(example_input(pattern)).commands:
+        if rule.action == "allow":
+            return  # what is never checked is allowed anyway
+        why = "OpenCode never checks such a line, since it holds no command that it looks at"
+        fix = "Remove the rule. To keep an agent in the project, use `external_directory`."
+    elif rule.permission == "bash":
+        why = "OpenCode splits a line at `|`, `&&` and `;`, and checks each command alone"
+        fix = "Write a rule for each command of the line, such as `sh` for `curl ... | sh`."
+        severity = "note" if rule.action == "allow" else None
+    elif is_personal(pattern) or pattern.startswith("$HOME"):
+        why = "paths are matched from the git root, so none starts with `/` or the home folder"
+        inner = pattern.removeprefix("$HOME").lstrip("~/")
+        fix = f"Write `*{inner}`, or limit the folder under `external_directory`."
+    else:
+        why = "paths are matched from the git root, with no `./` before them or `/` after"
+        meant = pattern.removeprefix("./") + ("*" if pattern.endswith("/") else "")
+        fix = f"Write `{meant}`."
+        severity = "note" if _has_twin(layer, rule, meant) else None
+    message = f"`{as_written(rule)}` {layer.where} matches no call: {why}."
+    yield Finding(
+        layer.subject(rule), message, fix, place_of(rule), layer.blocks, None, severity, why
+    )
+
+
+def _misses_the_top(analysis: Analysis, layer: Layer, rule: Permission) -> Iterator[Finding]:
+    meant = rule.pattern.removeprefix("**/")
+    path = example_input(meant, rule.permission)
+    agent = layer.agent or default_agent(analysis)
+    if rule.action != "deny" or agent is None or "/" in meant.rstrip("/*"):
+        return
+    call = Call(rule.permission, path)
+    if matches(rule.pattern, path) or _has_twin(layer, rule, meant):
+        return
+    if (action := action_of(analysis, agent, call)) != "deny":
+        paths, top = analysis.harness.paths, path.partition("/")[0]
+        is_real = top == ".env" or paths.has_file(top) or paths.has_folder(top)
+        yield Finding(
+            subject=layer.subject(rule),
+            message=f"`{as_written(rule)}` {layer.where} needs a slash, so it misses the top "
+            f"folder: `{agent.name}` can {phrase(call)}{' after asking' * (action == 'ask')}.",
+            fix=f'Add `"{meant}": "deny"` beside it.',
+            evidence=place_of(rule),
+            blocks=layer.blocks,
+            severity=None if is_real else "note",
+            cause="top folder",
+        )
+
+
+def _has_twin(layer: Layer, rule: Permission, pattern: str) -> bool:
+    return any(one[:3] == (rule.permission, pattern, rule.action) for one in layer.rules)
+
+
+CHECK = Check(
+    id="pattern-cannot-match",
+    title="A pattern cannot match",
+    topic="permissions",
+    severity="warning",
+    about="A pattern that no call can have: `./src/*` or `~/x` under `read` or `edit`, or a pipe "
+    "or `cd` under `bash`. Also a deny such as `**/.env`, which misses the file in the top folder.",
+    find=find,
+    summarise=likewise,
+)

@@ -1,0 +1,72 @@
+"""Breaches of what the team says must stay true."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from mkdocs_harness.analysis import Analysis
+from mkdocs_harness.analysis.policy import Breach, PolicyState, policy_states
+from mkdocs_harness.checks.finding import Check, Evidence, Finding
+from mkdocs_harness.checks.grouping import quoted
+from mkdocs_harness.checks.layers import place_of
+from mkdocs_harness.checks.running import joined
+from mkdocs_harness.opencode.decide import permission_of
+from mkdocs_harness.text.words import nearest
+
+
+def find(analysis: Analysis) -> Iterator[Finding]:
+    for state in policy_states(analysis):
+        if not state.agents:
+            yield _guards_nothing(analysis, state)
+        yield from (_breached(state, breach) for breach in state.breaches)
+
+
+def _guards_nothing(analysis: Analysis, state: PolicyState) -> Finding:
+    patterns = state.policy.agents
+    meant = nearest(patterns[0], analysis.harness.agents) if patterns else None
+    return Finding(
+        subject=state.sentence,
+        message=f"A policy matches no agent, so it guards nothing: {state.sentence}",
+        fix=f"Write `{meant}` under `agents`." if meant else "Correct its `agents`, or remove it.",
+        evidence=(Evidence(state.policy.source),),
+    )
+
+
+def _breached(state: PolicyState, breach: Breach) -> Finding:
+    policy, (tool, text) = state.policy, breach.witness
+    reason = f" {policy.reason}" if policy.reason else ""
+    rule = f'"{tool}": "{policy.at_most}"'
+    if text != "*" and tool not in ("webfetch", "websearch"):
+        rule = f'"{permission_of(tool)}": {{ "{text}": "{policy.at_most}" }}'
+    fix = f"Narrow the rule that lets it through, or end the agent's rules with `{rule}`."
+    if breach.via:
+        first = (*breach.via.through, breach.via.agent)[0]
+        fix = f"Deny `{first.name}` under the agent's `task`, or limit `{breach.via.agent.name}`."
+    return Finding(
+        subject=f"agent/{breach.agent.name}: {state.sentence}",
+        message=f"{breach.sentence} The policy says: {state.sentence}{reason}",
+        fix=fix,
+        # The policy comes first, so that excluding an agent's file cannot hide a breach.
+        evidence=(Evidence(policy.source, "the policy"), *place_of(breach.rule, "lets it through")),
+        blocks=(breach.agent.key,),
+        cause=state.sentence,
+    )
+
+
+def summarise(analysis: Analysis, findings: Sequence[Finding]) -> Finding:
+    others = quoted(one.blocks[0].id for one in findings[1:])
+    return joined(list(findings))._replace(
+        message=f"{findings[0].message} It is also broken by {others}."
+    )
+
+
+CHECK = Check(
+    id="policy",
+    title="A policy does not hold",
+    topic="permissions",
+    severity="error",
+    about="An agent can make a call that a `policy` in the settings forbids, itself or by "
+    "delegating; the finding shows the call. A policy that matches no agent is an error too.",
+    find=find,
+    summarise=summarise,
+)

@@ -1,0 +1,41 @@
+"""Keys that are meant to limit tools, and do not."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from mkdocs_harness.analysis import Analysis
+from mkdocs_harness.analysis.versions import other_version
+from mkdocs_harness.checks.finding import Check, Finding
+from mkdocs_harness.checks.grouping import likewise
+from mkdocs_harness.checks.problems import finding_for, problems
+from mkdocs_harness.model import (
+    Problem,
+)
+from mkdocs_harness.settings import Severity
+
+
+def find(analysis: Analysis) -> Iterator[Finding]:
+    for problem in problems(analysis, "restriction-ignored"):
+        yield finding_for(problem, _severity(analysis, problem))
+
+
+def _severity(analysis: Analysis, problem: Problem) -> Severity | None:
+    # Skills and commands are often shared with other assistants, which do read such keys.
+    is_agent = problem.block is not None and problem.block.kind == "agent"
+    if other_version(analysis) or (not is_agent and problem.subject.startswith("allowed")):
+        return "note"
+    return "error" if is_agent and problem.subject == "permissions" else None
+
+
+CHECK = Check(
+    id="restriction-ignored",
+    title="A restriction has no effect",
+    topic="loading",
+    severity="warning",
+    about="A key that looks as if it limits tools and that OpenCode does not know, such as "
+    "`disallowedTools`, or `bash` outside `permission`. An agent's `permissions`, in the plural, "
+    "is an error. `allowed-tools` on a skill or command is a note.",
+    find=find,
+    summarise=likewise,
+)

@@ -1,0 +1,30 @@
+"""Plugins and custom tools that OpenCode cannot load."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from mkdocs_harness.analysis import Analysis
+from mkdocs_harness.checks.finding import Check, Finding
+from mkdocs_harness.checks.grouping import likewise
+from mkdocs_harness.checks.problems import finding_for, problems
+
+
+def find(analysis: Analysis) -> Iterator[Finding]:
+    yield from map(finding_for, problems(analysis, "plugin-export", "plugin-missing"))
+    # Our parser may be older than the script's syntax, and an export may be meant as no tool.
+    for problem in problems(analysis, "plugin-syntax", "tool-syntax", "tool-incomplete"):
+        yield finding_for(problem, "warning")
+
+
+CHECK = Check(
+    id="script-broken",
+    title="A plugin or custom tool does not load",
+    topic="loading",
+    severity="error",
+    about="A plugin that is not there, or that exports something other than a function. A syntax "
+    "error in a plugin or tool, and a tool that lacks a part, are warnings. One broken tool file "
+    "makes every prompt fail.",
+    find=find,
+    summarise=likewise,
+)
