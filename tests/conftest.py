@@ -68,3 +68,11 @@ def site(project, cli):
         return Site(root.parent / "out")
 
     return build
+
+
+@pytest.fixture
+def found(analysed):
+    """What one check says of some files, as the groups that the report shows."""
+    from mkdocs_harness.checks.report import report
+
+    return lambda files, check: [g for g in report(analysed(files)).groups if g.check.id == check]

@@ -109,6 +109,7 @@ def _missing_in(
     analysis: Analysis, block: Block, prose: Prose
 ) -> Iterator[tuple[Mention, _Missing]]:
     columns = _odd_ones_in_columns(analysis, prose)
+    examples = _example_lines(prose)
     for mention in prose.mentions:
         if mention.form in ("path", "link"):
             missing = _missing_file(analysis, block, mention)
@@ -122,7 +123,14 @@ def _missing_in(
             # Code blocks and loose files are where examples live.
             is_direct = not mention.in_code or mention.form == "call"
             is_direct &= block.kind != "file" or mention.form == "link"
+            is_direct &= mention.line not in examples
             yield mention, missing._replace(certain=missing.certain and is_direct)
+
+
+def _example_lines(prose: Prose) -> set[int]:
+    """All that stands under a heading such as "Example output", deeper headings included."""
+    sections = (each for each in prose.sections if each.title.lower().startswith("example"))
+    return {line for each in sections for line in range(each.first, each.last + 1)}
 
 
 def _is_hedged(mention: Mention) -> bool:
@@ -214,7 +222,8 @@ def _nearest(analysis: Analysis, kind: MissingKind, name: str) -> str | None:
         return None if stem(name).isupper() else paths.get(nearest(stem(name), paths) or "")
     if kind == "command":
         return nearest(name, [*harness.commands, *harness.skills])
-    return nearest(name, harness.agents if kind == "agent" else harness.skills)
+    names = harness.agents if kind == "agent" else harness.skills
+    return suffixed if (suffixed := f"{name}-{kind}") in names else nearest(name, names)
 
 
 @derived

@@ -34,6 +34,11 @@ _CHANGES_NOTHING = re.compile(
     r"(?:any )?(?:files?|anything)(?: directly| yourself)?(?:[.!;]|$| [—–-])",
     re.IGNORECASE,
 )
+_WITHOUT = re.compile(
+    r"\b(?:without|never|does not|cannot) (?:modif|edit|chang)\w*"
+    r" (?:any )?(?:files|anything)(?=[.,;]|$)",
+    re.IGNORECASE,
+)
 _CUE = re.compile(rf"{_READ_ONLY}|modif|edit|change", re.IGNORECASE)
 # The promise is for one occasion, or has exceptions.
 _QUALIFIED = re.compile(
@@ -77,9 +82,10 @@ def read_only_claims(analysis: Analysis, agent: Agent) -> list[Claim]:
 
 def _in_description(agent: Agent) -> Iterator[Claim]:
     field = agent.fields.get("description")
-    if field and field.source and (match := _DESCRIBED.search(agent.description)):
+    explicit = _DESCRIBED.search(agent.description)
+    if field and field.source and (match := explicit or _WITHOUT.search(agent.description)):
         sentence = Passage(1, agent.description).sentence_around(match.end() - 1, match.end())
-        yield Claim(agent, agent, field.source, sentence)
+        yield Claim(agent, agent, field.source, sentence, bool(explicit))
 
 
 def _in_prompt(agent: Agent) -> Iterator[Claim]:

@@ -48,8 +48,10 @@ def _is_address(value: str, line: str) -> bool:
 
 
 def _is_random(value: str, _line: str) -> bool:
+    """As CloudFormation's suffixes are. The end of a GUID is hexadecimal."""
     suffix = value.rpartition("-")[2]
-    return len(re.findall(r"[A-Z][0-9]|[0-9][A-Z]", suffix)) > 1
+    is_mixed = len(re.findall(r"[A-Z][0-9]|[0-9][A-Z]", suffix)) > 1
+    return is_mixed and re.search("[G-Z]", suffix) is not None
 
 
 def _always(_value: str, _line: str) -> bool:
@@ -99,13 +101,18 @@ def _in_block(block: Block) -> Iterator[Identifier]:
     if not block.text:
         return
     header = ""  # of the table that a row is in, which says what its cells are
-    for number, line in enumerate(block.text.content.split("\n"), 1):
+    heading = ""
+    lines = block.text.content.split("\n")
+    for number, line in enumerate(lines, 1):
+        heading = line[:_NEAR] if line.startswith("#") else heading
         header = (header or line[: _NEAR * 2]) if line.startswith("|") else ""
         for match in _ANY_KIND.finditer(line) if _DIGIT_RUN.search(line) else ():
             kind, _, is_real = _KINDS[(match.lastindex or 1) - 1]
             near = f"{header} {line[max(match.start() - _NEAR, 0) : match.end() + _NEAR]}"
             if is_real(match[0], near) and not _COUNTING.search(match[0]):
-                certain = not _EXAMPLE.search(near) and not _is_stock(match[0])
+                beside = (each[:_NEAR] for each in lines[max(number - 2, 0) : number + 1])
+                is_example = _EXAMPLE.search(" ".join((heading, near, *beside)))
+                certain = not is_example and not _is_stock(match[0])
                 yield Identifier(block, kind, match[0], block.text.source_at(number), certain)
 
 

@@ -5,13 +5,14 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from itertools import accumulate
 from typing import Literal
 
 from mkdocs_harness.analysis.traces.shell_lines import SHELL_LANGUAGES, is_shell, lines_of
-from mkdocs_harness.prose import Section, parse
+from mkdocs_harness.prose import Item, Section, Step, parse
+from mkdocs_harness.prose.steps import lines_in
 
 Stuff = Literal["steps", "commands", "tables", "samples", "lists"]
 
@@ -25,6 +26,7 @@ _PROGRAM = re.compile(r"[a-z][\w+-]*+(?= )|[\w./-]+\.(?:sh|py)")
 # Any script uses these, so they are no sign of a manual.
 _EVERYDAY = frozenset({"cd", "echo", "printf", "export", "cat", "ls", "mkdir", "local", "log"})
 _FEWEST_STEPS = 3
+_SHORTEST_PROCEDURE = 15  # lines
 _MOST_CONSTRAINTS = 0.15  # of a section's lines; with more, it is a rule in another shape
 _MAIN_SHARE = 0.5
 
@@ -33,7 +35,7 @@ class Matter:
     """Counts each kind of line once, so that any section can then be weighed at no cost."""
 
     def __init__(self, content: str, kept: frozenset[int] = frozenset()) -> None:
-        """`kept`: lines that are where they belong, whatever their shape."""
+        """`kept`: rows and items that are where they belong."""
         self.prose = parse(content)
         self.lines = content.split("\n")
         self._kept = kept
@@ -58,6 +60,10 @@ class Matter:
         }
         filled = counts["filled"]
         if counts["steps"] >= filled * _MAIN_SHARE:
+            return "steps"
+        is_numbered = counts["numbered"] >= max(filled * _MAIN_SHARE, _SHORTEST_PROCEDURE)
+        runs_commands = self.programs_in(section).total() >= _FEWEST_STEPS
+        if is_numbered and runs_commands and counts["numbers"] >= _FEWEST_STEPS:
             return "steps"
         shapes: tuple[Stuff, ...] = ("commands", "tables", "samples", "lists")
         is_shaped = sum(counts[shape] for shape in shapes) >= filled * _MAIN_SHARE
@@ -91,7 +97,9 @@ class Matter:
     @cached_property
     def _running_totals(self) -> dict[str, list[int]]:
         filled = {number for number, line in enumerate(self.lines, 1) if line.strip()}
-        marked = {kind: (lines & filled) - self._kept for kind, lines in self._marked().items()}
+        marked = {kind: lines & filled for kind, lines in self._marked().items()}
+        marked["tables"] -= self._kept
+        marked["lists"] -= self._kept
         numbers = range(len(self.lines) + 1)
         return {
             kind: list(accumulate(int(number in lines) for number in numbers))
@@ -100,15 +108,23 @@ class Matter:
 
     def _marked(self) -> dict[str, set[int]]:
         prose = self.prose
-        marked: dict[str, set[int]] = {"commands": set(), "samples": set(), "steps": set()}
+        marked: dict[str, set[int]] = {"commands": set(), "samples": set()}
         for language, code, first in prose.code_blocks:
             fenced = range(first - 1, first + code.count("\n") + 1)
             marked["commands" if language in SHELL_LANGUAGES else "samples"].update(fenced)
-        # Numbered headings are as often topics as steps.
-        if len(prose.steps) >= _FEWEST_STEPS and prose.steps[0].form != "numbered":
-            for step in prose.steps:
-                marked["steps"].update(range(step.first, step.last + 1))
+        steps = prose.steps
+        is_procedure = len(steps) >= _FEWEST_STEPS and lines_in(steps) >= _SHORTEST_PROCEDURE
+        # Numbered headings are as often topics as steps, and so is a list that runs nothing.
+        named = [step for step in steps if is_procedure and step.form != "numbered"]
+        numbered = [item for item in prose.items if item.number is not None and not item.depth]
+        marked["steps"] = _lines_of(named)
+        marked["numbered"] = _lines_of(numbered)
+        marked["numbers"] = {item.first for item in numbered}
         marked["tables"] = {p.line for p in prose.passages if p.kind == "row"}
         marked["lists"] = {item.first for item in prose.items if _ENTRY.match(item.text)}
         marked["constraints"] = {p.line for p in prose.passages if _CONSTRAINT.search(p.text)}
         return marked
+
+
+def _lines_of(parts: Iterable[Step | Item]) -> set[int]:
+    return {line for part in parts for line in range(part.first, part.last + 1)}

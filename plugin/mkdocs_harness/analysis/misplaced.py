@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
@@ -25,9 +26,16 @@ _REASONS: dict[Stuff | None, str] = {
     "lists": "It is mostly a list to look up.",
     None: "It is one of the longest sections.",
 }
+# What must always hold stays, however it is laid out. So does what a project is.
+_STAYS = re.compile(
+    r"\b(?:never|always|must|not|critical|mandatory|non-negotiable|constraints?|polic(?:y|ies)"
+    r"|safety|forbidden|overview|essential)\b|必须|禁止",
+    re.IGNORECASE,
+)
 _SHORTEST_MOVE = 10  # lines; less is not worth a file and a pointer to it
 _LEAST_LOOK_UP = 40  # lines in one rule
 _LONGEST_SHOWN = 3
+_WORTHWHILE = 0.15  # of a text; when less stands out, its longest sections are named too
 
 
 class Move(NamedTuple):
@@ -99,7 +107,9 @@ def _too_long(analysis: Analysis, fault: Fault, block: Block, text: Text) -> Mis
     moves = _moves(analysis, block, text)
     if fault == "skill":  # its steps are what it is for
         moves = [move for move in moves if move.destination == "reference"]
-    return _entry(fault, block, text, moves or _longest(text))
+    if sum(move.lines for move in moves) < text.line_count * _WORTHWHILE:
+        moves = sorted([*moves, *_longest(text, moves)], key=lambda move: move.source)
+    return _entry(fault, block, text, moves)
 
 
 def _in_rule(analysis: Analysis, rule: Document) -> Iterator[Misplaced]:
@@ -134,7 +144,11 @@ def _moves(analysis: Analysis, block: Block, text: Text) -> list[Move]:
 def _is_movable(matter: Matter, section: Section) -> bool:
     stuff = matter.stuff_of(section)
     # A short step goes where the other steps go.
-    return stuff == "steps" or (stuff is not None and _length(section) >= _SHORTEST_MOVE)
+    return stuff == "steps" or (stuff is not None and _may_move(section))
+
+
+def _may_move(section: Section) -> bool:
+    return _length(section) >= _SHORTEST_MOVE and not _STAYS.search(section.title)
 
 
 def _signposts(analysis: Analysis, block: Block, text: Text) -> frozenset[int]:
@@ -143,12 +157,22 @@ def _signposts(analysis: Analysis, block: Block, text: Text) -> frozenset[int]:
     return frozenset(link.source.line - offset for link in links_from(analysis, block))
 
 
-def _longest(text: Text) -> list[Move]:
+def _longest(text: Text, moved: Sequence[Move]) -> list[Move]:
     matter = Matter(text.content)
-    sections = matter.outermost(lambda section: _length(section) >= _SHORTEST_MOVE)
-    longest = sorted(sections, key=_length, reverse=True)[:_LONGEST_SHOWN]
-    longest.sort(key=lambda section: section.first)
+    taken = {move.source.line + offset for move in moved for offset in range(move.lines)}
+    free = [
+        section
+        for section in matter.outermost(lambda each: _may_move(each) and _is_part(text, each))
+        for start in [text.source_at(section.first).line]
+        if taken.isdisjoint(range(start, start + _length(section)))
+    ]
+    longest = sorted(free, key=_length, reverse=True)[:_LONGEST_SHOWN]
     return [_move(text, matter, section, "reference", _REASONS[None]) for section in longest]
+
+
+def _is_part(text: Text, section: Section) -> bool:
+    """Moving more than half of a text is no advice."""
+    return _length(section) * 2 <= text.line_count
 
 
 def _length(section: Section) -> int:

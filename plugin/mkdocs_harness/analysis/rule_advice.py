@@ -17,7 +17,7 @@ Advice = Literal["load", "on demand", "skill"]
 
 _NO_RULES = frozenset({"readme", "index", "template", "_template"})
 _NARROW_FOLDER = re.compile(r"rules/(?!common/|general/|shared/|core/|global/|always/)[^/]+/")
-_NAMES_SHOWN = 3
+_FEW_USERS = 3
 
 
 class UnloadedRule(NamedTuple):
@@ -71,12 +71,18 @@ def _advise(
     if _is_scoped(rule):
         return "on demand", "it is about some files only"
     users = dict.fromkeys(link.origin for link in pointers)
-    if users and not any(isinstance(user, Document) for user in users):
-        names = listed((f"`{user.name}`" for user in users), _NAMES_SHOWN)
-        return "on demand", f"it is needed only by {names}"
-    if analysis.harness.instructions and any(user.kind == "instructions" for user in users):
-        return "on demand", "the instructions point to it, and `instructions` leaves it out"
+    is_general = any(isinstance(user, Document) and user.loading == "always" for user in users)
+    if users and not is_general and len(users) <= _FEW_USERS:
+        return "on demand", f"it is needed only by {listed(f'`{user.name}`' for user in users)}"
+    if users and _loads_some_rule(analysis):
+        return "on demand", "prompts point to it, and `instructions` lists only other rules"
     return "load", "it is a short constraint"
+
+
+@derived
+def _loads_some_rule(analysis: Analysis) -> bool:
+    documents = analysis.harness.documents.values()
+    return any(each.kind == "rule" and each.loading == "always" for each in documents)
 
 
 def _is_scoped(rule: Document) -> bool:

@@ -27,13 +27,13 @@ def find(analysis: Analysis) -> Iterator[Finding]:
         first = mentions[0]
         is_disabled = first.kind == "agent" and first.name in analysis.harness.disabled_agents
         state = "is disabled" if is_disabled else "is not in this repository"
-        hint = f" It is now `{first.nearest}`." if _is_renamed(first) else ""
+        hint = f"Write `{first.nearest}` in: " if _is_renamed(first) else ""
         yield Finding(
             f"{first.kind} {first.name}",
             f"The {first.kind} {_shown(first, first.name)} is named in `{first.source.path}` "
             f"but {state}, so {_RESULTS[first.kind]}.",
             _fix(first),
-            tuple(Evidence(each.source, shorten(each.sentence, 140) + hint) for each in mentions),
+            tuple(Evidence(each.source, hint + shorten(each.sentence, 140)) for each in mentions),
             tuple(dict.fromkeys(each.origin.key for each in mentions)),
             severity=None if first.certain else "note",
             cause=_cause(analysis, first),

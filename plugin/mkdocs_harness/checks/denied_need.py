@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 
 from mkdocs_harness.analysis import Analysis
+from mkdocs_harness.analysis.abilities import ability
 from mkdocs_harness.analysis.commands import runner
 from mkdocs_harness.analysis.traces import Break, better_agent, breaks
 from mkdocs_harness.checks.finding import Check, Evidence, Finding, Paste
 from mkdocs_harness.checks.restricting import lost_frontmatter
 from mkdocs_harness.checks.running import joined
 from mkdocs_harness.checks.setting_lines import setting_lines
-from mkdocs_harness.model import Agent, Command
+from mkdocs_harness.model import Agent, Call, Command
 from mkdocs_harness.text.words import count, listed, shorten
 
+_PLAIN_PATTERN = re.compile(r"[\w./-]++(?<!/)(?:(?: [a-z][\w:-]*+)? \*)?")
 _NOT_DENIALS = ("asks", "missing-agent", "missing-skill")
 
 
@@ -77,21 +80,34 @@ def _remedy(analysis: Analysis, agent: Agent, first: Break) -> tuple[str, Paste 
         return fix, setting_lines(command.path, {"agent": better.name})
     if first.kind == "cannot-delegate" and not first.rule:
         if command and command.path and runner(analysis, command).subtask:
-            fix = "Run the command in the main session, where its agent can delegate."
+            fix = "Set `subtask: false`, so that it runs in the main session and can delegate."
             return fix, setting_lines(command.path, {"subtask": False})
         return (
             "Have the subagent report back, and its caller delegate. Or give it a `task` rule "
             "that allows this, with a `subagent_depth` of 2 or more."
         ), None
-    tool, text = first.call
-    pattern = text if tool in ("skill", "task") and text != "*" else ""
-    fix = f"Allow it in the `permission` of `{agent.name}`, or take the step out of the prompt."
-    if not agent.sources or (text != "*" and not pattern) or first.kind == "edit-denied":
-        return fix, None  # how wide a pattern to allow is the team's choice
-    allowed = {tool: {pattern: "allow"} if pattern else "allow"}
-    if pattern and first.rule and first.rule.pattern == "*":
-        allowed = {tool: {"*": "deny", pattern: "allow"}}
-    return fix, setting_lines(agent.sources[-1].path, {"permission": allowed})
+    fix = (
+        f"Allow it in the `permission` of `{agent.name}`, after any rule that denies it, or take "
+        "the step out of the prompt."
+    )
+    rules = _allowing(analysis, agent, first.call)
+    if not (rules and agent.sources):
+        return fix, None
+    return fix, setting_lines(agent.sources[-1].path, {"permission": {first.call.tool: rules}})
+
+
+def _allowing(analysis: Analysis, agent: Agent, call: Call) -> object:
+    """All the agent's rules for the tool, with this call let through and nothing more."""
+    if call.input == "*":
+        return None if call.tool in ("edit", "bash") else "allow"
+    able = ability(analysis, agent, call.tool)
+    pattern = " ".join([*call.input.split()[:2], "*"]) if call.tool == "bash" else call.input
+    # A deny that names this very call was meant, so the prompt is the thing to mend.
+    if able.general != "deny" or not _PLAIN_PATTERN.fullmatch(pattern):
+        return None
+    rules = {"*": "deny", **dict(able.shape)}
+    rules.pop(pattern, None)
+    return rules | {pattern: "allow"}
 
 
 def summarise(_analysis: Analysis, findings: Sequence[Finding]) -> Finding:

@@ -22,7 +22,7 @@ def find(analysis: Analysis) -> Iterator[Finding]:
         fix = "Keep what every task needs, and move the rest to skills and reference files."
         if found.moves:
             fix = (
-                f"Move {titles(found)} out, and leave a line that says when to read each. "
+                f"Move {titles(found)} out, and leave a line that says when to read it. "
                 f"That saves about {count(found.saved_tokens, 'token')}."
             )
         yield Finding(

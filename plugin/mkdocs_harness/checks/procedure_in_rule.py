@@ -11,13 +11,15 @@ from mkdocs_harness.checks.moves import evidence_of, size
 from mkdocs_harness.checks.running import joined
 from mkdocs_harness.text.words import count, listed
 
+_LEAST_SHARE = 0.25
 _LONG = "long"  # the cause of rules in which no procedure was recognised
 
 
 def find(analysis: Analysis) -> Iterator[Finding]:
     for found in misplaced_as(analysis, "procedure"):
         is_loaded = analysis.harness.documents[found.source.path].loading == "always"
-        if found.moves:
+        # A few steps in a long rule are not what makes it long.
+        if found.saved_lines >= found.lines * _LEAST_SHARE:
             yield _procedure(analysis, found, is_loaded=is_loaded)
         elif is_loaded:
             yield _long(analysis, found)
@@ -28,8 +30,6 @@ def _procedure(analysis: Analysis, found: Misplaced, *, is_loaded: bool) -> Find
     result = "Every request pays for it, though only some tasks follow it."
     if not is_loaded:
         result = "As a skill it would be offered to the model, and be a slash command too."
-    # A few steps in a long rule are not what makes it long.
-    is_much = found.saved_lines * 3 > analysis.settings.thresholds.rule_lines
     return Finding(
         found.source.path,
         f"The rule `{name}` holds a procedure ({size(found.saved_lines, found.saved_tokens)}). "
@@ -38,7 +38,7 @@ def _procedure(analysis: Analysis, found: Misplaced, *, is_loaded: bool) -> Find
         "rule only what must always hold.",
         evidence_of(found),
         (found.block.key,),
-        severity=None if is_loaded and is_much else "note",
+        severity=None if is_loaded else "note",
     )
 
 

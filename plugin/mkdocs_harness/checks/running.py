@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.lookup import is_excluded
 from mkdocs_harness.checks.finding import Check, Finding
@@ -17,7 +19,7 @@ def found_by(analysis: Analysis, check: Check) -> tuple[Finding, ...]:
     return tuple(joined(findings) for findings in by_subject.values())
 
 
-def joined(findings: list[Finding]) -> Finding:
+def joined(findings: Sequence[Finding]) -> Finding:
     """The first, with the places and blocks of them all."""
     if len(findings) == 1:
         return findings[0]

@@ -27,5 +27,5 @@ def _yaml(values: Mapping[str, object], indent: str) -> Iterator[str]:
 
 def _scalar(value: object) -> str:
     """All but a plain word is quoted: a bare `*` would cost the file its whole frontmatter."""
-    is_word = isinstance(value, str) and value.isalpha()
+    is_word = isinstance(value, str) and value.replace("-", "").isalpha() and value[0] != "-"
     return str(value) if is_word else json.dumps(value, ensure_ascii=False)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterator, Sequence
 
 from mkdocs_harness.analysis import Analysis
@@ -11,6 +10,7 @@ from mkdocs_harness.analysis.links import blocks, links_from
 from mkdocs_harness.analysis.skills import skill_kind
 from mkdocs_harness.checks.finding import Check, Evidence, Finding, Paste
 from mkdocs_harness.checks.running import joined
+from mkdocs_harness.checks.setting_lines import setting_lines
 from mkdocs_harness.model import Block, Skill
 from mkdocs_harness.text.words import count, listed
 
@@ -55,9 +55,12 @@ def _led_to(analysis: Analysis) -> set[Block]:
 
 def _command_for(analysis: Analysis, skill: Skill) -> Paste:
     default = analysis.harness.default_agent
-    agent = json.dumps(default.value if default else "build", ensure_ascii=False)
-    text = f"---\nagent: {agent}\n---\nLoad the `{skill.name}` skill and follow it.\n\n$ARGUMENTS"
-    return Paste(f"{analysis.harness.folder}commands/{skill.name}.md", text, "markdown")
+    # Steps change things, which the default agent is often chosen not to do.
+    agent = default.value if default and "build" not in analysis.harness.agents else "build"
+    path = f"{analysis.harness.folder}commands/{skill.name}.md"
+    head = setting_lines(path, {"agent": agent}).text
+    text = f"---\n{head}\n---\nLoad the `{skill.name}` skill and follow it.\n\n$ARGUMENTS"
+    return Paste(path, text, "markdown")
 
 
 def summarise(_analysis: Analysis, findings: Sequence[Finding]) -> Finding:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 
@@ -19,6 +20,8 @@ _ORDERS_A_HANDOFF = words(
     r"delegate|dispatch|spawn|launch|invoke|call|task|subagent_type|hand|делегир\w+|вызови|delega",
     "委派|委托|调用",
 )
+# So does "Cannot design schemas (delegate to `db`)", in a list of its limits.
+_OWN_LIMIT = re.compile(r"\W*(?:you )?(?:cannot|can't|do(?:es)? not|don't)\b[^,:]*\(", re.I)
 _USES = words(r"use|using|ask|have|run|start|send|pass|give|используй|запусти|usa", "使用")
 _AFTERWARDS = words(r"then|after(?:wards)?|yourself|or|and")
 _THROUGH_PARENT = words(r"(?:via|through|by) the (?:parent|caller|primary|orchestrator)")
@@ -51,6 +54,7 @@ def _delegations(prompt: Prompt) -> Iterator[Need]:
         is_order = _ORDERS_A_HANDOFF.search(leading) or (is_task and _USES.search(leading))
         is_called = is_task and f"@{handoff.name}" in handoff.sentence
         firm = bool(is_order or is_called) and not wording.is_for_someone_else
+        firm = firm and not _OWN_LIMIT.match(wording.before)
         need = prompt.need(Call("task", handoff.name), wording, firm=firm)
         yield need._replace(target=handoff.agent, parallel=handoff.parallel)
 
