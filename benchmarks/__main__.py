@@ -1,11 +1,14 @@
 """Prints Markdown tables of wall time, CPU time and peak memory."""
 
 import argparse
+import compileall
 import json
 import subprocess
 import tempfile
 from collections.abc import Mapping
 from pathlib import Path
+
+import mkdocs_harness
 
 from benchmarks import browser
 from benchmarks.inputs import Inputs, our_build
@@ -135,6 +138,7 @@ def main() -> None:
     arguments = parser.parse_args()
     if not (arguments.corpus / f"{SMALL}.tar.gz").is_file():
         parser.error(f"{arguments.corpus} holds no {SMALL}.tar.gz. Name the folder with --corpus.")
+    compileall.compile_dir(Path(mkdocs_harness.__file__).parent, quiet=1)
     with tempfile.TemporaryDirectory() as scratch:
         for name in arguments.only:
             tables[name](Inputs(arguments.corpus, Path(scratch)), arguments.runs)

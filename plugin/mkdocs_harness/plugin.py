@@ -10,17 +10,19 @@ from typing import Any, Literal
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 from mkdocs.livereload import LiveReloadServer
-from mkdocs.plugins import BasePlugin, CombinedEvent, event_priority
+from mkdocs.plugins import BasePlugin, event_priority
 from mkdocs.structure.files import Files
 from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 
 from mkdocs_harness.errors import HarnessError
+from mkdocs_harness.site.colouring import start_colouring
 from mkdocs_harness.site.mkdocs.config import HarnessConfig
 from mkdocs_harness.site.mkdocs.files import SCRIPT, STYLESHEET, add_assets, add_pages
 from mkdocs_harness.site.mkdocs.navigation import add_to_navigation, with_placeholder
 from mkdocs_harness.site.mkdocs.page import HandbookPage
-from mkdocs_harness.site.mkdocs.search import searchable
+from mkdocs_harness.site.mkdocs.search import add_to_search, use_scanning_search
+from mkdocs_harness.site.mkdocs.theme import speed_up_theme
 from mkdocs_harness.site.mkdocs.watch import Watcher
 from mkdocs_harness.site.reading import Reading, read_handbook
 from mkdocs_harness.site.sections import contents
@@ -32,11 +34,13 @@ class HarnessPlugin(BasePlugin[HarnessConfig]):  # type: ignore[no-untyped-call]
     supports_multiple_instances = True
 
     def __init__(self) -> None:
+        self._serving = False
         self._watcher = Watcher()
         self._reading: Reading | None = None
 
     def on_startup(self, *, command: Literal["build", "gh-deploy", "serve"], dirty: bool) -> None:
         """Defining this keeps the plugin, and so its last reading, alive across rebuilds."""
+        self._serving = command == "serve"
 
     def on_config(self, config: MkDocsConfig) -> None:
         self._watcher.pause()
@@ -44,6 +48,7 @@ class HarnessPlugin(BasePlugin[HarnessConfig]):  # type: ignore[no-untyped-call]
         if STYLESHEET not in config.extra_css:
             config.extra_css.insert(0, STYLESHEET)  # first, so that a team's own styles win
             config.extra_javascript.append(SCRIPT)
+            speed_up_theme(config)
         root = Path(config.config_file_path or "").parent / self.config.root
         with _as_plugin_error():
             self._reading = read_handbook(
@@ -51,15 +56,26 @@ class HarnessPlugin(BasePlugin[HarnessConfig]):  # type: ignore[no-untyped-call]
                 include_ignored=self.config.include_ignored,
                 public=self.config.audience == "public",
                 repo_url=config.repo_url,
-                previous=self._reading if self._watcher.started else None,
+                previous=self._reading if self._serving else None,
             )
         overrides = Path(self.config.templates) if self.config.templates else None
         self._writer = Writer(self._reading.book, overrides=overrides)
 
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
+        if not self.config.path and not files.documentation_pages():  # the site is ours alone
+            use_scanning_search(files)
         with _as_plugin_error():
+            finish_colouring = start_colouring(self._writer.book.harness)
             self._contents = contents(self._writer.book)
-            self._pages = add_pages(self._writer, self._contents, self.config.path, files, config)
+            finish_colouring()
+            self._pages = add_pages(
+                self._writer,
+                self._contents,
+                self.config.path,
+                files,
+                config,
+                will_rebuild=self._serving,
+            )
         add_assets(files, config)
 
     @event_priority(-100)  # after the plugins that replace the navigation
@@ -67,17 +83,10 @@ class HarnessPlugin(BasePlugin[HarnessConfig]):  # type: ignore[no-untyped-call]
         title = self.config.title if self.config.path else None
         add_to_navigation(nav, self._contents, self._pages, title)
 
-    @event_priority(25)
-    def _before_search(self, context: Any, /, *, page: Page, **_: Any) -> None:
-        if self._wrote(page):
-            self._content, page.content = page.content, searchable(page.content or "")
-
-    @event_priority(-25)
-    def _after_search(self, context: Any, /, *, page: Page, **_: Any) -> None:
-        if self._wrote(page):
-            page.content = self._content
-
-    on_page_context = CombinedEvent(_before_search, _after_search)
+    @event_priority(25)  # before the search plugin
+    def on_page_context(self, context: Any, /, *, page: Page, config: Any, nav: Any) -> None:
+        if isinstance(page, HandbookPage) and self._pages.get(page.path) is page:
+            add_to_search(page, config)
 
     def on_post_build(self, *, config: MkDocsConfig) -> None:
         self._resume_watching()
@@ -94,13 +103,11 @@ class HarnessPlugin(BasePlugin[HarnessConfig]):  # type: ignore[no-untyped-call]
 
     def on_shutdown(self) -> None:
         self._watcher.stop()
+        self._serving, self._reading = False, None
 
     def _resume_watching(self) -> None:
         if self._reading:
             self._watcher.follow(self._reading.tree)
-
-    def _wrote(self, page: Page) -> bool:
-        return isinstance(page, HandbookPage) and self._pages.get(page.path) is page
 
 
 @contextmanager

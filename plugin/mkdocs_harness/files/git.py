@@ -28,17 +28,28 @@ class _Process:
     """Starts at once, and ends with this object at the latest."""
 
     def __init__(self, top: Path, words: tuple[str, ...], stderr: int) -> None:
+        self._top, self._words, self._stderr = top, words, stderr
+        self._start()
+
+    @property
+    def _process(self) -> subprocess.Popen[bytes]:
+        if self._owner != os.getpid():  # a forked worker must not share its parent's pipes
+            self._start()
+        return self._running
+
+    def _start(self) -> None:
         try:
-            self._process = subprocess.Popen(
-                [*_GIT, "-C", str(top), *words],
-                env=_environment(top),
+            self._running = subprocess.Popen(
+                [*_GIT, "-C", str(self._top), *self._words],
+                env=_environment(self._top),
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
-                stderr=stderr,
+                stderr=self._stderr,
             )
         except OSError as error:
             raise GitError("git is not installed") from error
-        weakref.finalize(self, _end, self._process)
+        self._owner = os.getpid()
+        weakref.finalize(self, _end, self._running, self._owner)
 
 
 class Command(_Process):
@@ -102,9 +113,10 @@ def submodules(top: Path, source: str) -> dict[str, str]:
     return {path: key[len("submodule.") : -len(".path")] for key, _, path in pairs}
 
 
-def _end(process: subprocess.Popen[bytes]) -> None:
-    with suppress(OSError), process:
-        process.kill()
+def _end(process: subprocess.Popen[bytes], owner: int) -> None:
+    if owner == os.getpid():
+        with suppress(OSError), process:
+            process.kill()
 
 
 def _environment(top: Path) -> dict[str, str]:

@@ -15,12 +15,19 @@ _UNCOLOURED = frozenset({"", "text", "txt", "plain", "plaintext"})
 _ALIASES = {"jsonc": "json", "json5": "json", "yml": "yaml", "env": "bash", "mjs": "js"}
 # Material shows these classes in the colour of plain code, or nearly so. A span would be waste.
 _PLAIN_CLASSES = frozenset({"", "w", "n", "nx", "p", "o", "err", "l", "x", "g"})
+_MOST_REMEMBERED = 50_000
+
+remembered: dict[tuple[str, str], str] = {}  # by code and language; a worker may add to it
 
 
-@lru_cache(maxsize=50_000)
 def highlight(code: str, language: str) -> str:
     """A pure function of its arguments. An unknown language is shown plain, never guessed."""
-    return f'<div class="highlight"><pre><code>{_coloured(code, language)}</code></pre></div>'
+    if (code, language) not in remembered:
+        if len(remembered) > _MOST_REMEMBERED:
+            remembered.clear()
+        html = f'<div class="highlight"><pre><code>{_coloured(code, language)}</code></pre></div>'
+        remembered[code, language] = html
+    return remembered[code, language]
 
 
 def _coloured(code: str, language: str) -> str:

@@ -36,13 +36,6 @@ THEME = {
     ],
 }
 
-# Splits names and paths into words, and Chinese and Japanese into characters.
-SEARCH = {
-    "lang": ["en"],
-    "separator": r"[\s\-_/,:;.!?=\[\]()\"`]+|(?=[\u3040-\u30ff\u4e00-\u9fff])",
-    "pipeline": ["stopWordFilter"],
-}
-
 
 def site_name(root: Path) -> str:
     return f"{root.resolve().name} handbook"
@@ -57,7 +50,7 @@ def config_file(root: Path, *, public: bool, flat: bool = False, **options: Any)
         "theme": THEME,
         "use_directory_urls": not flat,
         "plugins": [
-            *([] if flat else [{"search": SEARCH}]),
+            *([] if flat else ["search"]),
             {"harness": options},
         ],
     }

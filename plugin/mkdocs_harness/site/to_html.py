@@ -1,10 +1,9 @@
-"""A written page as HTML, with its headings and anchors."""
+"""A written page as HTML."""
 
 from __future__ import annotations
 
 import re
 from html import unescape
-from typing import NamedTuple
 
 import comrak
 
@@ -15,7 +14,6 @@ from mkdocs_harness.site.writer import Written
 WRAPPER = re.compile(r"^(</?(?:div|details)\b[^<>\n]*>|<summary>.*</summary>)$", re.MULTILINE)
 
 _OWN_HEADING = re.compile(r'<h([1-6])>(?:<a id="([^"]+)"></a>)?')
-_HEADING = re.compile(r'<h([1-6]) id="([^"]+)"[^>]*>(.*?)</h\1>', re.DOTALL)
 _TAG = re.compile(r"<[^<>]*>")
 _ID = re.compile(r' id="([^"]+)"')
 
@@ -25,21 +23,10 @@ _RENDERING = comrak.RenderOptions()
 _RENDERING.unsafe_ = True  # the HTML is the templates': every value in it has been escaped
 
 
-class Heading(NamedTuple):
-    level: int
-    id: str
-    title: str  # escaped
-
-
 def to_html(written: Written) -> str:
     markdown = WRAPPER.sub(r"\n\1\n", written.markdown)
     html = comrak.render_markdown(markdown, _EXTENSIONS, None, _RENDERING)
     return f'<div class="harness-page">{written.filled(_with_heading_ids(html))}</div>'
-
-
-def headings(html: str) -> list[Heading]:
-    found = _HEADING.findall(html)
-    return [Heading(int(level), id, without_tags(title).strip()) for level, id, title in found]
 
 
 def anchors(html: str) -> set[str]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import logging
 import posixpath
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
 from pathlib import Path
 
@@ -12,10 +12,11 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files, InclusionLevel
 
 from mkdocs_harness.errors import HarnessError
-from mkdocs_harness.site.addresses import links_in, resolve_links
+from mkdocs_harness.site.handbook import PagePlan
 from mkdocs_harness.site.mkdocs.page import HandbookPage
+from mkdocs_harness.site.rendered import Rendered, rendered
 from mkdocs_harness.site.sections import Contents, page_list
-from mkdocs_harness.site.to_html import to_html
+from mkdocs_harness.site.workers import shared_map
 from mkdocs_harness.site.writer import Writer
 
 log = logging.getLogger("mkdocs.plugins.harness")
@@ -26,29 +27,41 @@ SCRIPT = "assets/harness/handbook.js"
 
 
 def add_pages(
-    writer: Writer, contents: Contents, folder: str, files: Files, config: MkDocsConfig
+    writer: Writer,
+    contents: Contents,
+    folder: str,
+    files: Files,
+    config: MkDocsConfig,
+    *,
+    will_rebuild: bool,
 ) -> dict[str, HandbookPage]:
     """Write each page into `folder` of the site. Returns them by their path in the handbook."""
     plans = [plan for _, section in contents for plan in section]
     ours = {plan.path: _generated(config, posixpath.join(folder, plan.path)) for plan in plans}
     listing = _generated(config, posixpath.join(folder, "harness.json"))
-    listing.content_string = page_list(writer.book, lambda path: _url(ours[path], listing))
+    listing.content_string = page_list(writer.book, urls_from(listing, ours))
     _refuse_clashes([*ours.values(), listing], files)
-    pages: dict[str, HandbookPage] = {}
-    links = {}
-    for plan in plans:
-        html = to_html(writer.page(plan))
-        links[plan.path] = links_in(html)
-        html = with_urls(html, ours, ours[plan.path])
-        pages[plan.path] = HandbookPage(plan, html, ours[plan.path], config)
-    _report_dead_links(links, pages)
+
+    def render(plan: PagePlan) -> Rendered:
+        url_of = urls_from(ours[plan.path], ours)
+        return rendered(writer.page(plan), url_of, is_block=plan.block is not None)
+
+    # What a worker parses and renders is lost with it, and a rebuild would need that again.
+    results = map(render, plans) if will_rebuild else shared_map(render, plans)
+    pages = {
+        plan.path: HandbookPage(plan, result, ours[plan.path], config)
+        for plan, result in zip(plans, results, strict=True)
+    }
+    _report_dead_links(pages)
     for file in (*ours.values(), listing):
         files.append(file)
     return pages
 
 
-def with_urls(html: str, ours: Mapping[str, File], here: File) -> str:
-    return resolve_links(html, lambda path: _url(ours.get(path, here), here))
+def urls_from(here: File, ours: Mapping[str, File]) -> Callable[[str], str]:
+    """Gives the URL of each page of the handbook, as seen from a file of the site."""
+    folder = posixpath.dirname(here.url)
+    return lambda path: _relative(ours.get(path, here).url, folder)
 
 
 def add_assets(files: Files, config: MkDocsConfig) -> None:
@@ -72,11 +85,6 @@ def _generated(config: MkDocsConfig, path: str) -> File:
     return File.generated(config, path, content="", inclusion=InclusionLevel.NOT_IN_NAV)
 
 
-def _url(target: File, here: File) -> str:
-    return _relative(target.url, posixpath.dirname(here.url))
-
-
-@cache
 def _relative(url: str, folder: str) -> str:
     """As `File.url_relative_to`, which is too slow to call for each link of a large handbook."""
     up = [] if folder in ("", ".") else folder.split("/")
@@ -96,11 +104,8 @@ def _refuse_clashes(ours: list[File], files: Files) -> None:
             )
 
 
-def _report_dead_links(
-    links: Mapping[str, set[tuple[str, str]]], pages: Mapping[str, HandbookPage]
-) -> None:
-    for origin, targets in links.items():
-        for path, anchor in sorted(targets):
-            page = pages.get(path)
-            if page is None or (anchor and anchor not in (page.present_anchor_ids or ())):
+def _report_dead_links(pages: Mapping[str, HandbookPage]) -> None:
+    for origin, page in pages.items():
+        for path, anchor in sorted(page.rendered.links):
+            if path not in pages or (anchor and anchor not in pages[path].rendered.anchors):
                 log.warning("harness: %s has a dead link to %s#%s", origin, path, anchor)

@@ -1,20 +1,37 @@
-"""What a search plugin is shown of a page: its words, with none of the markup it is slow at."""
+"""Hands our pages to Material's search as plain words, since parsing their HTML is slow."""
 
 from __future__ import annotations
 
-import re
+import fnmatch
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
 
-from mkdocs_harness.site.to_html import without_tags
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.structure.files import Files
 
-_HEADING = re.compile(r'<h([1-6]) id="([^"]+)"[^>]*>(.*?)</h\1>', re.DOTALL)
-_DIAGRAM = re.compile(r'<pre class="harness-diagram-source">[^<]*</pre>')
-_INLINE = re.compile(r"</?(?:a|span|code|strong|em)\b[^<>]*>")
+from mkdocs_harness.site.mkdocs.page import HandbookPage
+
+_WORKER = Path(__file__).parent.parent / "assets/workers/search.js"
 
 
-def searchable(html: str) -> str:
-    _, *parts = _HEADING.split(_INLINE.sub("", _DIAGRAM.sub("", html)))
-    sections = []
-    for level, anchor, title, body in zip(*[iter(parts)] * 4, strict=True):
-        text = " ".join(without_tags(body, " ").split())
-        sections.append(f'<h{level} id="{anchor}">{without_tags(title)}</h{level}><p>{text}</p>')
-    return "".join(sections)
+def add_to_search(page: HandbookPage, config: MkDocsConfig) -> None:
+    """Any other search plugin reads the page as it reads all others."""
+    index: Any = getattr(config.plugins.get("material/search"), "search_index", None)
+    if index is not None:
+        page.meta["search"] = {"exclude": True}
+        for anchor, title, text in page.rendered.sections:
+            section = SimpleNamespace(id=anchor, title=[title], text=[text])
+            index.create_entry_for_section(section, (), page.url, page)
+
+
+def use_scanning_search(files: Files) -> None:
+    """Material's worker indexes every word on each visit, which takes seconds on a large harness.
+
+    Ours scans the same text instead, so it answers at once, and in any script.
+    """
+    for file in list(files):
+        if fnmatch.fnmatch(file.src_uri, "assets/javascripts/workers/search.*.min.js"):
+            file.content_bytes = _WORKER.read_bytes()
+        elif file.src_uri.startswith(("assets/javascripts/lunr/", "assets/javascripts/workers/")):
+            files.remove(file)

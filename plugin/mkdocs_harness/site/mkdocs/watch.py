@@ -17,18 +17,15 @@ _POLL_SECONDS = 0.1
 
 class Watcher:
     def __init__(self) -> None:
-        self.started = False
         self._stopped = threading.Event()
         self._lock = threading.Lock()
         self._tree: WorkingTree | None = None
 
     def start(self, server: LiveReloadServer) -> None:
-        self.started = True
         self._stopped = threading.Event()
         threading.Thread(target=self._poll, args=(server, self._stopped), daemon=True).start()
 
     def stop(self) -> None:
-        self.started = False
         self._stopped.set()
 
     def follow(self, tree: WorkingTree | None) -> None:

@@ -1,0 +1,26 @@
+"""Highlights a harness's code on another core, while this one analyses the harness."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from mkdocs_harness.model import Harness
+from mkdocs_harness.prose import parse
+from mkdocs_harness.prose.highlight import highlight, remembered
+from mkdocs_harness.site.workers import cores, in_background
+
+_FENCES_WORTH_A_WORKER = 40
+
+
+def start_colouring(harness: Harness) -> Callable[[], None]:
+    """Returns a function that waits until `highlight` knows each block of code."""
+    texts = [block.text.content for block in harness.blocks() if block.text]
+    if cores() == 1 or sum(text.count("```") for text in texts) < 2 * _FENCES_WORTH_A_WORKER:
+        return lambda: None
+
+    def colour() -> dict[tuple[str, str], str]:
+        blocks = (block for text in texts if "```" in text for block in parse(text).code_blocks)
+        return {(one.code, one.language): highlight(one.code, one.language) for one in blocks}
+
+    wait = in_background(colour)
+    return lambda: remembered.update(wait())

@@ -1,0 +1,40 @@
+"""A finished page, with all that a site needs to know of it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from mkdocs_harness.site.addresses import links_in, resolve_links
+from mkdocs_harness.site.to_html import anchors, to_html, without_tags
+from mkdocs_harness.site.writer import Written
+
+_HEADING = re.compile(r'<h([1-6]) id="([^"]+)"[^>]*>(.*?)</h\1>', re.DOTALL)
+_DIAGRAM = re.compile(r'<pre class="harness-diagram-source">[^<]*</pre>')
+_INLINE = re.compile(r"</?(?:a|span|code|strong|em)\b[^<>]*>")
+
+
+class Rendered(NamedTuple):
+    html: str
+    links: set[tuple[str, str]]  # page and anchor
+    anchors: set[str]
+    headings: list[tuple[int, str, str]]  # level, anchor and escaped title
+    sections: list[tuple[str, str, str]]  # to search: anchor, escaped title and escaped words
+
+
+def rendered(written: Written, url_of: Callable[[str], str], *, is_block: bool) -> Rendered:
+    html = to_html(written)
+    _, *parts = _HEADING.split(html)
+    headings, sections = [], []
+    for level, anchor, title, body in zip(*[iter(parts)] * 4, strict=True):
+        title = without_tags(title).strip()
+        headings.append((int(level), anchor, title))
+        # What we derive of a block reads alike on every page, and would drown what is its own.
+        if level == "1" or not is_block or anchor.startswith("text"):
+            sections.append(("" if level == "1" else anchor, title, _words(body)))
+    return Rendered(resolve_links(html, url_of), links_in(html), anchors(html), headings, sections)
+
+
+def _words(html: str) -> str:
+    return " ".join(without_tags(_INLINE.sub("", _DIAGRAM.sub("", html)), " ").split())

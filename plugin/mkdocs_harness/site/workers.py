@@ -1,0 +1,64 @@
+"""Puts other cores to work, where a process can safely be forked. Results never depend on it."""
+
+from __future__ import annotations
+
+import os
+import pickle
+import sys
+import threading
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TypeVar, cast
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+_ITEMS_WORTH_A_WORKER = 30
+_MOST_WORKERS = 4
+
+
+def cores() -> int:
+    """How many processes may share the work. A fork would leave another thread's locks held."""
+    if sys.platform != "linux" or threading.active_count() > 1:
+        return 1
+    return min(len(os.sched_getaffinity(0)), _MOST_WORKERS)
+
+
+def in_background(work: Callable[[], R]) -> Callable[[], R]:
+    """Start `work` in a copy of this process, and return a function that waits for its result."""
+    reader, writer = os.pipe()
+    try:
+        child = os.fork()
+    except OSError:
+        child = -1
+    if child == 0:
+        try:
+            os.close(reader)
+            with os.fdopen(writer, "wb") as pipe:
+                pipe.write(pickle.dumps(work()))
+            os._exit(0)
+        finally:
+            os._exit(1)
+    os.close(writer)
+    results = os.fdopen(reader, "rb")
+
+    def wait() -> R:
+        with results:
+            answer = results.read()
+        if child < 0 or os.waitpid(child, 0)[1]:
+            return work()  # here, so that whatever went wrong is raised where it can be seen
+        return cast("R", pickle.loads(answer))
+
+    return wait
+
+
+def shared_map(function: Callable[[T], R], items: Sequence[T]) -> list[R]:
+    """`map`, with the items dealt out among the cores."""
+    hands = max(1, min(cores(), len(items) // _ITEMS_WORTH_A_WORKER))
+
+    def share(first: int) -> list[R]:
+        return [function(item) for item in items[first::hands]]
+
+    waits = [partial(share, 0), *(in_background(partial(share, n)) for n in range(1, hands))]
+    shares = [wait() for wait in waits]
+    return [shares[number % hands][number // hands] for number in range(len(items))]
