@@ -1,0 +1,45 @@
+site_name: mkdocs-harness
+site_description: Turns an OpenCode harness into a handbook that shows what OpenCode will really do
+
+theme:
+  name: material
+  font: false
+  icon:
+    logo: material/book-open-page-variant
+  features:
+    - content.code.copy
+    - navigation.indexes
+    - navigation.prune
+    - navigation.tabs
+    - navigation.top
+  palette:
+    - media: "(prefers-color-scheme: light)"
+      scheme: default
+      toggle: { icon: material/weather-night, name: Switch to dark mode }
+    - media: "(prefers-color-scheme: dark)"
+      scheme: slate
+      toggle: { icon: material/weather-sunny, name: Switch to light mode }
+
+plugins:
+  - search
+  - harness:
+      root: example
+      path: example
+
+markdown_extensions:
+  - pymdownx.highlight
+  - pymdownx.superfences
+  - toc: { permalink: true }
+
+validation:
+  omitted_files: warn
+  anchors: warn
+
+nav:
+  - Manual:
+      - index.md
+      - modelled.md
+      - architecture.md
+  - Reference:
+      - reference/settings.md
+  - Example handbook: example/
