@@ -42,4 +42,5 @@ nav:
       - architecture.md
   - Reference:
       - reference/settings.md
+      - reference/tokens.md
   - Example handbook: example/

@@ -100,3 +100,10 @@ def test_names_that_broke_together_are_one_finding(found, text, cause):
     [group] = found(files, "broken-mention")
     assert len(group.members) == 2
     assert cause in group.finding.message
+
+
+def test_a_name_that_a_command_misses_is_not_warned_of_twice(found):
+    files = {".opencode/commands/a.md": "Go.\n\nDelegate to the `fix-build` agent."}
+    assert [group.severity for group in found(files, "broken-mention")] == ["warning"]
+    files[".opencode/commands/b.md"] = "---\nagent: fix-build\n---\nGo."
+    assert [group.severity for group in found(files, "broken-mention")] == ["note"]

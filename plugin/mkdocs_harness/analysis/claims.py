@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from mkdocs_harness.analysis import Analysis
@@ -39,7 +40,8 @@ _WITHOUT = re.compile(
     r" (?:any )?(?:files|anything)(?=[.,;]|$)",
     re.IGNORECASE,
 )
-_CUE = re.compile(rf"{_READ_ONLY}|modif|edit|change", re.IGNORECASE)
+# Words without which neither pattern can match. Looking for these first is far quicker.
+_CUES = ("-only", " only", "lectura", "чтени", "只读", "modify", "edit", "change")
 # The promise is for one occasion, or has exceptions.
 _QUALIFIED = re.compile(
     r"\b(?:if|when|unless|until|during|except|before|while|by default|phase|step|first|initially"
@@ -57,6 +59,7 @@ _NAMES_DEFAULT = re.compile(
     re.IGNORECASE,
 )
 _MAY_NAME_DEFAULT = ("default", "默认", "по умолчанию")
+_MOST_IN_PASSAGE = 5
 _OTHER_DEFAULT = re.compile(
     r"\b(?:for|if|when|unless|set|change|e\.g|example|was|built-in|opencode's|replac\w+|instead)\b"
     r"(?! to)",
@@ -94,7 +97,8 @@ def _in_prompt(agent: Agent) -> Iterator[Claim]:
     prose = parse(agent.text.content)
     in_steps = {line for step in prose.steps for line in range(step.first, step.last + 1)}
     for passage in prose.passages:
-        if passage.line in in_steps or not _CUE.search(passage.text):
+        lowered = passage.text.lower()
+        if passage.line in in_steps or not any(map(lowered.__contains__, _CUES)):
             continue
         explicit = _OF_ITSELF.search(passage.text)
         if match := explicit or _CHANGES_NOTHING.search(passage.text):
@@ -134,7 +138,7 @@ def _speaks_of_project(analysis: Analysis, block: Block) -> bool:
 
 
 def _defaults_in(analysis: Analysis, block: Block, passage: Passage) -> Iterator[Claim]:
-    for match in _NAMES_DEFAULT.finditer(passage.text):
+    for match in islice(_NAMES_DEFAULT.finditer(passage.text), _MOST_IN_PASSAGE):
         agent = named(analysis, match[match.lastindex or 1]).get("agent")
         sentence = passage.sentence_around(*match.span())
         # A subagent is only ever the default choice for some task.

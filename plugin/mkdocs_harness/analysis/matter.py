@@ -62,8 +62,8 @@ class Matter:
         if counts["steps"] >= filled * _MAIN_SHARE:
             return "steps"
         is_numbered = counts["numbered"] >= max(filled * _MAIN_SHARE, _SHORTEST_PROCEDURE)
-        runs_commands = self.programs_in(section).total() >= _FEWEST_STEPS
-        if is_numbered and runs_commands and counts["numbers"] >= _FEWEST_STEPS:
+        is_sequence = is_numbered and counts["numbers"] >= _FEWEST_STEPS
+        if is_sequence and self.programs_in(section).total() >= _FEWEST_STEPS:
             return "steps"
         shapes: tuple[Stuff, ...] = ("commands", "tables", "samples", "lists")
         is_shaped = sum(counts[shape] for shape in shapes) >= filled * _MAIN_SHARE
@@ -102,7 +102,7 @@ class Matter:
         marked["lists"] -= self._kept
         numbers = range(len(self.lines) + 1)
         return {
-            kind: list(accumulate(int(number in lines) for number in numbers))
+            kind: list(accumulate(map(lines.__contains__, numbers)))
             for kind, lines in (marked | {"filled": filled}).items()
         }
 

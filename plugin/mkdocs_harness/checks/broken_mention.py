@@ -8,8 +8,10 @@ from collections.abc import Iterator, Sequence
 from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.broken import BrokenMention
 from mkdocs_harness.analysis.missing import missing_things
+from mkdocs_harness.checks import missing_target
 from mkdocs_harness.checks.finding import Check, Evidence, Finding
-from mkdocs_harness.checks.running import joined
+from mkdocs_harness.checks.running import found_by, joined
+from mkdocs_harness.model import Source
 from mkdocs_harness.settings import SETTINGS_FILE
 from mkdocs_harness.text.words import listed, shorten
 
@@ -23,7 +25,7 @@ _RENAMED = "renamed"
 
 
 def find(analysis: Analysis) -> Iterator[Finding]:
-    for mentions in missing_things(analysis):
+    for mentions, is_reported in _unrouted(analysis):
         first = mentions[0]
         is_disabled = first.kind == "agent" and first.name in analysis.harness.disabled_agents
         state = "is disabled" if is_disabled else "is not in this repository"
@@ -35,9 +37,21 @@ def find(analysis: Analysis) -> Iterator[Finding]:
             _fix(first),
             tuple(Evidence(each.source, hint + shorten(each.sentence, 140)) for each in mentions),
             tuple(dict.fromkeys(each.origin.key for each in mentions)),
-            severity=None if first.certain else "note",
+            severity=None if first.certain and not is_reported else "note",
             cause=_cause(analysis, first),
         )
+
+
+def _unrouted(analysis: Analysis) -> Iterator[tuple[list[BrokenMention], bool]]:
+    """The mentions that `missing-target` does not warn of, and whether it warns of their name."""
+    routed: dict[str, set[Source]] = {}
+    for finding in found_by(analysis, missing_target.CHECK):
+        if finding.severity != "note":
+            routed.setdefault(finding.cause, set()).update(one.source for one in finding.evidence)
+    for mentions in missing_things(analysis):
+        places = routed.get(f"{mentions[0].kind}/{mentions[0].name}", set())
+        if rest := [mention for mention in mentions if mention.source not in places]:
+            yield rest, bool(places)
 
 
 def _shown(mention: BrokenMention, name: str) -> str:
