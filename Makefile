@@ -4,7 +4,7 @@ VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 export PATH := $(abspath $(BIN)):$(PATH)
 
-.PHONY: serve test lint
+.PHONY: serve test lint benchmark
 
 # The manual, with the example's handbook inside it. Example: make serve ARGS="-a localhost:9000"
 serve: $(VENV)/installed
@@ -19,6 +19,11 @@ lint: $(VENV)/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+
+# Example: make benchmark ARGS="--only builds --runs 5"
+benchmark: $(VENV)/installed-dev
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check agnix skillsaw zensical
+	$(BIN)/python -m benchmarks $(ARGS)
 
 $(VENV)/pyvenv.cfg:
 	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed. Name one: make PYTHON=python3.12")'
