@@ -10,7 +10,8 @@ from mkdocs_harness.analysis.ways_round import WayRound, own_ways
 from mkdocs_harness.analysis.wording import as_written, phrase
 from mkdocs_harness.checks.finding import Check, Finding, Paste
 from mkdocs_harness.checks.grouping import likewise
-from mkdocs_harness.checks.layers import layer_of, paste_rules, place_of
+from mkdocs_harness.checks.layers import Layer, layer_of, paste_rules, place_of
+from mkdocs_harness.checks.setting_lines import setting_lines
 from mkdocs_harness.model import (
     Permission,
 )
@@ -20,53 +21,57 @@ _DENIES_SHOWN = 3
 
 
 def find(analysis: Analysis) -> Iterator[Finding]:
-    for agent in visible_agents(analysis):
-        for way in own_ways(analysis, agent):
-            if way.kind == "erased-deny" and way.rule:
-                is_global = way.limits[0].origin == "global"
-                finding = (_of_global if is_global else _of_built_in)(analysis, way, way.rule)
-                yield finding._replace(severity="note" if way.action == "ask" else None)
+    erasures = [
+        (way, way.rule)
+        for agent in visible_agents(analysis)
+        for way in own_ways(analysis, agent)
+        if way.kind == "erased-deny" and way.rule
+    ]
+    editors = [way.agent.name for way, _ in erasures if way.limits[0].origin == "builtin"]
+    for way, rule in erasures:
+        is_global = way.limits[0].origin == "global"
+        finding = _of_global(analysis, way, rule) if is_global else _of_built_in(way, rule, editors)
+        yield finding._replace(severity="note" if way.action == "ask" else None)
 
 
 def _of_global(analysis: Analysis, way: WayRound, rule: Permission) -> Finding:
-    name, denies = way.limits[0].permission, way.limits
-    layer = layer_of(analysis, way.agent, rule)
-    own = [one for one in layer.rules if one.permission == name]
-    at = own.index(rule) + 1 if rule in own else 0
-    # The global exceptions to those denies come along, in their order.
-    shared = _global_rules_from(analysis, name, denies[0])
+    layer, denies = layer_of(analysis, way.agent, rule), way.limits
+    erased = [place for deny in denies[:_DENIES_SHOWN] for place in place_of(deny, "is erased")]
+    number = count(len(denies), "global deny", "global denies")
     return Finding(
         subject=layer.subject(rule),
-        message=f"`{as_written(rule)}` {layer.where} erases {count(len(denies), 'global deny', 'global denies')}"
-        f", because an agent's rules come last. It can {_result(way)}.",
-        fix="Repeat the denies after it, or remove it if the global rules allow enough.",
-        evidence=(
-            *place_of(rule),
-            *(p for d in denies[:_DENIES_SHOWN] for p in place_of(d, "is erased")),
-        ),
+        message=f"`{as_written(rule)}` {layer.where} erases {number}, because an agent's rules "
+        f"come last. It can {_result(way)}.",
+        fix="Remove it if the global rules allow enough, or repeat the denies after it.",
+        evidence=(*place_of(rule), *erased),
         blocks=layer.blocks,
-        paste=paste_rules(rule, name, [*own[:at], *shared, *own[at:]]) if at else None,
-        cause=f"{denies[0].source}",
+        paste=_repeated(analysis, layer, rule, denies[0]),
+        cause=as_written(denies[0]),
     )
 
 
-def _global_rules_from(analysis: Analysis, name: str, first: Permission) -> list[Permission]:
-    rules = [rule for rule in analysis.harness.permissions if rule.permission == name]
-    return rules[rules.index(first) :]
+def _repeated(analysis: Analysis, layer: Layer, rule: Permission, deny: Permission) -> Paste | None:
+    """The agent's map, with the global denies and their exceptions after the rule."""
+    name = deny.permission
+    if rule.permission != name:
+        return None
+    own = [one for one in layer.rules if one.permission == name]
+    shared = [one for one in analysis.harness.permissions if one.permission == name]
+    later = [one for one in shared[shared.index(deny) :] if one.pattern != rule.pattern]
+    at = own.index(rule) + 1
+    return paste_rules(rule, [*own[:at], *later, *own[at:]], name)
 
 
-def _of_built_in(analysis: Analysis, way: WayRound, rule: Permission) -> Finding:
-    name = way.agent.name
-    path = rule.source.path if rule.source else ""
-    text = f'"agent": {{\n  "{name}": {{ "permission": {{ "edit": "deny" }} }}\n}}'
+def _of_built_in(way: WayRound, rule: Permission, editors: list[str]) -> Finding:
+    entries = {name: {"permission": {"edit": "deny"}} for name in editors}
     return Finding(
-        subject=f"agent/{name}: built-in edit",
-        message=f"`{name}` is meant not to edit, and can {_result(way)}: the global "
+        subject=f"agent/{way.agent.name}: built-in edit",
+        message=f"`{way.agent.name}` is meant not to edit, and can {_result(way)}: the global "
         f"`{as_written(rule)}` comes after OpenCode's own deny.",
-        fix="Deny `edit` for that agent again, or remove the global rule.",
+        fix="Deny `edit` in the agent's own rules, or remove the global rule.",
         evidence=place_of(rule),
         blocks=(way.agent.key,),
-        paste=Paste(path, text, "json"),
+        paste=setting_lines(rule.source.path, {"agent": entries}) if rule.source else None,
         cause="built in",
     )
 

@@ -9,7 +9,7 @@ from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.abilities import verdict, visible_agents
 from mkdocs_harness.analysis.acts import READ_ENV
 from mkdocs_harness.analysis.ways_round import WayRound, own_ways
-from mkdocs_harness.analysis.wording import as_written
+from mkdocs_harness.analysis.wording import as_written, phrase
 from mkdocs_harness.checks.finding import Check, Finding, Paste
 from mkdocs_harness.checks.grouping import likewise, quoted
 from mkdocs_harness.checks.layers import layer_of, paste_rules, place_of
@@ -47,15 +47,15 @@ def _is_meant(analysis: Analysis, way: WayRound, call: Call) -> bool:
 def _finding(analysis: Analysis, way: WayRound, calls: list[Call]) -> Finding:
     deny = way.limits[0]
     layer = layer_of(analysis, way.agent, deny)
+    act = way.act.phrase if way.act else phrase(way.stopped)
     lines = [call.input for call in calls]
     is_ordinary = way.act == READ_ENV or any(_is_same_command(way.stopped, one) for one in calls)
     can_list = way.act == READ_ENV or way.stopped.tool == "bash"
     return Finding(
         subject=layer.subject(deny),
-        message=f"`{as_written(deny)}` {layer.where} is meant to stop agents that "
-        f"{way.act.phrase if way.act else ''}, but `{way.agent.name}` can run {quoted(lines, 3)} "
-        "without asking.",
-        fix=("Deny these spellings too. " if can_list else "")
+        message=f"`{as_written(deny)}` {layer.where} does not stop an agent that wants to {act}: "
+        f"`{way.agent.name}` can run {quoted(lines, 3)} without asking.",
+        fix=("End the `bash` rules with these denies. " if can_list else "")
         + 'A deny-list only stops slips: to be sure, start `bash` with `"*": "ask"` and allow '
         "what is needed.",
         evidence=(*place_of(deny), *place_of(way.rule, "lets them through")),
@@ -74,7 +74,7 @@ def _is_same_command(stopped: Call, other: Call) -> bool:
 
 def _more_denies(deny: Permission, lines: list[str]) -> Paste | None:
     patterns = (_SAMPLE.sub("*", line).rstrip("*") + "*" for line in lines)
-    return paste_rules(deny, "bash", (Permission("bash", one, "deny") for one in patterns))
+    return paste_rules(deny, (Permission("bash", one, "deny") for one in patterns))
 
 
 CHECK = Check(

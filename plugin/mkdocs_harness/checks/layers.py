@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.wording import as_written
 from mkdocs_harness.checks.finding import Evidence, Paste
+from mkdocs_harness.checks.setting_lines import setting_lines
 from mkdocs_harness.model import Agent, Key, Permission
 
 
@@ -48,16 +48,11 @@ def place_of(rule: Permission | None, note: str = "") -> tuple[Evidence, ...]:
     return (Evidence(rule.source, f"`{as_written(rule)}` {note}".strip()),)
 
 
-def paste_rules(beside: Permission, name: str, rules: Iterable[Permission]) -> Paste | None:
-    """The map of the permission `name`, in the language of the file that holds `beside`."""
-    if beside.source is None:
-        return None
-    path, actions = beside.source.path, {rule.pattern: rule.action for rule in rules}
-    if not path.endswith(".md"):
-        text = f"{json.dumps(name)}: {json.dumps(actions, indent=2, ensure_ascii=False)}"
-        return Paste(path, text, "json")
-    lines = (f"  {json.dumps(key, ensure_ascii=False)}: {value}" for key, value in actions.items())
-    return Paste(path, "\n".join([f"{name}:", *lines]), "yaml")
+def paste_rules(beside: Permission, rules: Iterable[Permission], name: str = "") -> Paste | None:
+    """For the file that holds `beside`: the whole map `name` or, with no name, lines to add."""
+    actions = {rule.pattern: rule.action for rule in rules}
+    values: Mapping[str, object] = {name: actions} if name else actions
+    return setting_lines(beside.source.path, values) if beside.source else None
 
 
 def _own(agent: Agent) -> Layer:

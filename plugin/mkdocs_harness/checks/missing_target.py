@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterator
 
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.broken import is_provided
 from mkdocs_harness.analysis.routes import Route, routes
 from mkdocs_harness.checks.finding import Check, Evidence, Finding, Paste
+from mkdocs_harness.checks.setting_lines import setting_lines
 from mkdocs_harness.model import (
     Document,
     Key,
@@ -19,7 +19,7 @@ from mkdocs_harness.text.words import nearest
 _SUGGESTIONS = 50  # each passes over every name
 _RESULTS = {
     "command": "`{origin}` fails",
-    "permission": "the allow-list of `{origin}` names it in vain",
+    "permission": "`{origin}` cannot use it, though its rules allow that",
 }
 
 
@@ -71,9 +71,7 @@ def _finding(analysis: Analysis, route: Route, name: str, meant: str | None) -> 
     result = _RESULTS.get(route.hardness, "work that `{origin}` sends to it goes nowhere")
     state = "is not in this repository"
     fix = f"Add the {kind}, or remove the name. If it comes from elsewhere, declare it."
-    paste: Paste | None = Paste(
-        SETTINGS_FILE, f"external:\n  {kind}s: [{json.dumps(name, ensure_ascii=False)}]", "yaml"
-    )
+    paste: Paste | None = setting_lines(SETTINGS_FILE, {"external": {f"{kind}s": [name]}})
     if kind == "agent" and name in analysis.harness.disabled_agents:
         state, fix, paste = "is disabled", "Remove its `disable`, or name another agent.", None
     elif meant:

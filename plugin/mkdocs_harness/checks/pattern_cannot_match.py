@@ -70,6 +70,7 @@ def _never(layer: Layer, rule: Permission) -> Iterator[Finding]:
         why = "paths are matched from the git root, so none starts with `/` or the home folder"
         inner = pattern.removeprefix("$HOME").lstrip("~/")
         fix = f"Write `*{inner}`, or limit the folder under `external_directory`."
+        severity = "note" if _has_twin(layer, rule, f"*{inner}", f"**/{inner}") else None
     else:
         why = "paths are matched from the git root, with no `./` before them or `/` after"
         meant = pattern.removeprefix("./") + ("*" if pattern.endswith("/") else "")
@@ -105,8 +106,10 @@ def _misses_the_top(analysis: Analysis, layer: Layer, rule: Permission) -> Itera
         )
 
 
-def _has_twin(layer: Layer, rule: Permission, pattern: str) -> bool:
-    return any(one[:3] == (rule.permission, pattern, rule.action) for one in layer.rules)
+def _has_twin(layer: Layer, rule: Permission, *patterns: str) -> bool:
+    """Whether the rule is also written in a way that works."""
+    alike = (one for one in layer.rules if one.permission == rule.permission)
+    return any(one.action == rule.action and one.pattern in patterns for one in alike)
 
 
 CHECK = Check(

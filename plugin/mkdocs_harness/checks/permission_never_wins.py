@@ -15,7 +15,7 @@ from mkdocs_harness.model import (
 )
 from mkdocs_harness.opencode.shadows import shadowed
 
-_MOST_RULES_PASTED = 200  # each dead rule has a paste of its own
+_MOST_RULES_PASTED = 15  # past this, moving one line is less work
 
 
 def find(analysis: Analysis) -> Iterator[Finding]:
@@ -42,14 +42,14 @@ def _beaten(layer: Layer, rule: Permission, winner: Permission) -> Finding:
 
 
 def _reordered(layer: Layer, rule: Permission, winner: Permission) -> Paste | None:
-    if rule.permission != winner.permission or len(layer.rules) > _MOST_RULES_PASTED:
-        return None
     rules = [one for one in layer.rules if one.permission == rule.permission and one != winner]
-    first = next(
-        at for at, one in enumerate(rules) if covers(winner.pattern, one.pattern) or one == rule
+    if rule.permission != winner.permission or len(rules) > _MOST_RULES_PASTED:
+        return None
+    beaten = (
+        at for at, one in enumerate(rules) if one == rule or covers(winner.pattern, one.pattern)
     )
-    rules.insert(first, winner)
-    return paste_rules(winner, rule.permission, rules)
+    rules.insert(next(beaten), winner)
+    return paste_rules(winner, rules, rule.permission)
 
 
 def _replaced_switches(layer: Layer) -> Iterator[Finding]:

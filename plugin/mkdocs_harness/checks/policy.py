@@ -55,7 +55,7 @@ def _breached(state: PolicyState, breach: Breach) -> Finding:
 
 def summarise(analysis: Analysis, findings: Sequence[Finding]) -> Finding:
     others = quoted(one.blocks[0].id for one in findings[1:])
-    return joined(list(findings))._replace(
+    return joined(findings)._replace(
         message=f"{findings[0].message} It is also broken by {others}."
     )
 

@@ -24,13 +24,22 @@ def finding_for(problem: Problem, severity: Severity | None = None) -> Finding:
     is_whole = problem.subject in ("", owner, block and block.id)
     return Finding(
         subject=owner if is_whole else f"{owner}: {problem.subject}",
-        message=problem.cause,
+        message=_placed(problem),
         fix=problem.remedy,
         evidence=tuple(Evidence(source) for source in (problem.source, *problem.related)),
         blocks=(block,) if block else (),
         severity=severity,
         cause=_cause(problem),
     )
+
+
+def _placed(problem: Problem) -> str:
+    """The cause, with whose it is when it does not say so itself."""
+    block, cause = problem.block, problem.cause
+    if block is None or f"`{block.id}`" in cause or f"`{problem.source.path}`" in cause:
+        return cause
+    start = cause[0] if cause.startswith("OpenCode") else cause[0].lower()
+    return f"In the {block.kind} `{block.id}`, {start}{cause[1:]}"
 
 
 def _cause(problem: Problem) -> str:

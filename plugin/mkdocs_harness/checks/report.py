@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from hashlib import sha256
 from typing import NamedTuple
 
 from mkdocs_harness.analysis import Analysis, derived
@@ -44,6 +45,14 @@ class Group(NamedTuple):
     waiver: Waiver | None
     members: tuple[Judged, ...]
 
+    @property
+    def fingerprint(self) -> str:
+        """The same while its cause stands, whichever lines move or members go."""
+        first = self.members[0].finding
+        parts = (self.check.id, first.cause or first.subject, self.severity)
+        words = "\n".join((*parts, self.waiver.reason if self.waiver else ""))
+        return sha256(words.encode(errors="replace")).hexdigest()[:16]
+
 
 class Report(NamedTuple):
     findings: tuple[Judged, ...]  # those that stand
@@ -65,7 +74,7 @@ class Report(NamedTuple):
 def report(analysis: Analysis, settings: Settings | None = None) -> Report:
     """By the harness's own settings, or by those of the other side of a change."""
     if settings is None or settings == analysis.settings:
-        _refuse_unknown_checks(analysis.settings)
+        refuse_unknown_checks(analysis.settings)
         return _report(analysis)
     return _report(replace(analysis, settings=settings, results={}))
 
@@ -134,7 +143,7 @@ def _urgency(group: Group) -> tuple[bool, int, int, int]:
     return group.waiver is not None, rank, _POSITIONS[group.check.id], -len(group.members)
 
 
-def _refuse_unknown_checks(settings: Settings) -> None:
+def refuse_unknown_checks(settings: Settings) -> None:
     top = Source(SETTINGS_FILE)
     named = [(name, settings.sources.get(("checks", name), top)) for name in settings.checks]
     for name, source in named + [(waiver.check, waiver.source) for waiver in settings.waivers]:

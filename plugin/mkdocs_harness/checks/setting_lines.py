@@ -9,8 +9,8 @@ from mkdocs_harness.checks.finding import Paste
 
 
 def setting_lines(path: str, values: Mapping[str, object]) -> Paste:
-    """Frontmatter for a Markdown file; for a JSON one, members without the braces round them."""
-    if path.endswith(".md"):
+    """YAML for frontmatter and settings; for JSON, members without the braces round them."""
+    if path.endswith((".md", ".yml")):
         return Paste(path, "\n".join(_yaml(values, "")), "yaml")
     members = json.dumps(values, indent=2, ensure_ascii=False).split("\n")[1:-1]
     return Paste(path, "\n".join(line[2:] for line in members), "json")

@@ -16,7 +16,7 @@ def find(analysis: Analysis) -> Iterator[Finding]:
                 subject=f"skill/{skill.name}",
                 message=f"The skill `{skill.name}` has no `description`, so the model is not told "
                 "of it and never loads it by itself.",
-                fix="Add a `description` to the frontmatter that says what it does and when to use it.",
+                fix="Add a `description` that says what it does and when to use it.",
                 evidence=(Evidence(skill.source),),
                 blocks=(skill.key,),
                 cause="description",

@@ -8,12 +8,13 @@ from typing import Literal
 
 import click
 
-from mkdocs_harness.checks.report import SEVERITIES, is_at_least, report
+from mkdocs_harness.checks.report import SEVERITIES, Report, is_at_least, report
 from mkdocs_harness.checks.table import CHECKS
 from mkdocs_harness.cli import options
 from mkdocs_harness.files.worktree import WorkingTree
+from mkdocs_harness.formats.findings_ci import annotations, report_sarif
 from mkdocs_harness.formats.findings_json import report_json
-from mkdocs_harness.formats.findings_text import checks_text, report_text
+from mkdocs_harness.formats.findings_text import checks_text, report_text, tally
 from mkdocs_harness.project import analyse
 from mkdocs_harness.settings import Severity
 
@@ -23,7 +24,7 @@ from mkdocs_harness.settings import Severity
 @click.option(
     "--format",
     "form",
-    type=click.Choice(["text", "json"]),
+    type=click.Choice(["text", "json", "sarif", "github"]),
     default="text",
     show_default=True,
     help="sarif is for code scanning; github annotates files in a GitHub Actions run.",
@@ -54,11 +55,19 @@ def command(
     if only_list:
         click.echo(checks_text(CHECKS))
         return
-    found = report(analyse(WorkingTree(root, include_ignored)))
-    if form == "json":
-        click.echo(report_json(found))
-    else:
-        width = shutil.get_terminal_size((100, 24)).columns
-        click.echo(report_text(found, everything=everything, width=max(width, 40)))
+    tree = WorkingTree(root, include_ignored)
+    found = report(analyse(tree))
+    click.echo(_written(found, form, tree.prefix, everything))
     if fail_on != "never" and any(is_at_least(one.severity, fail_on) for one in found.groups):
         raise SystemExit(1)
+
+
+def _written(found: Report, form: str, prefix: str, everything: bool) -> str:
+    if form == "json":
+        return report_json(found)
+    if form == "sarif":
+        return report_sarif(found, prefix)
+    if form == "github":
+        return "\n".join([*annotations(found.groups, prefix), tally(found)])
+    width = max(shutil.get_terminal_size((100, 24)).columns, 40)
+    return report_text(found, everything=everything, width=width)

@@ -7,9 +7,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from mkdocs_harness.analysis import Analysis
+from mkdocs_harness.checks.report import grouped, refuse_unknown_checks, report
 from mkdocs_harness.errors import HarnessError
 from mkdocs_harness.files.hosting import Hosting
 from mkdocs_harness.files.worktree import WorkingTree
+from mkdocs_harness.formats.findings_text import finding_line
 from mkdocs_harness.project import analyse
 from mkdocs_harness.site.handbook import Handbook
 from mkdocs_harness.text.escape import terminal
@@ -36,6 +39,7 @@ def read_handbook(
     try:
         tree = WorkingTree(root, include_ignored)
         analysis = analyse(tree)
+        refuse_unknown_checks(analysis.settings)
     except HarnessError as error:
         if previous is None or tree is None:
             raise
@@ -47,4 +51,15 @@ def read_handbook(
             "--include-ignored, or set `include_ignored: true` in mkdocs.yml.",
             terminal(listed(ignored, 3)),
         )
+    if previous:
+        _log_new_findings(previous.book.analysis, analysis)
     return Reading(Handbook(analysis, Hosting(root, repo_url).url, public), tree)
+
+
+def _log_new_findings(before: Analysis, after: Analysis) -> None:
+    """As information, since a warning would fail `--strict`."""
+    known = {one.identity for one in report(before).findings if one.severity != "note"}
+    new = (one for one in report(after).findings if one.identity not in known)
+    for group in grouped(after, new):
+        if group.severity != "note":
+            log.info("harness: %s", finding_line(group))

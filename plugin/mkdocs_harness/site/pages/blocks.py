@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 from mkdocs_harness.analysis.links import links_to
+from mkdocs_harness.checks.report import findings_of
 from mkdocs_harness.model import Block, Kind, Source
 from mkdocs_harness.site.addresses import FOLDERS
 from mkdocs_harness.site.handbook import Handbook, PagePlan
@@ -34,7 +35,9 @@ def block_pages(
         return {"rows": rows, **index_context}
 
     def page(block: Block) -> Context:
-        return {"kind": kind, "users": _users(book, block), **context(book, block)}
+        findings = findings_of(book.analysis, block.key) if book.shows("report") else []
+        shared = {"kind": kind, "users": _users(book, block), "findings": findings}
+        return {**shared, **context(book, block)}
 
     yield PagePlan(f"{folder}/index.md", title, f"indexes/{kind}.md", index)
     for block in blocks:

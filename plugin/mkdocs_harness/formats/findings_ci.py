@@ -1,0 +1,100 @@
+"""Findings for a code host: SARIF 2.1.0, and GitHub's annotations.
+
+A host knows files by their path from the top of the repository. `prefix` is the harness's.
+"""
+
+from __future__ import annotations
+
+import json
+import posixpath
+from collections.abc import Iterable, Iterator
+from typing import Any
+from urllib.parse import quote
+
+from mkdocs_harness.checks.finding import Check, Evidence
+from mkdocs_harness.checks.report import Group, Report
+from mkdocs_harness.checks.table import CHECKS
+from mkdocs_harness.text.escape import printable
+from mkdocs_harness.text.words import listed
+
+_SCHEMA = (
+    "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+)
+_MOST_LOCATIONS = 100  # GitHub keeps no more for one result
+_LEVELS = {"error": "error", "warning": "warning", "note": "notice"}
+_IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
+_IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
+
+
+def report_sarif(report: Report, prefix: str) -> str:
+    from importlib.metadata import version
+
+    name = "mkdocs-harness"
+    driver = {"name": name, "version": version(name), "rules": [_rule(one) for one in CHECKS]}
+    results = [_result(group, prefix) for group in (*report.groups, *report.waived)]
+    run = {"tool": {"driver": driver}, "results": results}
+    document = {"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}
+    return json.dumps(document, indent=2, ensure_ascii=False)
+
+
+def annotations(groups: Iterable[Group], prefix: str) -> Iterator[str]:
+    """One line for each, at the place to mend: GitHub shows only ten of a kind for a step."""
+    for group in groups:
+        places = [place.source for place in group.finding.evidence]
+        properties = {"title": f"{group.check.title} ({group.check.id})"}
+        if places:
+            path, line = places[0]
+            properties = {"file": _from_top(prefix, path), "line": str(line), **properties}
+        also = f"\nSee also {listed(map(str, places[1:]), 5)}." if places[1:] else ""
+        head = ",".join(f"{key}={text.translate(_IN_PROPERTY)}" for key, text in properties.items())
+        body = printable(_in_full(group) + also).translate(_IN_MESSAGE)
+        yield f"::{_LEVELS[group.severity]} {head}::{body}"
+
+
+def _rule(check: Check) -> dict[str, Any]:
+    return {
+        "id": check.id,
+        "shortDescription": {"text": check.title},
+        "fullDescription": {"text": check.about},
+        "help": {"text": check.about},
+        "defaultConfiguration": {"level": check.severity},
+        "properties": {"tags": [check.topic]},
+    }
+
+
+def _result(group: Group, prefix: str) -> dict[str, Any]:
+    places = [_location(place, prefix) for place in group.finding.evidence[:_MOST_LOCATIONS]]
+    result: dict[str, Any] = {
+        "ruleId": group.check.id,
+        "level": group.severity,
+        "message": _message(_in_full(group)),
+        "locations": places[:1],
+        "relatedLocations": [{"id": n, **place} for n, place in enumerate(places[1:], 1)],
+        "partialFingerprints": {"cause/v1": group.fingerprint},
+    }
+    if group.waiver:
+        reason = printable(group.waiver.reason)
+        result["suppressions"] = [{"kind": "external", "justification": reason}]
+    return result
+
+
+def _location(place: Evidence, prefix: str) -> dict[str, Any]:
+    path, line = place.source
+    file = {"uri": quote(_from_top(prefix, path)), "uriBaseId": "%SRCROOT%"}
+    location = {"physicalLocation": {"artifactLocation": file, "region": {"startLine": line}}}
+    return {**location, "message": _message(place.note)} if place.note else location
+
+
+def _message(text: str) -> dict[str, str]:
+    """Even in plain text, SARIF takes `[text](target)` for a link."""
+    return {"text": printable(text).replace("](", "] (")}
+
+
+def _in_full(group: Group) -> str:
+    finding = group.finding
+    paste = f"\nIn {finding.paste.path}:\n{finding.paste.text}" if finding.paste else ""
+    return f"{finding.message}\nFix: {finding.fix}{paste}"
+
+
+def _from_top(prefix: str, path: str) -> str:
+    return printable(posixpath.normpath(prefix + path))

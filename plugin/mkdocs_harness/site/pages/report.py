@@ -1,0 +1,65 @@
+"""The report: what does not work as its authors think, and how to mend it."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from mkdocs_harness.analysis.versions import version_ties
+from mkdocs_harness.checks.finding import Check
+from mkdocs_harness.checks.report import SEVERITIES, Group, report
+from mkdocs_harness.checks.table import CHECKS
+from mkdocs_harness.site.handbook import Handbook, PagePlan
+
+_MOST_OF_A_CHECK = 25  # so that the page stays light, and no check buries the rest
+
+
+def pages(book: Handbook) -> Iterator[PagePlan]:
+    yield PagePlan("report/index.md", "Report", "report/index.md", lambda: _context(book))
+
+
+class Outcome(NamedTuple):
+    """How one check came out."""
+
+    check: Check
+    groups: list[Group]
+    waived: list[Group]
+    is_off: bool
+
+
+def _context(book: Handbook) -> dict[str, Any]:
+    found, chosen = report(book.analysis), book.analysis.settings.checks
+    standing, waived = _by_check(found.groups), _by_check(found.waived)
+    outcomes = [
+        Outcome(check, standing[check.id], waived[check.id], chosen.get(check.id) == "off")
+        for check in sorted(CHECKS, key=lambda check: check.classic or 0)
+    ]
+    shown, shown_waived = _capped(found.groups), _capped(found.waived)
+    return {
+        "counts": {severity: found.count(severity) for severity in SEVERITIES},
+        "first": found.first_to_fix(),
+        "groups": shown,
+        "waived": shown_waived,
+        "left_off": len(found.groups) + len(found.waived) - len(shown) - len(shown_waived),
+        "classics": [outcome for outcome in outcomes if outcome.check.classic],
+        "others": [outcome for outcome in outcomes if not outcome.check.classic],
+        "ties": version_ties(book.analysis),
+    }
+
+
+def _capped(groups: Sequence[Group]) -> list[Group]:
+    seen: Counter[str] = Counter()
+    kept = []
+    for group in groups:
+        seen[group.check.id] += 1
+        if seen[group.check.id] <= _MOST_OF_A_CHECK:
+            kept.append(group)
+    return kept
+
+
+def _by_check(groups: Sequence[Group]) -> defaultdict[str, list[Group]]:
+    found = defaultdict(list)
+    for group in groups:
+        found[group.check.id].append(group)
+    return found
