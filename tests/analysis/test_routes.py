@@ -42,6 +42,7 @@ def described(route):
         ("| Agent | Tools |\n|-|-|\n| checker | read |\n| fixer | edit |", []),
         ("| Command | When |\n|-|-|\n| `/ship` | On Fridays |", []),
         ("- `checker` → `fixer`\n- draft → review → done", []),
+        ("Delegate to `fixer` if needed.", []),
         ("Never use the `triage` skill for questions.", []),
         ("```\nBugs → fixer\n```", []),
     ],

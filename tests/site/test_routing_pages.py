@@ -82,13 +82,13 @@ def test_the_routing_page_has_each_route_with_its_hardness_and_line(book):
     text = page(book(HARNESS), "routing/index.md")
     assert "Of its 2 commands, 1 goes to a fixed agent." in text
     assert re.search(r"draft \| lead with tidy .*hard: command.*commands/draft.md:2", text)
-    assert re.search(r"Quokka bugs.*quokka down.* \| fixer \| .*soft.*AGENTS.md:3", text)
+    assert re.search(r"Quokka bugs.*quokka down.* \| fixer .*soft.*AGENTS.md:3", text)
     assert re.search(r"\*\*Framework\*\*.*2 commands", text)
 
 
 def test_the_workflows_page_answers_first(book):
     text = page(book(HARNESS), "lifecycle/index.md")
-    assert re.search(r"draft writes <code>plan.md</code>, and \S*make reads it", text)
+    assert re.search(r"draft writes <code>plan.md</code>, which \S*make reads", text)
 
 
 def test_a_harness_with_no_commands_has_no_empty_section(book):

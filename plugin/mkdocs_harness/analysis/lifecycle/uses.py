@@ -51,6 +51,7 @@ _VERBS = re.compile(
 )
 _FROM = re.compile(r"\b(?:from|using|against)(?: [\w-]+){0,2} @?$", re.I)
 _QUOTED = re.compile(r"`[^`]*`")
+_LONGEST_PATH = 200
 _MOST_WORDS_BETWEEN = 12
 _ACCESS: dict[str | None, tuple[Access, ...]] = {
     "both": ("read", "write"),
@@ -89,7 +90,8 @@ def _in_text(analysis: Analysis, block: Block) -> Iterator[Use]:
             continue
         line, counted = passage.line, 0
         for match in _PATH.finditer(passage.text):
-            if path := _place(match[1] or match[2].rstrip(".")):
+            written = match[1] or match[2].rstrip(".")
+            if ("." in written or "/" in written) and (path := _place(written)):
                 line += passage.text.count("\n", counted, match.start())
                 counted = match.start()
                 words = around(analysis, block, passage, match.start(), match.end())
@@ -99,6 +101,8 @@ def _in_text(analysis: Analysis, block: Block) -> Iterator[Use]:
 
 def _place(written: str) -> str:
     """`plans/{name}.md` is the folder `plans/`. "" for what is no working file or folder."""
+    if len(written) > _LONGEST_PATH:
+        return ""
     if not _CUE.search(written) or written.startswith(("/", "~", "$HOME")) or ":" in written:
         return ""
     path = re.sub(r"\*[*_-]*\*", "*", _PLACEHOLDER.sub("*", written.removeprefix("@")))

@@ -23,7 +23,7 @@ def named_skills(analysis: Analysis, block: Block) -> tuple[Skill, ...]:
 
 def command_routes(analysis: Analysis) -> Iterator[Route]:
     """Only the agent is enforced. The skill is the first that the command names."""
-    for command in analysis.harness.commands.values():
+    for _, command in sorted(analysis.harness.commands.items()):
         run = runner(analysis, command)
         if command.agent and not run.is_current:
             yield Route(

@@ -31,28 +31,38 @@ _LOAD = re.compile(
 )
 _WHEN = r"(?:when(?:ever)?|if|for|before|after|cuando|si|para|если|когда|для|при)\b"
 _OPENING = re.compile(rf"\W*(?P<request>(?:{_WHEN}|当|如果|需要).{{3,}})[,，:]", re.I)
-_CLOSING = re.compile(rf"[^,]{{0,40}}?\b(?P<request>{_WHEN} [^,(]{{3,}})", re.I)
+_CLOSING = re.compile(rf"[^,:—–]{{0,40}}?\b(?P<request>{_WHEN} [^,(]{{3,}})", re.I)
 _OBJECT = re.compile(
     r"\b(?:delegate|route|send|hand|dispatch|escalate)s? (?P<request>\w.{5,}) to(?: the)? ?$", re.I
 )
 _LABEL = re.compile(r"(?P<request>[^:：]{3,80})[:：] ?[^:：]{0,30}$")
-_A_STEP = re.compile(r"\W*(?:for each|invoke|delegate|launch|step|phase|subagent_type)\b", re.I)
+# Words that stand where a request would, and are part of a procedure.
+_A_STEP = re.compile(
+    r"\W*(?:for each|invoke|delegate|launch|step|phase|subagent_type"
+    r"|(?:if|when) (?:needed|necessary|required|appropriate|available|possible))\b",
+    re.I,
+)
 _SPEAKS_OF_ITSELF = re.compile(r"\bto this (?:sub-?)?agent\b", re.I)
 
 
 def list_entries(analysis: Analysis, block: Block, prose: Prose) -> Iterator[Entry]:
     """`Bugs → debugger` anywhere; `Bugs: debugger` and `debugger: bugs` in a list of routes."""
+    openings = (
+        p.text for p in prose.passages if p.kind == "heading" or p.text.endswith((":", "："))
+    )
+    has_list = bool(ROUTING.search("\n".join(openings)))
     for passage in prose.passages:
-        if passage.kind not in ("item", "paragraph"):
+        has_arrow = passage.kind in ("item", "paragraph") and _ARROW.search(passage.text)
+        if not (has_arrow or (has_list and passage.kind == "item")):
             continue
         heading, lead_in, chapter = surroundings(analysis, block)[passage.line]
         heading = f"{chapter} {heading}"
         if forbids(lead_in):
             continue
         context = f"{heading} {lead_in}"
-        if _ARROW.search(passage.text):
+        if has_arrow:
             yield from _arrows(analysis, passage, context)
-        elif passage.kind == "item" and _lists_routes(prose, passage.line, heading, lead_in):
+        elif _lists_routes(prose, passage.line, heading, lead_in):
             yield from _labelled(analysis, passage, context)
 
 

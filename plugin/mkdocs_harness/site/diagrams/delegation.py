@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from mkdocs_harness.analysis.asked_delegation import Asked, asked_of
-from mkdocs_harness.analysis.delegation import Delegation, delegates
+from mkdocs_harness.analysis.delegation import Delegation, delegates, starting_point
 from mkdocs_harness.model import Agent
 from mkdocs_harness.site.diagrams.diagram import Mark
 from mkdocs_harness.site.diagrams.folding import (
@@ -60,7 +60,7 @@ def delegators(book: Handbook) -> list[Delegators]:
     for agent in book.blocks_of("agent"):
         if isinstance(agent, Agent):
             group = delegator(book, agent)
-            key = agent if group.asked else _rules_of(group.may)
+            key = agent if group.asked else _rules_of(book, agent, group.may)
             groups.setdefault(key, group._replace(agents=[])).agents.append(agent)
     return sorted(groups.values(), key=lambda g: (not g.may.can, g.is_open, not g.asked))
 
@@ -146,13 +146,11 @@ def _arrows(book: Handbook, group: Delegators, room: int, with_blocked: bool) ->
                 yield Arrow(target.agent, "enforced", "asks you" if target.action == "ask" else "")
 
 
-def _rules_of(may: Delegation) -> Hashable:
+def _rules_of(book: Handbook, agent: Agent, may: Delegation) -> Hashable:
     if not (may.can or may.missing):
         return may.why_not
-    if may.anyone:
-        return may.rule and may.rule.action
-    # Equal rules share one tuple of targets, which is too long to compare for each agent.
-    return id(may.targets), id(may.primaries), may.missing
+    (general, exceptions), _ = starting_point(book.analysis, agent)
+    return general if may.anyone else (general, exceptions)
 
 
 def _add_group(chart: Flowchart, book: Handbook, group: Delegators) -> Hashable:

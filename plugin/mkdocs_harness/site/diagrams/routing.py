@@ -20,6 +20,7 @@ from mkdocs_harness.site.diagrams.folding import (
 )
 from mkdocs_harness.site.diagrams.mermaid import Diagram, Flowchart
 from mkdocs_harness.site.handbook import Handbook
+from mkdocs_harness.text.words import listed
 
 _MOST_COMMANDS = 18  # for one agent
 _MOST_SKILLS = 10
@@ -27,7 +28,7 @@ _MEANINGS: Mapping[Mark, str] = {"unknown": "Depends on the agent that you selec
 
 
 class _Lane(NamedTuple):
-    """One agent, the commands that lead to it and the skills that they name."""
+    """One agent, the commands that lead to it and the skills that it or they name."""
 
     run: Runner
     commands: Sequence[Command]
@@ -71,6 +72,9 @@ def _lane(book: Handbook, commands: list[Command], changed: Collection[Key]) -> 
     for command in drawn:
         for skill in shown(book, named_skills(book.analysis, command)):
             skills.setdefault(skill, []).append(command)
+    if run.agent and not run.is_current:
+        for skill in shown(book, named_skills(book.analysis, run.agent)):
+            skills.setdefault(skill, [])
     kept, more_skills = folded(sorted(skills, key=lambda s: s.key not in changed), _MOST_SKILLS)
     is_changed = any(block.key in changed for block in (run.agent, *drawn, *kept) if block)
     return _Lane(
@@ -87,9 +91,9 @@ def _draw_lane(chart: Flowchart, book: Handbook, lane: _Lane, changed: Collectio
     for start in starts:
         chart.edge(start, agent, certainty="unknown" if lane.run.is_current else "enforced")
     for skill, commands in lane.skills.items():
-        names = f"/{commands[0].name}" + (f" +{len(commands) - 1}" if commands[1:] else "")
+        names = [f"/{command.name}" for command in commands] if len(starts) > 1 else []
         end = add_block(chart, book, skill, changed)
-        chart.edge(agent, end, f"for {names}" if len(starts) > 1 else "", "asked")
+        chart.edge(agent, end, f"for {listed(names, 1)}" if names else "", "asked")
     if lane.more_skills:
         href = book.href("skills/index.md")
         more = add_more(chart, (agent, "skills"), lane.more_skills, "skill", href)

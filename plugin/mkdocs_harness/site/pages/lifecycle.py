@@ -33,7 +33,7 @@ def overview(book: Handbook) -> Context:
     skills = [skill for skill in book.blocks_of("skill") if isinstance(skill, Skill)]
     return {
         "flows": flows,
-        "example": next(_hand_overs(flows), None),
+        "example": _hand_over(flows[0]) if flows else None,
         "flow_pictures": flow_diagrams(book, flows),
         "phases": ordered,
         "phases_picture": phases_diagram(book, ordered),
@@ -41,6 +41,7 @@ def overview(book: Handbook) -> Context:
         "runner": partial(runner, analysis),
         "scripts": [c for phase in groups for c in phase.commands if is_literate(c)],
         "workflows": [s for s in skills if skill_kind(analysis, s).kind == "workflow"],
+        "subagents": [a for a in agents if a.mode.value == "subagent" and not a.hidden],
         "primaries": [a for a in agents if a.mode.value != "subagent" and not a.hidden],
     }
 
@@ -66,16 +67,12 @@ def _flows(book: Handbook) -> list[Flow]:
 
     flows = (Flow(f.path, shown(f.writers), shown(f.readers)) for f in lifecycle(book.analysis))
     whole = [flow for flow in flows if flow.writers and flow.readers]
-    return sorted(
-        whole, key=lambda f: (not any(_hand_overs([f])), -len(f.writers) - len(f.readers))
-    )
+    return sorted(whole, key=lambda f: (not _hand_over(f), -len(f.writers) - len(f.readers)))
 
 
-def _hand_overs(flows: Sequence[Flow]) -> Iterator[tuple[Block, str, Block]]:
-    """For each place that has one, a command that only writes it and a command that reads it."""
-    for flow in flows:
-        readers = dict.fromkeys(p.actor for p in flow.readers if p.actor.kind == "command")
-        writers = [p.actor for p in flow.writers if p.actor.kind == "command"]
-        writer = next((actor for actor in writers if actor not in readers), None)
-        if writer and readers:
-            yield writer, flow.path, next(iter(readers))
+def _hand_over(flow: Flow) -> tuple[list[Block], str, list[Block]] | None:
+    """The commands that only write a place, its path and the commands that read it, if any."""
+    readers = dict.fromkeys(p.actor for p in flow.readers if p.actor.kind == "command")
+    commands = (p.actor for p in flow.writers if p.actor.kind == "command")
+    writers = [command for command in commands if command not in readers]
+    return (writers, flow.path, list(readers)) if writers and readers else None
