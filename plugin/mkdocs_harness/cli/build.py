@@ -30,14 +30,23 @@ from mkdocs_harness.site.standalone import config_file
 @click.option(
     "--flat", is_flag=True, help="For opening from a folder: page.html links, and no search."
 )
+@options.base
 @options.public
 @options.include_ignored
 def command(
-    root: Path, out: Path, strict: bool, flat: bool, public: bool, include_ignored: bool
+    root: Path,
+    out: Path,
+    strict: bool,
+    flat: bool,
+    base: str | None,
+    public: bool,
+    include_ignored: bool,
 ) -> None:
     """Write the handbook of the harness in DIR as a static site. No mkdocs.yml is needed."""
     show_log()
-    with config_file(root, public=public, include_ignored=include_ignored, flat=flat) as path:
+    with config_file(
+        root, base=base, public=public, include_ignored=include_ignored, flat=flat
+    ) as path:
         config = load_config(path, site_dir=str(out.resolve()), strict=strict)
         with own_folder(out, root):
             build(config)

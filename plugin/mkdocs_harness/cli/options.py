@@ -17,6 +17,11 @@ root = click.option(
 include_ignored = click.option(
     "--include-ignored", is_flag=True, help="Also read files that git ignores."
 )
+base = click.option(
+    "--base",
+    metavar="REV",
+    help="Add changes/, which compares with this git revision. REV... is where it and HEAD parted.",
+)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 public = click.option(
     "--public",

@@ -23,12 +23,15 @@ from mkdocs_harness.site.standalone import config_file
     show_default=True,
     help="Where to listen.",
 )
+@options.base
 @options.public
 @options.include_ignored
-def command(root: Path, address: str, public: bool, include_ignored: bool) -> None:
+def command(
+    root: Path, address: str, base: str | None, public: bool, include_ignored: bool
+) -> None:
     """Serve the handbook of the harness in DIR, and reload it on each edit. Ctrl-C stops it."""
     show_log()
-    with config_file(root, public=public, include_ignored=include_ignored) as path:
+    with config_file(root, base=base, public=public, include_ignored=include_ignored) as path:
         try:
             serve(path, dev_addr=address)
         except OSError as error:

@@ -35,9 +35,9 @@ def finding_text(group: Group, *, everything: bool = False, width: int = _WIDTH)
     finding = group.finding
     lines = [
         f"{_label(group)} {style(group.check.title, bold=True)} {_id(group.check)}",
-        _paragraph(finding.message, width),
+        paragraph(finding.message, width),
         *_places(finding.evidence, everything),
-        _paragraph(f"Fix: {finding.fix}", width).replace("Fix:", style("Fix:", fg="green"), 1),
+        paragraph(f"Fix: {finding.fix}", width).replace("Fix:", style("Fix:", fg="green"), 1),
         *_paste(finding),
     ]
     return "\n".join(lines)
@@ -68,7 +68,7 @@ def _id(check: Check) -> str:
     return style(f"[{check.id}]", dim=True)
 
 
-def _paragraph(text: str, width: int) -> str:
+def paragraph(text: str, width: int) -> str:
     lines = wrap(
         terminal(text), min(width, _WIDTH) - 2, break_long_words=False, break_on_hyphens=False
     )
@@ -101,10 +101,10 @@ def _notes_in_brief(notes: Sequence[Group], width: int) -> Iterator[str]:
         more = f" and {len(rest):,} more like it" if rest else ""
         place = "".join(terminal(str(one.source)) for one in first.finding.evidence[:1])
         yield f"{_label(first)} {check.title} {_id(check)} {place}{more}"
-        yield _paragraph(first.finding.message, width)
+        yield paragraph(first.finding.message, width)
 
 
 def _waived(group: Group, width: int) -> str:
     reason = group.waiver.reason if group.waiver else ""
     heading = style(f"waived: {group.check.title} [{group.check.id}]", dim=True)
-    return f"{heading}\n{_paragraph(f'{group.finding.message} Waived because: {reason}', width)}"
+    return f"{heading}\n{paragraph(f'{group.finding.message} Waived because: {reason}', width)}"

@@ -10,12 +10,13 @@ from typing import Any, NamedTuple
 from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.abilities import visible_agents
 from mkdocs_harness.analysis.links import blocks, kind_of
+from mkdocs_harness.changes.diff import Diff
 from mkdocs_harness.model import Agent, Block, Harness, Key, Kind, Problem, Source
 from mkdocs_harness.opencode.wildcard import matches
 from mkdocs_harness.site.addresses import FOLDERS, page_paths, pending_link
 
 # Sections that are nothing but findings or prompt text.
-_TEAM_ONLY = ("report", "changes")
+_TEAM_ONLY = ("report",)
 
 
 class PagePlan(NamedTuple):
@@ -41,6 +42,8 @@ class Handbook:
     source_url: Callable[[Source], str | None] = field(default=lambda source: None)
     public: bool = False  # for outsiders: no findings, ways round limits or prompt texts
     stale_because: str = ""  # under `serve`, why the latest edit could not be read
+    base: str = ""  # the revision that `changes` compares with, as it was given
+    changes: Diff | None = None
 
     @property
     def harness(self) -> Harness:
@@ -48,6 +51,8 @@ class Handbook:
 
     def shows(self, section: str) -> bool:
         """Whether a section, named by its folder, is in this handbook."""
+        if section == "changes":  # which the change that it reviews must not be able to hide
+            return self.changes is not None and not self.public
         hidden = section in self.analysis.settings.hide
         return not hidden and not (self.public and section in _TEAM_ONLY)
 

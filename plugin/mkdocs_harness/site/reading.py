@@ -8,9 +8,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mkdocs_harness.analysis import Analysis
+from mkdocs_harness.changes.diff import diff
+from mkdocs_harness.changes.records import Side
+from mkdocs_harness.changes.sides import read_base, read_head, resolve_range
 from mkdocs_harness.checks.report import grouped, refuse_unknown_checks, report
 from mkdocs_harness.errors import HarnessError
 from mkdocs_harness.files.hosting import Hosting
+from mkdocs_harness.files.revision import Revision
 from mkdocs_harness.files.worktree import WorkingTree
 from mkdocs_harness.formats.findings_text import finding_line
 from mkdocs_harness.project import analyse
@@ -24,6 +28,7 @@ log = logging.getLogger("mkdocs.plugins.harness")
 class Reading(NamedTuple):
     book: Handbook
     tree: WorkingTree
+    base: Side | None = None
 
 
 def read_handbook(
@@ -32,19 +37,22 @@ def read_handbook(
     include_ignored: bool = False,
     public: bool = False,
     repo_url: str | None = None,
+    base: str | None = None,
     previous: Reading | None = None,
 ) -> Reading:
     """Given the `previous` reading, what cannot be read is a notice on its pages, not an error."""
     tree = previous.tree if previous else None
     try:
         tree = WorkingTree(root, include_ignored)
-        analysis = analyse(tree)
+        before = _base(root, base, previous) if base and not public else None
+        analysis = read_head(tree, before).analysis if before else analyse(tree)
+        changes = diff(before, Side(analysis, tree)) if before else None
         refuse_unknown_checks(analysis.settings)
     except HarnessError as error:
         if previous is None or tree is None:
             raise
         log.error("harness: %s", terminal(str(error)))
-        return Reading(replace(previous.book, stale_because=str(error)), tree)
+        return Reading(replace(previous.book, stale_because=str(error)), tree, previous.base)
     if ignored := [item.path for item in analysis.harness.left_out if item.reason == "ignored"]:
         log.info(
             "harness: left out %s, which git ignores. To take ignored files in, pass "
@@ -53,7 +61,18 @@ def read_handbook(
         )
     if previous:
         _log_new_findings(previous.book.analysis, analysis)
-    return Reading(Handbook(analysis, Hosting(root, repo_url).url, public), tree)
+    source_url = Hosting(root, repo_url).url
+    book = Handbook(analysis, source_url, public, base=base or "", changes=changes)
+    return Reading(book, tree, before)
+
+
+def _base(root: Path, revision: str, previous: Reading | None) -> Side:
+    """Under `serve` it is read again only when the revision has moved."""
+    commit, _ = resolve_range(root, revision)
+    known = previous.base if previous else None
+    if known and isinstance(known.tree, Revision) and known.tree.commit == commit:
+        return known
+    return read_base(root, commit)
 
 
 def _log_new_findings(before: Analysis, after: Analysis) -> None:

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from mkdocs_harness.site.handbook import Handbook, PagePlan, Section
 from mkdocs_harness.site.pages import (
     agents,
+    changes,
     code,
     commands,
     config,
@@ -23,6 +24,7 @@ from mkdocs_harness.text.escape import printable
 
 SECTIONS = (
     Section("index", "Start here", home.pages),
+    Section("changes", "Changes", changes.pages),
     Section("agents", "Agents", agents.pages),
     Section("commands", "Commands", commands.pages),
     Section("skills", "Skills", skills.pages),

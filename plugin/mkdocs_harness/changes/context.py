@@ -1,0 +1,117 @@
+"""What the model is now told in each conversation, and the firm lines that it no longer reads."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from mkdocs_harness.analysis.abilities import visible_agents
+from mkdocs_harness.analysis.budget import always_loaded, budget
+from mkdocs_harness.analysis.prohibitions import forbidden_in
+from mkdocs_harness.changes.pairing import Pairing
+from mkdocs_harness.changes.records import (
+    WHO,
+    Change,
+    Detail,
+    Side,
+    Subject,
+    place,
+    quoted,
+    subject_of,
+)
+from mkdocs_harness.model import Agent, Block, Document, Text
+from mkdocs_harness.prose import parse
+from mkdocs_harness.text.words import listed
+
+_FIRM = re.compile(r"(?i:\b(?:must|never)\b)|\b(?:ALWAYS|D[Oo] NOT|Do not|Don['’]t)\b")
+_WORD = re.compile(r"\w+")
+_WORTH_SAYING = 20  # tokens; the estimate cannot tell smaller changes from rewording
+_COST = Subject("context", "tokens")
+
+
+def loading_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[Change]:
+    added = [(None, block) for block in pairing.added]
+    removed = [(block, None) for block in pairing.removed]
+    for old, new in (*pairing.kept, *added, *removed):
+        if new and _is_always_loaded(new) and not _is_always_loaded(old):
+            wording = f"Every conversation now loads {WHO}."
+            yield Change(subject_of(new), "changed", "medium", wording, _loaded_by(new))
+        elif old and _is_always_loaded(old) and not _is_always_loaded(new):
+            wording = f"Conversations no longer load {WHO}."
+            details = tuple(line._replace(in_base=True) for line in _loaded_by(old))
+            yield Change(subject_of(new or old), "changed", "medium", wording, details)
+
+
+def cost_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[Change]:
+    """One change for the files that all agents load, and one for what differs by agent."""
+    was, now = (always_loaded(side.analysis).tokens for side in (before, after))
+    if abs(now - was) >= _WORTH_SAYING:
+        wording = f"Every conversation starts with {_more(now - was)} ({was:,} → {now:,})."
+        yield Change(_COST, "changed", "medium" if now > was else "low", wording)
+    visible = set(visible_agents(after.analysis))
+    names: dict[int, list[str]] = {}
+    for old, new in pairing.kept_of(Agent):
+        if new in visible:
+            whole = budget(after.analysis, new).tokens - budget(before.analysis, old).tokens
+            if abs(own := whole - (now - was)) >= _WORTH_SAYING:
+                names.setdefault(own, []).append(quoted(new.name))
+    if names:
+        largest_first = sorted(names, key=abs, reverse=True)
+        details = tuple(Detail(f"{listed(names[own], 3)}: {_more(own)}") for own in largest_first)
+        wording = (
+            "Prompts, or the lists of skills and subagents, take a different share of the context."
+        )
+        yield Change(_COST, "changed", "low", wording, details)
+
+
+def firm_line_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[Change]:
+    deleted = [(block, None) for block in pairing.removed if _is_always_loaded(block)]
+    for old, new in (*pairing.kept, *deleted):
+        content = new.text.content if new and new.text else ""
+        if old.text and old.text.content != content and (lost := _lost(old.text, content)):
+            wording = f"Removed or reworded MUST and NEVER lines in {WHO}."
+            yield Change(subject_of(new or old), "changed", "medium", wording, lost)
+
+
+def _more(tokens: int) -> str:
+    return f"about {abs(tokens):,} {'more' if tokens > 0 else 'fewer'} tokens"
+
+
+def _is_always_loaded(block: Block | None) -> bool:
+    return isinstance(block, Document) and block.loading == "always"
+
+
+def _loaded_by(block: Block) -> tuple[Detail, ...]:
+    entry = block.loaded_by if isinstance(block, Document) else None
+    if entry:
+        return (Detail(f"The `instructions` entry {quoted(entry.value)}", entry.source),)
+    return place(block.source)
+
+
+def _lost(old: Text, content: str) -> tuple[Detail, ...]:
+    """A sentence that was only moved, wrapped or emphasised differently is not lost."""
+    still = _firm_sentences(content)
+    lost = {
+        line: sentence
+        for words, (line, sentence) in _firm_sentences(old.content).items()
+        if words not in still
+    }
+    # A command listed under a heading such as "Forbidden" has no firm word of its own.
+    banned = {one.command or one.act for one in forbidden_in(content)}
+    for one in forbidden_in(old.content):
+        if (one.command or one.act) not in banned:
+            lost.setdefault(one.line, one.sentence)
+    return tuple(Detail(quoted(lost[at], 240), old.source_at(at), True) for at in sorted(lost))
+
+
+def _firm_sentences(content: str) -> dict[tuple[str, ...], tuple[int, str]]:
+    """The line and text of each, by its words."""
+    found: dict[tuple[str, ...], tuple[int, str]] = {}
+    for passage in parse(content).passages:
+        line, counted = passage.line, 0
+        for match in _FIRM.finditer(passage.text):
+            line += passage.text.count("\n", counted, match.start())
+            counted = match.start()
+            sentence = passage.sentence_around(*match.span())
+            found.setdefault(tuple(_WORD.findall(sentence.lower())), (line, sentence))
+    return found

@@ -1,0 +1,120 @@
+"""Changes as people read them: one cause that reaches twenty agents is one item."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import NamedTuple
+
+from mkdocs_harness.changes.records import (
+    EFFECTS,
+    RISKS,
+    WHO,
+    Change,
+    Detail,
+    Effect,
+    Risk,
+    Subject,
+    quoted,
+)
+from mkdocs_harness.text.words import count, listed
+
+TITLES: dict[Risk, str] = {
+    "high": "Review with care",
+    "medium": "Other changes in behaviour",
+    "low": "Smaller changes",
+}
+
+_NAMED_IN_SENTENCE = 3
+_NOUNS = {
+    "mcp": "MCP server",
+    "tool": "custom tool",
+    "instructions": "instructions file",
+    "config": "setting",
+    "variable": "environment variable",
+}
+
+
+class Statement(NamedTuple):
+    """One sentence that is true of each of its subjects."""
+
+    wording: str
+    subjects: tuple[Subject, ...]
+    details: tuple[Detail, ...]
+
+    @property
+    def names_its_subjects(self) -> bool:
+        """If not, the sentence only counts them."""
+        return len(self.subjects) <= _NAMED_IN_SENTENCE
+
+    @property
+    def sentence(self) -> str:
+        return self.worded(str, lambda subject: quoted(label(subject)))
+
+    def worded(self, words: Callable[[str], str], name: Callable[[Subject], str]) -> str:
+        """The sentence, with our `words` and each `name` set as some kind of output sets them."""
+        start, has_subjects, end = self.wording.partition(WHO)
+        if not has_subjects:
+            return words(start)
+        noun = _NOUNS.get(self.subjects[0].kind, self.subjects[0].kind)
+        if not self.names_its_subjects:
+            return words(start + count(len(self.subjects), noun) + end)
+        start = f"{start}the " if start else "The "
+        plural = "s" if self.subjects[1:] else ""
+        return f"{words(start + noun + plural)} {listed(map(name, self.subjects))}{words(end)}"
+
+
+class Item(NamedTuple):
+    effect: Effect
+    risk: Risk
+    statements: tuple[Statement, ...]  # the first is its headline
+
+
+def label(subject: Subject) -> str:
+    if subject.kind == "command":
+        return f"/{subject.name}"
+    return subject.path or subject.name if subject.kind == "file" else subject.name
+
+
+def items_of(changes: Iterable[Change]) -> list[Item]:
+    """The riskiest first. Many rules that reach the very same agents are one item too."""
+    by_cause = _grouped(changes, lambda one: (one.effect, one.risk, one.cause or one.wording))
+    merged: dict[Hashable, list[Change]] = {}
+    for at, group in enumerate(by_cause):
+        first = group[0]
+        reach = (first.effect, frozenset(one.subject for one in group)) if first.witness else at
+        merged.setdefault(reach, []).extend(group)
+    return sorted(map(_item, merged.values()), key=lambda item: RISKS.index(item.risk))
+
+
+def by_subject(changes: Iterable[Change]) -> list[tuple[Subject, Effect, list[Change]]]:
+    """Each subject once, with its weightiest effect: widened and narrowed is widened."""
+    return [
+        (group[0].subject, min((one.effect for one in group), key=EFFECTS.index), group)
+        for group in _grouped(changes, lambda one: one.subject.key or one.subject[:2])
+    ]
+
+
+def _item(changes: Sequence[Change]) -> Item:
+    statements = [
+        Statement(
+            group[0].wording,
+            tuple(dict.fromkeys(one.subject for one in group)),
+            tuple(dict.fromkeys(detail for one in group for detail in one.details)),
+        )
+        for group in _grouped(changes, lambda one: (one.wording, one.subject.kind))
+    ]
+    statements.sort(key=lambda statement: -len(statement.subjects))
+    # A line that did several things is quoted once.
+    quoted_so_far: set[Detail] = set()
+    for at, statement in enumerate(statements):
+        fresh = tuple(detail for detail in statement.details if detail not in quoted_so_far)
+        statements[at] = statement._replace(details=fresh)
+        quoted_so_far.update(fresh)
+    return Item(changes[0].effect, changes[0].risk, tuple(statements))
+
+
+def _grouped(changes: Iterable[Change], key: Callable[[Change], Hashable]) -> list[list[Change]]:
+    groups: dict[Hashable, list[Change]] = {}
+    for change in changes:
+        groups.setdefault(key(change), []).append(change)
+    return list(groups.values())

@@ -1,0 +1,80 @@
+"""Which block after a change is which block before it."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, TypeVar
+
+from mkdocs_harness.model import Block, Document, Harness, Plugin, Text, Tool
+
+B = TypeVar("B", bound=Block)
+
+_ENOUGH_IN_COMMON = 0.6  # of the longer text's lines, for a rename
+
+
+class Pairing(NamedTuple):
+    kept: list[tuple[Block, Block]]  # renamed ones too
+    added: list[Block]
+    removed: list[Block]
+
+    def kept_of(self, kind: type[B]) -> Iterator[tuple[B, B]]:
+        return ((a, b) for a, b in self.kept if isinstance(a, kind) and isinstance(b, kind))
+
+    @property
+    def renamed(self) -> list[tuple[Block, Block]]:
+        return [(old, new) for old, new in self.kept if old.key.id != new.key.id]
+
+
+def pair(before: Harness, after: Harness) -> Pairing:
+    old = {_identity(block): block for block in before.blocks()}
+    new = {_identity(block): block for block in after.blocks()}
+    removed = [block for identity, block in old.items() if identity not in new]
+    added = [block for identity, block in new.items() if identity not in old]
+    renamed = _renamed(removed, added)
+    taken = set(renamed.values())
+    return Pairing(
+        [(old[identity], block) for identity, block in new.items() if identity in old]
+        + list(renamed.items()),
+        [block for block in added if block not in taken],
+        [block for block in removed if block not in renamed],
+    )
+
+
+def body(block: Block) -> Text | None:
+    """Its prompt, text or code."""
+    return block.code if isinstance(block, Plugin | Tool) else block.text
+
+
+def _identity(block: Block) -> tuple[type, str]:
+    """Not its key: a document's kind depends on whether it is loaded."""
+    return type(block), block.key.id
+
+
+def _renamed(removed: Sequence[Block], added: Sequence[Block]) -> dict[Block, Block]:
+    """Each line votes for the one removed block that had it, which keeps this linear."""
+    if not removed or not added:
+        return {}
+    lines = {block: _lines(block) for block in (*removed, *added)}
+    owners: dict[tuple[type, str], list[Block]] = {}
+    for block in removed:
+        for line in lines[block]:
+            owners.setdefault((type(block), line), []).append(block)
+    renamed: dict[Block, Block] = {}
+    for new in added:
+        had = (owners.get((type(new), line), []) for line in sorted(lines[new]))
+        votes = Counter(blocks[0] for blocks in had if len(blocks) == 1)
+        for old, _ in votes.most_common(1):
+            needed = _ENOUGH_IN_COMMON * max(len(lines[old]), len(lines[new]))
+            if old not in renamed and len(lines[old] & lines[new]) >= needed:
+                renamed[old] = new
+    return renamed
+
+
+def _lines(block: Block) -> set[str]:
+    """What it is recognised by: its text or, with none, its settings."""
+    if (text := body(block)) and text.content:
+        return {line.strip() for line in text.content.split("\n")} - {""}
+    if isinstance(block, Document):
+        return set()
+    return {f"{key}: {fact.value}" for key, fact in block.fields.items()}

@@ -1,0 +1,88 @@
+"""What a comparison starts from, and what it yields."""
+
+from __future__ import annotations
+
+from typing import Literal, NamedTuple
+
+from mkdocs_harness.analysis import Analysis
+from mkdocs_harness.files.tree import Tree
+from mkdocs_harness.model import Block, Harness, Key, Source
+from mkdocs_harness.text.words import shorten
+
+Effect = Literal["widened", "unproven", "added", "removed", "narrowed", "changed"]
+Risk = Literal["high", "medium", "low"]
+
+# Each with the weightiest first.
+EFFECTS: tuple[Effect, ...] = ("widened", "unproven", "added", "removed", "narrowed", "changed")
+RISKS: tuple[Risk, ...] = ("high", "medium", "low")
+
+WHO = "{who}"
+
+
+class Side(NamedTuple):
+    """The harness before or after a change."""
+
+    analysis: Analysis
+    tree: Tree
+
+    @property
+    def harness(self) -> Harness:
+        return self.analysis.harness
+
+
+class Subject(NamedTuple):
+    """What changed: a block or, with no key, a "config" key, a "settings" key or a "file"."""
+
+    kind: str
+    name: str
+    key: Key | None = None
+    path: str | None = None
+
+
+class Detail(NamedTuple):
+    """Something that backs a change up: mostly, the line that did it."""
+
+    text: str
+    source: Source | None = None
+    in_base: bool = False  # the line is in the earlier revision
+
+
+class Example(NamedTuple):
+    """A call that is treated differently."""
+
+    tool: str
+    input: str
+    before: str
+    after: str
+
+
+class Change(NamedTuple):
+    """One fact about one subject."""
+
+    subject: Subject
+    effect: Effect
+    risk: Risk
+    wording: str  # a sentence that suits any number of subjects in the place of WHO
+    details: tuple[Detail, ...] = ()
+    cause: object = None  # changes with one cause are shown as one; by default, their wording
+    witness: Example | None = None
+    new_power: bool = False  # a new agent that can edit, or has an open shell
+
+    @property
+    def widens(self) -> bool:
+        """Whether `--fail-on widened` fails on it."""
+        return self.new_power or self.effect in ("widened", "unproven")
+
+
+def subject_of(block: Block) -> Subject:
+    return Subject(block.kind, block.name, block.key, block.path)
+
+
+def quoted(value: object, length: int = 160) -> str:
+    """A harness's own words, as code within a sentence."""
+    return "`" + (shorten(str(value), length).replace("`", "'") or '""') + "`"
+
+
+def place(source: Source | None, *, in_base: bool = False) -> tuple[Detail, ...]:
+    """The details of a change that needs only its line."""
+    return (Detail("", source, in_base),) if source else ()

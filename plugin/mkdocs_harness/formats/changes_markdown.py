@@ -1,0 +1,171 @@
+"""Changes as a pull-request comment."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from mkdocs_harness.changes.diff import Diff
+from mkdocs_harness.changes.items import TITLES, Item, Statement, label
+from mkdocs_harness.changes.records import Detail, Risk
+from mkdocs_harness.changes.texts import TextDiff
+from mkdocs_harness.checks.report import Group
+from mkdocs_harness.formats.comment_text import code, code_line, sentence
+from mkdocs_harness.model import Source
+from mkdocs_harness.text import escape
+from mkdocs_harness.text.words import listed
+
+MARKER = "<!-- mkdocs-harness -->"  # by which a workflow finds its earlier comment
+
+SourceUrl = Callable[[Source], str | None]
+
+_ROOM = 60_000  # bytes; GitHub refuses more than 65,536 characters, and a workflow may add a link
+_ROOM_FOR_ITEM = 5_000
+_ROOM_FOR_TEXT = 4_000
+_IN_VIEW = 10  # entries of a section; the rest are folded
+_DETAILS_IN_VIEW = 2
+_MOST_DETAILS = 10
+_MOST_NAMES = 40
+_SIGNS = {"error": "🔴", "warning": "🟠", "note": "🔵"}
+
+
+class _Section(NamedTuple):
+    title: str
+    size: int
+    entries: Iterable[str]
+    is_folded: bool
+
+
+def diff_markdown(diff: Diff, source_url: SourceUrl = lambda source: None) -> str:
+    """Riskiest first. No section takes more than half of the room that is left."""
+    parts = [MARKER, "## Harness changes"]
+    if diff.is_empty:
+        return "\n\n".join([*parts, diff.verdict])
+    parts.append(f"{_sign(diff)} **{diff.verdict}** In all: {diff.tally}.")
+    for section in _sections(diff, source_url):
+        if section.size:
+            parts.append(_section(section, (_ROOM - sum(map(_size, parts))) // 2))
+    return "\n\n".join(parts)
+
+
+def _sign(diff: Diff) -> str:
+    severities = {group.severity for group in diff.new_findings}
+    if diff.widens or "error" in severities:
+        return "🔴"
+    return "🟠" if "warning" in severities or any(i.risk == "high" for i in diff.items) else "🟢"
+
+
+def _sections(diff: Diff, url: SourceUrl) -> Iterator[_Section]:
+    def changes(risk: Risk, *, is_folded: bool) -> _Section:
+        items = [item for item in diff.items if item.risk == risk]
+        return _Section(TITLES[risk], len(items), (_item(one, url) for one in items), is_folded)
+
+    def findings(title: str, groups: Sequence[Group], *, is_folded: bool) -> _Section:
+        return _Section(title, len(groups), (_finding(one, url) for one in groups), is_folded)
+
+    notes = [group for group in diff.new_findings if group.severity == "note"]
+    serious = [group for group in diff.new_findings if group.severity != "note"]
+    fixed = (f"- {sentence(group.finding.message)}" for group in diff.fixed_findings)
+    yield changes("high", is_folded=False)
+    yield findings("New findings", serious, is_folded=False)
+    yield changes("medium", is_folded=False)
+    yield changes("low", is_folded=any(item.risk != "low" for item in diff.items))
+    yield findings("New notes", notes, is_folded=True)
+    yield _Section("Fixed findings", len(diff.fixed_findings), fixed, is_folded=True)
+    yield _Section("Changed texts", len(diff.texts), map(_text, diff.texts), is_folded=True)
+
+
+def _section(section: _Section, room: int) -> str:
+    entries = _fitting(section.entries, room)
+    if rest := section.size - len(entries):
+        entries.append(f"\n{rest:,} more did not fit. `mkdocs-harness diff --all` lists them.")
+    if section.is_folded:
+        return _fold(f"{section.title} ({section.size:,})", entries)
+    shown = "\n".join([f"### {section.title}", "", *entries[:_IN_VIEW]])
+    if entries[_IN_VIEW:]:
+        return f"{shown}\n\n{_fold(f'{section.size - _IN_VIEW:,} more', entries[_IN_VIEW:])}"
+    return shown
+
+
+def _fitting(entries: Iterable[str], room: int) -> list[str]:
+    kept = []
+    for entry in entries:
+        room -= _size(entry) + 1
+        if room < 0:
+            break
+        kept.append(entry)
+    return kept
+
+
+def _size(text: str) -> int:
+    return len(text.encode())
+
+
+def _fold(summary: str, lines: Iterable[str]) -> str:
+    return "\n".join([f"<details><summary>{summary}</summary>", "", *lines, "", "</details>"])
+
+
+def _item(item: Item, url: SourceUrl) -> str:
+    """Its headline and the line that did it, with the rest folded."""
+    first, *others = item.statements
+    lines = [f"- **{item.effect.capitalize()}:** {sentence(first.sentence)}"]
+    lines += [f"  - {_detail(detail, url)}" for detail in first.details[:_DETAILS_IN_VIEW]]
+    folded = list(_backing(first, _DETAILS_IN_VIEW, url))
+    for statement in others[:_MOST_NAMES]:
+        folded.append(f"- {sentence(statement.sentence)}")
+        folded += [f"  {line}" for line in _backing(statement, 0, url)]
+    kept = _fitting(folded, _ROOM_FOR_ITEM)
+    if len(kept) < len(folded) or others[_MOST_NAMES:]:
+        kept.append("- and more")
+    if len(kept) <= _DETAILS_IN_VIEW and first.names_its_subjects:
+        return "\n".join([*lines, *(f"  {line}" for line in kept)])
+    summary = f"{len(others):,} more like it" if others else "Which ones"
+    return "\n".join(
+        [*lines, *(f"  {line}".rstrip() for line in _fold(summary, kept).split("\n")), ""]
+    )
+
+
+def _backing(statement: Statement, skipped: int, url: SourceUrl) -> Iterator[str]:
+    if not statement.names_its_subjects:
+        names = [label(subject) for subject in statement.subjects]
+        short = [code(name[:60]) for name in names[: _MOST_NAMES + 1]]
+        yield f"- {listed([*short, *names[len(short) :]], _MOST_NAMES)}"
+    yield from (f"- {_detail(one, url)}" for one in statement.details[skipped:_MOST_DETAILS])
+    if rest := len(statement.details[_MOST_DETAILS:]):
+        yield f"- and {rest:,} more"
+
+
+def _detail(detail: Detail, url: SourceUrl) -> str:
+    if detail.source is None:
+        return sentence(detail.text)
+    where = (
+        f"{code(str(detail.source))} in the base" if detail.in_base else _link(detail.source, url)
+    )
+    return f"{sentence(detail.text.removesuffix('.'))}, at {where}" if detail.text else where
+
+
+def _link(source: Source, url: SourceUrl) -> str:
+    href = url(source)
+    return f'<a href="{escape.html(href)}">{code(str(source))}</a>' if href else code(str(source))
+
+
+def _finding(group: Group, url: SourceUrl) -> str:
+    finding = group.finding
+    places = "".join(f" {_link(one.source, url)}" for one in finding.evidence[:1])
+    return (
+        f"- {_SIGNS[group.severity]} **{group.severity.capitalize()}:** "
+        f"{sentence(finding.message)}{places}\n  - Fix: {sentence(finding.fix)} ({group.check.id})"
+    )
+
+
+def _text(diff: TextDiff) -> str:
+    lines = [
+        row
+        for at, hunk in enumerate(diff.hunks)
+        for row in ["…"] * bool(at) + [line.sign + line.text for line in hunk]
+    ]
+    kept = _fitting(map(code_line, lines), _ROOM_FOR_TEXT)
+    if rest := len(lines) - len(kept):
+        kept.append(f"… and {rest:,} more lines")
+    title = f"{code(diff.path)} +{diff.count('+'):,} -{diff.count('-'):,}"
+    return "\n".join([title, "", '<pre lang="diff">', *kept, "</pre>", ""])

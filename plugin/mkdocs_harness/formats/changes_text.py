@@ -1,0 +1,69 @@
+"""Changes for a terminal."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from click import style
+
+from mkdocs_harness.changes.diff import Diff
+from mkdocs_harness.changes.items import TITLES, Item, Statement, label
+from mkdocs_harness.changes.records import Detail
+from mkdocs_harness.formats.findings_text import finding_line, finding_text, paragraph
+from mkdocs_harness.text.escape import terminal
+from mkdocs_harness.text.words import listed
+
+_COLOURS = {"high": "red", "medium": "yellow", "low": "blue"}
+_MARGIN = " " * 8
+_SHOWN = 8  # statements of an item, and details of a statement
+_NAMES_SHOWN = 30
+
+
+def diff_text(diff: Diff, *, everything: bool, width: int) -> str:
+    if diff.is_empty:
+        return diff.verdict
+    limit = None if everything else _SHOWN
+    parts = []
+    for risk, title in TITLES.items():
+        if items := [item for item in diff.items if item.risk == risk]:
+            parts += [_heading(title), *("\n".join(_item(item, limit, width)) for item in items)]
+    if diff.new_findings:
+        parts.append(_heading("New findings"))
+        parts += (
+            finding_text(one, everything=everything, width=width) for one in diff.new_findings
+        )
+    if diff.fixed_findings:
+        parts += [_heading("Fixed findings"), "\n".join(map(finding_line, diff.fixed_findings))]
+    return "\n\n".join([*parts, f"{style(diff.verdict, bold=True)} In all: {diff.tally}."])
+
+
+def _heading(title: str) -> str:
+    return style(title, bold=True, underline=True)
+
+
+def _item(item: Item, limit: int | None, width: int) -> Iterator[str]:
+    effect = style(f"{item.effect + ':':9}", fg=_COLOURS[item.risk], bold=True)
+    shown = item.statements[:limit]
+    lines = [line for statement in shown for line in _statement(statement, limit, width)]
+    yield f"{effect} {lines[0].lstrip()}"
+    yield from (_MARGIN + line for line in [*lines[1:], *_more(len(item.statements) - len(shown))])
+
+
+def _statement(statement: Statement, limit: int | None, width: int) -> Iterator[str]:
+    width = min(width, 100) - len(_MARGIN)
+    yield from paragraph(statement.sentence, width).split("\n")
+    if not statement.names_its_subjects:
+        names = listed(map(label, statement.subjects), _NAMES_SHOWN if limit else 0)
+        yield from (f"  {line}" for line in paragraph(names, width - 2).split("\n"))
+    shown = statement.details[:limit]
+    yield from (f"    {_detail(detail)}" for detail in shown)
+    yield from _more(len(statement.details) - len(shown))
+
+
+def _detail(detail: Detail) -> str:
+    where = f"{detail.source}{' (base)' * detail.in_base}  " if detail.source else ""
+    return (terminal(where) + style(terminal(detail.text), dim=True)).rstrip()
+
+
+def _more(rest: int) -> list[str]:
+    return [style(f"    and {rest:,} more, which --all lists", dim=True)] if rest else []

@@ -1,0 +1,71 @@
+"""What differs from the base: the summary, marked diagrams, and each changed text."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from mkdocs_harness.changes.diff import Diff
+from mkdocs_harness.changes.items import TITLES, Statement, label
+from mkdocs_harness.changes.records import Subject
+from mkdocs_harness.changes.texts import TextDiff
+from mkdocs_harness.site import markup
+from mkdocs_harness.site.diagrams.routing import routing_diagrams
+from mkdocs_harness.site.diagrams.tiers import tiers_diagram
+from mkdocs_harness.site.handbook import Handbook, PagePlan
+from mkdocs_harness.site.markup import Safe
+from mkdocs_harness.site.pages.blocks import Context
+
+_TEXTS_ON_A_PAGE = 20
+
+
+def pages(book: Handbook) -> Iterator[PagePlan]:
+    if book.changes is None:
+        return
+    # A hidden block's change is reported, and its text is not published.
+    texts = [text for text in book.changes.texts if text.block in book.kinds]
+    batches = [texts[at : at + _TEXTS_ON_A_PAGE] for at in range(0, len(texts), _TEXTS_ON_A_PAGE)]
+    further = [
+        PagePlan(
+            f"changes/texts-{number}.md",
+            f"Changed texts, part {number}",
+            "changes/more_texts.md",
+            partial(dict, texts=batch),
+            listed=False,
+        )
+        for number, batch in enumerate(batches[1:], 2)
+    ]
+    context = partial(_summary, book, book.changes, texts[:_TEXTS_ON_A_PAGE], further)
+    yield PagePlan("changes/index.md", "Changes", "changes/index.md", context)
+    yield from further
+
+
+def _summary(
+    book: Handbook, diff: Diff, texts: Sequence[TextDiff], further: Sequence[PagePlan]
+) -> Context:
+    changed = diff.effects.keys()
+    agents = {key.id for key in changed if key.kind == "agent"}
+    routes = routing_diagrams(book, changed) if changed else []
+    links = markup.Links(book, as_markdown=False)
+
+    def name(subject: Subject) -> Safe:
+        text = markup.code(label(subject))
+        return links.link(subject.key, text) if subject.key else text
+
+    def worded(statement: Statement) -> Safe:
+        return Safe(statement.worded(markup.sentence, name))
+
+    return {
+        "diff": diff,
+        "sections": [
+            (title, items)
+            for risk, title in TITLES.items()
+            if (items := [item for item in diff.items if item.risk == risk])
+        ],
+        "name": name,
+        "worded": worded,
+        "tiers": tiers_diagram(book, agents) if agents else None,
+        "routes": [picture for picture in routes if "changed" in picture.roles.values()],
+        "texts": texts,
+        "further": further,
+    }
