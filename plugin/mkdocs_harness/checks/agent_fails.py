@@ -7,13 +7,16 @@ from collections.abc import Iterator
 from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.broken import is_provided
 from mkdocs_harness.checks.finding import Check, Finding
+from mkdocs_harness.checks.missing_target import plugin_may_add
 from mkdocs_harness.checks.problems import finding_for, problems
 
 
 def find(analysis: Analysis) -> Iterator[Finding]:
-    for problem in problems(analysis, "default-agent", "agent-name"):
-        if problem.code == "agent-name" or not is_provided(analysis, "agent", problem.subject):
-            yield finding_for(problem)
+    yield from map(finding_for, problems(analysis, "agent-name"))
+    for problem in problems(analysis, "default-agent"):
+        is_missing = problem.subject not in analysis.harness.agents
+        if not (is_missing and is_provided(analysis, "agent", problem.subject)):
+            yield finding_for(problem, "note" if is_missing and plugin_may_add(analysis) else None)
 
 
 CHECK = Check(

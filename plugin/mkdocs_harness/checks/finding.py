@@ -9,9 +9,7 @@ from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.model import Key, Source
 from mkdocs_harness.settings import Severity
 
-Topic = Literal[
-    "loading", "permissions", "names", "promises", "context", "structure", "staleness", "upgrading"
-]
+Topic = Literal["loading", "permissions", "names", "promises", "context", "structure", "staleness"]
 
 
 class Evidence(NamedTuple):

@@ -24,7 +24,7 @@ _RESULTS = {
 
 
 def find(analysis: Analysis) -> Iterator[Finding]:
-    for position, ((kind, name), found) in enumerate(missing_targets(analysis).items()):
+    for position, ((kind, name), found) in enumerate(_routes_to_nothing(analysis).items()):
         names = analysis.harness.agents if kind == "agent" else analysis.harness.skills
         meant = nearest(name, names) if position < _SUGGESTIONS else None
         severity = _severity(analysis, found[0], meant)
@@ -32,8 +32,7 @@ def find(analysis: Analysis) -> Iterator[Finding]:
             yield _finding(analysis, route, name, meant)._replace(severity=severity)
 
 
-@derived
-def missing_targets(analysis: Analysis) -> dict[Key, list[Route]]:
+def _routes_to_nothing(analysis: Analysis) -> dict[Key, list[Route]]:
     """The routes to each missing name, the hardest first."""
     # A file that fails to load is reported where it is.
     unloaded = {
@@ -50,13 +49,15 @@ def missing_targets(analysis: Analysis) -> dict[Key, list[Route]]:
 
 def _severity(analysis: Analysis, hardest: Route, meant: str | None) -> Severity:
     if hardest.hardness == "command":
-        return "error" if meant or not _plugin_may_add(analysis) else "warning"
+        return "error" if meant or not plugin_may_add(analysis) else "warning"
     if hardest.hardness in ("permission", "soft"):
-        return "warning" if meant or not _plugin_may_add(analysis) else "note"
+        return "warning" if meant or not plugin_may_add(analysis) else "note"
     return "note"
 
 
-def _plugin_may_add(analysis: Analysis) -> bool:
+@derived
+def plugin_may_add(analysis: Analysis) -> bool:
+    """Whether a plugin may supply agents and skills that no file shows."""
     return any(
         (plugin.spec and not plugin.readable) or any(hook.name == "config" for hook in plugin.hooks)
         for plugin in analysis.harness.plugins.values()

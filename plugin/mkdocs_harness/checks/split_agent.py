@@ -30,10 +30,32 @@ def find(analysis: Analysis) -> Iterator[Finding]:
             yield _finding(entry, file)
     by_name = {name: file for path, file in files.items() for name in (stem(path), file.name)}
     for entry in [one for one in entries if not one.text][:_GUESSES]:
-        if files.keys().isdisjoint(_linked(entry)) and (close := nearest(entry.name, by_name)):
-            # `coder-fast` beside `coder.md` may be a variant that is meant to have no prompt.
-            is_variant = entry.name.startswith(f"{close}-") and not _linked(entry)
-            yield _finding(entry, by_name[close])._replace(severity="note" if is_variant else None)
+        linked = _linked(entry)
+        if any(map(analysis.harness.paths.has_file, linked)):
+            continue
+        if close := nearest(entry.name, by_name):
+            is_sure = linked or not _may_stand_apart(entry, by_name[close])
+            yield _finding(entry, by_name[close])._replace(severity=None if is_sure else "note")
+        elif linked:
+            yield _lost_its_file(entry, linked[0])
+
+
+def _may_stand_apart(entry: Agent, file: Agent) -> bool:
+    """Such as `coder-fast` beside `coder.md`, or a file that needs nothing from the config."""
+    has_settings = not file.fields.keys().isdisjoint(("model", "permission", "tools"))
+    return has_settings or entry.name.startswith(f"{file.name}-")
+
+
+def _lost_its_file(entry: Agent, path: str) -> Finding:
+    return Finding(
+        subject=f"agent/{entry.name}: {path}",
+        message=f"`{entry.name}` has no prompt: there is no `{path}` to merge with its entry in the "
+        "config. If that file was renamed, it is now an agent without the entry's restrictions.",
+        fix="Give the file and the entry one name, or remove the entry.",
+        evidence=tuple(map(Evidence, entry.sources)),
+        blocks=(entry.key,),
+        cause="no file",
+    )
 
 
 def _is_only_in(agent: Agent, *endings: str) -> bool:
@@ -42,7 +64,7 @@ def _is_only_in(agent: Agent, *endings: str) -> bool:
 
 def _linked(entry: Agent) -> list[str]:
     """The Markdown files that an entry takes its prompt from, or tries to."""
-    values = [fact.value for fact in entry.fields.values()]
+    values = [fact.value for key, fact in entry.fields.items() if key != "description"]
     paths = [source.path for _, source in entry.text.runs] if entry.text else values
     return [inside("", one) for one in paths if isinstance(one, str) and one.endswith(".md")]
 

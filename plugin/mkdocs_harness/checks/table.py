@@ -20,6 +20,7 @@ _MODULES: tuple[str, ...] = (
     "frontmatter_fragile",
     "hook_never_called",
     "near_miss_file",
+    "accidental_block",
     "path_matches_nothing",
     "defined_twice",
     "not_utf8",

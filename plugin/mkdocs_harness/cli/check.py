@@ -12,7 +12,7 @@ from mkdocs_harness.checks.report import SEVERITIES, Report, is_at_least, report
 from mkdocs_harness.checks.table import CHECKS
 from mkdocs_harness.cli import options
 from mkdocs_harness.files.worktree import WorkingTree
-from mkdocs_harness.formats.findings_ci import annotations, report_sarif
+from mkdocs_harness.formats.findings_ci import github_annotations, report_sarif
 from mkdocs_harness.formats.findings_json import report_json
 from mkdocs_harness.formats.findings_text import checks_text, report_text, tally
 from mkdocs_harness.project import analyse
@@ -68,6 +68,6 @@ def _written(found: Report, form: str, prefix: str, everything: bool) -> str:
     if form == "sarif":
         return report_sarif(found, prefix)
     if form == "github":
-        return "\n".join([*annotations(found.groups, prefix), tally(found)])
+        return "\n".join([*github_annotations(found.groups, prefix), tally(found)])
     width = max(shutil.get_terminal_size((100, 24)).columns, 40)
     return report_text(found, everything=everything, width=width)

@@ -37,7 +37,7 @@ def report_sarif(report: Report, prefix: str) -> str:
     return json.dumps(document, indent=2, ensure_ascii=False)
 
 
-def annotations(groups: Iterable[Group], prefix: str) -> Iterator[str]:
+def github_annotations(groups: Iterable[Group], prefix: str) -> Iterator[str]:
     """One line for each, at the place to mend: GitHub shows only ten of a kind for a step."""
     for group in groups:
         places = [place.source for place in group.finding.evidence]

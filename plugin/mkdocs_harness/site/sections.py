@@ -8,11 +8,13 @@ from collections.abc import Callable
 from mkdocs_harness.site.handbook import Handbook, PagePlan, Section
 from mkdocs_harness.site.pages import (
     agents,
+    budget,
     changes,
     code,
     commands,
     config,
     documents,
+    guide,
     home,
     lifecycle,
     report,
@@ -25,6 +27,7 @@ from mkdocs_harness.text.escape import printable
 SECTIONS = (
     Section("index", "Start here", home.pages),
     Section("changes", "Changes", changes.pages),
+    Section("guide", "What goes where", guide.pages),
     Section("agents", "Agents", agents.pages),
     Section("commands", "Commands", commands.pages),
     Section("skills", "Skills", skills.pages),
@@ -32,6 +35,7 @@ SECTIONS = (
     Section("lifecycle", "Workflows", lifecycle.pages),
     Section("security", "Security", security.pages),
     Section("report", "Report", report.pages),
+    Section("budget", "Context budget", budget.pages),
     Section("instructions", "Instructions", documents.instructions),
     Section("rules", "Rules", documents.rules),
     Section("references", "References", documents.references),

@@ -4,12 +4,16 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
+from mkdocs_harness.analysis.lookup import blocks
 from mkdocs_harness.analysis.versions import version_ties
 from mkdocs_harness.checks.finding import Check
-from mkdocs_harness.checks.report import SEVERITIES, Group, report
+from mkdocs_harness.checks.report import Group, report
 from mkdocs_harness.checks.table import CHECKS
+from mkdocs_harness.formats.findings_text import tally
+from mkdocs_harness.model import Block
 from mkdocs_harness.site.handbook import Handbook, PagePlan
 
 _MOST_OF_A_CHECK = 25  # so that the page stays light, and no check buries the rest
@@ -37,7 +41,8 @@ def _context(book: Handbook) -> dict[str, Any]:
     ]
     shown, shown_waived = _capped(found.groups), _capped(found.waived)
     return {
-        "counts": {severity: found.count(severity) for severity in SEVERITIES},
+        "tally": tally(found),
+        "pages_of": partial(_pages_of, book),
         "first": found.first_to_fix(),
         "groups": shown,
         "waived": shown_waived,
@@ -46,6 +51,10 @@ def _context(book: Handbook) -> dict[str, Any]:
         "others": [outcome for outcome in outcomes if not outcome.check.classic],
         "ties": version_ties(book.analysis),
     }
+
+
+def _pages_of(book: Handbook, group: Group) -> list[Block]:
+    return [blocks(book.analysis)[key] for key in group.finding.blocks if key in book.paths]
 
 
 def _capped(groups: Sequence[Group]) -> list[Group]:
