@@ -5,7 +5,7 @@ from __future__ import annotations
 import posixpath
 from typing import Literal, NamedTuple
 
-from mkdocs_harness.model import Fact, InstructionsEntry
+from mkdocs_harness.model import Fact, Harness, InstructionsEntry, Source
 from mkdocs_harness.opencode import file_globs
 from mkdocs_harness.opencode.layout import CONFIG_FOLDER, INSTRUCTION_FILES, Layout
 from mkdocs_harness.opencode.nodes import Node, fact
@@ -55,6 +55,19 @@ def _entry(reading: Reading, layout: Layout, node: Node) -> InstructionsEntry:
     is_personal_match = not found and bool(unseen or node.written)
     knowable = file_globs.is_modelled(node.value) and not is_personal_match
     return InstructionsEntry(pattern, tuple(found), knowable)
+
+
+def covering_entry(harness: Harness, path: str) -> Fact[str] | None:
+    """The `instructions` entry that would load a file at this path, were it there."""
+    parts = harness.prefix.split("/")
+    levels = ["/".join(parts[:depth]) for depth in range(len(parts))]
+    whole = inside(harness.prefix, path)
+    for pattern in (entry.pattern for entry in harness.instructions if entry.knowable):
+        for one in file_globs.alternatives(pattern.value, pattern.source or Source(path)):
+            glob = one if harness.folder else _in_bare_folder(one)
+            if any(file_globs.matches(inside(level, glob), whole) for level in levels):
+                return pattern
+    return None
 
 
 def _in_bare_folder(pattern: str) -> str:

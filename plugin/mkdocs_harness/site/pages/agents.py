@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mkdocs_harness.analysis.abilities import ability, mcp_tools, tool_names
+from mkdocs_harness.analysis.budget import budget
 from mkdocs_harness.analysis.commands import commands_of, default_agent, model_of
 from mkdocs_harness.analysis.delegation import delegates
 from mkdocs_harness.analysis.skill_access import loadable_skills
@@ -44,6 +45,7 @@ def _page(book: Handbook, agent: Agent) -> Context:
         **summary(book, agent),
         "abilities": [ability(analysis, agent, tool) for tool in tool_names(analysis)],
         "providers": providers,
+        "budget": budget(analysis, agent),
         "trace": trace_of(book, agent),
         "delegation": delegation,
         "delegates": [] if delegation.anyone else [target.agent for target in delegation.targets],

@@ -1,13 +1,141 @@
-"""The handbook's home page."""
+"""The handbook's home page: a new engineer's first five minutes."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
 
+from mkdocs_harness.analysis import first_day
+from mkdocs_harness.analysis.acts import ACTS
+from mkdocs_harness.analysis.budget import budget, unloaded_rules
+from mkdocs_harness.analysis.commands import default_agent, runner
+from mkdocs_harness.analysis.defences import opaque_plugins
+from mkdocs_harness.analysis.delegation import delegates
+from mkdocs_harness.analysis.lifecycle import phases
+from mkdocs_harness.analysis.skill_access import loadable_skills
+from mkdocs_harness.analysis.skills import skill_kind
+from mkdocs_harness.analysis.who_can import attempt, easiest_detour
+from mkdocs_harness.checks.report import report
+from mkdocs_harness.model import Agent, Block, Command, Kind, Skill
 from mkdocs_harness.site.addresses import FOLDERS
 from mkdocs_harness.site.handbook import Handbook, PagePlan
+from mkdocs_harness.site.pages import agents
+from mkdocs_harness.site.pages.blocks import Context
+from mkdocs_harness.site.pages.commands import usage
+from mkdocs_harness.site.pages.traces import trace_of
+
+_NOUNS: dict[Kind, str] = {
+    "agent": "agent",
+    "command": "command",
+    "skill": "skill",
+    "rule": "rule",
+    "instructions": "instructions file",
+    "reference": "reference",
+    "plugin": "plugin",
+    "tool": "custom tool",
+    "mcp": "MCP server",
+}
+
+
+class Request(NamedTuple):
+    """Something to ask for in words, and who or what then takes it."""
+
+    wish: str
+    phrases: tuple[str, ...]
+    targets: list[Block]
 
 
 def pages(book: Handbook) -> Iterator[PagePlan]:
-    kinds = [(kind, folder, len(book.blocks_of(kind))) for kind, folder in FOLDERS.items()]
-    yield PagePlan("index.md", "Start here", "home.md", lambda: {"kinds": kinds})
+    yield PagePlan("index.md", "Start here", "home.md", partial(_home, book))
+
+
+def _home(book: Handbook) -> Context:
+    analysis = book.analysis
+    default = default_agent(analysis)
+    first = default if default in book.kinds else None
+    everyone = [one for one in book.blocks_of("agent") if isinstance(one, Agent)]
+    commands = [one for one in book.blocks_of("command") if isinstance(one, Command)]
+    toured = first_day.tour(analysis, commands) or first
+    return {
+        "introduction": analysis.settings.introduction,
+        "counts": list(_counts(book)),
+        "unloaded": len(unloaded_rules(analysis).parts),
+        "findings": report(analysis) if book.shows("report") else None,
+        "first": _first_agent(book, first) if first else None,
+        "others": [
+            a for a in everyone if a.mode.value != "subagent" and not a.hidden and a is not first
+        ],
+        "commands": _commands(book),
+        "builtins": [command for command in commands if not command.source],
+        "usage": usage,
+        "runner": partial(runner, analysis),
+        "routes": [] if book.public else _routes(book),
+        "skills": _skills(book, default),
+        "mentions": [agent for agent in first_day.mentionable(analysis) if agent in book.kinds],
+        "purpose_of": lambda agent: agents.summary(book, agent)["purpose"],
+        "writing": partial(first_day.writing, analysis),
+        "supplies": [
+            one
+            for one in first_day.supplies(analysis)
+            if one.needed_by is None or one.needed_by in book.kinds
+        ],
+        "opaque": [plugin for plugin in opaque_plugins(analysis) if plugin in book.kinds],
+        "toured": toured,
+        "trace": trace_of(book, toured) if toured else None,
+    }
+
+
+def _counts(book: Handbook) -> Iterator[tuple[int, str, str]]:
+    """Of the project's own blocks: how many, the noun, and the page that lists them."""
+    for kind, noun in _NOUNS.items():
+        if number := sum(block.source is not None for block in book.blocks_of(kind)):
+            yield number, noun, f"{FOLDERS[kind]}/index.md"
+
+
+def _first_agent(book: Handbook, agent: Agent) -> Context:
+    analysis = book.analysis
+    delegation = delegates(analysis, agent)
+    acts = () if book.public else ACTS.values()
+    return {
+        **agents.summary(book, agent),
+        "agent": agent,
+        "delegation": delegation,
+        "delegates": [one.agent for one in delegation.targets if one.agent in book.kinds],
+        "tokens": budget(analysis, agent).tokens,
+        "denied": first_day.limits(analysis, agent, "deny"),
+        "asks": first_day.limits(analysis, agent, "ask"),
+        "acts": [
+            (act, attempt(analysis, agent, act), easiest_detour(analysis, agent, act))
+            for act in acts
+        ],
+    }
+
+
+def _commands(book: Handbook) -> list[tuple[str, Command]]:
+    """Each with the name of its phase. Those in no phase come last, by name."""
+    ordered = (phase for phase in phases(book.analysis) if phase.basis != "agent")
+    phase_of = {command: phase.name for phase in ordered for command in phase.commands}
+    rest = (c for c in book.blocks_of("command") if isinstance(c, Command) and c.source)
+    commands = dict.fromkeys([*phase_of, *rest])
+    return [(phase_of.get(command, ""), command) for command in commands if command in book.kinds]
+
+
+def _routes(book: Handbook) -> list[Request]:
+    requests: dict[object, Request] = {}
+    for route in first_day.spoken_routes(book.analysis):
+        targets = [block for block in (route.agent, route.skill, route.command) if block]
+        if all(block in book.kinds for block in (route.origin, *targets)):
+            wording = route.trigger, route.phrases
+            request = requests.setdefault(wording, Request(*wording, []))
+            request.targets.extend(block for block in targets if block not in request.targets)
+    return list(requests.values())
+
+
+def _skills(book: Handbook, first: Agent | None) -> list[tuple[Skill, list[str]]]:
+    """Workflows first, each with the words that make the first agent load it, if it can."""
+    analysis = book.analysis
+    loadable = set(loadable_skills(analysis, first).skills if first and not book.public else ())
+    skills = [one for one in book.blocks_of("skill") if isinstance(one, Skill) and one.description]
+    skills.sort(key=lambda skill: skill_kind(analysis, skill).kind != "workflow")
+    return [(skill, first_day.sayings(skill) if skill in loadable else []) for skill in skills]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import posixpath
 from collections.abc import Iterator
 
+from mkdocs_harness.analysis.budget import listing_tokens, text_tokens
 from mkdocs_harness.analysis.skill_access import skill_loaders
 from mkdocs_harness.analysis.skills import skill_kind, triggers
 from mkdocs_harness.model import Skill
@@ -36,6 +37,8 @@ def _page(book: Handbook, skill: Skill) -> Context:
         **_row(book, skill),
         "triggers": triggers(skill),
         "steps": steps,
+        "tokens": text_tokens(book.analysis, skill),
+        "listing_tokens": listing_tokens(book.analysis, skill),
         "neighbours": neighbours(book, skill),
         "shadowed_by": harness.commands.get(skill.name),
         "files": [(path.removeprefix(folder), harness.documents.get(path)) for path in skill.files],

@@ -1,0 +1,126 @@
+"""A first day's needs: what to say, whom to mention, what is stopped, what to bring."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import Literal, NamedTuple
+
+from mkdocs_harness.analysis import Analysis
+from mkdocs_harness.analysis.abilities import ability, tool_names, visible_agents
+from mkdocs_harness.analysis.acts import EDIT_SOURCE
+from mkdocs_harness.analysis.asked_delegation import is_refused
+from mkdocs_harness.analysis.commands import default_agent
+from mkdocs_harness.analysis.links import links_to
+from mkdocs_harness.analysis.models import model_uses
+from mkdocs_harness.analysis.routes import Route, routes
+from mkdocs_harness.analysis.skills import triggers
+from mkdocs_harness.analysis.traces import Trace, command_trace
+from mkdocs_harness.analysis.who_can import attempt, easiest_detour
+from mkdocs_harness.model import Action, Agent, Block, Command, Permission, Skill, Source
+
+# How an agent could change a source file, the most direct way first.
+Writing = Literal["edit", "shell", "asks", "delegating", "no"]
+
+_IDEAL_STEPS = 5  # enough to show a flow, and few enough to take in
+_IDEAL_PARTIES = 3
+_TOUR_CANDIDATES = 40
+_MOST_TRIGGERS = 10
+
+
+class Limit(NamedTuple):
+    """The calls of one tool that get one action."""
+
+    tool: str
+    patterns: tuple[str, ...]  # these calls or, if `general`, all but these
+    general: bool
+    rule: Permission | None  # the first that says so
+
+
+class Supply(NamedTuple):
+    kind: Literal["provider", "env", "file", "program"]
+    name: str
+    source: Source | None = None
+    needed_by: Block | None = None
+
+
+def spoken_routes(analysis: Analysis) -> list[Route]:
+    """The routes that a plain message to the first agent can really take."""
+    first = default_agent(analysis)
+    return [
+        route
+        for route in routes(analysis)
+        if route.conversational and route.hardness == "soft" and (route.trigger or route.phrases)
+        if route.origin.kind != "agent" or route.origin is first
+        if not route.missing and not is_refused(analysis, route)
+    ]
+
+
+def sayings(skill: Skill) -> list[str]:
+    """Of a skill's triggers, the phrases that a person would say, not the occasions."""
+    return [phrase for phrase in triggers(skill)[:_MOST_TRIGGERS] if _is_quoted(phrase, skill)]
+
+
+def _is_quoted(phrase: str, skill: Skill) -> bool:
+    texts = (skill.description, skill.text.content if skill.text else "")
+    return any(f"{mark}{phrase}" in text for mark in "\"'“«「" for text in texts)
+
+
+def mentionable(analysis: Analysis) -> list[Agent]:
+    """Those that `@` offers: the project's own first, then by how often the harness names them."""
+    agents = (a for a in visible_agents(analysis) if a.mode.value != "primary" and not a.hidden)
+    return sorted(agents, key=lambda a: (a.builtin, -len(links_to(analysis, a)), a.name))
+
+
+def writing(analysis: Analysis, agent: Agent) -> Writing:
+    found = attempt(analysis, agent, EDIT_SOURCE)
+    if found.action == "allow":
+        return "shell" if found.witness.tool == "bash" else "edit"
+    if found.action == "ask":
+        return "asks"
+    return "delegating" if easiest_detour(analysis, agent, EDIT_SOURCE) else "no"
+
+
+def limits(analysis: Analysis, agent: Agent, action: Action) -> list[Limit]:
+    """What is denied to an agent, or asks first, tool by tool."""
+    found = []
+    for tool in (*tool_names(analysis), "external_directory"):
+        able = ability(analysis, agent, tool)
+        general = able.general == action
+        patterns = tuple(text for text, given in able.shape if (given == action) != general)
+        if general:
+            found.append(Limit(tool, patterns, True, able.rule))
+        elif patterns:
+            first = next(rule for rule in able.exceptions if rule.action == action)
+            found.append(Limit(tool, patterns, False, first))
+    return found
+
+
+def supplies(analysis: Analysis) -> list[Supply]:
+    """Names only, each once."""
+    first: dict[tuple[str, str], Supply] = {}
+    for one in _supplies(analysis):
+        first.setdefault((one.kind, one.name), one)
+    return list(first.values())
+
+
+def _supplies(analysis: Analysis) -> Iterator[Supply]:
+    harness = analysis.harness
+    yield from (Supply("provider", use.provider) for use in model_uses(analysis) if use.provider)
+    yield from (Supply(one.kind, one.name, one.source) for one in harness.supplied)
+    for server in harness.mcp.values():
+        if server.enabled and server.command:
+            yield Supply("program", server.command[0], server.source, server)
+
+
+def tour(analysis: Analysis, commands: Iterable[Command]) -> Command | None:
+    """The command whose trace teaches most: it works, has a few steps, and joins a few blocks."""
+    candidates = [command for command in commands if command.source][:_TOUR_CANDIDATES]
+    traces = {command: command_trace(analysis, command) for command in candidates}
+    working = (command for command, trace in traces.items() if trace.runner.agent)
+    return min(working, key=lambda command: _dullness(traces[command]), default=None)
+
+
+def _dullness(trace: Trace) -> tuple[bool, int]:
+    parties = len({deed.need.target for deed in trace.deeds} - {None})
+    distance = abs(trace.steps - _IDEAL_STEPS) + abs(parties - _IDEAL_PARTIES)
+    return any(one.stops for one in trace.breaks), distance + 2 * trace.runner.is_current

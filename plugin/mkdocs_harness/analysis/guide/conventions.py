@@ -1,0 +1,88 @@
+"""How this repository spells things, so that a new file lands beside its like."""
+
+from __future__ import annotations
+
+import itertools
+import posixpath
+from collections import Counter
+from collections.abc import Container, Iterable, Sequence
+
+from mkdocs_harness.model import Block, Harness
+from mkdocs_harness.opencode.instructions import covering_entry
+from mkdocs_harness.opencode.layout import (
+    CONFIG_FILES,
+    INSTRUCTION_FILES,
+    SHARED_SKILL_FOLDERS,
+    SKILL_FOLDERS,
+)
+
+
+def usual_folder(harness: Harness, names: Sequence[str]) -> str:
+    """Of `agent/` and `agents/`, the one with more files. The last name, if neither has any."""
+    return _fullest(harness, [harness.folder + name for name in reversed(names)])
+
+
+def skill_folder(harness: Harness) -> str:
+    own = [harness.folder + name for name in reversed(SKILL_FOLDERS)]
+    paths = [skill.path or "" for skill in harness.skills.values()]
+    folders = [*own, *SHARED_SKILL_FOLDERS]
+    return max(folders, key=lambda folder: sum(path.startswith(f"{folder}/") for path in paths))
+
+
+def rule_path(harness: Harness, name: str) -> str:
+    """In a folder that `instructions` already covers, if there is one."""
+    usual = usual_folder(harness, ("rule", "rules"))
+    rules = (one for one in harness.documents.values() if one.kind == "rule" and not one.skill)
+    others = Counter(posixpath.dirname(rule.source.path) for rule in rules if rule.loaded_by)
+    paths = [
+        _free_path(harness, folder, name, ".md")
+        for folder in (usual, *(folder for folder, _ in others.most_common(5)))
+    ]
+    return next((path for path in paths if covering_entry(harness, path)), paths[0])
+
+
+def reference_path(harness: Harness, name: str) -> str:
+    """In a folder that `instructions` does not cover, or it would always be loaded."""
+    folders = (usual_folder(harness, ("references", "reference")), "docs")
+    paths = [_free_path(harness, folder, name, ".md") for folder in folders]
+    return next((path for path in paths if not covering_entry(harness, path)), paths[0])
+
+
+def script_path(harness: Harness, folders: Sequence[str], name: str) -> str:
+    return _free_path(harness, usual_folder(harness, folders), name, ".ts")
+
+
+def instructions_path(harness: Harness) -> str:
+    """The file that OpenCode reads by itself. A new `AGENTS.md` would hide a `CLAUDE.md`."""
+    levels = ["../" * depth for depth in range(harness.prefix.count("/") + 1)]
+    paths = (level + name for name in INSTRUCTION_FILES for level in levels)
+    return next((path for path in paths if path in harness.documents), INSTRUCTION_FILES[0])
+
+
+def config_path(harness: Harness) -> str:
+    """The nearest config file that the team shares, or the one to create."""
+    if harness.config_files:
+        return min(reversed(harness.config_files), key=lambda path: path.count("../"))
+    personal = {one.path for one in harness.left_out}
+    paths = [folder + name for folder in ("", harness.folder) for name in CONFIG_FILES]
+    return next((path for path in paths if path not in personal), paths[0])
+
+
+def defined_in_json(harness: Harness, blocks: Iterable[Block]) -> bool:
+    """Whether most of the project's own are entries of a config file."""
+    forms = [one.path in harness.config_files for one in blocks if one.path and not one.builtin]
+    return sum(forms) * 2 > len(forms)
+
+
+def free_name(wanted: str, *taken: Container[str]) -> str:
+    names = itertools.chain([wanted], (f"{wanted}-{number}" for number in itertools.count(2)))
+    return next(name for name in names if not any(name in one for one in taken))
+
+
+def _free_path(harness: Harness, folder: str, name: str, ending: str) -> str:
+    taken = {posixpath.splitext(posixpath.basename(p))[0] for p in harness.paths.below(folder)}
+    return posixpath.join(folder, free_name(name, taken) + ending)
+
+
+def _fullest(harness: Harness, folders: Sequence[str]) -> str:
+    return max(folders, key=lambda folder: len(harness.paths.below(folder)))

@@ -1,0 +1,187 @@
+"""The guide's one definition: the questions, and the wishes that lead to each answer."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from mkdocs_harness.model import Kind
+
+
+class Answer(NamedTuple):
+    """A place to put things. Its sentences hold for every harness."""
+
+    id: str
+    title: str
+    kind: Kind | None  # None: a setting, which is no block
+    wishes: tuple[str, ...]  # each completes "I want to ..."
+    reason: str
+    trap: str
+
+
+class Question(NamedTuple):
+    text: str
+    options: tuple[tuple[str, Question | Answer], ...]
+
+
+RULE = Answer(
+    "rule",
+    "A rule",
+    "rule",
+    ("make every agent keep to a project convention",),
+    "A constraint helps only if the model has it before it acts, so it must always be loaded.",
+    "A `rules` folder means nothing to OpenCode: a rule is loaded only when `instructions` "
+    "matches it. And a rule only asks. To enforce it, add a permission.",
+)
+INSTRUCTIONS = Answer(
+    "instructions",
+    "The instructions file",
+    "instructions",
+    ("tell every agent what the project is and how to build it",),
+    "OpenCode loads this file by itself, for every agent and subagent.",
+    "OpenCode reads only the first of `AGENTS.md`, `CLAUDE.md` and `CONTEXT.md` that exists. "
+    "An `@path` in it is plain text, and loads nothing.",
+)
+PROMPT = Answer(
+    "prompt",
+    "An agent's prompt",
+    "agent",
+    ("change one agent's role or tone", "give the reviewer a few review criteria"),
+    "Only that agent needs it, and it is too short to be worth a skill.",
+    "A prompt replaces OpenCode's own system prompt, so giving one to `build` or `plan` takes "
+    "theirs away. A prompt restricts nothing, whatever it says.",
+)
+WORKFLOW = Answer(
+    "workflow-skill",
+    "A workflow skill",
+    "skill",
+    ("add a release checklist, a long runbook or any other procedure",),
+    "Only some tasks follow these steps, so they are loaded on demand. A command makes sure that "
+    "the right agent is sent to them.",
+    "The file must be called exactly `SKILL.md`, and have a `name` and a `description`. A skill "
+    "has no permissions of its own: the agent that loads it must be allowed each step.",
+)
+KNOWLEDGE = Answer(
+    "reference-skill",
+    "A reference skill",
+    "skill",
+    ("explain how to use a tool", "share long review criteria among several agents"),
+    "Any agent may need it now and then. Its description tells the model when to load it.",
+    "The description is all that the model sees beforehand. Say when to use the skill, in the "
+    "words that people would use.",
+)
+REFERENCE = Answer(
+    "reference",
+    "A reference file",
+    "reference",
+    ("keep a table of facts to look up, such as error codes",),
+    "Plain facts need no instructions round them. The model reads the file when it is told to.",
+    "OpenCode never loads or lists this file. Unless a loaded text names its path, no model "
+    "knows that it is there.",
+)
+COMMAND = Answer(
+    "command",
+    "A command",
+    "command",
+    ("have a slash shortcut for a request that I often make",),
+    "OpenCode itself sends a command to its agent, so no model has to guess the route.",
+    "With no `agent`, it runs on whichever agent is selected. Shell lines and `@` files in its "
+    "template are run and read with no permission check.",
+)
+AGENT = Answer(
+    "agent",
+    "An agent with limits",
+    "agent",
+    ("have a read-only agent", "give the orchestrator a new subagent"),
+    "Permissions belong to agents, so other limits need another agent.",
+    "Denying `edit` is not enough: the shell, `task` and MCP tools can all write. Deny `*` first, "
+    "then allow what it needs, since the last rule that matches wins.",
+)
+MODEL = Answer(
+    "model",
+    "An agent with its own model",
+    "agent",
+    ("use different models for building and for testing",),
+    "A model is set for an agent or a command, so routine work can go to a cheaper one.",
+    "Write the model as `provider/id`. A command's `model` beats the agent's. A subagent does "
+    "not inherit the limits of the agent that starts it.",
+)
+PLUGIN = Answer(
+    "plugin",
+    "A plugin",
+    "plugin",
+    ("check CI whenever a session starts",),
+    "Only a plugin runs on an event, with nobody asking for it.",
+    "An event's name is not a hook: test `event.type` inside `event`. Export only functions, or "
+    "the whole file fails to load. No permission applies to a plugin's code.",
+)
+TOOL = Answer(
+    "tool",
+    "A custom tool",
+    "tool",
+    ("let an agent run one script without giving it a shell",),
+    "A tool does one thing with typed arguments, and can be denied by name.",
+    "Only exports of `.ts` and `.js` files are tools. A syntax error in one makes every prompt "
+    "fail, and `ask` never asks for a custom tool.",
+)
+MCP = Answer(
+    "mcp",
+    "An MCP server",
+    "mcp",
+    ("let agents use an outside service, such as the issue tracker",),
+    "The service's own server brings its tools, so there is no code to maintain.",
+    "Each agent gets all its tools unless a rule denies them. Write a token as `{env:NAME}`, "
+    "never as its value.",
+)
+PERMISSION = Answer(
+    "permission",
+    "A permission, with a rule",
+    None,
+    ("stop force-pushes",),
+    "OpenCode enforces a permission whatever the model thinks. The rule says why, so that the "
+    "model does not look for a way round.",
+    "A pattern matches text, so `git push --force*` misses `git push -f`. An agent's own rules "
+    "come later, and win. A deny-list stops slips, not a determined model.",
+)
+
+_ALWAYS = Question(
+    "What is it?",
+    (("A constraint", RULE), ("Project context", INSTRUCTIONS), ("One agent's identity", PROMPT)),
+)
+_SOMETIMES = Question(
+    "What is it?",
+    (
+        ("Under about 50 lines, for one agent", PROMPT),
+        ("A procedure", WORKFLOW),
+        ("Knowledge, or a tool's guide", KNOWLEDGE),
+        ("Plain facts to look up", REFERENCE),
+    ),
+)
+_TEXT = Question("When is it needed?", (("Every time", _ALWAYS), ("Only sometimes", _SOMETIMES)))
+_WORK = Question(
+    "What does it need?",
+    (
+        ("To always reach one agent", COMMAND),
+        ("Its own tool limits", AGENT),
+        ("Its own model", MODEL),
+        ("To run on an event", PLUGIN),
+    ),
+)
+_ABILITY = Question("Who provides it?", (("A script of ours", TOOL), ("An outside service", MCP)))
+
+START = Question(
+    "What are you adding?",
+    (
+        ("Something to know or follow", _TEXT),
+        ("A way to get work done", _WORK),
+        ("A new ability", _ABILITY),
+        ("Something that must never happen", PERMISSION),
+    ),
+)
+
+
+def answers_below(question: Question) -> list[Answer]:
+    """Each answer once, in the order of the questions."""
+    found: list[Answer] = []
+    for _, target in question.options:
+        found += answers_below(target) if isinstance(target, Question) else [target]
+    return list(dict.fromkeys(found))

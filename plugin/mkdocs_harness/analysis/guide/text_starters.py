@@ -1,0 +1,180 @@
+"""Starters for what a model should know: rules, instructions, prompts, skills and references."""
+
+from __future__ import annotations
+
+from mkdocs_harness.analysis import Analysis
+from mkdocs_harness.analysis.abilities import action_of, visible_agents
+from mkdocs_harness.analysis.budget import unloaded_rules
+from mkdocs_harness.analysis.commands import default_agent
+from mkdocs_harness.analysis.guide import conventions
+from mkdocs_harness.analysis.guide.agent_starters import command_edits, read_only_agent
+from mkdocs_harness.analysis.guide.edits import Edit, Setting, Starter, config_edits, markdown_file
+from mkdocs_harness.analysis.tiers import tier
+from mkdocs_harness.model import Agent, Call, Harness
+from mkdocs_harness.opencode.instructions import covering_entry
+from mkdocs_harness.opencode.layout import CONFIG_FOLDER
+from mkdocs_harness.text.words import count
+
+_RULE = """\
+# Commits
+
+- Keep each commit to one change.
+- Say in the message why the change is needed.
+"""
+_INSTRUCTIONS = """\
+## Words that we use
+
+- A *tenant* is one paying customer, with all its users.
+"""
+_PROMPT = """\
+## When you review
+
+- Start with what could lose data, and end with style.
+"""
+_WORKFLOW = """\
+# Release checklist
+
+## Step 1: Confirm the version
+
+State the version, and what has changed since the last one.
+
+## Step 2: Go through the checks
+
+Take each check in turn, and stop at the first that fails.
+
+## Step 3: Report
+
+Say which checks passed, and what is left for a person to do.
+"""
+_KNOWLEDGE = """\
+# The query tool
+
+## Options
+
+| Option | Meaning |
+|---|---|
+| `--limit N` | At most N rows |
+
+## Pitfalls
+
+- Times are in UTC.
+"""
+_REFERENCE = """\
+# Error codes
+
+| Code | Meaning |
+|---|---|
+| E100 | The tenant is unknown |
+"""
+
+
+def rule(analysis: Analysis) -> Starter:
+    harness = analysis.harness
+    path = conventions.rule_path(harness, "small-commits")
+    edits = (Edit("create", path, _RULE), *config_edits(harness, loading_of(harness, path)))
+    return Starter(edits, _whether_loaded(analysis, path))
+
+
+def loading_of(harness: Harness, path: str) -> list[Setting]:
+    """The `instructions` entry that a new rule needs, if any. It matches no other file."""
+    if covering_entry(harness, path):
+        return []
+    entry = path if harness.folder else CONFIG_FOLDER + path
+    sources = [one.pattern.source for one in harness.instructions if one.pattern.source]
+    file = sources[-1].path if sources else None
+    return [Setting(("instructions",), [entry], file, 1 if file else 0)]
+
+
+def _whether_loaded(analysis: Analysis, path: str) -> str:
+    harness = analysis.harness
+    if entry := covering_entry(harness, path):
+        return f"A new rule is loaded by itself: `instructions` has `{entry.value}`."
+    said = "A new rule is not loaded until you list it under `instructions` in the config."
+    if (unloaded := unloaded_rules(analysis)).parts:
+        said += (
+            f" That is why {count(len(unloaded.parts), 'rule is', 'rules are')} not loaded now."
+            f" A pattern for all would add about {unloaded.tokens:,} tokens to every conversation."
+        )
+    if not harness.folder:
+        said += (
+            " The entry is a path from the project where OpenCode starts. If this folder is your"
+            f" global config, write `~/.config/opencode/{path}`."
+        )
+    return said
+
+
+def instructions(analysis: Analysis) -> Starter:
+    edit = _in_instructions(analysis.harness, _INSTRUCTIONS)
+    if edit.how == "create":
+        return Starter((edit,), "This project has no such file yet.")
+    lines = analysis.harness.documents[edit.path].text.line_count
+    limit = analysis.settings.thresholds.instructions_lines
+    advice = "move something out first" if lines > limit else f"keep it under {limit}"
+    return Starter((edit,), f"`{edit.path}` has {count(lines, 'line')}: {advice}.")
+
+
+def _in_instructions(harness: Harness, text: str) -> Edit:
+    path = conventions.instructions_path(harness)
+    return Edit("append" if path in harness.documents else "create", path, text)
+
+
+def prompt(analysis: Analysis) -> Starter:
+    config_files = analysis.harness.config_files
+    files = {
+        agent: path
+        for agent in visible_agents(analysis)
+        if agent.text and agent.text.content
+        if (path := agent.text.source_at(agent.text.line_count).path) not in config_files
+    }
+    if not files:
+        here = "No agent has a prompt in a file of its own, so this starter adds an agent."
+        return read_only_agent(analysis)._replace(here=here)
+    agent = min(files, key=lambda one: "review" not in one.name.lower())
+    here = f"The starter changes `{agent.name}`. Each agent's page names the file with its prompt."
+    return Starter((Edit("append", files[agent], _PROMPT),), here, agent.name)
+
+
+def workflow_skill(analysis: Analysis) -> Starter:
+    about = "Go through the checklist for a release. Use when asked to prepare a release."
+    starter = _skill(analysis, "release-checklist", about, _WORKFLOW)
+    loaders = _loaders(analysis, starter.name)
+    if not loaders:
+        return starter
+    first = default_agent(analysis)
+    agent = max(
+        loaders, key=lambda a: (tier(analysis, a).rank, a is first, a.mode.value != "subagent")
+    )
+    template = f"Load the `{starter.name}` skill and follow it for: $ARGUMENTS\n"
+    _, edits = command_edits(analysis, "prepare-release", "Prepare a release", agent, template)
+    return starter._replace(edits=(*starter.edits, *edits))
+
+
+def reference_skill(analysis: Analysis) -> Starter:
+    about = "Reference for the query tool's options. Use when a task needs data from it."
+    return _skill(analysis, "query-tool", about, _KNOWLEDGE)
+
+
+def _skill(analysis: Analysis, wanted: str, description: str, body: str) -> Starter:
+    harness = analysis.harness
+    folder = conventions.skill_folder(harness)
+    taken = {path.removeprefix(f"{folder}/").split("/")[0] for path in harness.paths.below(folder)}
+    name = conventions.free_name(wanted, harness.skills, harness.commands, taken)
+    frontmatter = {"name": name, "description": description}
+    edit = markdown_file(f"{folder}/{name}/SKILL.md", frontmatter, body)
+    able, agents = len(_loaders(analysis, name)), len(visible_agents(analysis))
+    here = f"{able or 'None'} of the {count(agents, 'agent')} may load a new skill."
+    if able < agents:
+        here += " For another to load it, allow the skill's name under its `permission.skill`."
+    return Starter((edit,), f"{here} Anyone can type `/{name}`.", name)
+
+
+def _loaders(analysis: Analysis, name: str) -> list[Agent]:
+    call = Call("skill", name)
+    return [one for one in visible_agents(analysis) if action_of(analysis, one, call) != "deny"]
+
+
+def reference(analysis: Analysis) -> Starter:
+    harness = analysis.harness
+    path = conventions.reference_path(harness, "error-codes")
+    pointer = f"To look up an error code, read `{path}`.\n"
+    return Starter((Edit("create", path, _REFERENCE), _in_instructions(harness, pointer)))

@@ -1,0 +1,38 @@
+"""Every agent's context, compared on one page."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+from mkdocs_harness.analysis.budget import (
+    always_loaded,
+    budgets,
+    listing_tokens,
+    text_tokens,
+    unloaded_rules,
+)
+from mkdocs_harness.model import Skill
+from mkdocs_harness.site.handbook import Handbook, PagePlan
+from mkdocs_harness.site.pages.blocks import Context
+
+
+def pages(book: Handbook) -> Iterator[PagePlan]:
+    if any(agent in book.kinds for agent, _ in budgets(book.analysis)):
+        path = "budget/index.md"
+        yield PagePlan(path, "Context budget", path, partial(_page, book))
+
+
+def _page(book: Handbook) -> Context:
+    analysis = book.analysis
+    skills = [
+        (skill, listing_tokens(analysis, skill), text_tokens(analysis, skill))
+        for skill in book.blocks_of("skill")
+        if isinstance(skill, Skill)
+    ]
+    return {
+        "agents": [pair for pair in budgets(analysis) if pair[0] in book.kinds],
+        "loaded": always_loaded(analysis),
+        "unloaded": unloaded_rules(analysis),
+        "skills": sorted(skills, key=lambda row: -row[2]),
+    }

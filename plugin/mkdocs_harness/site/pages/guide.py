@@ -1,0 +1,62 @@
+"""What goes where, and the nine blocks."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+from mkdocs_harness.analysis.budget import unloaded_rules
+from mkdocs_harness.analysis.guide import Advice, advice
+from mkdocs_harness.analysis.guide.questions import START
+from mkdocs_harness.analysis.misplaced import Misplaced, misplaced
+from mkdocs_harness.checks.report import report
+from mkdocs_harness.site.diagrams.guide import guide_diagram
+from mkdocs_harness.site.handbook import Handbook, PagePlan
+from mkdocs_harness.site.pages.blocks import Context
+
+# Each fault of `misplaced`, by the number of the classic anti-pattern that reports it.
+_FAULTS = {1: "instructions", 2: "procedure", 3: "look-up", 4: "manual", 5: "skill"}
+
+
+def pages(book: Handbook) -> Iterator[PagePlan]:
+    yield PagePlan("guide/index.md", "What goes where", "guide/index.md", partial(_guide, book))
+    yield PagePlan("guide/blocks.md", "The nine blocks", "guide/blocks.md", partial(_blocks, book))
+
+
+def _guide(book: Handbook) -> Context:
+    return {
+        "start": START,
+        "advice": {id: _shown(book, one) for id, one in advice(book.analysis).items()},
+        "picture": guide_diagram(book),
+        "misplaced": _reported(book) if book.shows("report") else None,
+    }
+
+
+def _shown(book: Handbook, one: Advice) -> Advice:
+    """Without hidden blocks and, for outsiders, without what tells of a way round a limit."""
+    edits = []
+    for edit in one.starter.edits:
+        agents = tuple(agent for agent in edit.agents if agent in book.kinds and not book.public)
+        if agents or not edit.agents:
+            edits.append(edit._replace(agents=agents))
+    here = "" if book.public else one.starter.here
+    return one._replace(
+        starter=one.starter._replace(edits=tuple(edits), here=here),
+        examples=[block for block in one.examples if block in book.kinds],
+    )
+
+
+def _reported(book: Handbook) -> list[Misplaced]:
+    """Those that the team has neither waived nor turned off, the most to save first."""
+    standing = {
+        (_FAULTS.get(one.check.classic or 0), key)
+        for one in report(book.analysis).findings
+        for key in one.finding.blocks
+    }
+    found = (one for one in misplaced(book.analysis) if (one.fault, one.block.key) in standing)
+    shown = (one for one in found if one.block in book.kinds)
+    return sorted(shown, key=lambda one: -one.saved_tokens)
+
+
+def _blocks(book: Handbook) -> Context:
+    return {"unloaded": len(unloaded_rules(book.analysis).parts)}
