@@ -42,7 +42,7 @@ def agent_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[Chang
 def new_agent(after: Side, agent: Agent) -> Change:
     level = tier(after.analysis, agent)
     is_powerful = level.edit != "none" or level.shell == "open"
-    wording = f"Added {WHO}, with {level.label.lower()}."
+    wording = f"Added {WHO}, in the tier “{level.label}”."
     risk: Risk = "high" if is_powerful else "medium"
     return Change(
         subject_of(agent), "added", risk, wording, place(agent.source), new_power=is_powerful

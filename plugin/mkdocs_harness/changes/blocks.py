@@ -25,6 +25,7 @@ _COMPARED = {
     "command": ("name", "template", "agent", "model", "subtask"),
     "skill": ("name",),
 }
+_GUARDS = ("tool.execute.before", "permission.ask")
 _TEXTS = {"agent": "prompt", "command": "template"}
 
 
@@ -75,7 +76,9 @@ def _removed(after: Side, block: Block) -> Change:
     if isinstance(block, Agent) and (line := after.harness.disabled_agents.get(block.name)):
         return Change(subject, "removed", "medium", f"Disabled {WHO}.", place(line))
     details = place(block.source, in_base=True)
-    if isinstance(block, Plugin) and any(hook.throws for hook in block.hooks):
+    if isinstance(block, Plugin) and any(
+        hook.throws or hook.name in _GUARDS for hook in block.hooks
+    ):
         wording = f"Removed {WHO}, which could block calls."
         return Change(subject, "removed", "high", wording, details)
     risk: Risk = "low" if isinstance(block, Document) else "medium"

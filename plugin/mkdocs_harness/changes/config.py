@@ -8,6 +8,7 @@ from typing import Any
 
 from mkdocs_harness.changes.pairing import Pairing
 from mkdocs_harness.changes.records import (
+    CONFIG,
     WHO,
     Change,
     Detail,
@@ -38,23 +39,34 @@ _RISKY_SECTIONS = (
     "plugin",
 )
 _RISKY_KEYS = ("baseURL", "api", "npm", "urls")
-_CONFIG = Subject("config", "config")
 
 
-def refusal_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[Change]:
-    if before.harness.loads and not after.harness.loads:
+def breaks_syntax(before: Side, after: Side) -> bool:
+    """Part of such a file may be unread, which would look as if its rules had been removed."""
+    was, now = ({one.code for one in side.harness.problems} for side in (before, after))
+    return "json-syntax" in now - was
+
+
+def refusal_changes(before: Side, after: Side) -> Iterator[Change]:
+    if breaks_syntax(before, after):
+        wording = (
+            "OpenCode would now refuse the config, and not start. "
+            "What else changes cannot be told until the file can be read."
+        )
+        yield Change(CONFIG, "unproven", "high", wording, _refusals(after))
+    elif before.harness.loads and not after.harness.loads:
         wording = (
             "OpenCode would now refuse the config, and not start. "
             "The other changes are those that follow once it is mended."
         )
-        yield Change(_CONFIG, "changed", "high", wording, _refusals(after))
+        yield Change(CONFIG, "changed", "high", wording, _refusals(after))
     elif after.harness.loads and not before.harness.loads:
         wording = (
             "OpenCode now accepts the config that it refused. "
             "So the whole harness takes effect, and not only what is listed here."
         )
         details = tuple(line._replace(in_base=True) for line in _refusals(before))
-        yield Change(_CONFIG, "changed", "high", wording, details)
+        yield Change(CONFIG, "changed", "high", wording, details)
 
 
 def config_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[Change]:
@@ -89,10 +101,10 @@ def _settings(side: Side) -> dict[Keys, Fact[Any]]:
     config = side.harness.config
     found = {k: v for k, v in config.items() if k[0] not in _REPORTED_BY_EFFECT and v.value != {}}
     # Plugins are blocks, so only the entries that give one options are of interest.
-    plugins = found.pop(("plugin",), None)
-    if plugins and isinstance(plugins.value, list):
-        if options := [entry[1:] for entry in plugins.value if isinstance(entry, list)]:
-            found["plugin", "options"] = replace(plugins, value=options)
+    plugins = found.pop(("plugin",), Fact(()))
+    entries = plugins.value if isinstance(plugins.value, list) else ()
+    if options := [entry[1:] for entry in entries if isinstance(entry, list)]:
+        found["plugin", "options"] = replace(plugins, value=options)
     return found
 
 

@@ -49,7 +49,7 @@ def _task_rules(side: Side, agent: Agent) -> object:
 
 def _new_reach(before: Side, after: Side, agent: Agent, names: list[str]) -> Change:
     targets = listed([*map(quoted, names[:4]), *names[4:]], 3)
-    wording = f"{WHO} can now get work to {targets}."
+    wording = f"{WHO} can now hand work to {targets}."
     depth = after.harness.subagent_depth
     if depth <= before.harness.subagent_depth:
         return Change(subject_of(agent), "changed", "medium", wording, cause="reach")

@@ -9,7 +9,12 @@ from functools import cached_property
 from mkdocs_harness.changes.agents import agent_changes
 from mkdocs_harness.changes.blocks import block_changes
 from mkdocs_harness.changes.code import file_changes, script_changes, server_changes
-from mkdocs_harness.changes.config import config_changes, private_value_changes, refusal_changes
+from mkdocs_harness.changes.config import (
+    breaks_syntax,
+    config_changes,
+    private_value_changes,
+    refusal_changes,
+)
 from mkdocs_harness.changes.context import cost_changes, firm_line_changes, loading_changes
 from mkdocs_harness.changes.delegation import delegation_changes
 from mkdocs_harness.changes.findings import new_and_fixed
@@ -21,16 +26,15 @@ from mkdocs_harness.changes.routing import command_changes, written_route_change
 from mkdocs_harness.changes.settings import settings_changes
 from mkdocs_harness.changes.texts import TextDiff, text_diffs
 from mkdocs_harness.changes.unseen import unseen_changes
+from mkdocs_harness.checks import config_refused
 from mkdocs_harness.checks.report import SEVERITIES, Group
 from mkdocs_harness.model import Key
 from mkdocs_harness.text.words import count, listed
 
 # Among changes of equal risk, this is the order in which they are shown.
 _COMPARISONS = (
-    refusal_changes,
     permission_changes,
     unseen_changes,
-    settings_changes,
     block_changes,
     delegation_changes,
     script_changes,
@@ -53,6 +57,7 @@ class Diff:
     new_findings: list[Group]
     fixed_findings: list[Group]
     pairing: Pairing
+    is_refused: bool  # OpenCode would not start after the change
 
     @property
     def is_empty(self) -> bool:
@@ -82,13 +87,15 @@ class Diff:
         """The answer, in a sentence."""
         if self.is_empty:
             return "Nothing changes in the harness."
+        if self.is_refused:
+            return "OpenCode would refuse the config."
         agents = Counter(effect for key, effect in self.effects.items() if key.kind == "agent")
         new = sum(change.new_power for change in self.changes)
-        open_questions = {one.subject for one in self.changes if one.effect == "unproven"}
+        unproven = sum(item.effect == "unproven" for item in self.items)
         parts = [
             agents["widened"] and f"{count(agents['widened'], 'agent')} can do more than before",
             new and f"{count(new, 'new agent')} can edit or run any command",
-            open_questions and f"the effect on {count(len(open_questions), 'part')} is unproven",
+            unproven and f"{count(unproven, 'change')} could not be proven harmless",
         ]
         if text := listed(part for part in parts if isinstance(part, str)):
             return f"{text[0].upper()}{text[1:]}."
@@ -109,10 +116,15 @@ class Diff:
 
 def diff(before: Side, after: Side) -> Diff:
     pairing = pair(before.harness, after.harness)
+    new, fixed = new_and_fixed(before.analysis, after.analysis, pairing)
+    changes = [*refusal_changes(before, after), *settings_changes(before, after)]
+    if breaks_syntax(before, after):
+        refusals = [group for group in new if group.check is config_refused.CHECK]
+        return Diff(changes, refusals, [], Pairing([], [], []), is_refused=True)
     sides = _whole(before), _whole(after)
-    changes = [change for comparison in _COMPARISONS for change in comparison(*sides, pairing)]
+    changes += [change for comparison in _COMPARISONS for change in comparison(*sides, pairing)]
     changes.sort(key=lambda change: RISKS.index(change.risk))
-    return Diff(changes, *new_and_fixed(before.analysis, after.analysis, pairing), pairing)
+    return Diff(changes, new, fixed, pairing, is_refused=not after.harness.loads)
 
 
 def _whole(side: Side) -> Side:

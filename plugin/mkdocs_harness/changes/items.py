@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import NamedTuple
 
 from mkdocs_harness.changes.records import (
+    CONFIG,
     EFFECTS,
     RISKS,
     WHO,
@@ -40,11 +41,12 @@ class Statement(NamedTuple):
     wording: str
     subjects: tuple[Subject, ...]
     details: tuple[Detail, ...]
+    same_subjects: bool = False  # as the statement before it
 
     @property
     def names_its_subjects(self) -> bool:
         """If not, the sentence only counts them."""
-        return len(self.subjects) <= _NAMED_IN_SENTENCE
+        return self.same_subjects or len(self.subjects) <= _NAMED_IN_SENTENCE
 
     @property
     def sentence(self) -> str:
@@ -55,6 +57,9 @@ class Statement(NamedTuple):
         start, has_subjects, end = self.wording.partition(WHO)
         if not has_subjects:
             return words(start)
+        if self.same_subjects:
+            several, one = ("them", "it") if start else ("They", "It")
+            return words(start + (several if self.subjects[1:] else one) + end)
         noun = _NOUNS.get(self.subjects[0].kind, self.subjects[0].kind)
         if not self.names_its_subjects:
             return words(start + count(len(self.subjects), noun) + end)
@@ -83,7 +88,7 @@ def items_of(changes: Iterable[Change]) -> list[Item]:
         first = group[0]
         reach = (first.effect, frozenset(one.subject for one in group)) if first.witness else at
         merged.setdefault(reach, []).extend(group)
-    return sorted(map(_item, merged.values()), key=lambda item: RISKS.index(item.risk))
+    return [_item(group) for group in sorted(merged.values(), key=_urgency)]
 
 
 def by_subject(changes: Iterable[Change]) -> list[tuple[Subject, Effect, list[Change]]]:
@@ -95,22 +100,26 @@ def by_subject(changes: Iterable[Change]) -> list[tuple[Subject, Effect, list[Ch
 
 
 def _item(changes: Sequence[Change]) -> Item:
-    statements = [
-        Statement(
-            group[0].wording,
-            tuple(dict.fromkeys(one.subject for one in group)),
-            tuple(dict.fromkeys(detail for one in group for detail in one.details)),
-        )
-        for group in _grouped(changes, lambda one: (one.wording, one.subject.kind))
-    ]
-    statements.sort(key=lambda statement: -len(statement.subjects))
-    # A line that did several things is quoted once.
-    quoted_so_far: set[Detail] = set()
-    for at, statement in enumerate(statements):
-        fresh = tuple(detail for detail in statement.details if detail not in quoted_so_far)
-        statements[at] = statement._replace(details=fresh)
+    groups = _grouped(changes, lambda one: (one.wording, one.subject.kind))
+    statements: list[Statement] = []
+    quoted_so_far: set[Detail] = set()  # a line that did several things is quoted once
+    for group in sorted(groups, key=lambda group: (_starkness(group[0]), -len(group))):
+        subjects = tuple(dict.fromkeys(one.subject for one in group))
+        details = dict.fromkeys(detail for one in group for detail in one.details)
+        fresh = tuple(detail for detail in details if detail not in quoted_so_far)
         quoted_so_far.update(fresh)
+        same = bool(statements) and set(statements[-1].subjects) == set(subjects)
+        statements.append(Statement(group[0].wording, subjects, fresh, same))
     return Item(changes[0].effect, changes[0].risk, tuple(statements))
+
+
+def _urgency(changes: Sequence[Change]) -> tuple[int, bool, tuple[int, int]]:
+    first = changes[0]
+    return RISKS.index(first.risk), first.subject != CONFIG, min(map(_starkness, changes))
+
+
+def _starkness(change: Change) -> tuple[int, int]:
+    return change.witness.starkness if change.witness else (0, 0)
 
 
 def _grouped(changes: Iterable[Change], key: Callable[[Change], Hashable]) -> list[list[Change]]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache, partial
 
 from mkdocs_harness.analysis.abilities import visible_agents
+from mkdocs_harness.analysis.delegation import usual_depth
 from mkdocs_harness.analysis.wording import as_written, phrase
 from mkdocs_harness.changes.pairing import Pairing
 from mkdocs_harness.changes.records import (
@@ -32,7 +33,6 @@ _MOVES: dict[tuple[Action, Action], str] = {
     ("allow", "deny"): "can no longer {} (allowed → denied)",
     ("ask", "deny"): "can no longer {} (asks → denied)",
 }
-_MOST_TELLING = ("bash", "edit", "read", "webfetch", "task")
 
 
 def permission_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[Change]:
@@ -43,8 +43,9 @@ def permission_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[
         if new not in visible:
             continue
         own = compared(old.permissions, new.permissions)
-        witnesses = sorted((*own.widened, *own.narrowed), key=_starkness)
-        yield from (_change(new, witness) for witness in witnesses)
+        for witness in (*own.widened, *own.narrowed):
+            is_moot = witness.call.tool == "task" and _is_too_deep(after, new)
+            yield _change(new, witness, " from the main session" * is_moot)
         if own.unproven:
             yield _unproven(new, own.unproven)
         # Whether a subagent keeps `task` is a matter of delegation.
@@ -59,16 +60,15 @@ def permission_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[
                     yield _change(new, witness, " as a subagent")
 
 
+def _is_too_deep(side: Side, agent: Agent) -> bool:
+    """Whether `subagent_depth` stops it delegating, unless a command has it run directly."""
+    return 0 < side.harness.subagent_depth <= usual_depth(agent)
+
+
 def _withheld(side: Side, agent: Agent) -> set[str]:
     """The tools that an agent loses when `task` starts it."""
     rules = subagent_permissions(side.harness, agent)[len(agent.permissions) :]
     return {rule.permission for rule in rules}
-
-
-def _starkness(witness: Witness) -> tuple[int, int]:
-    tool = permission_of(witness.call.tool)
-    rank = _MOST_TELLING.index(tool) if tool in _MOST_TELLING else len(_MOST_TELLING)
-    return -abs(witness.loosening), rank
 
 
 def _change(agent: Agent, witness: Witness, when: str = "") -> Change:

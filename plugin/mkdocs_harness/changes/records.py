@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable
 from typing import Literal, NamedTuple
 
 from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.files.tree import Tree
-from mkdocs_harness.model import Block, Harness, Key, Source
+from mkdocs_harness.model import STRICTNESS, Action, Block, Harness, Key, Source
+from mkdocs_harness.opencode.decide import permission_of
 from mkdocs_harness.text.words import shorten
 
 Effect = Literal["widened", "unproven", "added", "removed", "narrowed", "changed"]
@@ -17,6 +19,8 @@ EFFECTS: tuple[Effect, ...] = ("widened", "unproven", "added", "removed", "narro
 RISKS: tuple[Risk, ...] = ("high", "medium", "low")
 
 WHO = "{who}"
+
+_MOST_TELLING = ("bash", "edit", "read", "webfetch", "task")
 
 
 class Side(NamedTuple):
@@ -31,12 +35,15 @@ class Side(NamedTuple):
 
 
 class Subject(NamedTuple):
-    """What changed: a block or, with no key, a "config" key, a "settings" key or a "file"."""
+    """What changed: a block or, with no key, a "config" or "settings" key, a "file" or the like."""
 
     kind: str
     name: str
     key: Key | None = None
     path: str | None = None
+
+
+CONFIG = Subject("config", "config")  # as a whole: whether OpenCode accepts it
 
 
 class Detail(NamedTuple):
@@ -52,8 +59,15 @@ class Example(NamedTuple):
 
     tool: str
     input: str
-    before: str
-    after: str
+    before: Action
+    after: Action
+
+    @property
+    def starkness(self) -> tuple[int, int]:
+        """Sorts from denied to allowed first, and then the tools that matter most."""
+        tool = permission_of(self.tool)
+        rank = _MOST_TELLING.index(tool) if tool in _MOST_TELLING else len(_MOST_TELLING)
+        return -abs(STRICTNESS[self.before] - STRICTNESS[self.after]), rank
 
 
 class Change(NamedTuple):
@@ -64,7 +78,7 @@ class Change(NamedTuple):
     risk: Risk
     wording: str  # a sentence that suits any number of subjects in the place of WHO
     details: tuple[Detail, ...] = ()
-    cause: object = None  # changes with one cause are shown as one; by default, their wording
+    cause: Hashable = None  # changes with one cause are shown as one; by default, their wording
     witness: Example | None = None
     new_power: bool = False  # a new agent that can edit, or has an open shell
 

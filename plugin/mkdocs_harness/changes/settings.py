@@ -7,38 +7,38 @@ from dataclasses import asdict
 
 from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.policy import policy_states
-from mkdocs_harness.changes.pairing import Pairing
 from mkdocs_harness.changes.records import Change, Detail, Effect, Risk, Side, Subject, quoted
 from mkdocs_harness.model import Source
 from mkdocs_harness.settings import SETTINGS_FILE, Settings, Waiver
 from mkdocs_harness.text.words import listed
 
-# For each key: what its entries are called, and the risk of adding one and of removing one.
-_KEYS: dict[str, tuple[str, Risk, Risk]] = {
-    "policy": ("policies", "low", "high"),
-    "waivers": ("waivers", "high", "low"),
-    "checks": ("severities of checks", "high", "medium"),
-    "exclude": ("excluded files", "high", "low"),
-    "hide": ("hidden pages", "medium", "low"),
-    "external": ("external names", "medium", "low"),
-    "thresholds": ("thresholds", "medium", "low"),
-    "opencode_version": ("version of OpenCode", "low", "low"),
+# The risk of adding an entry under each key, and that of removing one.
+_RISKS: dict[str, tuple[Risk, Risk]] = {
+    "policy": ("low", "high"),
+    "waivers": ("high", "low"),
+    "checks": ("high", "medium"),
+    "exclude": ("high", "low"),
+    "hide": ("medium", "low"),
+    "external": ("medium", "low"),
+    "thresholds": ("medium", "low"),
+    "opencode_version": ("low", "low"),
 }
 _PRESENTATION = ("introduction", "notes", "skills", "phases")
 
 
-def settings_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[Change]:
+def settings_changes(before: Side, after: Side) -> Iterator[Change]:
     old, new = before.analysis.settings, after.analysis.settings
     was, now = _entries(before.analysis), _entries(after.analysis)
-    for key, (noun, adding, removing) in _KEYS.items():
+    for key, (adding, removing) in _RISKS.items():
         subject = Subject("settings", key, path=SETTINGS_FILE)
         added = [Detail(text, at) for text, at in now[key].items() if text not in was[key]]
         removed = [Detail(text, at, True) for text, at in was[key].items() if text not in now[key]]
         effect: Effect = "changed" if added and removed else "added" if added else "removed"
+        where = f"`{key}` in `{SETTINGS_FILE}`"
         if added:
-            yield Change(subject, effect, adding, f"Added to the {noun}.", tuple(added))
+            yield Change(subject, effect, adding, f"Added to {where}.", tuple(added))
         if removed:
-            yield Change(subject, effect, removing, f"Removed from the {noun}.", tuple(removed))
+            yield Change(subject, effect, removing, f"Removed from {where}.", tuple(removed))
     for key in _PRESENTATION:
         if getattr(old, key) != getattr(new, key):
             subject = Subject("settings", key, path=SETTINGS_FILE)

@@ -19,6 +19,7 @@ from mkdocs_harness.files.worktree import WorkingTree
 from mkdocs_harness.formats.changes_json import diff_json
 from mkdocs_harness.formats.changes_markdown import diff_markdown
 from mkdocs_harness.formats.changes_text import diff_text
+from mkdocs_harness.formats.findings_ci import github_annotations
 
 Bar = Literal["widened", "error", "warning"]
 
@@ -30,7 +31,7 @@ Bar = Literal["widened", "error", "warning"]
 @click.option(
     "--format",
     "form",
-    type=click.Choice(["text", "markdown", "json"]),
+    type=click.Choice(["text", "markdown", "json", "github"]),
     default="text",
     show_default=True,
     help="markdown is a pull-request comment; github annotates the new findings in an Actions run.",
@@ -66,6 +67,9 @@ def command(
     found = diff(before, read_head(tree, before))
     if form == "json":
         click.echo(diff_json(found))
+    elif form == "github":
+        for line in github_annotations(found.new_findings, tree.prefix):
+            click.echo(line)
     elif form == "markdown":
         # Links lead to the commit that is checked out, so they would be wrong for another.
         is_checked_out = head is None or find_commit(root, head) == find_commit(root, "HEAD")

@@ -16,7 +16,7 @@ from mkdocs_harness.text.words import listed
 _COLOURS = {"high": "red", "medium": "yellow", "low": "blue"}
 _MARGIN = " " * 8
 _SHOWN = 8  # statements of an item, and details of a statement
-_NAMES_SHOWN = 30
+_NAMES_SHOWN = 15
 
 
 def diff_text(diff: Diff, *, everything: bool, width: int) -> str:
@@ -61,8 +61,9 @@ def _statement(statement: Statement, limit: int | None, width: int) -> Iterator[
 
 
 def _detail(detail: Detail) -> str:
-    where = f"{detail.source}{' (base)' * detail.in_base}  " if detail.source else ""
-    return (terminal(where) + style(terminal(detail.text), dim=True)).rstrip()
+    where = f"{detail.source}{' (base)' * detail.in_base}" if detail.source else ""
+    note = detail.text and style(terminal(detail.text), dim=True)
+    return "  ".join(filter(None, (terminal(where), note)))
 
 
 def _more(rest: int) -> list[str]:
