@@ -10,22 +10,33 @@ from typing import Any, Literal
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 from mkdocs.livereload import LiveReloadServer
-from mkdocs.plugins import BasePlugin, event_priority
-from mkdocs.structure.files import Files
+from mkdocs.plugins import BasePlugin, CombinedEvent, event_priority
+from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 
 from mkdocs_harness.errors import HarnessError
+from mkdocs_harness.site.addresses import resolve_links
 from mkdocs_harness.site.colouring import start_colouring
+from mkdocs_harness.site.embeds import embed
 from mkdocs_harness.site.mkdocs.config import HarnessConfig
-from mkdocs_harness.site.mkdocs.files import SCRIPT, STYLESHEET, add_assets, add_pages
+from mkdocs_harness.site.mkdocs.fences import Fence, filled, without_fences
+from mkdocs_harness.site.mkdocs.files import (
+    SCRIPT,
+    STYLESHEET,
+    add_assets,
+    add_front_door,
+    add_pages,
+    urls_from,
+)
 from mkdocs_harness.site.mkdocs.navigation import add_to_navigation, with_placeholder
 from mkdocs_harness.site.mkdocs.page import HandbookPage
-from mkdocs_harness.site.mkdocs.search import add_to_search, use_scanning_search
+from mkdocs_harness.site.mkdocs.search import add_to_search, forget_in_search, use_scanning_search
 from mkdocs_harness.site.mkdocs.theme import speed_up_theme
 from mkdocs_harness.site.mkdocs.watch import Watcher
 from mkdocs_harness.site.reading import Reading, read_handbook
 from mkdocs_harness.site.sections import contents
+from mkdocs_harness.site.to_html import to_html
 from mkdocs_harness.site.writer import Writer
 from mkdocs_harness.text.escape import terminal
 
@@ -37,6 +48,8 @@ class HarnessPlugin(BasePlugin[HarnessConfig]):  # type: ignore[no-untyped-call]
         self._serving = False
         self._watcher = Watcher()
         self._reading: Reading | None = None
+        self._fences: list[Fence] = []  # of the page in hand
+        self._live_urls: set[str] = set()  # of each page that shows some of the harness
 
     def on_startup(self, *, command: Literal["build", "gh-deploy", "serve"], dirty: bool) -> None:
         """Defining this keeps the plugin, and so its last reading, alive across rebuilds."""
@@ -49,10 +62,9 @@ class HarnessPlugin(BasePlugin[HarnessConfig]):  # type: ignore[no-untyped-call]
             config.extra_css.insert(0, STYLESHEET)  # first, so that a team's own styles win
             config.extra_javascript.append(SCRIPT)
             speed_up_theme(config)
-        root = Path(config.config_file_path or "").parent / self.config.root
         with _as_plugin_error():
             self._reading = read_handbook(
-                root,
+                self.config.root_folder(),
                 include_ignored=self.config.include_ignored,
                 public=self.config.audience == "public",
                 repo_url=config.repo_url,
@@ -77,12 +89,44 @@ class HarnessPlugin(BasePlugin[HarnessConfig]):  # type: ignore[no-untyped-call]
                 config,
                 will_rebuild=self._serving,
             )
-        add_assets(files, config)
+            add_assets(files, config)
+        add_front_door(self._pages["index.md"].file, files, config)
+        self._renew_live_pages(files, config)
+
+    def _renew_live_pages(self, files: Files, config: MkDocsConfig) -> None:
+        """Under `--dirty`, a page with an embed is out of date even when its own file is not."""
+        forget_in_search(self._live_urls, config)
+        for file in files.documentation_pages():
+            if file.url in self._live_urls:
+                file.is_modified = lambda: True  # type: ignore[method-assign]
+        self._live_urls = {page.url for page in self._pages.values()}
+
+    @event_priority(150)  # after MkDocs has made a navigation, before awesome-nav makes another
+    def _offer_home(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
+        self._pages["index.md"].file.inclusion = InclusionLevel.INCLUDED
 
     @event_priority(-100)  # after the plugins that replace the navigation
-    def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
-        title = self.config.title if self.config.path else None
-        add_to_navigation(nav, self._contents, self._pages, title)
+    def _place(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
+        add_to_navigation(nav, config.nav, self._contents, self._pages, self.config.title)
+
+    on_nav = CombinedEvent(_offer_home, _place)  # type: ignore[assignment]
+
+    @event_priority(-75)  # after macros, which may write a fence
+    def on_page_markdown(self, markdown: str, /, *, page: Page, config: Any, files: Files) -> str:
+        markdown, self._fences = without_fences(markdown)
+        return markdown
+
+    @event_priority(-100)  # after the plugins that rewrite a page's HTML
+    def on_page_content(self, html: str, /, *, page: Page, config: Any, files: Files) -> str:
+        if not self._fences:
+            return html
+        self._live_urls.add(page.url)
+        harnesses = (one for one in config.plugins.values() if isinstance(one, HarnessPlugin))
+        return filled(html, self._fences, page.file, {h.config.path: h.embed for h in harnesses})
+
+    def embed(self, request: str, file: File) -> str:
+        url_of = urls_from(file, {path: page.file for path, page in self._pages.items()})
+        return resolve_links(to_html(embed(self._writer, request)), url_of)
 
     @event_priority(25)  # before the search plugin
     def on_page_context(self, context: Any, /, *, page: Page, config: Any, nav: Any) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import traceback
 from collections.abc import Callable, Mapping
 from functools import cache
 from pathlib import Path
@@ -44,7 +45,9 @@ class Writer:
     ) -> None:
         self.book = book
         self._export = export
-        self._environment = _environment(overrides)
+        self._overrides = overrides
+        # The team's templates may come and go between builds, so only our own are kept.
+        self._environment = _environment(overrides) if overrides else _own_environment()
         self._inserts: list[str] = []
         links = markup.Links(book, as_markdown=export)
         self._shared = {
@@ -69,9 +72,20 @@ class Writer:
         self._inserts = []
         try:
             text = self._environment.get_template(template).render({**self._shared, **context})
-        except jinja2.TemplateSyntaxError as error:
-            raise HarnessError(f"{error.filename}:{error.lineno}: {error.message}") from None
+        except Exception as error:
+            if place := self._override_at_fault(error):
+                raise HarnessError(f"{place}: {type(error).__name__}: {error}") from None
+            raise
         return Written(text, self._inserts)
+
+    def _override_at_fault(self, error: Exception) -> str | None:
+        """The last line of the team's own templates that ran. Jinja puts them in the traceback."""
+        places = [
+            f"{frame.f_code.co_filename}:{line}"
+            for frame, line in traceback.walk_tb(error.__traceback__)
+            if self._overrides and Path(frame.f_code.co_filename).is_relative_to(self._overrides)
+        ]
+        return places[-1] if places else None
 
     def _note(self, key: str) -> Safe:
         """What the team says in its settings of a block, a model or a config key."""
@@ -110,6 +124,10 @@ class Writer:
 
 
 @cache
+def _own_environment() -> jinja2.Environment:
+    return _environment(None)
+
+
 def _environment(overrides: Path | None) -> jinja2.Environment:
     ours = jinja2.FileSystemLoader(TEMPLATES)
     loaders: list[jinja2.BaseLoader] = [ours, jinja2.PrefixLoader({"default": ours})]
@@ -123,7 +141,7 @@ def _environment(overrides: Path | None) -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,
-        auto_reload=overrides is not None,
+        auto_reload=False,
         bytecode_cache=jinja2.FileSystemBytecodeCache(pattern="harness-%s.cache"),
     )
     filters: dict[str, Callable[..., Any]] = {

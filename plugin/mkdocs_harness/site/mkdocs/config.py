@@ -2,19 +2,39 @@
 
 from __future__ import annotations
 
+import posixpath
+import re
+from pathlib import Path
+
 from mkdocs.config import config_options as option
-from mkdocs.config.base import Config
+from mkdocs.config.base import Config, ValidationError
+
+from mkdocs_harness.files.location import locate
+from mkdocs_harness.opencode.layout import CONFIG_FILES, CONFIG_FOLDER, SHARED_SKILL_FOLDERS
+
+_HARNESS_MARKS = (CONFIG_FOLDER, *CONFIG_FILES, *SHARED_SKILL_FOLDERS)
+
+
+class SitePath(option.Type[str]):
+    """A folder of the site, with no slash at either end. The top is empty."""
+
+    def run_validation(self, value: object) -> str:
+        written = super().run_validation(value)
+        path = posixpath.normpath(written.replace("\\", "/").strip("/"))
+        if path.partition("/")[0] == ".." or re.search("[:?#]", path):
+            raise ValidationError(f"'{written}' is not a folder inside the site, as 'harness' is.")
+        return "" if path == "." else path
 
 
 class HarnessConfig(Config):
-    root = option.Type(str, default=".")
+    root = option.Optional(option.Type(str))
     """The folder where OpenCode would start, from `mkdocs.yml`."""
 
-    path = option.Type(str, default="harness")
+    path = SitePath(str, default="harness")
     """Where the handbook goes in the site. Empty puts it at the top."""
 
     title = option.Type(str, default="Harness")
-    """Its name in the navigation."""
+    """Its name in the navigation, unless the navigation gives it one."""
 
     base = option.Optional(option.Type(str))
     """A git revision to compare with. Adds `changes/`."""
@@ -26,4 +46,13 @@ class HarnessConfig(Config):
     """Also read files that git ignores."""
 
     templates = option.Optional(option.Dir(exists=True))
-    """A folder of templates that replace ours."""
+    """A folder of templates that replace ours, from `mkdocs.yml`."""
+
+    def root_folder(self) -> Path:
+        """By default, the nearest folder with a harness of its own, or else the project's top."""
+        here = Path(self.config_file_path or "mkdocs.yml").parent
+        if self.root is not None:
+            return here / self.root
+        top, prefix, _ = locate(here)
+        inner = (top / folder for folder in (Path(prefix), *Path(prefix).parents))
+        return next((one for one in inner if any((one / m).exists() for m in _HARNESS_MARKS)), top)

@@ -25,6 +25,11 @@ _ASSETS = Path(__file__).parent.parent / "assets"
 STYLESHEET = "assets/harness/handbook.css"
 SCRIPT = "assets/harness/handbook.js"
 
+_REDIRECT = (
+    '<!doctype html><html lang="en"><meta charset="utf-8"><title>Handbook</title>'
+    '<meta http-equiv="refresh" content="0; url={url}"><a href="{url}">Open the handbook</a></html>'
+)
+
 
 def add_pages(
     writer: Writer,
@@ -40,7 +45,8 @@ def add_pages(
     ours = {plan.path: _generated(config, posixpath.join(folder, plan.path)) for plan in plans}
     listing = _generated(config, posixpath.join(folder, "harness.json"))
     listing.content_string = page_list(writer.book, urls_from(listing, ours))
-    _refuse_clashes([*ours.values(), listing], files)
+    remedy = "Rename that file, or give the harness plugin another `path`."
+    _add([*ours.values(), listing], files, remedy)
 
     def render(plan: PagePlan) -> Rendered:
         url_of = urls_from(ours[plan.path], ours)
@@ -53,8 +59,6 @@ def add_pages(
         for plan, result in zip(plans, results, strict=True)
     }
     _report_dead_links(pages)
-    for file in (*ours.values(), listing):
-        files.append(file)
     return pages
 
 
@@ -65,14 +69,23 @@ def urls_from(here: File, ours: Mapping[str, File]) -> Callable[[str], str]:
 
 
 def add_assets(files: Files, config: MkDocsConfig) -> None:
-    if STYLESHEET in files.src_uris:  # another harness of this site brought them
-        return
-    files.append(File.generated(config, STYLESHEET, content=_bundle("*.css")))
-    files.append(File.generated(config, SCRIPT, content=_bundle("*.js")))
-    for path in sorted(_ASSETS.glob("vendor/*")):
-        files.append(
+    if (present := files.get_file_from_path(SCRIPT)) and present.generated_by:
+        return  # another harness of this site brought them
+    assets = [
+        File.generated(config, STYLESHEET, content=_bundle("*.css")),
+        File.generated(config, SCRIPT, content=_bundle("*.js")),
+        *(
             File.generated(config, f"assets/harness/vendor/{path.name}", abs_src_path=str(path))
-        )
+            for path in sorted(_ASSETS.glob("vendor/*"))
+        ),
+    ]
+    _add(assets, files, "Rename that file.")
+
+
+def add_front_door(home: File, files: Files, config: MkDocsConfig) -> None:
+    """A site with no home page leads to the handbook's. Any page made later overwrites this."""
+    if not any(file.dest_uri == "index.html" for file in files):
+        files.append(File.generated(config, "index.html", content=_REDIRECT.format(url=home.url)))
 
 
 @cache
@@ -94,14 +107,24 @@ def _relative(url: str, folder: str) -> str:
     return "../" * len(up) + "/".join(down) or "./"
 
 
-def _refuse_clashes(ours: list[File], files: Files) -> None:
+def _add(ours: list[File], files: Files, remedy: str) -> None:
+    """Refuses to replace a file, also one whose name differs only in case."""
     theirs = {file.dest_uri.casefold(): file for file in files}
     for file in ours:
-        if clash := theirs.get(file.dest_uri.casefold()):
+        clash = theirs.get(file.dest_uri.casefold())
+        if clash and isinstance(clash.page, HandbookPage):
             raise HarnessError(
-                f"{clash.src_uri} and the handbook would both write {file.dest_uri}. "
-                "Rename that file, or give the harness plugin another `path`."
+                f"Two handbooks would write {file.dest_uri}. Give each harness its own `path`."
             )
+        if clash and not _is_front_door(clash):
+            raise HarnessError(
+                f"{clash.src_uri} and the handbook would both write {file.dest_uri}. {remedy}"
+            )
+        files.append(file)
+
+
+def _is_front_door(file: File) -> bool:
+    return file.src_uri == "index.html" and file.generated_by is not None
 
 
 def _report_dead_links(pages: Mapping[str, HandbookPage]) -> None:

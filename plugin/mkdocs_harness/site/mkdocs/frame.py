@@ -11,12 +11,14 @@ from typing import Any
 
 from mkdocs.structure.toc import AnchorLink, TableOfContents
 from mkdocs.utils import normalize_url
+from mkdocs.utils.templates import TemplateContext
 
 from mkdocs_harness.site.mkdocs.page import HandbookPage
 
 Context = Mapping[str, Any]
 Render = Callable[[Context], str]
 
+_MKDOCS_CONTEXT = set(TemplateContext.__annotations__)
 _GAP = re.compile("/?\0([a-z]+)\0")
 _CONTENTS = re.compile(r'<nav class="md-nav md-nav--secondary".*?</nav>', re.DOTALL)
 _ACTIVE_ENTRY = (
@@ -39,7 +41,7 @@ class Frames:
         page = context.get("page")
         if not (isinstance(page, HandbookPage) and page.block and _entries(page)):
             return by_theme(context)
-        others_data = repr({key: value for key, value in page.meta.items() if key != "title"})
+        others_data = repr([_but(page.meta, {"title"}), _but(context, _MKDOCS_CONTEXT)])
         key = (id(page.parent), bool(page.previous_page), bool(page.next_page), others_data)
         if key not in self._frames:
             frame = _Frame(by_theme, context, page)
@@ -82,6 +84,10 @@ class _Frame:
         }
         html = self._html.replace(_entry(listed_url, title), active, 1)
         return _GAP.sub(lambda gap: values[gap[1]], html)
+
+
+def _but(values: Context, known: set[str]) -> Context:
+    return {key: value for key, value in values.items() if key not in known}
 
 
 def _stand_in(page: HandbookPage) -> Any:

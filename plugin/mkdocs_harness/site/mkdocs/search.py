@@ -25,6 +25,13 @@ def add_to_search(page: HandbookPage, config: MkDocsConfig) -> None:
             index.create_entry_for_section(section, (), page.url, page)
 
 
+def forget_in_search(urls: set[str], config: MkDocsConfig) -> None:
+    """Under `--dirty`, Material keeps its last index and replaces just one page's entries."""
+    last: Any = getattr(config.plugins.get("material/search"), "search_index_prev", None)
+    if last is not None:
+        last.entries = [one for one in last.entries if one["location"].split("#")[0] not in urls]
+
+
 def use_scanning_search(files: Files) -> None:
     """Material's worker indexes every word on each visit, which takes seconds on a large harness.
 
