@@ -54,6 +54,10 @@ class Site:
         paths = sorted(self.folder.rglob("*.html"))
         return [Document(path) for path in paths if path.name != "404.html"]
 
+    @property
+    def search(self):
+        return json.loads((self.folder / "search/search_index.json").read_text("utf-8"))["docs"]
+
     def files(self):
         paths = sorted(path for path in self.folder.rglob("*") if path.is_file())
         return {path.relative_to(self.folder).as_posix(): path.read_bytes() for path in paths}

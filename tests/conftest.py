@@ -1,5 +1,6 @@
 """Fixtures that turn a dict of files into a project, so that a test reads as a small harness."""
 
+import contextlib
 import itertools
 from pathlib import Path
 
@@ -68,6 +69,22 @@ def site(project, cli):
         return Site(root.parent / "out")
 
     return build
+
+
+@pytest.fixture
+def team_site(project):
+    """Build a team's own site with `--strict`, given its files and the keys of its mkdocs.yml."""
+    from mkdocs.commands.build import build
+    from mkdocs.config import load_config
+
+    def make(files, *, strict=True, **config):
+        config = {"site_name": "Team", "theme": "material", "plugins": ["harness"], **config}
+        root = project({"mkdocs.yml": config, ".gitignore": "site", **files}, commit=True)
+        with contextlib.chdir(root):  # where some plugins look for things
+            build(load_config("mkdocs.yml", strict=strict))
+        return Site(root / "site")
+
+    return make
 
 
 @pytest.fixture
