@@ -30,7 +30,8 @@ def _notes_as_block(block: Block, source: Source) -> Finding:
     offer = "people, and other agents, can give work to" if is_agent else "people are offered"
     return Finding(
         subject=f"{block.kind}/{block.name}",
-        message=f"Every `.md` file in that folder counts, so `{source.path}` is {what}, which {offer}.",
+        message=f"Every `.md` file in that folder counts, so `{source.path}` is {what}, "
+        f"which {offer}.",
         fix=f"Move it out of the {block.kind}s folder, or give it another ending, such as `.txt`.",
         evidence=(Evidence(source),),
         blocks=(block.key,),

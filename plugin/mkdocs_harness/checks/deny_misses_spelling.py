@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from mkdocs_harness.analysis import Analysis
-from mkdocs_harness.analysis.abilities import verdict, visible_agents
+from mkdocs_harness.analysis.abilities import ability, verdict, visible_agents
 from mkdocs_harness.analysis.acts import READ_ENV
 from mkdocs_harness.analysis.ways_round import WayRound, own_ways
 from mkdocs_harness.analysis.wording import as_written, phrase
@@ -55,15 +55,22 @@ def _finding(analysis: Analysis, way: WayRound, calls: list[Call]) -> Finding:
         subject=layer.subject(deny),
         message=f"`{as_written(deny)}` {layer.where} does not stop an agent that wants to {act}: "
         f"`{way.agent.name}` can run {quoted(lines, 3)} without asking.",
-        fix=("End the `bash` rules with these denies. " if can_list else "")
-        + 'A deny-list only stops slips: to be sure, start `bash` with `"*": "ask"` and allow '
-        "what is needed.",
+        fix=" ".join(_advice(analysis, way, can_list)),
         evidence=(*place_of(deny), *place_of(way.rule, "lets them through")),
         blocks=layer.blocks,
         paste=_more_denies(deny, lines) if can_list else None,
         severity=None if is_ordinary else "note",
         cause=as_written(deny),
     )
+
+
+def _advice(analysis: Analysis, way: WayRound, can_list: bool) -> Iterator[str]:
+    if can_list:
+        yield "End the `bash` rules with these denies."
+    if ability(analysis, way.agent, "bash").general == "allow":
+        yield 'A deny-list only stops slips: to be sure, start `bash` with `"*": "ask"`.'
+    else:
+        yield "To be sure, narrow the rule that lets them through."
 
 
 def _is_same_command(stopped: Call, other: Call) -> bool:

@@ -98,7 +98,7 @@ def _misses_the_top(analysis: Analysis, layer: Layer, rule: Permission) -> Itera
             subject=layer.subject(rule),
             message=f"`{as_written(rule)}` {layer.where} needs a slash, so it misses the top "
             f"folder: `{agent.name}` can {phrase(call)}{' after asking' * (action == 'ask')}.",
-            fix=f'Add `"{meant}": "deny"` beside it.',
+            fix=f'Write the rule again with no `**/` before it, as in `"{meant}": "deny"`.',
             evidence=place_of(rule),
             blocks=layer.blocks,
             severity=None if is_real else "note",

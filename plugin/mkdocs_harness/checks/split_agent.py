@@ -49,8 +49,8 @@ def _may_stand_apart(entry: Agent, file: Agent) -> bool:
 def _lost_its_file(entry: Agent, path: str) -> Finding:
     return Finding(
         subject=f"agent/{entry.name}: {path}",
-        message=f"`{entry.name}` has no prompt: there is no `{path}` to merge with its entry in the "
-        "config. If that file was renamed, it is now an agent without the entry's restrictions.",
+        message=f"`{entry.name}` has no prompt: there is no `{path}` to merge with its entry "
+        "in the config. If that file was renamed, it is now an agent without the entry's limits.",
         fix="Give the file and the entry one name, or remove the entry.",
         evidence=tuple(map(Evidence, entry.sources)),
         blocks=(entry.key,),
