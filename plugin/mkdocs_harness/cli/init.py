@@ -1,0 +1,61 @@
+"""`mkdocs-harness init`."""
+
+from __future__ import annotations
+
+import shlex
+from pathlib import Path
+from typing import get_args
+
+import click
+
+from mkdocs_harness.cli import options
+from mkdocs_harness.files.location import locate, require_folder
+from mkdocs_harness.scaffold.github import Deploy, plan_workflow
+from mkdocs_harness.scaffold.plan import Plan, shown
+from mkdocs_harness.scaffold.site import plan_site
+from mkdocs_harness.scaffold.source import FORMS
+from mkdocs_harness.text.escape import terminal
+
+
+@click.command("init")
+@options.directory
+@click.option(
+    "--ci",
+    type=click.Choice(["github"]),
+    help="Also write a workflow that previews pull requests and publishes to Pages.",
+)
+@click.option(
+    "--source",
+    metavar="SOURCE",
+    help=f"Where the workflow gets mkdocs-harness: {FORMS}. Default: where you got it.",
+)
+@click.option(
+    "--deploy",
+    type=click.Choice(get_args(Deploy)),
+    help="When the workflow publishes. safe: only if the repository is public or its Pages site "
+    "is private. Default: safe, or never if another workflow deploys to Pages.",
+)
+def command(root: Path, ci: str | None, source: str | None, deploy: Deploy | None) -> None:
+    """Add the handbook of the harness in DIR to its MkDocs site, or make a site for it.
+
+    An existing mkdocs.yml gains the plugin, and keeps its comments. No file is replaced.
+    """
+    if not ci and (source is not None or deploy):
+        raise click.UsageError("--source and --deploy are about the workflow. Add --ci github.")
+    require_folder(root)
+    plan = Plan()
+    site = plan_site(plan, root.resolve())
+    if ci:
+        plan_workflow(plan, site, locate(root).top, source, deploy)
+    plan.carry_out()
+    steps = [*plan.next_steps, *_commit_step(plan, root)]
+    for line in (*plan.summary, "", "Next:", *(f"  - {step}" for step in steps)):
+        click.echo(terminal(line))
+
+
+def _commit_step(plan: Plan, root: Path) -> list[str]:
+    paths = [write.path for write in plan.writes]
+    if not (paths and locate(root).in_git):
+        return []
+    force = "" if all(locate(path).in_git for path in paths) else " --force"  # git ignores one
+    return [f"Commit the files: git add{force} {shlex.join(map(shown, paths))}"]
