@@ -112,6 +112,7 @@ def _firm_sentences(content: str) -> dict[tuple[str, ...], tuple[int, str]]:
         for match in _FIRM.finditer(passage.text):
             line += passage.text.count("\n", counted, match.start())
             counted = match.start()
-            sentence = passage.sentence_around(*match.span())
+            # From within the word: a sentence is known to begin by its first letter.
+            sentence = passage.sentence_around(match.start() + 1, match.end())
             found.setdefault(tuple(_WORD.findall(sentence.lower())), (line, sentence))
     return found

@@ -66,7 +66,7 @@ def _new_acts(before: Side, after: Side, old: Agent, new: Agent) -> Iterator[Cha
             by_helper.setdefault(detour.to.agent, []).append(act.phrase)
     for helper, acts in by_helper.items():
         wording = f"{WHO} can now have {quoted(helper.name)} {listed(acts)}."
-        why = Detail("A subagent runs on its own rules, not on its parent's", helper.source)
+        why = Detail(f"{quoted(helper.name)} runs on its own rules", helper.source)
         yield Change(subject_of(new), "changed", "high", wording, (why,), cause="detour")
 
 

@@ -73,6 +73,11 @@ class Item(NamedTuple):
     risk: Risk
     statements: tuple[Statement, ...]  # the first is its headline
 
+    @property
+    def tag(self) -> str:
+        """Its effect, unless the headline's own verb says that."""
+        return self.effect if self.effect in ("widened", "narrowed", "unproven") else ""
+
 
 def label(subject: Subject) -> str:
     if subject.kind == "command":

@@ -108,21 +108,25 @@ def _fold(summary: str, lines: Iterable[str]) -> str:
 def _item(item: Item, url: SourceUrl) -> str:
     """Its headline and the line that did it, with the rest folded."""
     first, *others = item.statements
-    lines = [f"- **{item.effect.capitalize()}:** {sentence(first.sentence)}"]
-    lines += [f"  - {_detail(detail, url)}" for detail in first.details[:_DETAILS_IN_VIEW]]
-    folded = list(_backing(first, _DETAILS_IN_VIEW, url))
+    tag = item.tag and f"**{item.tag.capitalize()}:** "
+    headline = f"- {tag}{sentence(first.sentence)}"
+    nested = []
+    for detail in first.details[:_DETAILS_IN_VIEW]:
+        if detail.text:
+            nested.append(f"- {_detail(detail, url)}")
+        else:
+            headline += f" {_detail(detail, url)}"
+    rest = list(_backing(first, _DETAILS_IN_VIEW, url))
     for statement in others[:_MOST_NAMES]:
-        folded.append(f"- {sentence(statement.sentence)}")
-        folded += [f"  {line}" for line in _backing(statement, 0, url)]
-    kept = _fitting(folded, _ROOM_FOR_ITEM)
-    if len(kept) < len(folded) or others[_MOST_NAMES:]:
+        rest.append(f"- {sentence(statement.sentence)}")
+        rest += [f"  {line}" for line in _backing(statement, 0, url)]
+    kept = _fitting(rest, _ROOM_FOR_ITEM)
+    if len(kept) < len(rest) or others[_MOST_NAMES:]:
         kept.append("- and more")
-    if len(kept) <= _DETAILS_IN_VIEW and first.names_its_subjects:
-        return "\n".join([*lines, *(f"  {line}" for line in kept)])
-    summary = f"{len(others):,} more like it" if others else "Which ones"
-    return "\n".join(
-        [*lines, *(f"  {line}".rstrip() for line in _fold(summary, kept).split("\n")), ""]
-    )
+    if len(kept) > _DETAILS_IN_VIEW or not first.names_its_subjects:
+        summary = f"Details, and {len(others):,} more like it" if others else "Details"
+        kept = [*_fold(summary, kept).split("\n"), ""]
+    return "\n".join([headline, *(f"  {line}".rstrip() for line in (*nested, *kept))])
 
 
 def _backing(statement: Statement, skipped: int, url: SourceUrl) -> Iterator[str]:

@@ -14,7 +14,14 @@ from mkdocs_harness.text.escape import terminal
 from mkdocs_harness.text.words import listed
 
 _COLOURS = {"high": "red", "medium": "yellow", "low": "blue"}
-_MARGIN = " " * 8
+_SIGNS = {
+    "widened": "!",
+    "unproven": "?",
+    "added": "+",
+    "removed": "-",
+    "narrowed": "<",
+    "changed": "~",
+}
 _SHOWN = 8  # statements of an item, and details of a statement
 _NAMES_SHOWN = 15
 
@@ -42,19 +49,21 @@ def _heading(title: str) -> str:
 
 
 def _item(item: Item, limit: int | None, width: int) -> Iterator[str]:
-    effect = style(f"{item.effect + ':':9}", fg=_COLOURS[item.risk], bold=True)
-    shown = item.statements[:limit]
-    lines = [line for statement in shown for line in _statement(statement, limit, width)]
-    yield f"{effect} {lines[0].lstrip()}"
-    yield from (_MARGIN + line for line in [*lines[1:], *_more(len(item.statements) - len(shown))])
+    first, *others = item.statements[:limit]
+    sign = style(_SIGNS[item.effect], fg=_COLOURS[item.risk], bold=True)
+    tag = item.tag and f"{item.tag.capitalize()}: "
+    yield f"{sign} {paragraph(tag + first.sentence, width).lstrip()}"
+    yield from _backing(first, limit, width)
+    for statement in others:
+        yield paragraph(statement.sentence, width)
+        yield from _backing(statement, limit, width)
+    yield from _more(len(item.statements) - len(others) - 1)
 
 
-def _statement(statement: Statement, limit: int | None, width: int) -> Iterator[str]:
-    width = min(width, 100) - len(_MARGIN)
-    yield from paragraph(statement.sentence, width).split("\n")
+def _backing(statement: Statement, limit: int | None, width: int) -> Iterator[str]:
     if not statement.names_its_subjects:
         names = listed(map(label, statement.subjects), _NAMES_SHOWN if limit else 0)
-        yield from (f"  {line}" for line in paragraph(names, width - 2).split("\n"))
+        yield from (f"  {line}" for line in paragraph(names, min(width, 100) - 2).split("\n"))
     shown = statement.details[:limit]
     yield from (f"    {_detail(detail)}" for detail in shown)
     yield from _more(len(statement.details) - len(shown))
