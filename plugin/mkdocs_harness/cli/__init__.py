@@ -9,7 +9,7 @@ from typing import Any, cast
 
 import click
 
-from mkdocs_harness.errors import HarnessError
+from mkdocs_harness.cli.endings import plain_endings
 
 COMMANDS = {
     "serve": "Serve the handbook, and reload it on each edit.",
@@ -22,10 +22,6 @@ COMMANDS = {
     "export": "Write the handbook as Markdown files.",
     "init": "Add the handbook to a MkDocs site, or make one.",
 }
-
-
-class CouldNotRun(click.ClickException):
-    exit_code = 2
 
 
 class LazyCommands(click.Group):
@@ -43,12 +39,8 @@ class LazyCommands(click.Group):
             formatter.write_dl(list(COMMANDS.items()))
 
     def invoke(self, ctx: click.Context) -> Any:
-        try:
+        with plain_endings():
             return super().invoke(ctx)
-        except HarnessError as error:
-            from mkdocs_harness.text.escape import terminal
-
-            raise CouldNotRun(terminal(str(error))) from None
 
 
 @click.group(cls=LazyCommands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -44,10 +44,11 @@ def command(
 ) -> None:
     """Write the handbook of the harness in DIR as a static site. No mkdocs.yml is needed."""
     show_log()
-    with config_file(
-        root, base=base, public=public, include_ignored=include_ignored, flat=flat
-    ) as path:
-        config = load_config(path, site_dir=str(out.resolve()), strict=strict)
-        with own_folder(out, root):
-            build(config)
+    with (
+        config_file(
+            root, base=base, public=public, include_ignored=include_ignored, flat=flat
+        ) as path,
+        own_folder(out, root),
+    ):
+        build(load_config(path, site_dir=str(out.resolve()), strict=strict))
     click.echo(f"Wrote the handbook to {out / 'index.html'}", err=True)

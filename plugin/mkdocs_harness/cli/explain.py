@@ -19,9 +19,9 @@ from mkdocs_harness.text.words import listed, nearest
 
 
 @click.command("explain", cls=TakesAnyInput)
-@click.argument("name", metavar="AGENT")
-@click.argument("tool")
-@click.argument("text", metavar="INPUT", required=False)
+@click.argument("name", metavar="AGENT", callback=options.as_utf8)
+@click.argument("tool", callback=options.as_utf8)
+@click.argument("text", metavar="INPUT", required=False, callback=options.as_utf8)
 @options.root
 @options.as_json
 @options.include_ignored
@@ -41,7 +41,7 @@ def command(
     """
     call = typed_call(tool, text)
     tree = WorkingTree(root, include_ignored)
-    harness = load_harness(tree, allow_empty=True)
+    harness = load_harness(tree, allow_empty=True, nested=False)
     agent = _agent(harness, name)
     verdict = decide_for(harness, agent, call, this_machine(tree))
     show = verdict_json if as_json else verdict_text

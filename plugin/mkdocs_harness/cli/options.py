@@ -6,6 +6,14 @@ from pathlib import Path
 
 import click
 
+from mkdocs_harness.files.disk import spelled
+
+
+def as_utf8(_context: click.Context, _parameter: click.Parameter, word: str | None) -> str | None:
+    """A word that is compared with the harness's text, which is UTF-8 whatever the locale."""
+    return word and spelled(word)
+
+
 directory = click.argument("root", metavar="[DIR]", default=".", type=click.Path(path_type=Path))
 root = click.option(
     "--root",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ipaddress
 from pathlib import Path
 
 import click
@@ -30,6 +31,7 @@ def command(
     root: Path, address: str, base: str | None, public: bool, include_ignored: bool
 ) -> None:
     """Serve the handbook of the harness in DIR, and reload it on each edit. Ctrl-C stops it."""
+    _require_address(address)
     show_log()
     with config_file(root, base=base, public=public, include_ignored=include_ignored) as path:
         try:
@@ -38,3 +40,18 @@ def command(
             raise HarnessError(
                 f"Cannot listen on {address}: {error.strerror}. Name another address with -a."
             ) from None
+
+
+def _require_address(address: str) -> None:
+    host, _, port = address.rpartition(":")
+    try:
+        if host != "localhost":
+            ipaddress.ip_address(host.strip("[]"))
+        is_sound = 0 <= int(port) < 2**16
+    except ValueError:
+        is_sound = False
+    if not is_sound:
+        raise HarnessError(
+            f"`{address}` is not an address to listen on. "
+            "Give -a an IP address or localhost, and a port, such as 127.0.0.1:8001."
+        )

@@ -17,8 +17,8 @@ from mkdocs_harness.opencode.load import load_harness
 
 
 @click.command("who-can", cls=TakesAnyInput)
-@click.argument("tool")
-@click.argument("text", metavar="INPUT", required=False)
+@click.argument("tool", callback=options.as_utf8)
+@click.argument("text", metavar="INPUT", required=False, callback=options.as_utf8)
 @options.root
 @options.as_json
 @options.include_ignored
@@ -35,7 +35,7 @@ def command(tool: str, text: str | None, root: Path, as_json: bool, include_igno
     """
     call = typed_call(tool, text)
     tree = WorkingTree(root, include_ignored)
-    harness = load_harness(tree)
+    harness = load_harness(tree, nested=False)
     answers = who_can(Analysis(harness, machine=this_machine(tree)), call)
     show = answers_json if as_json else answers_text
     click.echo(show(call, answers, common_caveats(harness, call)))

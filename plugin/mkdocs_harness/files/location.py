@@ -31,7 +31,8 @@ def locate(root: Path) -> Location:
 
 def require_folder(root: Path) -> None:
     if not os.path.isdir(root):  # noqa: PTH112 (Path.is_dir raises where it may not look)
-        raise HarnessError(f"{root} is not a folder. Give the folder where OpenCode would start.")
+        name = disk.spelled(str(root))
+        raise HarnessError(f"{name} is not a folder. Give the folder where OpenCode would start.")
 
 
 def _stands_alone(top: Path, folder: str) -> bool:

@@ -68,7 +68,7 @@ def rule_json(rule: Permission | None) -> dict[str, Any] | None:
         "pattern": mask(rule.pattern),
         "action": rule.action,
         "origin": rule.origin,
-        "path": rule.source.path if rule.source else None,
+        "path": mask(rule.source.path) if rule.source else None,
         "line": rule.source.line if rule.source else None,
         "overrode": [rule_json(earlier) for earlier in rule.overrode],
     }

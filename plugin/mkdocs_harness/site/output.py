@@ -9,17 +9,22 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from mkdocs_harness.errors import HarnessError
-
-MANIFEST = ".mkdocs-harness"
+from mkdocs_harness.files.worktree import WorkingTree
+from mkdocs_harness.opencode.documents import BARE_FOLDERS
+from mkdocs_harness.opencode.layout import find_layout
+from mkdocs_harness.settings import MANIFEST
 
 # Never written or removed by us, and at home in a folder that gets published.
 _LEFT_ALONE = {MANIFEST, ".git", ".gitignore", ".gitkeep", ".nojekyll"}
+_HARNESS_FOLDERS = {".opencode", ".claude", ".agents", ".git"}
 
 
 @contextmanager
 def own_folder(out: Path, root: Path) -> Iterator[None]:
     """Refuse a folder that holds anything but our own output, and record what this run wrote."""
-    _refuse_harness(out.resolve(), root.resolve())
+    if os.path.lexists(out) and not os.path.isdir(out):  # noqa: PTH112 (never raises)
+        raise HarnessError(f"{out} is not a folder. Name one with -o.")
+    _refuse_harness(Path(os.path.realpath(out)), root.resolve())
     try:
         _refuse_others_files(out)
         try:
@@ -35,7 +40,7 @@ def own_folder(out: Path, root: Path) -> Iterator[None]:
 def files_in(out: Path) -> list[str]:
     """Each file and link below a folder, but for those that are left alone."""
     found = []
-    folders = [""] if out.exists() else []
+    folders = [""] if out.is_dir() else []
     while folders:
         folder = folders.pop()
         with os.scandir(out / folder) as entries:
@@ -51,7 +56,8 @@ def files_in(out: Path) -> list[str]:
 
 def _refuse_harness(out: Path, root: Path) -> None:
     inside = out.relative_to(root).parts if out.is_relative_to(root) else ()
-    if root.is_relative_to(out) or {".opencode", ".claude", ".agents", ".git"} & set(inside):
+    is_read = bool(inside) and inside[0] in BARE_FOLDERS and find_layout(WorkingTree(root)).is_bare
+    if is_read or root.is_relative_to(out) or _HARNESS_FOLDERS & set(inside):
         raise HarnessError(f"{out} is part of the harness. Name another folder with -o.")
 
 

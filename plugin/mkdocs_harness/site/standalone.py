@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import logging
 import tempfile
 from collections.abc import Iterator
@@ -10,9 +9,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import yaml
 from mkdocs.exceptions import Abort
 
 from mkdocs_harness.errors import HarnessError
+from mkdocs_harness.files.disk import spelled
+from mkdocs_harness.files.location import require_folder
 from mkdocs_harness.text import escape
 
 
@@ -38,12 +40,13 @@ THEME = {
 
 
 def site_name(root: Path) -> str:
-    return f"{root.resolve().name} handbook"
+    return f"{spelled(root.resolve().name)} handbook"
 
 
 @contextmanager
 def config_file(root: Path, *, public: bool, flat: bool = False, **options: Any) -> Iterator[str]:
     """A temporary `mkdocs.yml` for one harness, with MkDocs's log and aborts turned into ours."""
+    require_folder(root)
     options.update(root=str(root.resolve()), path="", audience="public" if public else "team")
     config = {
         "site_name": escape.html(site_name(root)),
@@ -60,7 +63,7 @@ def config_file(root: Path, *, public: bool, flat: bool = False, **options: Any)
         with tempfile.TemporaryDirectory(prefix="mkdocs-harness-") as folder:
             Path(folder, "docs").mkdir()
             path = Path(folder, "mkdocs.yml")
-            path.write_text(json.dumps(config, ensure_ascii=False), "utf-8")
+            path.write_text(yaml.safe_dump(config, sort_keys=False), "utf-8")
             yield str(path)
     except Abort:
         if errors.last:

@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import os
 import pickle
+import signal
 import sys
 import threading
+import weakref
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import TypeVar, cast
 
@@ -45,11 +48,20 @@ def in_background(work: Callable[[], R]) -> Callable[[], R]:
     def wait() -> R:
         with results:
             answer = results.read()
+        stop.detach()
         if child < 0 or os.waitpid(child, 0)[1]:
             return work()  # here, so that whatever went wrong is raised where it can be seen
         return cast("R", pickle.loads(answer))
 
+    stop = weakref.finalize(wait, _stop, child)  # for when nobody waits, as after Ctrl-C
     return wait
+
+
+def _stop(child: int) -> None:
+    if child > 0:
+        with suppress(OSError):
+            os.kill(child, signal.SIGKILL)
+            os.waitpid(child, 0)
 
 
 def shared_map(function: Callable[[T], R], items: Sequence[T]) -> list[R]:

@@ -22,6 +22,7 @@ from mkdocs_harness.site import markup
 from mkdocs_harness.site.diagrams.diagram import Diagram, written_diagram
 from mkdocs_harness.site.handbook import Handbook, PagePlan
 from mkdocs_harness.site.markup import Safe
+from mkdocs_harness.site.template_cache import template_cache
 from mkdocs_harness.text import escape, words
 
 TEMPLATES = Path(__file__).parent / "templates"
@@ -115,7 +116,7 @@ class Writer:
 
     def _fence(self, text: str, language: str = "") -> Safe:
         if self._export:
-            return self._insert(escape.fence(text, language))
+            return self._insert(escape.code_block(text, language))
         return self._insert(highlight(escape.printable(text), language))
 
     def _insert(self, finished: str) -> Safe:
@@ -142,7 +143,7 @@ def _environment(overrides: Path | None) -> jinja2.Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
         auto_reload=False,
-        bytecode_cache=jinja2.FileSystemBytecodeCache(pattern="harness-%s.cache"),
+        bytecode_cache=template_cache("harness"),
     )
     filters: dict[str, Callable[..., Any]] = {
         "safe": Safe,

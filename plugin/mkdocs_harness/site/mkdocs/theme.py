@@ -10,6 +10,7 @@ import jinja2
 from mkdocs.config.defaults import MkDocsConfig
 
 from mkdocs_harness.site.mkdocs.frame import Frames
+from mkdocs_harness.site.template_cache import template_cache
 
 
 def speed_up_theme(config: MkDocsConfig) -> None:
@@ -22,7 +23,7 @@ def speed_up_theme(config: MkDocsConfig) -> None:
         environment = plain_environment()
         if type(environment.loader) is jinja2.FileSystemLoader:
             environment.loader = _Loader(theme.dirs)
-        environment.bytecode_cache = jinja2.FileSystemBytecodeCache(pattern=f"{plugins}-%s.cache")
+        environment.bytecode_cache = template_cache(plugins)
         # A team's own templates may depend on a page in ways that no trial would show.
         if theme.name == "material" and not theme.custom_dir:
             environment.template_class = _framing_template(Frames())

@@ -7,7 +7,7 @@ from functools import partial
 
 from mkdocs_harness.analysis.commands import runner
 from mkdocs_harness.analysis.lifecycle import Flow, Party, lifecycle, phases
-from mkdocs_harness.analysis.literate import is_literate, literate, script_plugins
+from mkdocs_harness.analysis.literate import literate, script_plugins
 from mkdocs_harness.analysis.skills import skill_kind
 from mkdocs_harness.model import Agent, Block, Command, Skill
 from mkdocs_harness.site.diagrams.lifecycle import flow_diagrams, phases_diagram
@@ -39,7 +39,7 @@ def overview(book: Handbook) -> Context:
         "phases_picture": phases_diagram(book, ordered),
         "by_agent": [phase for phase in groups if phase.basis == "agent"],
         "runner": partial(runner, analysis),
-        "scripts": [c for phase in groups for c in phase.commands if is_literate(c)],
+        "scripts": [c for phase in groups for c in phase.commands if literate(analysis, c)],
         "workflows": [s for s in skills if skill_kind(analysis, s).kind == "workflow"],
         "subagents": [a for a in agents if a.mode.value == "subagent" and not a.hidden],
         "primaries": [a for a in agents if a.mode.value != "subagent" and not a.hidden],
