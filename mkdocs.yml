@@ -38,6 +38,7 @@ validation:
 nav:
   - Manual:
       - index.md
+      - github.md
       - modelled.md
       - architecture.md
   - Reference:
