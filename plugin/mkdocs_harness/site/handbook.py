@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 
 from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.abilities import visible_agents
+from mkdocs_harness.analysis.hiding import is_unpublished
 from mkdocs_harness.analysis.links import blocks, kind_of
 from mkdocs_harness.changes.diff import Diff
 from mkdocs_harness.model import Agent, Block, Harness, Key, Kind, Problem, Source
-from mkdocs_harness.opencode.wildcard import matches
 from mkdocs_harness.site.addresses import FOLDERS, page_paths, pending_link
 
 # Sections that are nothing but findings or prompt text.
@@ -60,7 +60,8 @@ class Handbook:
         """A link to a block's page or to a page's path; None when there is no such page."""
         if isinstance(target, str):
             section = target.partition("/")[0].removesuffix(".md")
-            return pending_link(target, anchor) if self.shows(section) else None
+            exists = self.shows(section) and section not in self._emptied
+            return pending_link(target, anchor) if exists else None
         path = self.paths.get(target if isinstance(target, Key) else target.key)
         return pending_link(path, anchor) if path else None
 
@@ -77,7 +78,7 @@ class Handbook:
         for block in blocks(analysis).values():
             kind = kind_of(analysis, block)
             internal = isinstance(block, Agent) and block not in visible and not block.source
-            hidden = any(matches(one, f"{kind}/{block.name}") for one in analysis.settings.hide)
+            hidden = is_unpublished(analysis, block)
             if self.shows(FOLDERS[kind]) and not hidden and not internal:
                 shown[block] = kind
         return shown
@@ -89,6 +90,12 @@ class Handbook:
     @cached_property
     def paths(self) -> dict[Key, str]:
         return page_paths(self.kinds)
+
+    @cached_property
+    def _emptied(self) -> set[str]:
+        """The folders of the kinds whose every block is hidden."""
+        kinds = {kind_of(self.analysis, block) for block in blocks(self.analysis).values()}
+        return {FOLDERS[kind] for kind in kinds if not self.blocks_of(kind)}
 
     @cached_property
     def _by_kind(self) -> dict[Kind, list[Block]]:

@@ -11,6 +11,7 @@ from mkdocs_harness.analysis.guide import (
     code_starters,
     permission_starter,
     questions,
+    skill_starters,
     text_starters,
 )
 from mkdocs_harness.analysis.guide.costs import cost
@@ -18,13 +19,14 @@ from mkdocs_harness.analysis.guide.edits import Starter
 from mkdocs_harness.analysis.guide.examples import example_denies, examples
 from mkdocs_harness.analysis.guide.questions import START, Answer, answers_below
 from mkdocs_harness.model import Block, Permission
+from mkdocs_harness.opencode.paths import stem
 
 _STARTERS: dict[Answer, Callable[[Analysis], Starter]] = {
     questions.RULE: text_starters.rule,
     questions.INSTRUCTIONS: text_starters.instructions,
     questions.PROMPT: text_starters.prompt,
-    questions.WORKFLOW: text_starters.workflow_skill,
-    questions.KNOWLEDGE: text_starters.reference_skill,
+    questions.WORKFLOW: skill_starters.workflow_skill,
+    questions.KNOWLEDGE: skill_starters.reference_skill,
     questions.REFERENCE: text_starters.reference,
     questions.COMMAND: agent_starters.command,
     questions.AGENT: agent_starters.read_only_agent,
@@ -46,6 +48,14 @@ class Advice(NamedTuple):
     @property
     def path(self) -> str:
         return self.starter.edits[0].path
+
+    @property
+    def place(self) -> str:
+        """The path of any such block, where each has a file of its own."""
+        if self.answer.kind == "instructions" or self.starter.edits[0].language == "json":
+            return self.path
+        before, name, after = self.path.rpartition(self.starter.name or stem(self.path))
+        return f"{before}<name>{after}" if name else self.path
 
 
 @derived

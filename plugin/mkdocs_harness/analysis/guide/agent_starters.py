@@ -19,11 +19,13 @@ from mkdocs_harness.analysis.guide.edits import (
     markdown_file,
 )
 from mkdocs_harness.analysis.models import model_uses
+from mkdocs_harness.analysis.patterns import Shape, in_effect
 from mkdocs_harness.model import Agent, Block, Call, Harness
 from mkdocs_harness.opencode.builtins import DEFAULT_PERMISSIONS
 from mkdocs_harness.opencode.layout import AGENT_FOLDERS, COMMAND_FOLDERS
 
 _READING_TOOLS = ("read", "glob", "grep")
+_READER = "You answer questions about this code. Give the file and line for each claim.\n"
 
 
 def command(analysis: Analysis) -> Starter:
@@ -42,7 +44,7 @@ def command_edits(
     return name, _definition(harness, "command", name, fields, template)
 
 
-def read_only_agent(analysis: Analysis) -> Starter:
+def read_only_agent(analysis: Analysis, prompt: str = _READER) -> Starter:
     """An agent's own rules come last, so its `*: deny` closes all that the config opens."""
     permission = {"*": "deny"} | {tool: _kept(analysis.harness, tool) for tool in _READING_TOOLS}
     fields = {
@@ -50,20 +52,16 @@ def read_only_agent(analysis: Analysis) -> Starter:
         "mode": "subagent",
         "permission": permission,
     }
-    prompt = "You answer questions about this code. Give the file and line for each claim.\n"
     return _subagent(analysis, "code-reader", fields, prompt)
 
 
 def _kept(harness: Harness, tool: str) -> Any:
     """A plain `allow` would undo the limits on `.env` and the project's own, so they are copied."""
-    rules = {"*": "allow"}
-    for rule in (*DEFAULT_PERMISSIONS, *harness.permissions):
-        if rule.permission == tool:
-            if rule.pattern == "*":
-                rules.clear()
-            rules.pop(rule.pattern, None)
-            rules[rule.pattern] = rule.action
-    return rules if len(rules) > 1 else rules["*"]
+    rules = (one for one in (*DEFAULT_PERMISSIONS, *harness.permissions) if one.permission == tool)
+    shape: Shape = (("*", "allow"), *((rule.pattern, rule.action) for rule in rules))
+    general, later = in_effect(shape)
+    action = shape[general][1]
+    return {"*": action} | dict(shape[at] for at in later) if later else action
 
 
 def agent_with_model(analysis: Analysis) -> Starter:

@@ -54,9 +54,9 @@ WORKFLOW = Answer(
     "workflow-skill",
     "A workflow skill",
     "skill",
-    ("add a release checklist, a long runbook or any other procedure",),
-    "Only some tasks follow these steps, so they are loaded on demand. A command makes sure that "
-    "the right agent is sent to them.",
+    ("write down a procedure, such as a release checklist or a long runbook",),
+    "Only some tasks follow these steps, and past about 50 lines they are too long for a prompt. "
+    "So they are loaded on demand, and a command sends the right agent to them.",
     "The file must be called exactly `SKILL.md`, and have a `name` and a `description`. A skill "
     "has no permissions of its own: the agent that loads it must be allowed each step.",
 )
@@ -156,7 +156,6 @@ _SOMETIMES = Question(
         ("Plain facts to look up", REFERENCE),
     ),
 )
-_TEXT = Question("When is it needed?", (("Every time", _ALWAYS), ("Only sometimes", _SOMETIMES)))
 _WORK = Question(
     "What does it need?",
     (
@@ -171,7 +170,8 @@ _ABILITY = Question("Who provides it?", (("A script of ours", TOOL), ("An outsid
 START = Question(
     "What are you adding?",
     (
-        ("Something to know or follow", _TEXT),
+        ("Text needed in every conversation", _ALWAYS),
+        ("Text needed only sometimes", _SOMETIMES),
         ("A way to get work done", _WORK),
         ("A new ability", _ABILITY),
         ("Something that must never happen", PERMISSION),

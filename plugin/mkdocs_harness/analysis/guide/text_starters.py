@@ -1,16 +1,15 @@
-"""Starters for what a model should know: rules, instructions, prompts, skills and references."""
+"""Starters for what a model should know: rules, instructions, prompts and references."""
 
 from __future__ import annotations
 
 from mkdocs_harness.analysis import Analysis
-from mkdocs_harness.analysis.abilities import action_of, visible_agents
+from mkdocs_harness.analysis.abilities import visible_agents
 from mkdocs_harness.analysis.budget import unloaded_rules
-from mkdocs_harness.analysis.commands import default_agent
 from mkdocs_harness.analysis.guide import conventions
-from mkdocs_harness.analysis.guide.agent_starters import command_edits, read_only_agent
-from mkdocs_harness.analysis.guide.edits import Edit, Setting, Starter, config_edits, markdown_file
-from mkdocs_harness.analysis.tiers import tier
-from mkdocs_harness.model import Agent, Call, Harness
+from mkdocs_harness.analysis.guide.agent_starters import read_only_agent
+from mkdocs_harness.analysis.guide.edits import Edit, Setting, Starter, config_edits
+from mkdocs_harness.analysis.hiding import is_unpublished
+from mkdocs_harness.model import Harness
 from mkdocs_harness.opencode.instructions import covering_entry
 from mkdocs_harness.opencode.layout import CONFIG_FOLDER
 from mkdocs_harness.text.words import count
@@ -30,34 +29,6 @@ _PROMPT = """\
 ## When you review
 
 - Start with what could lose data, and end with style.
-"""
-_WORKFLOW = """\
-# Release checklist
-
-## Step 1: Confirm the version
-
-State the version, and what has changed since the last one.
-
-## Step 2: Go through the checks
-
-Take each check in turn, and stop at the first that fails.
-
-## Step 3: Report
-
-Say which checks passed, and what is left for a person to do.
-"""
-_KNOWLEDGE = """\
-# The query tool
-
-## Options
-
-| Option | Meaning |
-|---|---|
-| `--limit N` | At most N rows |
-
-## Pitfalls
-
-- Times are in UTC.
 """
 _REFERENCE = """\
 # Error codes
@@ -123,54 +94,18 @@ def prompt(analysis: Analysis) -> Starter:
     files = {
         agent: path
         for agent in visible_agents(analysis)
-        if agent.text and agent.text.content
+        if agent.text and agent.text.content and not is_unpublished(analysis, agent)
         if (path := agent.text.source_at(agent.text.line_count).path) not in config_files
     }
     if not files:
-        here = "No agent has a prompt in a file of its own, so this starter adds an agent."
-        return read_only_agent(analysis)._replace(here=here)
+        here = (
+            "No agent has its prompt in a file of its own, so this starter adds an agent. "
+            "In the config, an agent's prompt is the text under `prompt`."
+        )
+        return read_only_agent(analysis, f"You review code.\n\n{_PROMPT}")._replace(here=here)
     agent = min(files, key=lambda one: "review" not in one.name.lower())
     here = f"The starter changes `{agent.name}`. Each agent's page names the file with its prompt."
     return Starter((Edit("append", files[agent], _PROMPT),), here, agent.name)
-
-
-def workflow_skill(analysis: Analysis) -> Starter:
-    about = "Go through the checklist for a release. Use when asked to prepare a release."
-    starter = _skill(analysis, "release-checklist", about, _WORKFLOW)
-    loaders = _loaders(analysis, starter.name)
-    if not loaders:
-        return starter
-    first = default_agent(analysis)
-    agent = max(
-        loaders, key=lambda a: (tier(analysis, a).rank, a is first, a.mode.value != "subagent")
-    )
-    template = f"Load the `{starter.name}` skill and follow it for: $ARGUMENTS\n"
-    _, edits = command_edits(analysis, "prepare-release", "Prepare a release", agent, template)
-    return starter._replace(edits=(*starter.edits, *edits))
-
-
-def reference_skill(analysis: Analysis) -> Starter:
-    about = "Reference for the query tool's options. Use when a task needs data from it."
-    return _skill(analysis, "query-tool", about, _KNOWLEDGE)
-
-
-def _skill(analysis: Analysis, wanted: str, description: str, body: str) -> Starter:
-    harness = analysis.harness
-    folder = conventions.skill_folder(harness)
-    taken = {path.removeprefix(f"{folder}/").split("/")[0] for path in harness.paths.below(folder)}
-    name = conventions.free_name(wanted, harness.skills, harness.commands, taken)
-    frontmatter = {"name": name, "description": description}
-    edit = markdown_file(f"{folder}/{name}/SKILL.md", frontmatter, body)
-    able, agents = len(_loaders(analysis, name)), len(visible_agents(analysis))
-    here = f"{able or 'None'} of the {count(agents, 'agent')} may load a new skill."
-    if able < agents:
-        here += " For another to load it, allow the skill's name under its `permission.skill`."
-    return Starter((edit,), f"{here} Anyone can type `/{name}`.", name)
-
-
-def _loaders(analysis: Analysis, name: str) -> list[Agent]:
-    call = Call("skill", name)
-    return [one for one in visible_agents(analysis) if action_of(analysis, one, call) != "deny"]
 
 
 def reference(analysis: Analysis) -> Starter:

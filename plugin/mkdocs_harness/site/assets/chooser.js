@@ -15,7 +15,7 @@
     const list = item.querySelector("ul");
     if (list) return question(item.querySelector("strong").textContent, list);
     const [link, path] = ["a", "code"].map((tag) => item.querySelector(tag).cloneNode(true));
-    const answer = element("p", element("strong", link), ", such as ", path);
+    const answer = element("p", element("strong", link), ", in ", path);
     answer.className = "harness-chosen";
     return answer;
   }

@@ -23,6 +23,11 @@ def pages(book: Handbook) -> Iterator[PagePlan]:
         yield PagePlan(path, "Context budget", path, partial(_page, book))
 
 
+def unloaded_count(book: Handbook) -> int:
+    """How many of the rules that have a page are never loaded."""
+    return sum(part.block in book.kinds for part in unloaded_rules(book.analysis).parts)
+
+
 def _page(book: Handbook) -> Context:
     analysis = book.analysis
     skills = [

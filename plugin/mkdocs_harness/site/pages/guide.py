@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
-from mkdocs_harness.analysis.budget import unloaded_rules
 from mkdocs_harness.analysis.guide import Advice, advice
 from mkdocs_harness.analysis.guide.questions import START
 from mkdocs_harness.analysis.misplaced import Misplaced, misplaced
@@ -13,6 +12,7 @@ from mkdocs_harness.checks.report import report
 from mkdocs_harness.site.diagrams.guide import guide_diagram
 from mkdocs_harness.site.handbook import Handbook, PagePlan
 from mkdocs_harness.site.pages.blocks import Context
+from mkdocs_harness.site.pages.budget import unloaded_count
 
 # Each fault of `misplaced`, by the number of the classic anti-pattern that reports it.
 _FAULTS = {1: "instructions", 2: "procedure", 3: "look-up", 4: "manual", 5: "skill"}
@@ -59,4 +59,4 @@ def _reported(book: Handbook) -> list[Misplaced]:
 
 
 def _blocks(book: Handbook) -> Context:
-    return {"unloaded": len(unloaded_rules(book.analysis).parts)}
+    return {"unloaded": unloaded_count(book)}

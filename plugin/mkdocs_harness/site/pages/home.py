@@ -7,22 +7,27 @@ from functools import partial
 from typing import NamedTuple
 
 from mkdocs_harness.analysis import first_day
+from mkdocs_harness.analysis.abilities import ability
 from mkdocs_harness.analysis.acts import ACTS
-from mkdocs_harness.analysis.budget import budget, unloaded_rules
-from mkdocs_harness.analysis.commands import default_agent, runner
+from mkdocs_harness.analysis.budget import budget
+from mkdocs_harness.analysis.commands import default_agent
 from mkdocs_harness.analysis.defences import opaque_plugins
 from mkdocs_harness.analysis.delegation import delegates
+from mkdocs_harness.analysis.guide.conventions import rule_path
 from mkdocs_harness.analysis.lifecycle import phases
+from mkdocs_harness.analysis.routes import routes
 from mkdocs_harness.analysis.skill_access import loadable_skills
 from mkdocs_harness.analysis.skills import skill_kind
+from mkdocs_harness.analysis.traces import command_trace
 from mkdocs_harness.analysis.who_can import attempt, easiest_detour
 from mkdocs_harness.checks.report import report
 from mkdocs_harness.model import Agent, Block, Command, Kind, Skill
+from mkdocs_harness.opencode.instructions import covering_entry
 from mkdocs_harness.site.addresses import FOLDERS
 from mkdocs_harness.site.handbook import Handbook, PagePlan
 from mkdocs_harness.site.pages import agents
 from mkdocs_harness.site.pages.blocks import Context
-from mkdocs_harness.site.pages.commands import usage
+from mkdocs_harness.site.pages.budget import unloaded_count
 from mkdocs_harness.site.pages.traces import trace_of
 
 _NOUNS: dict[Kind, str] = {
@@ -60,7 +65,7 @@ def _home(book: Handbook) -> Context:
     return {
         "introduction": analysis.settings.introduction,
         "counts": list(_counts(book)),
-        "unloaded": len(unloaded_rules(analysis).parts),
+        "unloaded": unloaded_count(book),
         "findings": report(analysis) if book.shows("report") else None,
         "first": _first_agent(book, first) if first else None,
         "others": [
@@ -68,8 +73,7 @@ def _home(book: Handbook) -> Context:
         ],
         "commands": _commands(book),
         "builtins": [command for command in commands if not command.source],
-        "usage": usage,
-        "runner": partial(runner, analysis),
+        "trace_for": partial(command_trace, analysis),
         "routes": [] if book.public else _routes(book),
         "skills": _skills(book, default),
         "mentions": [agent for agent in first_day.mentionable(analysis) if agent in book.kinds],
@@ -81,6 +85,7 @@ def _home(book: Handbook) -> Context:
             if one.needed_by is None or one.needed_by in book.kinds
         ],
         "opaque": [plugin for plugin in opaque_plugins(analysis) if plugin in book.kinds],
+        "rule_entry": covering_entry(book.harness, rule_path(book.harness, "new-rule")),
         "toured": toured,
         "trace": trace_of(book, toured) if toured else None,
     }
@@ -100,6 +105,7 @@ def _first_agent(book: Handbook, agent: Agent) -> Context:
     return {
         **agents.summary(book, agent),
         "agent": agent,
+        "ability": partial(ability, analysis, agent),
         "delegation": delegation,
         "delegates": [one.agent for one in delegation.targets if one.agent in book.kinds],
         "tokens": budget(analysis, agent).tokens,
@@ -133,9 +139,10 @@ def _routes(book: Handbook) -> list[Request]:
 
 
 def _skills(book: Handbook, first: Agent | None) -> list[tuple[Skill, list[str]]]:
-    """Workflows first, each with the words that make the first agent load it, if it can."""
+    """Each with the words that make the first agent load it. Those with a command come last."""
     analysis = book.analysis
     loadable = set(loadable_skills(analysis, first).skills if first and not book.public else ())
     skills = [one for one in book.blocks_of("skill") if isinstance(one, Skill) and one.description]
-    skills.sort(key=lambda skill: skill_kind(analysis, skill).kind != "workflow")
+    commanded = {route.skill for route in routes(analysis) if route.hardness == "command"}
+    skills.sort(key=lambda one: (one in commanded, skill_kind(analysis, one).kind != "workflow"))
     return [(skill, first_day.sayings(skill) if skill in loadable else []) for skill in skills]

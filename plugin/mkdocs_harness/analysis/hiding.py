@@ -1,0 +1,13 @@
+"""The blocks that the team's settings keep out of the handbook."""
+
+from __future__ import annotations
+
+from mkdocs_harness.analysis import Analysis
+from mkdocs_harness.analysis.links import kind_of
+from mkdocs_harness.model import Block
+from mkdocs_harness.opencode.wildcard import matches
+
+
+def is_unpublished(analysis: Analysis, block: Block) -> bool:
+    name = f"{kind_of(analysis, block)}/{block.name}"
+    return any(matches(pattern, name) for pattern in analysis.settings.hide)

@@ -1,0 +1,110 @@
+"""The home page, the guide and the context budget answer a first day's questions."""
+
+import json
+
+STEPS = "".join(f"## Step {n}: Do part {n}\n\n" + "Carry on.\n" * 40 + "\n" for n in (1, 2, 3))
+CONFIG = {
+    "default_agent": "lead",
+    "model": "acme/large",
+    "permission": {"bash": {"git push --force*": "deny", "npm publish*": "ask"}},
+    "mcp": {
+        "db": {"type": "local", "command": ["db-server"], "environment": {"A": "{env:DB_KEY}"}}
+    },
+}
+SETTINGS = """
+introduction: Welcome to **the shop**.
+phases: {Ship: [release]}
+notes:
+  agent/reviewer: It came after an outage.
+  model/acme/large: We have a contract.
+  config/default_agent: So that work is shared out.
+"""
+FILES = {
+    "opencode.json": json.dumps(CONFIG),
+    "mkdocs-harness.yml": SETTINGS,
+    "AGENTS.md": "| Request | Agent |\n|---|---|\n| A second opinion | `reviewer` |\n",
+    ".opencode/rules/deploy.md": f"# Deploying\n\n{STEPS}",
+    ".opencode/agents/lead.md": "---\nmode: primary\n---\nYou lead.",
+    ".opencode/agents/reviewer.md": (
+        "---\ndescription: Reviews a branch\nmode: subagent\npermission: {edit: deny}\n---\nReview."
+    ),
+    ".opencode/commands/release.md": "---\ndescription: Cut a release\nagent: lead\n---\nRelease.",
+    ".opencode/skills/triage/SKILL.md": (
+        '---\nname: triage\ndescription: Finds a fault. Use when told "it is down".\n---\nLook.'
+    ),
+}
+
+
+def test_the_home_page_says_what_to_type_and_what_will_be_refused(site):
+    text = site(FILES)[""].text
+    for answer in (
+        "Welcome to the shop",
+        "2 agents",
+        "1 rule, none loaded",
+        "you are talking to lead",
+        "Ship Cut a release /release lead",
+        "/triageor say it is down",
+        "A second opinion reviewer",
+        "@reviewer Reviews a branch yes, by shell",
+        "blocked Running git push --force* opencode.json:1",
+        "asks first Running npm publish*",
+        "force-push (by git push origin main --force)",
+        "A sign-in for acme",
+        "DB_KEY",
+        "db-server for the MCP server db",
+        "/release goes to lead",
+        "Not until you list it under instructions",
+    ):
+        assert answer in text
+
+
+def test_outsiders_get_no_finding_way_round_or_prompt_text(site):
+    built = site(FILES, "--public")
+    text = built[""].text + built["guide/"].text
+    assert "Cut a release" in text
+    for private in ("The report", "by shell", "origin main", "A second opinion", "wrong place"):
+        assert private not in text
+
+
+def test_hidden_blocks_are_not_named(site):
+    hiding = f"{SETTINGS}hide: [agent/reviewer, skill/*, command/release, rule/*]"
+    built = site({**FILES, "mkdocs-harness.yml": hiding})
+    for url in ("", "guide/", "guide/blocks/", "budget/"):
+        for name in ("@reviewer", "reviewer.md", "triage", "Cut a release", "deploy.md"):
+            assert name not in built[url].text, url
+
+
+def test_the_smallest_harness_has_no_empty_section(site):
+    built = site({"AGENTS.md": "A shop."})
+    assert "This project adds no command" in built[""].text
+    assert "Or use a skill" not in built[""].text
+    assert built.dead_links() == []
+
+
+def test_the_teams_notes_are_shown_where_they_apply(site):
+    built = site(FILES)
+    assert "It came after an outage." in built.block("agent", "reviewer").text
+    assert "We have a contract." in built["security/models/"].text
+    assert "So that work is shared out." in built["config/"].text
+
+
+def test_the_guide_names_what_is_in_the_wrong_place_until_it_is_waived(site):
+    assert "Step 2: Do part 2 43 lines → a workflow skill" in site(FILES)["guide/"].text
+    quiet = {**FILES, "mkdocs-harness.yml": "checks: {procedure-in-rule: 'off'}"}
+    assert "holds nothing of this kind" in site(quiet)["guide/"].text
+
+
+def test_the_budget_is_on_agents_and_skills_and_on_one_page(site):
+    built = site(FILES)
+    assert "The list of 3 subagents" in built.block("agent", "lead").text
+    assert "subagents" not in built.block("agent", "reviewer").text.split("first word")[1][:300]
+    assert "Adds on demand About" in built.block("skill", "triage").text
+    assert ".opencode/rules/deploy.md" in built["budget/"].text.split("Loading it would add")[1]
+
+
+def test_an_exported_chart_is_a_plain_table(project, cli):
+    root = project(FILES)
+    assert cli("export", root, "-o", root.parent / "out").exit_code == 0
+    text = (root.parent / "out/budget/index.md").read_text("utf-8")
+    assert "█" in text
+    assert "harness-bar" not in text
