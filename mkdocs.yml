@@ -39,9 +39,11 @@ nav:
   - Manual:
       - index.md
       - github.md
+      - publishing.md
       - modelled.md
       - architecture.md
   - Reference:
+      - reference/plugin.md
       - reference/settings.md
       - reference/tokens.md
   - Example handbook: example/
