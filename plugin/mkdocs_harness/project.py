@@ -8,9 +8,9 @@ from mkdocs_harness.opencode.load import load_harness
 from mkdocs_harness.settings import SETTINGS_FILE, Settings
 
 
-def analyse(tree: Tree, *, allow_empty: bool = False) -> Analysis:
+def analyse(tree: Tree, *, allow_empty: bool = False, nested: bool = True) -> Analysis:
     """Read the harness and its settings. With no harness, fail unless `allow_empty`."""
-    return Analysis(load_harness(tree, allow_empty=allow_empty), read_settings(tree))
+    return Analysis(load_harness(tree, allow_empty, nested=nested), read_settings(tree))
 
 
 def read_settings(tree: Tree) -> Settings:

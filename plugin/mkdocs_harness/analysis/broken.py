@@ -10,6 +10,7 @@ from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.lookup import blocks, is_distinctive, named, texts_of
 from mkdocs_harness.analysis.places import missing_path
 from mkdocs_harness.model import Block, Source
+from mkdocs_harness.opencode import builtins
 from mkdocs_harness.opencode.paths import stem
 from mkdocs_harness.opencode.wildcard import matches
 from mkdocs_harness.prose import Mention, NamedKind, Prose, parse
@@ -35,12 +36,14 @@ class _Missing(NamedTuple):
     certain: bool
 
 
+_INTERFACE_COMMANDS = (
+    "agents clear compact connect continue copy details editor exit export fork help mcp mcps "
+    "model models new q quit redo rename resume session sessions share skills status summarize "
+    "theme themes thinking timeline timestamps undo unshare variants"
+)
 _OPENCODE_NAMES = {
-    "skill": "customize-opencode",
-    "command": "agents clear compact connect continue copy customize-opencode details editor exit "
-    "export fork help init mcp mcps model models new q quit redo rename resume review session "
-    "sessions share skills status summarize theme themes thinking timeline timestamps undo "
-    "unshare variants",
+    "skill": builtins.SKILLS,
+    "command": (*builtins.COMMANDS, *builtins.SKILLS, *_INTERFACE_COMMANDS.split()),
 }
 _NAME = re.compile(r"[a-z][a-z0-9]*+(?:[-_][a-z0-9]++)*+")
 _BLOCK_FOLDER = re.compile(r"(?:agent|command|skill|rule|reference|prompt)s?/")
@@ -101,7 +104,7 @@ def is_provided(analysis: Analysis, kind: NamedKind, name: str) -> bool:
         "skill": external.skills,
         "command": external.commands + external.skills,
     }[kind]
-    is_built_in = name in _OPENCODE_NAMES.get(kind, "").split()
+    is_built_in = name in _OPENCODE_NAMES.get(kind, ())
     return is_built_in or any(matches(pattern, name) for pattern in patterns)
 
 

@@ -34,4 +34,4 @@ def typed_call(tool: str, text: str | None) -> Call:
 
 def this_machine(tree: WorkingTree) -> Machine:
     home = Path(os.path.expanduser("~"))  # noqa: PTH111 (Path.home raises where there is none)
-    return Machine(tree.top.as_posix(), home.as_posix())
+    return Machine(tree.top.as_posix(), home.as_posix(), os.path.isdir)

@@ -22,5 +22,5 @@ def command(root: Path, include_ignored: bool) -> None:
     DIR is the folder where OpenCode would start; by default, the current one. With no harness
     there, you get OpenCode's own agents. Prompts are printed as written, with nothing masked.
     """
-    analysis = analyse(WorkingTree(root, include_ignored=include_ignored), allow_empty=True)
-    click.echo(json.dumps(dump(analysis), indent=2))
+    tree = WorkingTree(root, include_ignored=include_ignored)
+    click.echo(json.dumps(dump(analyse(tree, allow_empty=True, nested=False)), indent=2))

@@ -16,6 +16,7 @@ _NAMED |= {"provider", "providers", "references", "reference", "formatter", "lsp
 _SHOWN = {"permission", "tools", "prompt", "template", "system", "description", "name"}
 _PRIVATE = {"headers", "environment", "env"}
 _PUBLIC_OPTIONS = {"baseURL", "enterpriseUrl", "endpoint", "region", "location", "apiVersion"}
+_PUBLIC_NUMBERS = {"callbackPort", "callback_port"}
 _SECRET_NAME = re.compile(
     r"(?:key|token|(?<![a-z])(?:pat|auth|pass|pwd|bearer|dsn|sig))$"
     r"|secret|passw|passphrase|credential|authorization|cookie|signature",
@@ -87,7 +88,7 @@ def _hidden(node: Node, name: str, secrets: list[Secret]) -> Node:
     if isinstance(node.value, list):
         return node.holding([_hidden(one, name, secrets) for one in node.value])
     if type(node.value) in (int, float):
-        return node.holding(0)
+        return node if name in _PUBLIC_NUMBERS else node.holding(0)
     return _rewritten(node, lambda text, hide: hide(name, text), secrets)
 
 

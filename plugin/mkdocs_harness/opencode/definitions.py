@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 from typing import NamedTuple
 
 from mkdocs_harness.model import Key, Kind, Source
@@ -35,7 +36,7 @@ def read_definitions(reading: Reading, folder: str, form: Form, config: Node) ->
     entries: dict[str, Node] = {}
     for subfolder in (folder + name for name in form.folders):
         for path in reading.walk(subfolder):
-            file_name = path[len(subfolder) + 1 :].removesuffix(".md")
+            file_name = posixpath.splitext(path[len(subfolder) + 1 :])[0]
             if not path.endswith(".md") or (form is MODES and "/" in file_name):
                 continue
             if found := _read_entry(reading, path, file_name, form):

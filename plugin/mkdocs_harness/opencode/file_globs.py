@@ -1,10 +1,14 @@
-"""The globs of `instructions`: `*`, `?`, `[ab]`, `**` and `{a,b}`. Dot files match."""
+"""The globs of `instructions`: `*`, `?`, `[ab]`, `**`, `{a,b}`, `{1..9}` and `!(a|b)`.
+
+Dot files match.
+"""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from fnmatch import fnmatchcase
-from functools import partial
+from functools import lru_cache, partial
 
 from mkdocs_harness.errors import HarnessError
 from mkdocs_harness.files.tree import Tree
@@ -15,12 +19,10 @@ MAX_ALTERNATIVES = 1000
 _LONGEST_PATH = 4096
 
 _CHOICE = re.compile(r"\{([^{},]*+(?:,[^{},]*+)++)\}")
-_RARE_SYNTAX = re.compile(r"[!?*+@]\(|\{\w++\.\.\w")
-
-
-def is_modelled(pattern: str) -> bool:
-    """OpenCode's library also knows `!(a)` and `{1..9}`, which its manual does not offer."""
-    return not _RARE_SYNTAX.search(pattern)
+_RANGE = re.compile(
+    r"\{(?:(-?[0-9]{1,18})\.\.(-?[0-9]{1,18})|([A-Za-z])\.\.([A-Za-z]))(?:\.\.-?([0-9]{1,18}))?\}"
+)
+_BEYOND_FNMATCH = re.compile(r"[!?*+@]\(|\[:|\\")  # `!(a)`, `[[:digit:]]`, an escape
 
 
 def alternatives(pattern: str, source: Source) -> list[str]:
@@ -28,9 +30,10 @@ def alternatives(pattern: str, source: Source) -> list[str]:
     done, waiting = [], [pattern] if len(pattern) <= _LONGEST_PATH else []
     while waiting:
         one = waiting.pop()
-        if choice := _CHOICE.search(one):
-            before, after = one[: choice.start()], one[choice.end() :]
-            waiting += [before + option + after for option in reversed(choice[1].split(","))]
+        if braces := _RANGE.search(one) or _CHOICE.search(one):
+            before, after = one[: braces.start()], one[braces.end() :]
+            options = _range(braces) if braces.re is _RANGE else braces[1].split(",")
+            waiting += [before + option + after for option in reversed(options)]
         else:
             done.append(one)
         if len(done) + len(waiting) > MAX_ALTERNATIVES:
@@ -39,6 +42,17 @@ def alternatives(pattern: str, source: Source) -> list[str]:
                 "combinations. Use `*` in place of some."
             )
     return list(dict.fromkeys(done))
+
+
+def _range(braces: re.Match[str]) -> list[str]:
+    """The members of `{1..9}`, `{01..10..2}` or `{a..c}`, up to one more than is allowed."""
+    ends = braces.group(1, 2) if braces[1] else braces.group(3, 4)
+    first, last = map(int if braces[1] else ord, ends)
+    way = 1 if first <= last else -1
+    numbers = range(first, last + way, way * (int(braces[5] or 1) or 1))[: MAX_ALTERNATIVES + 1]
+    is_padded = any(re.match("-?0[0-9]", end) for end in ends)
+    width = max(map(len, ends)) if is_padded else 0
+    return [str(number).zfill(width) if braces[1] else chr(number) for number in numbers]
 
 
 def find(tree: Tree, pattern: str) -> list[str]:
@@ -57,13 +71,24 @@ def matches(pattern: str, path: str) -> bool:
 
 
 def _names(tree: Tree, folder: str, part: str) -> list[str]:
-    if not any(mark in part for mark in "*?["):
+    if not any(mark in part for mark in "*?[(\\"):
         return [part]
     return [name for name in tree.children(folder) if _name_matches(part, name)]
 
 
 def _name_matches(part: str, name: str) -> bool:
+    if _BEYOND_FNMATCH.search(part):
+        return _extended(part)(name)
     return fnmatchcase(name, part.replace("[^", "[!"))
+
+
+@lru_cache(maxsize=MAX_ALTERNATIVES)
+def _extended(part: str) -> Callable[[str], bool]:
+    from wcmatch import fnmatch  # slow to import, and seldom needed
+
+    return fnmatch.compile(
+        part, flags=fnmatch.EXTMATCH | fnmatch.DOTMATCH | fnmatch.FORCEUNIX
+    ).match
 
 
 def _find_below(tree: Tree, folder: str, parts: list[str]) -> list[str]:

@@ -17,7 +17,7 @@ from mkdocs_harness.opencode.yaml_values import read_yaml
 from mkdocs_harness.text.yaml_nodes import YamlError, YamlLimitError
 
 _RETRIED = re.compile(r"---\r?\n(.*?)\r?\n---", re.DOTALL)
-_PAIR = re.compile(r"([A-Za-z_][A-Za-z0-9_]*+)\s*+:(.*)")
+_PAIR = re.compile(r"([A-Za-z_][A-Za-z0-9_]*+)\s*+:([^\r\u2028\u2029]*+)")
 
 Outcome = Literal[
     "none",  # there is no frontmatter
@@ -71,7 +71,7 @@ def _parse(path: str, text: str, lines: Sequence[int]) -> Markdown:
     if language in ("js", "javascript"):
         return Markdown(nothing, body, "code")
     try:
-        root = _settings(path, language, matter, lines)
+        root = None if fence and not matter else _settings(path, language, matter, lines)
     except YamlLimitError as error:
         raise HarnessError(f"{path}:{error.line}: {error.problem}. Simplify them.") from None
     except YamlError as error:

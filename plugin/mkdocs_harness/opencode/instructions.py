@@ -43,6 +43,7 @@ def _entry(reading: Reading, layout: Layout, node: Node) -> InstructionsEntry:
         inside(level, _in_bare_folder(one) if layout.is_bare else one)
         for level in layout.levels
         for one in file_globs.alternatives(node.value, node.source)
+        if not one.endswith("/")  # it matches only folders
     ]
     found = dict.fromkeys(path for one in patterns for path in file_globs.find(reading.tree, one))
     unseen = [
@@ -53,8 +54,7 @@ def _entry(reading: Reading, layout: Layout, node: Node) -> InstructionsEntry:
     for path in unseen:
         reading.leave_out(path, node.source)
     is_personal_match = not found and bool(unseen or node.written)
-    knowable = file_globs.is_modelled(node.value) and not is_personal_match
-    return InstructionsEntry(pattern, tuple(found), knowable)
+    return InstructionsEntry(pattern, tuple(found), knowable=not is_personal_match)
 
 
 def covering_entry(harness: Harness, path: str) -> Fact[str] | None:
@@ -76,10 +76,10 @@ def _in_bare_folder(pattern: str) -> str:
 
 
 def loadings(
-    reading: Reading, layout: Layout, entries: tuple[InstructionsEntry, ...]
+    reading: Reading, layout: Layout, entries: tuple[InstructionsEntry, ...], nested: bool
 ) -> dict[str, Loading]:
     """How each instructions file, and each file that an entry matches, reaches the model."""
-    found = _automatic(reading, layout) | _nested(reading)
+    found = _automatic(reading, layout) | (_nested(reading) if nested else {})
     for entry in entries:
         for path in entry.matches:
             if path not in found or found[path].when != "always":

@@ -27,8 +27,11 @@ from mkdocs_harness.text.words import listed
 _SECTIONS = ("agent", "mode", "command", "mcp", "permission", "tools")
 
 
-def load_harness(tree: Tree, allow_empty: bool = False) -> Harness:
-    """Raises HarnessError past a limit, and with no harness unless `allow_empty`."""
+def load_harness(tree: Tree, allow_empty: bool = False, *, nested: bool = True) -> Harness:
+    """Raises HarnessError past a limit, and with no harness unless `allow_empty`.
+
+    Without `nested`, the search of the whole project for AGENTS.md in subfolders is spared.
+    """
     reading = Reading(tree)
     layout = find_layout(tree)
     config, config_files = merge_layers(reading, layout)
@@ -39,7 +42,7 @@ def load_harness(tree: Tree, allow_empty: bool = False) -> Harness:
     skills = build_skills(reading, layout, config)
     scripts = read_scripts(reading, layout, config)
     entries = instruction_entries(reading, layout, config)
-    loaded = loadings(reading, layout, entries)
+    loaded = loadings(reading, layout, entries, nested)
     files = config_folder_files(reading, layout)
     report_near_misses(reading, layout, files, loaded)
     documents = build_documents(reading, config, files, loaded, skills)

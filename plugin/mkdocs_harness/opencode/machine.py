@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import posixpath
+from collections.abc import Callable
 from typing import NamedTuple
 
 from mkdocs_harness.opencode.wildcard import slashed
@@ -13,6 +14,7 @@ class Machine(NamedTuple):
 
     project: str = "/path/to/project"  # the git root
     home: str = "/home/user"
+    has_folder: Callable[[str], bool] | None = None  # without it, only a path's form can tell
 
     def expand(self, pattern: str) -> str:
         """A rule's pattern, with a leading `~` or `$HOME` as the home folder."""
@@ -44,6 +46,7 @@ class Machine(NamedTuple):
             posixpath.basename(path) in ("", ".", "..")
             or _holds(absolute, self.project)
             or _holds(absolute, self.home)
+            or (self.has_folder is not None and self.has_folder(absolute))
         )
         return posixpath.join(absolute if is_folder else posixpath.dirname(absolute), "*")
 

@@ -12,7 +12,8 @@ from mkdocs_harness.text.secrets import mask
 
 T = TypeVar("T")
 
-_WHOLE_NUMBER = re.compile(r"0|[1-9][0-9]{0,8}")
+_WHOLE_NUMBER = re.compile(r"0|[1-9][0-9]{0,9}")
+_LAST_INDEX = 2**32 - 2  # JavaScript takes a larger number for an ordinary key
 
 # A prompt is both a field and a text, and `serve` reads it again on each edit.
 masked = lru_cache(maxsize=50_000)(mask)
@@ -80,6 +81,7 @@ class Node(NamedTuple):
 def in_key_order(members: dict[str, T]) -> dict[str, T]:
     """As JavaScript lists an object's keys: whole numbers first, ascending."""
     numbers = [key for key in members if key.isdigit() and _WHOLE_NUMBER.fullmatch(key)]
+    numbers = [key for key in numbers if int(key) <= _LAST_INDEX]
     if not numbers:
         return members
     return {key: members[key] for key in sorted(numbers, key=int)} | members

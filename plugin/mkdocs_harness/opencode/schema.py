@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from typing import Any
 
 from mkdocs_harness.opencode.nodes import Node
@@ -12,6 +11,7 @@ from mkdocs_harness.opencode.shapes import (
     COUNT,
     FALSE,
     NUMBER,
+    PORT,
     POSITIVE,
     TEXT,
     Shape,
@@ -22,6 +22,7 @@ from mkdocs_harness.opencode.shapes import (
     list_of,
     map_of,
     record,
+    text_like,
 )
 
 TEXTS = list_of(TEXT, "a list of texts")
@@ -38,10 +39,7 @@ PERMISSION = either(
 )
 TOOLS = map_of(BOOLEAN, "a map of tool names to `true` or `false`")
 MODE = choice("primary", "subagent", "all")
-HEX_COLOR = Shape(
-    'a quoted `"#rrggbb"`',
-    lambda value: isinstance(value, str) and bool(re.fullmatch("#[0-9a-fA-F]{6}", value)),
-)
+HEX_COLOR = text_like("#[0-9a-fA-F]{6}", 'a quoted `"#rrggbb"`')
 _THEME_COLOR = choice("primary", "secondary", "accent", "success", "warning", "error", "info")
 
 AGENT_KEYS = {
@@ -82,7 +80,10 @@ def _member(value: Any, key: str) -> Any:
 
 
 _SWITCHES = {"enabled": BOOLEAN, "timeout": POSITIVE}
-_OAUTH = record(each(TEXT, "clientId", "clientSecret", "scope", "redirectUri"), rest=ANYTHING)
+_OAUTH = record(
+    {**each(TEXT, "clientId", "clientSecret", "scope", "redirectUri"), "callbackPort": PORT},
+    rest=ANYTHING,
+)
 LOCAL_KEYS = {"command": TEXTS, "cwd": TEXT, "environment": TEXT_MAP}
 REMOTE_KEYS = {"url": TEXT, "headers": TEXT_MAP, "oauth": either(_OAUTH, FALSE)}
 MCP_SERVER = either(
@@ -96,29 +97,31 @@ def is_only_a_switch(entry: Node) -> bool:
     return isinstance(entry.value_of("enabled"), bool) and not fits(entry, MCP_SERVER)
 
 
-def _numbers(*required: str) -> Shape:
-    return record(each(NUMBER, *required), rest=ANYTHING, required=required)
-
-
+_LIMIT = record(
+    each(NUMBER, "context", "input", "output"), rest=ANYTHING, required=("context", "output")
+)
+_PRICES = each(NUMBER, "input", "output", "cache_read", "cache_write")
+_COST = record(_PRICES, rest=ANYTHING, required=("input", "output"))
 _MODALITIES = list_of(choice("text", "audio", "image", "video", "pdf"))
 _PROVIDER_MODEL = record(
     {
         **each(TEXT, "id", "name", "family", "release_date"),
         **each(BOOLEAN, "attachment", "reasoning", "temperature", "tool_call", "experimental"),
-        "limit": _numbers("context", "output"),
-        "cost": _numbers("input", "output"),
+        "limit": _LIMIT,
+        "cost": _COST._replace(keys={**_PRICES, "context_over_200k": _COST}),
         "modalities": record(each(_MODALITIES, "input", "output")),
         "status": choice("alpha", "beta", "deprecated", "active"),
         "options": ANY_MAP,
         "headers": TEXT_MAP,
-        "variants": map_of(ANY_MAP),
-        **each(ANYTHING, "interleaved", "provider"),
+        "variants": map_of(record({"disabled": BOOLEAN}, rest=ANYTHING)),
+        "interleaved": either(BOOLEAN, TEXT, record({"field": TEXT}, required=("field",))),
+        "provider": record(each(TEXT, "npm", "api")),
     }
 )
 _PROVIDER_OPTIONS = {
     **each(TEXT, "apiKey", "baseURL", "enterpriseUrl"),
     "setCacheKey": BOOLEAN,
-    "timeout": either(POSITIVE, FALSE),
+    **each(either(POSITIVE, FALSE), "timeout", "headerTimeout", "chunkTimeout"),
 }
 _PROVIDER = record(
     {
@@ -140,16 +143,32 @@ _LANGUAGE_SERVER = either(
         expected='`{"disabled": true}`', accepts=lambda value: _member(value, "disabled") is True
     ),
     record(
-        {"disabled": BOOLEAN, **each(TEXTS, "command", "extensions"), "env": TEXT_MAP},
+        {
+            "disabled": BOOLEAN,
+            **each(TEXTS, "command", "extensions"),
+            "env": TEXT_MAP,
+            "initialization": ANY_MAP,
+        },
         rest=ANYTHING,
         required=("command",),
     ),
 )
-_REFERENCE = record(
-    each(TEXT, "path", "repository", "branch", "description"), rest=ANYTHING
-)._replace(
-    expected="a map with a `path` or a `repository`",
-    accepts=lambda value: any(_member(value, key) is not None for key in ("path", "repository")),
+
+
+def _reference(place: str, *others: str) -> Shape:
+    keys = {**each(TEXT, place, "description", *others), "hidden": BOOLEAN}
+    return record(keys, rest=ANYTHING)._replace(
+        expected=f"a map with a `{place}`",
+        accepts=lambda value: isinstance(_member(value, place), str),
+    )
+
+
+_REFERENCE = either(TEXT, _reference("path"), _reference("repository", "branch"))
+_IMAGE = {"auto_resize": BOOLEAN, **each(POSITIVE, "max_width", "max_height", "max_base64_bytes")}
+ATTACHMENT = record({"image": record(_IMAGE)})
+_POLICY = record(
+    {"action": choice("provider.use"), "effect": choice("allow", "deny"), "resource": TEXT},
+    required=("action", "effect", "resource"),
 )
 _COMPACTION = {
     **each(BOOLEAN, "auto", "prune"),
@@ -160,7 +179,7 @@ _EXPERIMENTAL = {
     "continue_loop_on_deny": BOOLEAN,
     "primary_tools": TEXTS,
     "mcp_timeout": POSITIVE,
-    "policies": list_of(ANYTHING),
+    "policies": list_of(_POLICY),
 }
 _SERVER = {"port": POSITIVE, **each(TEXT, "hostname", "mdnsDomain"), "mdns": BOOLEAN, "cors": TEXTS}
 
@@ -172,7 +191,7 @@ CONFIG = record(
         "plugin": list_of(either(TEXT._replace(expected="a name or path"), _PLUGIN_WITH_OPTIONS)),
         "subagent_depth": COUNT,
         "share": choice("manual", "auto", "disabled"),
-        "autoupdate": either(BOOLEAN, Shape("`notify`", lambda value: value == "notify")),
+        "autoupdate": either(BOOLEAN, choice("notify")),
         "logLevel": choice("DEBUG", "INFO", "WARN", "ERROR"),
         "layout": choice("auto", "stretch"),
         "formatter": either(BOOLEAN, map_of(_FORMATTER)),
@@ -184,10 +203,10 @@ CONFIG = record(
         "mcp": map_of(ANYTHING, "a map of names to servers"),  # see `is_only_a_switch`
         "provider": map_of(_PROVIDER, "a map of names to providers"),
         "skills": record(each(TEXTS, "paths", "urls")),
-        **each(map_of(either(TEXT, _REFERENCE)), "references", "reference"),
+        **each(map_of(_REFERENCE), "references", "reference"),
         "watcher": record({"ignore": TEXTS}),
         "server": record(_SERVER),
-        "attachment": ANY_MAP,
+        "attachment": ATTACHMENT,
         "enterprise": record({"url": TEXT}),
         "tool_output": record(each(POSITIVE, "max_lines", "max_bytes")),
         "compaction": record(_COMPACTION),

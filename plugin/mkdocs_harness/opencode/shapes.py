@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Literal, NamedTuple
 
@@ -31,18 +32,31 @@ def _is_number(value: Any) -> bool:
     return type(value) is int or (type(value) is float and math.isfinite(value))
 
 
+def _is_whole(value: Any, least: int, most: int = 2**53 - 1) -> bool:
+    """By default, up to the last whole number that JavaScript can tell from the next."""
+    return type(value) is int and least <= value <= most
+
+
 ANYTHING = Shape("anything", lambda value: True)
 TEXT = Shape("text", lambda value: isinstance(value, str))
 BOOLEAN = Shape("`true` or `false`", lambda value: isinstance(value, bool))
 FALSE = Shape("`false`", lambda value: value is False)
 NUMBER = Shape("a number", _is_number)
-COUNT = Shape("a whole number from 0", lambda value: type(value) is int and value >= 0)
-POSITIVE = Shape("a whole number from 1", lambda value: type(value) is int and value >= 1)
+COUNT = Shape("a whole number from 0", lambda value: _is_whole(value, 0))
+POSITIVE = Shape("a whole number from 1", lambda value: _is_whole(value, 1))
+PORT = Shape("a whole number from 1 to 65535", lambda value: _is_whole(value, 1, 65535))
 
 
 def choice(*words: str) -> Shape:
-    expected = ", ".join(f"`{word}`" for word in words[:-1]) + f" or `{words[-1]}`"
+    *others, last = (f"`{word}`" for word in words)
+    expected = f"{', '.join(others)} or {last}" if others else last
     return Shape(expected, lambda value: value in words, choices=words)
+
+
+def text_like(pattern: str, expected: str) -> Shape:
+    return Shape(
+        expected, lambda value: isinstance(value, str) and bool(re.fullmatch(pattern, value))
+    )
 
 
 def list_of(element: Shape, expected: str = "a list") -> Shape:

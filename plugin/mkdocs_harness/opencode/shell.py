@@ -48,11 +48,12 @@ def split(line: str) -> ShellLine:
     for command, checked, depth in _commands(root):
         limit = len(code) if depth < MAX_DEPTH else DEEP_TEXT_BYTES
         words = [_text(code, child, limit) for child in command.children if child.type in _WORDS]
-        if not words:
+        if not words and not _is_arithmetic(command):
             continue
-        if words[0] in PATH_COMMANDS:
-            paths.extend(_paths(words[0], words[1:]))
-        if words[0] not in FOLDER_COMMANDS:
+        name, *arguments = words or [""]
+        if name in PATH_COMMANDS:
+            paths.extend(_paths(name, arguments))
+        if name not in FOLDER_COMMANDS:
             commands.append(_text(code, checked, limit).strip())
     well_formed = not root.has_error and not code[root.end_byte :].strip()
     return ShellLine(tuple(dict.fromkeys(commands)), tuple(dict.fromkeys(paths)), well_formed)
@@ -89,11 +90,19 @@ def _commands(root: Node) -> Iterator[tuple[Node, Node, int]]:
     pending = [(root, root, 0)]
     while pending:
         node, parent, depth = pending.pop()
-        if node.type == "command":
+        is_command = node.type == "command" or _is_arithmetic(node)
+        if is_command:
             yield node, parent if parent.type == "redirected_statement" else node, depth
-        if node.type in ("command", "redirected_statement"):
+        if is_command or node.type == "redirected_statement":
             depth += 1
         pending.extend((child, node, depth) for child in reversed(node.named_children))
+
+
+def _is_arithmetic(node: Node) -> bool:
+    """In OpenCode's release of the grammar, `(( n > 1 ))` is a command, though not `(( n++ ))`."""
+    if node.type != "compound_statement" or node.children[0].type != "((":
+        return False
+    return all(child.type != "postfix_expression" for child in node.named_children)
 
 
 def _text(code: bytes, node: Node, limit: int) -> str:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
 
 from mkdocs_harness.model import Key, Kind
@@ -26,14 +25,16 @@ from mkdocs_harness.opencode.shapes import (
     fits,
     invalid,
     record,
+    text_like,
 )
 
+_MODEL_PARTS = {
+    "providerID": text_like("[^/#]+", "a name with no `/` or `#`"),
+    **each(text_like("[^#]+", "a name with no `#`"), "model", "variant"),
+}
 _MODEL = either(
-    Shape(
-        "`provider/id`",
-        lambda value: isinstance(value, str) and bool(re.fullmatch("[^/#]+/[^#]+(#[^#]+)?", value)),
-    ),
-    record(each(TEXT, "providerID", "model", "variant"), required=("providerID", "model")),
+    text_like("[^/#]+/[^#]+(#[^#]+)?", "`provider/id`"),
+    record(_MODEL_PARTS, required=("providerID", "model")),
 )
 _AGENT = record(
     {
@@ -43,17 +44,18 @@ _AGENT = record(
         "mode": schema.MODE,
         "color": schema.HEX_COLOR,
         "steps": POSITIVE,
-        "request": record({"body": schema.ANY_MAP}),
+        "request": record({"body": schema.ANY_MAP, "headers": schema.TEXT_MAP}),
     }
 )
 _COMMAND = record(
     {**each(TEXT, "template", "description", "agent"), "model": _MODEL, "subtask": BOOLEAN},
     required=("template",),
 )
+_TIMEOUTS = each(POSITIVE, "startup", "catalog", "execution")
 _SWITCHES = {
     **each(BOOLEAN, "disabled", "codemode"),
     "enabled": ANYTHING,
-    "timeout": record(each(POSITIVE, "startup", "catalog", "execution")),
+    "timeout": record(_TIMEOUTS),
 }
 _OAUTH = {"oauth": either(schema.ANY_MAP, FALSE)}
 _SERVER = either(
@@ -63,7 +65,7 @@ _SERVER = either(
 _RENAMED = {"system": "prompt", "disabled": "disable"}
 _MOVED = (
     (("snapshots",), ("snapshot",), BOOLEAN),
-    (("media",), ("attachment",), schema.ANY_MAP),
+    (("media",), ("attachment",), schema.ATTACHMENT),
     (("experimental", "subagent_depth"), ("subagent_depth",), COUNT),
     (("compaction", "keep", "tokens"), ("compaction", "preserve_recent_tokens"), COUNT),
     (("compaction", "buffer"), ("compaction", "reserved"), COUNT),
@@ -197,7 +199,7 @@ def _servers(reading: Reading, config: Node) -> Node:
         entries = {
             name: _lower_server(entry) if _is_newer_server(entry) else entry
             for name, entry in section.members.items()
-            if not (name == "timeout" and _is_envelope(entry))
+            if not (name == "timeout" and _is_timeouts(entry))
         }
         config = config.plus({"mcp": section.holding(entries)})
     if (servers := config.get("mcp", "servers")) and _is_envelope(servers):
@@ -209,6 +211,11 @@ def _is_envelope(node: Node) -> bool:
     """Whether a map is the section of that name, and not a server that happens to have it."""
     marks = (node.get("type"), node.get("enabled"))
     return node.is_map and all(mark is None or mark.is_map for mark in marks)
+
+
+def _is_timeouts(node: Node) -> bool:
+    has_only_strangers = node.members and _TIMEOUTS.keys().isdisjoint(node.members)
+    return _is_envelope(node) and fits(node, record(_TIMEOUTS)) and not has_only_strangers
 
 
 def _is_newer_server(entry: Node) -> bool:

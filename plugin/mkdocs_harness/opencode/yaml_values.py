@@ -12,7 +12,8 @@ import yaml
 from mkdocs_harness.model import Source
 from mkdocs_harness.opencode.comments import Comment, comment_for
 from mkdocs_harness.opencode.nodes import Node, in_key_order
-from mkdocs_harness.text.yaml_nodes import TAG, YamlError, YamlLimitError, compose, line_of
+from mkdocs_harness.opencode.yaml_repairs import compose_leniently
+from mkdocs_harness.text.yaml_nodes import TAG, YamlError, line_of
 
 _SCALAR = re.compile(
     r"""(?P<null>~|null|Null|NULL|)
@@ -31,7 +32,6 @@ _SCALAR = re.compile(
 _TYPED = ("null", "bool", "int", "float", "timestamp")
 _UNTYPED = ("str", "merge", "binary", "map", "seq", "set", "omap", "pairs")
 _KNOWN_TAGS = {"!", *(TAG + name for name in _TYPED + _UNTYPED)}
-_TAB_INDENT = re.compile(r"^( *+)\t[ \t]*+", re.MULTILINE)
 # Line breaks to libyaml, and ordinary characters to OpenCode. Private-use characters stand in.
 _HIDE_BREAKS = {0x85: 0x10FF85, 0x2028: 0x10FF28, 0x2029: 0x10FF29}
 _SHOW_BREAKS = {stand_in: real for real, stand_in in _HIDE_BREAKS.items()}
@@ -51,15 +51,12 @@ def read_yaml(path: str, text: str, lines: Sequence[int]) -> Node | None:
     """`lines` gives the line in the file of each line of `text`. Raises YamlError."""
     if not text.isascii():
         text = text.translate(_HIDE_BREAKS)
+    root, text, origins = compose_leniently(text, _tag_of)
+    converter = _Converter(path, text, [lines[min(one, len(lines)) - 1] for one in origins])
     try:
-        root = compose(text, _tag_of)
+        return converter.node(root, line_of(root)) if root else None
     except YamlError as error:
-        if isinstance(error, YamlLimitError) or "\t" not in text:
-            raise
-        # OpenCode's library takes a tab in the indentation, and counts it as nothing.
-        text = _TAB_INDENT.sub(r"\1", text).replace("-\t", "- ")
-        root = compose(text, _tag_of)
-    return _Converter(path, text, lines).node(root, line_of(root)) if root else None
+        raise YamlError(error.problem, origins[min(error.line, len(origins)) - 1]) from None
 
 
 def _tag_of(plain: str) -> str:
