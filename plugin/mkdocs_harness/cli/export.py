@@ -8,8 +8,8 @@ import click
 
 from mkdocs_harness.cli import options
 from mkdocs_harness.cli.log import show_log
-from mkdocs_harness.site.export import exported_files, stale_files, write_files
-from mkdocs_harness.site.output import own_folder
+from mkdocs_harness.site.export import exported_files, stale_files, write_export
+from mkdocs_harness.site.handbook import Handbook
 from mkdocs_harness.site.reading import read_handbook
 from mkdocs_harness.text.escape import terminal
 from mkdocs_harness.text.words import count, listed
@@ -32,13 +32,14 @@ from mkdocs_harness.text.words import count, listed
 def command(root: Path, out: Path, check: bool, public: bool, include_ignored: bool) -> None:
     """Write the handbook of the harness in DIR as Markdown, for GitHub, MkDocs or Zensical."""
     show_log()
-    files = exported_files(read_handbook(root, include_ignored=include_ignored, public=public).book)
-    if check:
-        if stale := stale_files(files, out):
-            names = terminal(listed(stale, 5))
-            raise click.ClickException(f"{out} is stale: {names}. Run export without --check.")
+
+    def read() -> Handbook:
+        return read_handbook(root, include_ignored=include_ignored, public=public).book
+
+    if not check:
+        click.echo(f"Wrote {count(write_export(read, root, out), 'file')} to {out}", err=True)
+    elif stale := stale_files(exported_files(read()), out):
+        names = terminal(listed(stale, 5))
+        raise click.ClickException(f"{out} is stale: {names}. Run export without --check.")
+    else:
         click.echo(f"{out} is up to date.", err=True)
-        return
-    with own_folder(out, root):
-        write_files(files, out)
-    click.echo(f"Wrote {count(len(files), 'file')} to {out}", err=True)

@@ -24,7 +24,7 @@ _KINDS: dict[str, Kind] = {
     "references": "reference",
 }
 # A bare config folder shares its root with whatever else the repository holds.
-_BARE_FOLDERS = (
+BARE_FOLDERS = (
     *names.AGENT_FOLDERS,
     *names.COMMAND_FOLDERS,
     *names.MODE_FOLDERS,
@@ -39,7 +39,7 @@ _BARE_FOLDERS = (
 def config_folder_files(reading: Reading, layout: Layout) -> dict[str, str]:
     """Each file of the config folders: its path, and its path within its config folder."""
     if layout.is_bare:
-        return {path: path for name in _BARE_FOLDERS for path in reading.walk(name)}
+        return {path: path for name in BARE_FOLDERS for path in reading.walk(name)}
     return {
         path: path.removeprefix(folder)
         for folder in layout.folders

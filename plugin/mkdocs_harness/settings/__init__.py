@@ -9,6 +9,7 @@ from typing import Literal
 from mkdocs_harness.model import Source
 
 SETTINGS_FILE = "mkdocs-harness.yml"
+MANIFEST = ".mkdocs-harness"  # in a folder that `build` or `export` wrote, lists its files
 
 Severity = Literal["error", "warning", "note"]
 SkillKind = Literal["workflow", "reference"]

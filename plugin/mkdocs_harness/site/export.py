@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
 from mkdocs.utils import clean_directory, write_file
 
+from mkdocs_harness.analysis.links import blocks
+from mkdocs_harness.errors import HarnessError
+from mkdocs_harness.files.location import locate
+from mkdocs_harness.settings import MANIFEST
 from mkdocs_harness.site.handbook import Handbook
-from mkdocs_harness.site.output import files_in
+from mkdocs_harness.site.output import files_in, own_folder
 from mkdocs_harness.site.sections import contents, page_list
 from mkdocs_harness.site.to_markdown import to_markdown
 from mkdocs_harness.site.writer import Writer
@@ -19,13 +23,46 @@ def exported_files(book: Handbook) -> dict[str, str]:
     # A link to a commit would make the export stale as soon as it was committed.
     book = replace(book, source_url=lambda source: None)
     writer = Writer(book, export=True)
-    plans = [plan for _, section in contents(book) for plan in section]
-    files = {plan.path: to_markdown(writer.page(plan), plan.path) for plan in plans}
+    sections = contents(book)
+    files = {}
+    for section, plans in sections:
+        for plan in plans:
+            context = {"sections": sections, "section": section, "first": plans[0], "page": plan}
+            ending = "contents.md" if plan.path == "index.md" else "way_back.md"
+            parts = writer.page(plan), writer.fragment(ending, context)
+            files[plan.path] = "\n".join(to_markdown(part, plan.path) for part in parts)
     return {**files, "harness.json": page_list(book, str)}
 
 
-def write_files(files: Mapping[str, str], out: Path) -> None:
-    clean_directory(str(out))
+def write_export(read: Callable[[], Handbook], root: Path, out: Path) -> int:
+    """Returns the number of files. Inside the project, they are among what `read` then sees."""
+    files = exported_files(read())
+    with own_folder(out, root):
+        is_new = files_in(out) != sorted(files)
+        _write(files, out)
+    if is_new and out.resolve().is_relative_to(locate(root).top):
+        book = read()  # a prompt may name a page that was missing until now
+        _refuse_if_loaded(book, root, out)
+        files = exported_files(book)
+        with own_folder(out, root):
+            _write(files, out)
+    return len(files)
+
+
+def _refuse_if_loaded(book: Handbook, root: Path, out: Path) -> None:
+    folder = out.resolve()
+    for block in blocks(book.analysis).values():
+        if block.path and (root / block.path).resolve().is_relative_to(folder):
+            _write({}, out)
+            (out / MANIFEST).unlink()
+            raise HarnessError(
+                f"OpenCode would read {block.path} as part of the harness, so the export was "
+                "removed. Name another folder with -o, or narrow the config's patterns."
+            )
+
+
+def _write(files: Mapping[str, str], out: Path) -> None:
+    clean_directory(str(out))  # which spares hidden files, such as .git
     for path, text in files.items():
         write_file(text.encode(), str(out / path))
 

@@ -15,11 +15,13 @@ _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u206
 _MARKUP = re.compile(
     r"""[&<>"\\`*\[\]|{}~$#^]
     | (?<![^\W_])_ | _(?![^\W_])     # inside a word, an underscore is only itself
+    | =(?==) | \+(?=\+)              # Zensical's ==marks== and ++keys++
     | :(?=[\w+-]+:)                  # an emoji, which some hosts fetch as an image
     | ^[-+=:!?/] | ^[ ](?=\s|[-+]) | (?<=\d)[.)](?=\s|$)  # what could open a block
     """,
     re.VERBOSE,
 )
+_LIVE_IN_A_FENCE = re.compile(r"-8<-|\{[{%#]")  # snippets and macros
 _CODE_SPAN = re.compile(r"`([^`]+)`")
 
 
@@ -61,6 +63,14 @@ def fence(text: str, language: str = "") -> str:
     text = printable(text).rstrip("\n")
     ticks = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
     return f"{ticks}{language}\n{text}\n{ticks}"
+
+
+def code_block(text: str, language: str = "") -> str:
+    """A fence, or escaped HTML where a MkDocs site would act on something inside one."""
+    if not _LIVE_IN_A_FENCE.search(printable(text)):
+        return fence(text, language)
+    inert = re.sub("[\n\t`~{}]", lambda sign: f"&#{ord(sign[0])};", html(text.rstrip("\n")))
+    return f"<pre><code>{inert}</code></pre>"
 
 
 def _entities(text: str) -> str:

@@ -23,7 +23,7 @@ log = logging.getLogger("mkdocs.plugins.harness")
 Embedder = Callable[[str, File], str]  # a request and the page that it is on, to HTML
 
 _FENCE = re.compile(r"(?P<margin>[ \t>]*)(?P<marks>`{3,}(?!.*`)|~{3,})(?P<info>.*)")
-_STAND_IN = re.compile(r"<p>harnessfence(\d+)x</p>|harnessfence(\d+)x")
+_STAND_IN = re.compile(r"<p>\s*harnessfence(\d+)x\s*</p>|harnessfence(\d+)x")
 
 
 class Fence(NamedTuple):

@@ -64,7 +64,7 @@ def _titles(nav: Any) -> Iterator[tuple[str, str]]:
             yield from _titles(entry)
     elif isinstance(nav, dict):
         for title, entry in nav.items():
-            yield from [(entry, title)] if isinstance(entry, str) else _titles(entry)
+            yield from [(entry, title)] if title and isinstance(entry, str) else _titles(entry)
 
 
 def _without_inner_pages(
