@@ -38,6 +38,7 @@ validation:
 nav:
   - Manual:
       - index.md
+      - pull-requests.md
       - github.md
       - publishing.md
       - modelled.md

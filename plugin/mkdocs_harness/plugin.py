@@ -68,7 +68,7 @@ class HarnessPlugin(BasePlugin[HarnessConfig]):  # type: ignore[no-untyped-call]
                 include_ignored=self.config.include_ignored,
                 public=self.config.audience == "public",
                 repo_url=config.repo_url,
-                base=self.config.base,
+                base=str(self.config.base or ""),
                 previous=self._reading if self._serving else None,
             )
         overrides = Path(self.config.templates) if self.config.templates else None

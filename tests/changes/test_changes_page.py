@@ -1,7 +1,10 @@
 """`changes/` in the handbook."""
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from mkdocs.commands.build import build
+from mkdocs.config import load_config
 from mkdocs_harness.changes.pairing import Pairing
 from mkdocs_harness.changes.texts import text_diffs
 from mkdocs_harness.model import Block, Source, Text
@@ -77,3 +80,15 @@ def test_the_shown_lines_turn_one_text_into_the_other(old, new):
     for line in (line for line in lines if line.sign == "+"):
         result.insert(line.number - 1, line.text)
     assert result == new
+
+
+@pytest.mark.parametrize(("value", "has_page"), [(None, False), ("", False), ("1234", True)])
+def test_the_plugin_takes_its_base_from_the_environment(edited, monkeypatch, value, has_page):
+    site = {"mkdocs.yml": "site_name: x\nplugins:\n  - harness:\n      base: !ENV BASE\n"}
+    root = edited(BEFORE | site | {"docs/index.md": "Hi."}, AFTER)
+    git(root, "tag", "1234")
+    monkeypatch.delenv("BASE", raising=False)
+    if value is not None:
+        monkeypatch.setenv("BASE", value)
+    build(load_config(str(root / "mkdocs.yml")))
+    assert (root / "site/harness/changes/index.html").exists() == has_page

@@ -128,3 +128,9 @@ def test_a_syntax_error_does_not_read_as_deleted_rules(diffed):
     found = diffed(config(permission={"bash": "deny"}), {"opencode.json": "{{"})
     assert effects(found) == {"config/config": "unproven"}
     assert [finding["id"] for finding in found["new_findings"]] == ["config-refused"]
+
+
+def test_a_rename_that_escapes_a_task_deny_is_new_reach(told):
+    before = config(permission={"task": {"reviewer": "deny"}}) | {AGENT("reviewer"): REVIEWER}
+    text = told(before, {AGENT("reviewer"): None, AGENT("critic"): REVIEWER})
+    assert "`build` and `plan` can now hand work to `critic`" in text

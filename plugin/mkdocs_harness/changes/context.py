@@ -23,7 +23,8 @@ from mkdocs_harness.model import Agent, Block, Document, Text
 from mkdocs_harness.prose import parse
 from mkdocs_harness.text.words import listed
 
-_FIRM = re.compile(r"(?i:\b(?:must|never)\b)|\b(?:ALWAYS|D[Oo] NOT|Do not|Don['’]t)\b")
+# With the rest of its clause, so that a sentence of many such words is looked up once.
+_FIRM = re.compile(r"\b(?:(?i:must|never)|ALWAYS|D[Oo] NOT|Do not|Don['’]t)\b[^.!?\n]{0,300}")
 _WORD = re.compile(r"\w+")
 _WORTH_SAYING = 20  # tokens; the estimate cannot tell smaller changes from rewording
 _COST = Subject("context", "tokens")

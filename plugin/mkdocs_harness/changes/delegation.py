@@ -20,18 +20,28 @@ def delegation_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[
         return
     visible = set(visible_agents(after.analysis))
     pairs = [(old, new) for old, new in pairing.kept_of(Agent) if new in visible]
+    yield from _reach_changes(before, after, pairs)
+    for old, new in pairs:
+        yield from _new_acts(before, after, old, new)
+
+
+def _reach_changes(before: Side, after: Side, pairs: list[tuple[Agent, Agent]]) -> Iterator[Change]:
+    """Among agents that both sides have. A change of its own `task` rules is a permission's."""
     earlier_names = {new.name: old.name for old, new in pairs}
+    is_renamed = any(old != new for new, old in earlier_names.items())
+    depends_on_others = is_renamed or after.harness.subagent_depth > 1
     gained: dict[object, list[str]] = {}  # agents with equal `task` rules gain the same
     for old, new in pairs:
         starts = starting_point(before.analysis, old), starting_point(after.analysis, new)
+        may_gain = depends_on_others or starts[0] != starts[1]
+        if not may_gain or _task_rules(before, old) != _task_rules(after, new):
+            continue
         if starts not in gained:
             had = reachable(before.analysis, old)
             names = (name for name in reachable(after.analysis, new) if name in earlier_names)
             gained[starts] = [name for name in names if earlier_names[name] not in had]
-        # A change of its own `task` rules is reported as a permission, with its line.
-        if gained[starts] and _task_rules(before, old) == _task_rules(after, new):
+        if gained[starts]:
             yield _new_reach(before, after, new, gained[starts])
-        yield from _new_acts(before, after, old, new)
 
 
 def _outline(side: Side) -> object:

@@ -47,7 +47,6 @@ _COMPARISONS = (
     loading_changes,
     firm_line_changes,
     written_route_changes,
-    cost_changes,
 )
 
 
@@ -123,6 +122,8 @@ def diff(before: Side, after: Side) -> Diff:
         return Diff(changes, refusals, [], Pairing([], [], []), is_refused=True)
     sides = _whole(before), _whole(after)
     changes += [change for comparison in _COMPARISONS for change in comparison(*sides, pairing)]
+    if changes:  # the cost cannot change by itself
+        changes += cost_changes(*sides, pairing)
     changes.sort(key=lambda change: RISKS.index(change.risk))
     return Diff(changes, new, fixed, pairing, is_refused=not after.harness.loads)
 

@@ -36,7 +36,7 @@ class HarnessConfig(Config):
     title = option.Type(str, default="Harness")
     """Its name in the navigation, unless the navigation gives it one."""
 
-    base = option.Optional(option.Type(str))
+    base = option.Optional(option.Type((str, int)))  # `!ENV` makes a number of a short id
     """A git revision to compare with. Adds `changes/`."""
 
     audience = option.Choice(("team", "public"), default="team")
