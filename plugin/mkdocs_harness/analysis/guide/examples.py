@@ -30,7 +30,7 @@ def example_denies(analysis: Analysis) -> list[Permission]:
 
 
 def _sound(analysis: Analysis, answer: Answer) -> Iterator[Block]:
-    faulty = {problem.block for problem in analysis.harness.problems}
+    faulty = {one.block for one in analysis.harness.problems if one.effect != "ignored"}
     faulty.update(one.block.key for one in misplaced(analysis))
     for block in blocks(analysis).values():
         is_own = block.source and not block.builtin

@@ -20,7 +20,8 @@ _DENIES = dict.fromkeys(
 _RULE = """\
 # Pushing
 
-Never force-push: it can destroy other people's commits. If a push is rejected, stop and say so.
+Never force-push: it can destroy other people's commits.
+If a push is rejected, stop and say so.
 """
 
 

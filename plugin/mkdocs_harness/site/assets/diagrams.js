@@ -141,7 +141,8 @@
   async function draw(figure) {
     try {
       const svg = await render(figure);
-      if (!isWritten(figure)) decorate(figure, svg);
+      if (isWritten(figure)) svg.setAttribute("aria-label", figure.ariaLabel);
+      else decorate(figure, svg);
       const { width, height } = svg.viewBox.baseVal;
       svg.style.removeProperty("max-width");
       svg.style.setProperty("--harness-width", `${width}px`);

@@ -1,0 +1,82 @@
+"""The example's handbook in a browser: the chooser, and what axe makes of each kind of page."""
+
+from pathlib import Path
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from click.testing import CliRunner
+from mkdocs_harness.cli import main
+from playwright.sync_api import expect
+
+EXAMPLE = Path(__file__).parents[2] / "example"
+# Folders that hold a page for each block or route, so that one can stand for all.
+ALIKE = {"agents", "commands", "skills", "rules", "instructions", "references", "plugins", "files"}
+ALIKE |= {"tools", "mcp", "requests"}
+
+
+@pytest.fixture(scope="module")
+def handbook(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("handbook") / "site"
+    assert CliRunner().invoke(main, ["build", str(EXAMPLE), "-o", str(folder)]).exit_code == 0
+    return folder
+
+
+def one_of_each_kind(handbook):
+    """Of pages that are alike, the one with most on it."""
+    kinds = {}
+    for path in sorted(handbook.rglob("index.html"), key=lambda path: path.stat().st_size):
+        folder = path.parent.parent
+        kinds[(folder, "any") if folder.name in ALIKE else path] = path
+    return sorted(path.relative_to(handbook).as_posix() for path in kinds.values())
+
+
+def serious_faults(page, **options):
+    result = Axe().run(page, ".harness-page", {"resultTypes": ["violations"], **options})
+    return [
+        (page.url, violation["id"], node["html"][:120], node["failureSummary"][:260])
+        for violation in result.response["violations"]
+        if violation["impact"] in ("serious", "critical")
+        for node in violation["nodes"]
+    ]
+
+
+def test_axe_finds_nothing_serious_in_what_we_add(page, serve, handbook):
+    url = serve(handbook)
+    page.emulate_media(reduced_motion="reduce")  # so that colours change at once
+    faults = []
+    for path in one_of_each_kind(handbook):
+        page.goto(url + path)
+        page.evaluate("document.querySelectorAll('article details').forEach(d => d.open = true)")
+        for diagram in page.locator(".harness-diagram:visible").all():
+            diagram.evaluate("element => element.scrollIntoView()")
+            expect(diagram).to_have_attribute("data-state", "drawn", timeout=30_000)
+        faults += serious_faults(page)
+        page.evaluate("document.body.dataset.mdColorScheme = 'slate'")
+        faults += serious_faults(page, runOnly=["color-contrast", "link-in-text-block"])
+    assert faults == []
+
+
+def test_the_chooser_works_by_keyboard(page, serve, handbook):
+    page.goto(serve(handbook) + "guide/")
+    page.get_by_label("Text needed in every conversation").focus()
+    for key in ("ArrowDown", "Tab", "ArrowDown"):
+        page.keyboard.press(key)
+    expect(page.locator(".harness-chosen")).to_have_text(
+        "A workflow skill, in .opencode/skills/<name>/SKILL.md"
+    )
+    page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    expect(page.locator("h3:target")).to_contain_text("A workflow skill")
+
+    page.get_by_label("A new ability").check()
+    expect(page.locator(".harness-chosen")).to_have_count(0)
+
+
+def test_without_javascript_the_questions_and_the_table_still_answer(browser, serve, handbook):
+    with browser.new_context(java_script_enabled=False) as context:
+        page = context.new_page()
+        page.goto(serve(handbook) + "guide/")
+        expect(page.locator(".harness-chooser li li", has_text="A procedure")).to_contain_text(
+            "A workflow skill"
+        )
+        expect(page.locator("tr", has_text="stop force-pushes")).to_contain_text("A permission")
