@@ -4,10 +4,13 @@ from __future__ import annotations
 
 from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.links import kind_of
-from mkdocs_harness.model import Block
+from mkdocs_harness.model import Block, Document
 from mkdocs_harness.opencode.wildcard import matches
 
 
 def is_unpublished(analysis: Analysis, block: Block) -> bool:
-    name = f"{kind_of(analysis, block)}/{block.name}"
-    return any(matches(pattern, name) for pattern in analysis.settings.hide)
+    """A skill's files go with it."""
+    names = [f"{kind_of(analysis, block)}/{block.name}"]
+    if isinstance(block, Document) and block.skill:
+        names.append(f"skill/{block.skill}")
+    return any(matches(pattern, name) for pattern in analysis.settings.hide for name in names)

@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from pathlib import PurePosixPath
 from typing import Literal, NamedTuple
 
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.broken import BrokenMention, broken_mentions
 from mkdocs_harness.analysis.lookup import blocks, is_excluded, resolve, texts_of
-from mkdocs_harness.analysis.places import block_at, existing
+from mkdocs_harness.analysis.places import block_at, existing, is_output
 from mkdocs_harness.model import Block, Document, Kind, Source
 from mkdocs_harness.prose import Form, Mention, parse
-from mkdocs_harness.settings import MANIFEST
 
 __all__ = [
     "BrokenMention",
@@ -106,10 +104,4 @@ def pointed_files(analysis: Analysis) -> Mapping[str, Sequence[Pointer]]:
                 pointer = Pointer(block, source, mention.sentence)
                 found.setdefault(path, {}).setdefault(source, pointer)
     paths = (path for path in sorted(found) if not is_excluded(analysis, path))
-    return {path: tuple(found[path].values()) for path in paths if not _is_output(analysis, path)}
-
-
-def _is_output(analysis: Analysis, path: str) -> bool:
-    """A page of an exported handbook, which must not become part of the next one."""
-    folders = PurePosixPath(path).parents
-    return any(analysis.harness.paths.has_file(str(folder / MANIFEST)) for folder in folders)
+    return {path: tuple(found[path].values()) for path in paths if not is_output(analysis, path)}

@@ -9,6 +9,7 @@ from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.model import Block, Document, Harness, Skill
 from mkdocs_harness.opencode.paths import from_root, inside, is_personal
 from mkdocs_harness.prose import Mention
+from mkdocs_harness.settings import MANIFEST
 
 PLACEHOLDER = re.compile(r"[$*{}<>\[\]…]|\.\.\.")
 _HARNESS_FOLDER = re.compile(r"(?:~|\$\{?HOME\}?)/\.config/opencode/|\.opencode/")
@@ -71,6 +72,18 @@ def existing(analysis: Analysis, block: Block, written: str) -> str | None:
 @derived
 def _exists(analysis: Analysis, path: str) -> bool:
     return analysis.harness.paths.has_file(path) or analysis.harness.paths.has_folder(path)
+
+
+def is_output(analysis: Analysis, path: str) -> bool:
+    """Whether `build` or `export` wrote a file. It must not become part of the next handbook."""
+    return _is_output_folder(analysis, path.rpartition("/")[0])
+
+
+@derived
+def _is_output_folder(analysis: Analysis, folder: str) -> bool:
+    if not folder:
+        return False
+    return analysis.harness.paths.has_file(f"{folder}/{MANIFEST}") or is_output(analysis, folder)
 
 
 def block_at(analysis: Analysis, block: Block, written: str) -> Block | None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.patterns import matching
 from mkdocs_harness.opencode.examples import example_input
+from mkdocs_harness.settings import MANIFEST
 
 _SOURCE_SUFFIXES = (
     *(".py", ".ts", ".tsx", ".js", ".jsx", ".mjs", ".vue", ".svelte", ".go", ".rs", ".java", ".kt"),
@@ -45,6 +46,9 @@ def harness_files(analysis: Analysis) -> list[str]:
 @derived
 def _sources_in(analysis: Analysis, folder: str) -> list[str]:
     paths = analysis.harness.paths.below(folder)
+    manifests = (path for path in paths if path.endswith(f"/{MANIFEST}"))
+    if ours := tuple(path.removesuffix(MANIFEST) for path in manifests):  # a built handbook
+        paths = [path for path in paths if not path.startswith(ours)]
     return list(filter(_is_source, paths[:: len(paths) // _MOST_TRIED + 1]))
 
 

@@ -12,6 +12,7 @@ from mkdocs_harness.analysis.abilities import visible_agents
 from mkdocs_harness.analysis.hiding import is_unpublished
 from mkdocs_harness.analysis.links import blocks, kind_of
 from mkdocs_harness.changes.diff import Diff
+from mkdocs_harness.checks.report import Group
 from mkdocs_harness.model import Agent, Block, Harness, Key, Kind, Problem, Source
 from mkdocs_harness.site.addresses import FOLDERS, page_paths, pending_link
 
@@ -65,6 +66,15 @@ class Handbook:
         path = self.paths.get(target if isinstance(target, Key) else target.key)
         return pending_link(path, anchor) if path else None
 
+    def quotes(self, source: Source | None) -> bool:
+        """Whether the words at a place may be shown: never to outsiders, or of a hidden block."""
+        is_withheld = source is not None and not self._withheld.isdisjoint((source, source.path))
+        return not self.public and not is_withheld
+
+    def quotable(self, groups: Iterable[Group]) -> tuple[Group, ...]:
+        """The findings that rest on no text that is kept back."""
+        return tuple(g for g in groups if all(self.quotes(e.source) for e in g.finding.evidence))
+
     def blocks_of(self, kind: Kind) -> list[Block]:
         """The blocks that have a page: the project's own first, by name."""
         return self._by_kind.get(kind, [])
@@ -90,6 +100,13 @@ class Handbook:
     @cached_property
     def paths(self) -> dict[Key, str]:
         return page_paths(self.kinds)
+
+    @cached_property
+    def _withheld(self) -> set[str | Source]:
+        """The files of the hidden blocks' texts, or their lines in a config."""
+        hidden = (block for block in self.harness.blocks() if block not in self.kinds)
+        places = (place for block in hidden if block.text for _, place in block.text.runs)
+        return {one if one.path in self.harness.config_files else one.path for one in places}
 
     @cached_property
     def _emptied(self) -> set[str]:

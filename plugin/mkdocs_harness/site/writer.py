@@ -59,6 +59,7 @@ class Writer:
             "links": links.links,
             "source": links.source,
             "rule": links.rule,
+            "comment": links.comment,
             "note": self._note,
             "prose": self._prose,
             "diagram": self._diagram,
@@ -161,7 +162,6 @@ def _environment(overrides: Path | None) -> jinja2.Environment:
         action=markup.action,
         certainty=markup.certainty,
         anchor=markup.anchor,
-        comment=markup.comment,
         label=markup.label,
     )
     return environment

@@ -36,6 +36,7 @@ def block_pages(
 
     def page(block: Block) -> Context:
         findings = findings_of(book.analysis, block.key) if book.shows("report") else []
+        findings = list(book.quotable(findings))
         shared = {"kind": kind, "users": _users(book, block), "findings": findings}
         return {**shared, **context(book, block)}
 

@@ -34,16 +34,17 @@ class Outcome(NamedTuple):
 
 def _context(book: Handbook) -> dict[str, Any]:
     found, chosen = report(book.analysis), book.analysis.settings.checks
+    groups, waived_groups = book.quotable(found.groups), book.quotable(found.waived)
     standing, waived = _by_check(found.groups), _by_check(found.waived)
     outcomes = [
         Outcome(check, standing[check.id], waived[check.id], chosen.get(check.id) == "off")
         for check in sorted(CHECKS, key=lambda check: check.classic or 0)
     ]
-    shown, shown_waived = _capped(found.groups), _capped(found.waived)
+    shown, shown_waived = _capped(groups), _capped(waived_groups)
     return {
         "tally": tally(found),
         "pages_of": partial(_pages_of, book),
-        "first": found.first_to_fix(),
+        "first": found._replace(groups=groups).first_to_fix(),
         "groups": shown,
         "waived": shown_waived,
         "left_off": len(found.groups) + len(found.waived) - len(shown) - len(shown_waived),

@@ -64,4 +64,5 @@ def _rows(shown: list[Route]) -> list[list[Route]]:
 
 def _is_shown(book: Handbook, route: Route) -> bool:
     ends = (route.origin, route.agent, route.skill, route.command)
-    return all(block in book.kinds for block in ends if block)
+    is_lost = route.missing and not route.is_hard  # a finding, in a prompt's own words
+    return all(block in book.kinds for block in ends if block) and not (book.public and is_lost)

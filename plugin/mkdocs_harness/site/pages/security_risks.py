@@ -59,7 +59,7 @@ def who_can(book: Handbook) -> dict[str, Any]:
 def ways(book: Handbook) -> dict[str, Any]:
     analysis = book.analysis
     injections = sorted(
-        unchecked_injections(analysis),
+        (one for one in unchecked_injections(analysis) if book.quotes(one.source)),
         key=lambda one: (not one.takes_arguments, -STRICTNESS[one.action or "allow"]),
     )
     kinds = grouped(ways_round(analysis), lambda way: way.kind)

@@ -45,7 +45,7 @@ def trace_of(book: Handbook, block: Block) -> ShownTrace | None:
 
 
 def _shown(book: Handbook, trace: Trace) -> ShownTrace:
-    trace = _for_outsiders(trace) if book.public else trace
+    trace = _publishable(book, trace)
     agent = trace.runner.agent
     return ShownTrace(
         trace,
@@ -68,24 +68,30 @@ def _heading_ids(content: str) -> list[str]:
     return [heading.id for heading in render_plain(parse(content)).headings]
 
 
-def _for_outsiders(trace: Trace) -> Trace:
-    """Which blocks take part and in what order, with no break and no word of any prompt."""
-    stages = tuple(
-        Stage(
-            stage.block,
-            stage.source,
-            title=f"Step {number}" if stage.title else "",
-            deeds=tuple(
-                deed._replace(broken=None, need=deed.need._replace(sentence=""))
-                for deed in stage.all_deeds
-                if deed.need.target
-            ),
-            standing=stage.standing,
-        )
-        for number, stage in _numbered(trace.stages)
+def _publishable(book: Handbook, trace: Trace) -> Trace:
+    """With no word of a text that the handbook keeps back, and for outsiders no break."""
+    trace = trace._replace(
+        stages=tuple(
+            stage if book.quotes(stage.source) else _wordless(stage, number)
+            for number, stage in _numbered(trace.stages)
+        ),
+        policies=tuple(one for one in trace.policies if book.quotes(one.source)),
+        breaks=tuple(one for one in trace.breaks if book.quotes(one.source)),
     )
-    request = "A message" if trace.router else trace.request
-    return trace._replace(request=request, stages=stages, policies=(), breaks=(), better_agent=None)
+    if not book.public:
+        return trace
+    return trace._replace(request="A message" if trace.router else trace.request, better_agent=None)
+
+
+def _wordless(stage: Stage, number: int) -> Stage:
+    """Only which blocks take part, and in what order."""
+    deeds = tuple(
+        deed._replace(broken=None, need=deed.need._replace(sentence=""))
+        for deed in stage.all_deeds
+        if deed.need.target
+    )
+    title = f"Step {number}" if stage.title else ""
+    return Stage(stage.block, stage.source, title=title, deeds=deeds, standing=stage.standing)
 
 
 def _numbered(stages: tuple[Stage, ...]) -> Iterator[tuple[int, Stage]]:
