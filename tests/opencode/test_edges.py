@@ -172,3 +172,8 @@ def test_nested_instructions_are_searched_for_only_when_wanted(load):
     files = {"AGENTS.md": "Top.", "src/AGENTS.md": "Below."}
     assert list(load(files).documents) == ["AGENTS.md", "src/AGENTS.md"]
     assert list(load(files, nested=False).documents) == ["AGENTS.md"]
+
+
+@pytest.mark.parametrize(("text", "loading"), [("\ufeff", "never"), (" ", "always")])
+def test_a_byte_order_mark_alone_is_an_empty_file(load, text, loading):
+    assert load({"AGENTS.md": text}).documents["AGENTS.md"].loading == loading

@@ -11,6 +11,7 @@ from mkdocs_harness.opencode.layout import CONFIG_FOLDER, INSTRUCTION_FILES, Lay
 from mkdocs_harness.opencode.nodes import Node, fact
 from mkdocs_harness.opencode.paths import inside, is_personal, is_url
 from mkdocs_harness.opencode.reading import Reading
+from mkdocs_harness.opencode.texts import BOM
 
 
 class Loading(NamedTuple):
@@ -85,9 +86,13 @@ def loadings(
             if path not in found or found[path].when != "always":
                 found[path] = Loading("always", entry.pattern)
     return {
-        path: loading if reading.read(path) or loading.when == "never" else _EMPTY
+        path: loading if _has_text(reading, path) or loading.when == "never" else _EMPTY
         for path, loading in found.items()
     }
+
+
+def _has_text(reading: Reading, path: str) -> bool:
+    return reading.read(path) not in (None, "", BOM)
 
 
 def _automatic(reading: Reading, layout: Layout) -> dict[str, Loading]:
