@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.abilities import verdict
-from mkdocs_harness.analysis.patterns import covers, overlaps
+from mkdocs_harness.analysis.patterns import OverlapIndex, covers, overlaps
 from mkdocs_harness.analysis.sample_files import source_file
 from mkdocs_harness.model import Action, Agent, Call, Permission, Ruling
 from mkdocs_harness.opencode.examples import example_input
@@ -50,10 +50,13 @@ def _pairs(agent: Agent) -> Iterator[tuple[Permission, Permission]]:
     """Each deny, with each rule of the next layer that may undo it."""
     for lower, upper in (("builtin", "global"), ("global", "agent")):
         looser = [r for r in agent.permissions if r.origin == upper and r.action != "deny"]
+        index = OverlapIndex([rule.pattern for rule in looser])
         for deny in agent.permissions:
             # Under a global `*: deny`, an agent's allows are the only way to grant anything.
             if deny.origin == lower and deny.action == "deny" and deny[:4] != _DENY_ALL:
-                yield from ((deny, r) for r in looser if overlaps(r.permission, deny.permission))
+                pattern = "*" if lower == "builtin" else deny.pattern
+                rules = (looser[at] for at in index.overlapping(pattern))
+                yield from ((deny, r) for r in rules if overlaps(r.permission, deny.permission))
 
 
 def _calls(analysis: Analysis, deny: Permission, rule: Permission) -> list[Call]:
@@ -61,8 +64,6 @@ def _calls(analysis: Analysis, deny: Permission, rule: Permission) -> list[Call]
     if deny.origin == "builtin":
         # What matters about `plan` and `explore` is that they do not edit.
         return [Call("edit", source_file(analysis))]
-    if not overlaps(rule.pattern, deny.pattern):
-        return []
     name = rule.permission if covers(deny.permission, rule.permission) else deny.permission
     patterns = [deny.pattern, rule.pattern]
     if covers(*patterns):

@@ -34,6 +34,8 @@ class Tree(Folders):
         self._ends: dict[str, End] = {}
         self._contents: dict[str, bytes | None] = {}
         self._ignore_files: dict[str, str] = {}
+        self._counted: set[str] = set()  # by path: each link to a file is read as a copy
+        self._total = 0
 
     @property
     def index(self) -> PathIndex:
@@ -55,6 +57,10 @@ class Tree(Folders):
         content = self._contents[end.place]
         if content is None:
             self.left_out[posixpath.normpath(path)] = "unreadable"
+        elif path not in self._counted:
+            self._counted.add(path)
+            self._total += len(content)
+            limits.check_total(path, self._total)
         return content
 
     def is_utf8(self, path: str) -> bool:

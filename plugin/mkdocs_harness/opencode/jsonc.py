@@ -157,6 +157,8 @@ class _Parser:
         first = word.text[0]
         if first == "#":
             self.fail("`#` does not start a comment in JSON", "Write `//` in its place", word.line)
+        elif first in "\ufffd\0":
+            self.fail("The file is not UTF-8", "Save it as UTF-8", word.line)
         elif not (first.isalnum() or (first.isascii() and first.isprintable())):
             cause = f"The character U+{ord(first):04X} has no place outside a string"
             self.fail(cause, "Retype it as a plain space, comma or double quote", word.line)

@@ -12,6 +12,7 @@ from mkdocs_harness.opencode.nodes import Node
 from mkdocs_harness.opencode.reading import Reading
 from mkdocs_harness.opencode.texts import BOM
 from mkdocs_harness.text.secrets import mask
+from mkdocs_harness.text.yaml_nodes import NO_BREAK_SPACE
 
 _LOSSES = {
     "agent": "the agent loads with none of its settings or restrictions",
@@ -101,6 +102,9 @@ def _mend(text: str, source: Source, error: str) -> str:
         return "Keep one of the two."
     if "\r" in row:
         return "Save the file with LF or CRLF line ends: a lone CR ends no line for OpenCode."
+    if slip := NO_BREAK_SPACE.search(text.partition("\n---")[0]):
+        line = text.count("\n", 0, slip.start()) + 1
+        return f"Line {line} has a no-break space. Type it again as a plain one."
     if source.line == 1:
         return "Leave `---` alone on the first line."
     if "\n---" not in text:

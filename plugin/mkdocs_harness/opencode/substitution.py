@@ -6,6 +6,7 @@ import json
 import re
 from typing import NamedTuple
 
+from mkdocs_harness.files.limits import check_inserted
 from mkdocs_harness.model import Source, Supplied
 from mkdocs_harness.opencode.paths import as_written_in, beside, inside
 from mkdocs_harness.opencode.reading import Reading
@@ -40,6 +41,7 @@ def substitute(reading: Reading, path: str, text: str) -> tuple[str, tuple[Inser
             pieces += line[done : match.start()], escaped
             length += len(escaped)
             done = match.end()
+            check_inserted(f"{path}:{number}", length - len(text))
         pieces += line[done:], "\n"
         length += len(line) - done + 1
     return "".join(pieces[:-1]), tuple(inserts)

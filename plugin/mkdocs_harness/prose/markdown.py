@@ -28,6 +28,8 @@ _TAG_LINE = re.compile(r"^[ \t]*+<(/?)([A-Za-z_][\w.:-]*+)(?:[ \t/][^<>\n]*+)?>[
 _FENCE = re.compile(r"[ \t]*+(?:[-*+] |\d{1,9}[.)] )?(`{3,}+(?=[^`]*+$)|~{3,}+)")
 _INLINE_POSITION = re.compile(r'(<(?:code|strong|em|t[dh]|a|del|br|img)) data-sourcepos="[^"]*"')
 _MOST_ADDRESSES = 2_000  # comrak links e-mail addresses in quadratic time
+_MOST_MISSING_CELLS = 100_000  # short rows are filled out, so a small text could make millions
+_TABLE = re.compile(r"^(?=[^\n|]*+\|)[ \t>|:]*+-[ \t|:-]*+$(?:\n.++)*+", re.M)
 _SPELLING = re.compile(r"&#|&(?:lowbar|UnderBar|period);|\\[_.-]")
 _TAG = re.compile(r"<[^>]*>")
 
@@ -37,7 +39,10 @@ def to_html(content: str) -> str:
     if _TAG_LINE.search(source):
         source = "\n".join(_set_tags_apart(source.split("\n")))
     source = _UNGUARDED.sub(rf"\g<0>{_GUARD}", "\n" + source)[1:]
-    options = _options(autolink=source.count("@") <= _MOST_ADDRESSES)
+    options = _options(
+        autolink=source.count("@") <= _MOST_ADDRESSES,
+        tables=_missing_cells(source) <= _MOST_MISSING_CELLS,
+    )
     html = _INLINE_POSITION.sub(r"\1", comrak.render_markdown(source, **options))
     if _AS_HEADING in source:
         html = _TAG_HEADING.sub(rf'<p\1 class="{TAG_CLASS}">\2</p>', html).replace(_AS_HEADING, "")
@@ -62,12 +67,19 @@ def unescape(html: str) -> str:
     )
 
 
+def _missing_cells(source: str) -> int:
+    """At most how many cells the rows of the tables lack."""
+    runs = (found[0].split("\n") for found in _TABLE.finditer(source)) if "|" in source else ()
+    widths = ([row.count("|") for row in rows] for rows in runs)
+    return sum(max(pipes) * len(pipes) - sum(pipes) for pipes in widths)
+
+
 @cache
-def _options(*, autolink: bool) -> dict[str, Any]:
+def _options(*, autolink: bool, tables: bool) -> dict[str, Any]:
     extension = comrak.ExtensionOptions()
-    extension.table = extension.tasklist = extension.alerts = True
+    extension.tasklist = extension.alerts = True
     extension.strikethrough = extension.cjk_friendly_emphasis = True
-    extension.autolink = autolink
+    extension.autolink, extension.table = autolink, tables
     parse = comrak.ParseOptions()
     parse.default_info_string = _GUARD  # so that every fence has a class, and indented code none
     render = comrak.RenderOptions()

@@ -10,13 +10,20 @@ from mkdocs_harness.model import Source
 from mkdocs_harness.settings import SETTINGS_FILE, Settings
 from mkdocs_harness.settings.definition import SETTINGS
 from mkdocs_harness.settings.shapes import Place
-from mkdocs_harness.text.yaml_nodes import TAG, YamlError, YamlLimitError, compose, line_of
+from mkdocs_harness.text.yaml_nodes import (
+    NO_BREAK_SPACE,
+    TAG,
+    YamlError,
+    YamlLimitError,
+    compose,
+    line_of,
+)
 
 _REMEDY = "Indent with spaces, and quote a value that holds `: ` or starts with a symbol."
 # What saving and pasting do to a file, for which YAML's own message would not name the cause.
 _SLIPS = {
     r"[\ufffd\0]": "this is not UTF-8. Save the file as UTF-8.",
-    r"^( *[\w/.-]+:)?\xa0": "this line has a no-break space. Type it again as a plain one.",
+    NO_BREAK_SPACE.pattern: "this line has a no-break space. Type it again as a plain one.",
     r"^```": "this line is a Markdown fence. Remove it.",
 }
 

@@ -6,6 +6,8 @@ from collections.abc import Iterable
 
 from mkdocs_harness.text.secrets import mask
 
+_LONGEST_NAME = 200  # a longer one is no slip of the hand, and is slow to compare
+
 
 def count(number: int, noun: str, plural: str = "") -> str:
     """`1 agent`, `1,200 agents`."""
@@ -36,6 +38,8 @@ def nearest(name: str, names: Iterable[str]) -> str | None:
     """The name that was most likely meant, if any is close."""
     from difflib import get_close_matches
 
+    if len(name) > _LONGEST_NAME:
+        return None
     by_folded = {other.casefold(): other for other in names}
     close = get_close_matches(name.casefold(), by_folded, n=1, cutoff=0.7)
     return by_folded[close[0]] if close else None

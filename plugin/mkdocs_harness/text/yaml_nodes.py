@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -12,6 +13,8 @@ MAX_NESTING = 100
 MAX_ALIASED = 100_000  # how much aliases may repeat: one for each node and each ten characters
 
 TAG = "tag:yaml.org,2002:"
+# Pasting puts one where YAML needs a plain space, and YAML's own message does not name it.
+NO_BREAK_SPACE = re.compile(r"^ *+(?:[\w/.-]++:)?\xa0", re.MULTILINE)
 
 _TOO_DEEP = f"values are nested more than {MAX_NESTING} deep"
 _Parser = getattr(yaml, "CBaseLoader", yaml.BaseLoader)

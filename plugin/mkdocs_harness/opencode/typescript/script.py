@@ -53,7 +53,7 @@ class Script:
     def __init__(self, path: str, code: str) -> None:
         self.path = path
         self.code = code.removeprefix("\ufeff").replace("\r\n", "\n")
-        self.root = parse(self.code)
+        self.root = parse(path, self.code)
         self.resolve = Names(self.root).resolve
 
     @cached_property

@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import math
 import re
+import time
 from collections.abc import Container, Iterator
 from functools import cache
 from typing import TYPE_CHECKING
+
+from mkdocs_harness.errors import HarnessError
 
 if TYPE_CHECKING:
     from tree_sitter import Language, Node
@@ -30,14 +34,30 @@ _WRAPPERS = frozenset(
     }
 )
 _ESCAPE = re.compile(r"\\(?:u\{([0-9a-fA-F]{1,5})\}|u([0-9a-fA-F]{4})|x([0-9a-fA-F]{2})|(.))", re.S)
+MAX_PARSE_SECONDS = 5  # of processor time; 2 MB of sound code takes under one
+_CHUNK = 256
 _CONTROL = {"n": "\n", "t": "\t", "r": "", "\n": ""}
 
 
-def parse(code: str) -> Node:
+def parse(path: str, code: str) -> Node:
     """TypeScript's grammar covers JavaScript too."""
     from tree_sitter import Parser
 
-    return Parser(_grammar()).parse(code.encode(errors="replace")).root_node
+    data = code.encode(errors="replace")
+    # Recovery from thousands of errors takes quadratic time, and only the clock shows it.
+    deadline = time.thread_time() + MAX_PARSE_SECONDS
+
+    def read(offset: int, _: object) -> bytes:
+        return data[offset : offset + _CHUNK] if time.thread_time() < deadline else b""
+
+    tree = Parser(_grammar()).parse(read)
+    if time.thread_time() >= deadline:
+        raise HarnessError(
+            f"{path} has so many syntax errors that it cannot be read in {MAX_PARSE_SECONDS} "
+            "seconds, which is the limit. Mend it, or take it out of the harness."
+        )
+    deadline = math.inf  # a node reads its text through the same function
+    return tree.root_node
 
 
 @cache
