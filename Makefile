@@ -20,10 +20,12 @@ lint: $(VENV)/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 
+# The other linters get an environment of their own, since skillsaw needs an older wcmatch.
 # Example: make benchmark ARGS="--only builds --runs 5"
 benchmark: $(VENV)/installed-dev
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check agnix skillsaw zensical
-	$(BIN)/python -m benchmarks $(ARGS)
+	$(PYTHON) -m venv $(VENV)/linters
+	$(VENV)/linters/bin/pip install --quiet --disable-pip-version-check agnix skillsaw
+	PATH="$$PATH:$(abspath $(VENV))/linters/bin" $(BIN)/python -m benchmarks $(ARGS)
 
 $(VENV)/pyvenv.cfg:
 	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed. Name one: make PYTHON=python3.12")'
