@@ -38,6 +38,11 @@ def plugin(token):
             {COMMAND: "---\nagent: build\n---\nGo."},
             "`/go` will now go to `build`, which can do more, in place of `plan`",
         ),
+        (
+            {".opencode/agents/old.md": "You are old."},
+            {".opencode/agents/old.md": None, ".opencode/agents/new.md": "You are new."},
+            "Renamed the agent `new` from `old`",
+        ),
         ({COMMAND: "Go."}, {COMMAND: "Go. !`make x`"}, "`/go` will now run `make x`, with no"),
         ({}, {COMMAND: "!`make x`"}, "`/go` will now run `make x`, with no"),
         (

@@ -130,7 +130,15 @@ def test_a_syntax_error_does_not_read_as_deleted_rules(diffed):
     assert [finding["id"] for finding in found["new_findings"]] == ["config-refused"]
 
 
-def test_a_rename_that_escapes_a_task_deny_is_new_reach(told):
+def test_a_rename_that_escapes_a_task_deny_widens(told):
     before = config(permission={"task": {"reviewer": "deny"}}) | {AGENT("reviewer"): REVIEWER}
     text = told(before, {AGENT("reviewer"): None, AGENT("critic"): REVIEWER})
-    assert "`build` and `plan` can now hand work to `critic`" in text
+    assert "`build` and `plan` can now delegate to `critic` (denied → allowed)" in text
+
+
+def test_a_rename_that_the_rules_follow_widens_nothing(diffed):
+    def harness(name):
+        return config(permission={"task": {"*": "deny", name: "allow"}}) | {AGENT(name): REVIEWER}
+
+    found = diffed(harness("reviewer"), harness("critic") | {AGENT("reviewer"): None})
+    assert effects(found) == {"agent/critic": "changed"}

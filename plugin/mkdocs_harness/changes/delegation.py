@@ -28,12 +28,10 @@ def delegation_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[
 def _reach_changes(before: Side, after: Side, pairs: list[tuple[Agent, Agent]]) -> Iterator[Change]:
     """Among agents that both sides have. A change of its own `task` rules is a permission's."""
     earlier_names = {new.name: old.name for old, new in pairs}
-    is_renamed = any(old != new for new, old in earlier_names.items())
-    depends_on_others = is_renamed or after.harness.subagent_depth > 1
     gained: dict[object, list[str]] = {}  # agents with equal `task` rules gain the same
     for old, new in pairs:
         starts = starting_point(before.analysis, old), starting_point(after.analysis, new)
-        may_gain = depends_on_others or starts[0] != starts[1]
+        may_gain = after.harness.subagent_depth > 1 or starts[0] != starts[1]
         if not may_gain or _task_rules(before, old) != _task_rules(after, new):
             continue
         if starts not in gained:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
 from mkdocs_harness.model import Block, Document, Harness, Plugin, Text, Tool
@@ -52,10 +52,23 @@ def _identity(block: Block) -> tuple[type, str]:
 
 
 def _renamed(removed: Sequence[Block], added: Sequence[Block]) -> dict[Block, Block]:
+    """By their lines as written or, as a prompt often says its own name, with that left out."""
+    renamed = _alike(removed, added, _lines)
+    taken = set(renamed.values())
+    rest = (
+        [old for old in removed if old not in renamed],
+        [new for new in added if new not in taken],
+    )
+    return renamed | _alike(*rest, _nameless_lines)
+
+
+def _alike(
+    removed: Sequence[Block], added: Sequence[Block], lines_of: Callable[[Block], set[str]]
+) -> dict[Block, Block]:
     """Each line votes for the one removed block that had it, which keeps this linear."""
     if not removed or not added:
         return {}
-    lines = {block: _lines(block) for block in (*removed, *added)}
+    lines = {block: lines_of(block) for block in (*removed, *added)}
     owners: dict[tuple[type, str], list[Block]] = {}
     for block in removed:
         for line in lines[block]:
@@ -78,3 +91,7 @@ def _lines(block: Block) -> set[str]:
     if isinstance(block, Document):
         return set()
     return {f"{key}: {fact.value}" for key, fact in block.fields.items()}
+
+
+def _nameless_lines(block: Block) -> set[str]:
+    return {line.replace(block.name, "") for line in _lines(block)}

@@ -19,6 +19,7 @@ from mkdocs_harness.changes.records import (
     quoted,
     subject_of,
 )
+from mkdocs_harness.changes.renames import Renames
 from mkdocs_harness.model import Action, Agent
 from mkdocs_harness.opencode.compare import compare
 from mkdocs_harness.opencode.decide import permission_of, subagent_permissions
@@ -38,12 +39,13 @@ _MOVES: dict[tuple[Action, Action], str] = {
 def permission_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[Change]:
     # Agents with no rules of their own share one comparison.
     compared = cache(partial(compare, harness=after.harness))
+    renames = Renames(before, after, pairing)
     visible = set(visible_agents(after.analysis))
     for old, new in pairing.kept_of(Agent):
         if new not in visible:
             continue
         own = compared(old.permissions, new.permissions)
-        for witness in (*own.widened, *own.narrowed):
+        for witness in renames.corrected(old, new, (*own.widened, *own.narrowed)):
             is_moot = witness.call.tool == "task" and _is_too_deep(after, new)
             yield _change(new, witness, " from the main session" * is_moot)
         if own.unproven:
