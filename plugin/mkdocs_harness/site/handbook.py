@@ -54,7 +54,7 @@ class Handbook:
         """Whether a section, named by its folder, is in this handbook."""
         if section == "changes":  # which the change that it reviews must not be able to hide
             return self.changes is not None and not self.public
-        hidden = section in self.analysis.settings.hide
+        hidden = section != "index" and section in self.analysis.settings.hide
         return not hidden and not (self.public and section in _TEAM_ONLY)
 
     def href(self, target: Block | Key | str, anchor: str = "") -> str | None:
@@ -110,8 +110,8 @@ class Handbook:
 
     @cached_property
     def _emptied(self) -> set[str]:
-        """The folders of the kinds whose every block is hidden."""
-        kinds = {kind_of(self.analysis, block) for block in blocks(self.analysis).values()}
+        """The folders of the kinds whose every block is hidden or excluded."""
+        kinds = {kind_of(self.analysis, block) for block in self.harness.blocks()}
         return {FOLDERS[kind] for kind in kinds if not self.blocks_of(kind)}
 
     @cached_property

@@ -1,0 +1,104 @@
+"""Beside the plugins that teams' sites use, neither their pages nor ours change."""
+
+import re
+
+import pytest
+from bs4 import BeautifulSoup
+from mkdocs_harness import plugin
+from mkdocs_harness.site.mkdocs import frame
+
+CODE = "def f():\n    if  a:\n\n        return '<b>  x'\n"
+PROMPT = f"""Say {{{{ 6 * 7 }}}} and {{% raw %}} and [Shop][shop.Shop].
+
+::: shop.Shop
+
+<!-- material/tags -->
+
+```python
+{CODE}```
+
+```mermaid
+graph TD
+  a["x  &  y"] --> b
+```
+"""
+FILES = {
+    "AGENTS.md": PROMPT,
+    **{f".opencode/commands/c{n}.md": f"---\nagent: plan\n---\n## Step {n}" for n in range(3)},
+    ".opencode/agents/a.md": "---\ndescription: Say {{ 6 * 7 }} to \"them\" & 'us'\n---\nHelp.",
+    "shop.py": 'class Shop:\n    """Sells things."""',
+    "docs/index.md": "---\ntags: [start]\n---\n# {{ 6 * 7 }}\n\n```harness\nagent a\ntiers\n```",
+    "docs/api.md": "::: shop.Shop",
+    "docs/mermaid.js": "// Where the team keeps its Mermaid.",
+    "docs/tags.md": "<!-- material/tags -->",
+}
+OTHERS = [
+    "search",
+    "tags",
+    "macros",
+    "git-revision-date-localized",
+    {"mkdocstrings": {"handlers": {"python": {"paths": ["."]}}}},
+    {"mermaid2": {"javascript": "mermaid.js"}},
+    {"minify": {"minify_html": True}},
+]
+
+
+def preformatted(page):
+    """The exact text of each `pre` element."""
+    return [pre.get_text() for pre in BeautifulSoup(page.html, "html.parser").select("pre")]
+
+
+def diagram_data(page):
+    return [a for _, a, _ in page.elements if a.get("class") == "harness-diagram"]
+
+
+@pytest.mark.parametrize("plugins", [["harness", *OTHERS], [*OTHERS, "harness"]])
+def test_each_plugin_does_its_work_and_leaves_ours_alone(team_site, plugins):
+    site, alone = team_site(FILES, plugins=plugins), team_site(FILES)
+    assert site["."].text.startswith("start 42")
+    assert "Say {{ 6 * 7 }} to \"them\" & 'us'" in site["."].text
+    assert "Sells things." in site["api"].text
+    assert ".." in site["tags"].links
+    assert "git-revision-date" in site["api"].html
+    prompt = site["harness/instructions/agents"]
+    assert "Say {{ 6 * 7 }} and {% raw %} and [Shop][shop.Shop]. ::: shop.Shop" in prompt.text
+    assert CODE.strip() in preformatted(prompt)[0]
+    for url in (".", "harness/instructions/agents", "harness/commands/c1", "harness/security"):
+        assert preformatted(site[url]) == preformatted(alone[url]) != []
+        assert len(diagram_data(site[url])) == len(diagram_data(alone[url])) > 0
+        for ours, plain in zip(diagram_data(site[url]), diagram_data(alone[url]), strict=True):
+            assert ours.get("data-roles") == plain.get("data-roles")
+    found = {
+        entry["location"].partition("#")[0] for entry in site.search if "6 * 7" in entry["text"]
+    }
+    assert {"", "harness/agents/a/", "harness/instructions/agents/"} <= found
+    assert site.dead_links() == []
+
+
+@pytest.mark.parametrize(
+    "features",
+    [
+        [],
+        ["navigation.tabs", "navigation.indexes", "navigation.path", "content.action.edit"],
+        ["navigation.footer", "navigation.prune", "toc.integrate", "navigation.sections"],
+    ],
+)
+def test_the_quick_theme_shows_what_the_theme_shows(team_site, monkeypatch, features):
+    config = {
+        "theme": {"name": "material", "features": features},
+        "repo_url": "https://example.com/acme/shop",
+        "edit_uri": "edit/main/docs",
+        "plugins": ["search", "tags", "macros", "harness"],
+    }
+    files = {**FILES, "docs/api.md": "# API"}
+
+    def shown(site):
+        hide_commit = re.compile("[0-9a-f]{40}")
+        pages = {str(page.path.relative_to(site.folder)): page.html for page in site.pages()}
+        return {path: hide_commit.sub("", frame._squeezed(html)) for path, html in pages.items()}
+
+    quick = team_site(files, **config)
+    monkeypatch.setattr(plugin, "speed_up_theme", lambda config: None)
+    plain = team_site(files, **config)
+    assert shown(quick) == shown(plain)
+    assert quick.files().keys() == plain.files().keys()
