@@ -361,7 +361,7 @@ CASES = [
     ),
     (
         "accidental-block",
-        "warning",
+        "note",
         "`/git/README`",
         {".opencode/commands/git/README.md": "Ours."},
         {".opencode/commands/readme.md": "Write a README."},

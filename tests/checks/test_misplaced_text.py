@@ -33,7 +33,6 @@ def test_long_instructions_name_the_sections_to_move(analysed, found):
     body = f"# P\n## Style\n{text(150)}## Ports\n{table(80)}\n## Releasing\n{steps(3, 30)}"
     files = {"AGENTS.md": body}
     [group] = found(files, "long-instructions")
-    assert group.severity == "warning"
     assert [place.source.line for place in group.finding.evidence] == [153, 237]
     [entry] = misplaced(analysed(files))
     assert [(move.section, move.lines, move.destination) for move in entry.moves] == [
@@ -46,7 +45,14 @@ def test_long_instructions_name_the_sections_to_move(analysed, found):
     ("files", "severities"),
     [
         ({"AGENTS.md": text(300)}, []),
-        ({"AGENTS.md": text(301)}, ["warning"]),
+        ({"AGENTS.md": text(301)}, ["note"]),
+        ({"AGENTS.md": text(375)}, ["warning"]),
+        ({"AGENTS.md": text(300) + "A long line. " * 2000}, ["warning"]),
+        (
+            {"AGENTS.md": text(201), "mkdocs-harness.yml": "thresholds: {instructions_lines: 200}"},
+            ["warning"],
+        ),
+        ({"a/AGENTS.md": text(400), "b/AGENTS.md": text(400), "AGENTS.md": text(1)}, ["note"]),
         (
             {"AGENTS.md": text(301), "mkdocs-harness.yml": "thresholds: {instructions_lines: 400}"},
             [],

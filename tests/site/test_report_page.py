@@ -44,7 +44,7 @@ def test_one_check_cannot_fill_the_page(site):
     commands = {f"c{n}": {"template": "Go.", "agent": f"gone{n}"} for n in range(30)}
     page = site({"opencode.json": {"command": commands}})["report"]
     assert page.html.count('data-facet="error"') == 25
-    assert "5 more findings of the same kinds" in page.text
+    assert "5 more findings did not fit" in page.text
 
 
 def test_a_new_finding_is_one_line_when_the_harness_is_read_again(project, caplog):

@@ -9,13 +9,13 @@ from typing import Literal, NamedTuple
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.lookup import blocks, is_distinctive, named, texts_of
 from mkdocs_harness.analysis.places import missing_path
+from mkdocs_harness.analysis.samples import sample_lines
+from mkdocs_harness.analysis.suggestions import meant_file, meant_name
 from mkdocs_harness.model import Block, Source
 from mkdocs_harness.opencode import builtins
-from mkdocs_harness.opencode.paths import stem
 from mkdocs_harness.opencode.wildcard import matches
 from mkdocs_harness.prose import Mention, NamedKind, Prose, parse
 from mkdocs_harness.prose.mentions import KIND_WORDS
-from mkdocs_harness.text.words import nearest
 
 MissingKind = NamedKind | Literal["file"]
 
@@ -75,6 +75,9 @@ _USES = re.compile(
     re.IGNORECASE,
 )
 _LOOSE_VERB = re.compile(r"(?:uses?|via):? `?$", re.IGNORECASE)
+# Markdown takes the stars of `a/*.md, b/*.md` for emphasis, and drops them.
+_GLOB_REMAINS = ("/.md", "-.md", "_.md")
+_FURTHER_READING = re.compile(r"related|see also", re.IGNORECASE)
 _NEAR = 60  # characters on each side of a mention
 _COMPARISONS = 60_000  # for all suggestions together, since each passes over every name
 
@@ -112,7 +115,7 @@ def _missing_in(
     analysis: Analysis, block: Block, prose: Prose
 ) -> Iterator[tuple[Mention, _Missing]]:
     columns = _odd_ones_in_columns(analysis, prose)
-    examples = _example_lines(prose)
+    examples = _example_lines(prose) | sample_lines(prose)
     for mention in prose.mentions:
         if mention.form in ("path", "link"):
             missing = _missing_file(analysis, block, mention)
@@ -125,9 +128,14 @@ def _missing_in(
         if missing and not _MADE_UP.search(missing.name) and not _is_hedged(mention):
             # Code blocks and loose files are where examples live.
             is_direct = not mention.in_code or mention.form == "call"
-            is_direct &= block.kind != "file" or mention.form == "link"
+            is_direct &= block.kind != "file" or (mention.form == "link" and not _is_readme(block))
+            is_direct &= not _FURTHER_READING.match(mention.topic)
             is_direct &= mention.line not in examples
             yield mention, missing._replace(certain=missing.certain and is_direct)
+
+
+def _is_readme(block: Block) -> bool:
+    return block.path is not None and block.path.endswith("README.md")
 
 
 def _example_lines(prose: Prose) -> set[int]:
@@ -212,24 +220,11 @@ def _missing_file(analysis: Analysis, block: Block, mention: Mention) -> _Missin
     if skill := _SKILL_FOLDER.fullmatch(within):
         is_external = is_provided(analysis, "skill", skill[1])
         return None if is_external else _Missing("skill", skill[1], True)
-    if not path.endswith(".md"):
+    if not path.endswith(".md") or path.endswith(_GLOB_REMAINS):
         return None
     # Elsewhere in the harness's folder, agents keep notes that come and go.
     return _Missing("file", path, _BLOCK_FOLDER.match(within) is not None or mention.form == "link")
 
 
 def _nearest(analysis: Analysis, kind: MissingKind, name: str) -> str | None:
-    harness = analysis.harness
-    if kind == "file":
-        paths = _paths_by_stem(analysis)
-        return None if stem(name).isupper() else paths.get(nearest(stem(name), paths) or "")
-    if kind == "command":
-        return nearest(name, [*harness.commands, *harness.skills])
-    names = harness.agents if kind == "agent" else harness.skills
-    return suffixed if (suffixed := f"{name}-{kind}") in names else nearest(name, names)
-
-
-@derived
-def _paths_by_stem(analysis: Analysis) -> dict[str, str]:
-    paths = (block.path for block in blocks(analysis).values() if block.path)
-    return {stem(path): path for path in paths if path.endswith(".md")}
+    return meant_file(analysis, name) if kind == "file" else meant_name(analysis, kind, name)

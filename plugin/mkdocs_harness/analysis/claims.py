@@ -25,7 +25,8 @@ _DESCRIBED = re.compile(
 _OF_ITSELF = re.compile(
     r"(?:\b(?:you(?: are|'re| operate| work| run| remain| stay)|this (?:sub-?)?agent is"
     rf"|your role is|eres|ты)(?: (?!not\b)[\w,-]+){{0,3}}? |你是.{{0,6}}){_READ_ONLY}"
-    rf"|^\W*(?:(?:strictly|stay|remain|mode:) )?{_READ_ONLY}(?: (?:mode|agent|role))?"
+    rf"|^\W*(?:(?:strictly|stay|remain|mode:) )?{_READ_ONLY}"
+    r"(?:(?: \w+){0,3}? (?:sub)?agent| mode| role)?"
     r"(?:[.!。]|:? ?[—–:-]? ?(?:you|never|do not)\b)",
     re.IGNORECASE,
 )

@@ -29,7 +29,8 @@ _REASONS: dict[Stuff | None, str] = {
 # What must always hold stays, however it is laid out. So does what a project is.
 _STAYS = re.compile(
     r"\b(?:never|always|must|not|critical|mandatory|non-negotiable|constraints?|polic(?:y|ies)"
-    r"|safety|forbidden|overview|essential)\b|必须|禁止",
+    r"|safety|forbidden|overview|essential|authori[sz]ation|permissions?|routing|delegation"
+    r"|principles)\b|必须|禁止",
     re.IGNORECASE,
 )
 _SHORTEST_MOVE = 10  # lines; less is not worth a file and a pointer to it

@@ -35,6 +35,7 @@ def _notes_as_block(block: Block, source: Source) -> Finding:
         fix=f"Move it out of the {block.kind}s folder, or give it another ending, such as `.txt`.",
         evidence=(Evidence(source),),
         blocks=(block.key,),
+        severity=None if is_agent else "note",  # a spare line in a menu does no harm
         cause=block.kind,
     )
 
@@ -57,7 +58,8 @@ CHECK = Check(
     topic="loading",
     severity="warning",
     about="A `README.md` in the agents or commands folder, which OpenCode loads like any other "
-    "file there. Also an agent in a `subagents/` folder that sets no `mode`.",
+    "file there; as a command it is only a note. Also an agent in a `subagents/` folder that "
+    "sets no `mode`.",
     find=find,
     summarise=likewise,
 )

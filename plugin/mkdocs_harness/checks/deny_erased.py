@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import dropwhile
 
 from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.abilities import visible_agents
@@ -18,6 +19,7 @@ from mkdocs_harness.model import (
 from mkdocs_harness.text.words import count
 
 _DENIES_SHOWN = 3
+_SEARCHES = ("glob", "grep")  # their rules see the search text, so a deny never hid a file
 
 
 def find(analysis: Analysis) -> Iterator[Finding]:
@@ -31,7 +33,8 @@ def find(analysis: Analysis) -> Iterator[Finding]:
     for way, rule in erasures:
         is_global = way.limits[0].origin == "global"
         finding = _of_global(analysis, way, rule) if is_global else _of_built_in(way, rule, editors)
-        yield finding._replace(severity="note" if way.action == "ask" else None)
+        is_mild = way.action == "ask" or way.witness.tool in _SEARCHES
+        yield finding._replace(severity="note" if is_mild else None)
 
 
 def _of_global(analysis: Analysis, way: WayRound, rule: Permission) -> Finding:
@@ -57,9 +60,14 @@ def _repeated(analysis: Analysis, layer: Layer, rule: Permission, deny: Permissi
         return None
     own = [one for one in layer.rules if one.permission == name]
     shared = [one for one in analysis.harness.permissions if one.permission == name]
-    later = [one for one in shared[shared.index(deny) :] if one.pattern != rule.pattern]
+    from_first_deny = dropwhile(lambda one: one.action != "deny", shared)
+    later = [one for one in from_first_deny if one.pattern != rule.pattern]
     at = own.index(rule) + 1
-    return paste_rules(rule, [*own[:at], *later, *own[at:]], name)
+    rules = [*own[:at], *later, *own[at:]]
+    if rule.legacy_key and rule.source:  # a map under `tools` would make OpenCode refuse the config
+        actions = {one.pattern: one.action for one in rules}
+        return setting_lines(rule.source.path, {"permission": {name: actions}})
+    return paste_rules(rule, rules, name)
 
 
 def _of_built_in(way: WayRound, rule: Permission, editors: list[str]) -> Finding:
@@ -87,7 +95,8 @@ CHECK = Check(
     severity="warning",
     about="An agent's `bash: allow` or `tools: {bash: true}` undoes every global deny of that "
     "tool, and a global `edit: allow` lets `plan` and `explore` edit. A rule that names just what "
-    "it allows is taken as meant. It is a note when OpenCode still asks first.",
+    "it allows is taken as meant. It is a note when OpenCode still asks first, and for `glob` "
+    "and `grep`.",
     find=find,
     summarise=likewise,
 )

@@ -3,20 +3,22 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from mkdocs_harness.analysis import Analysis
+from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.abilities import ability, verdict, visible_agents
 from mkdocs_harness.analysis.acts import READ_ENV
 from mkdocs_harness.analysis.ways_round import WayRound, own_ways
 from mkdocs_harness.analysis.wording import as_written, phrase
 from mkdocs_harness.checks.finding import Check, Finding, Paste
-from mkdocs_harness.checks.grouping import likewise, quoted
+from mkdocs_harness.checks.grouping import quoted
 from mkdocs_harness.checks.layers import layer_of, paste_rules, place_of
+from mkdocs_harness.checks.running import joined
 from mkdocs_harness.model import (
     Call,
     Permission,
 )
+from mkdocs_harness.text.words import count
 
 # The sample arguments of the acts' spellings.
 _SAMPLE = re.compile(
@@ -25,17 +27,24 @@ _SAMPLE = re.compile(
 
 
 def find(analysis: Analysis) -> Iterator[Finding]:
-    seen: set[Permission] = set()
+    return (_finding(analysis, way, calls) for way, calls in _gaps(analysis).values())
+
+
+@derived
+def _gaps(analysis: Analysis) -> dict[str, tuple[WayRound, list[Call]]]:
+    """The calls that get round each deny, by the subject of its finding."""
+    found: dict[str, tuple[WayRound, list[Call]]] = {}
     for agent in visible_agents(analysis):
         for way in own_ways(analysis, agent):
             # Where OpenCode asks first, a person still sees the line.
-            if way.kind == "respelling" and way.action == "allow" and way.limits[0] not in seen:
-                calls = [
-                    one for one in (way.witness, *way.others) if not _is_meant(analysis, way, one)
-                ]
-                if calls:
-                    seen.add(way.limits[0])
-                    yield _finding(analysis, way, calls)
+            if way.kind != "respelling" or way.action != "allow":
+                continue
+            subject = layer_of(analysis, agent, way.limits[0]).subject(way.limits[0])
+            if subject not in found:
+                tried = (way.witness, *way.others)
+                if calls := [one for one in tried if not _is_meant(analysis, way, one)]:
+                    found[subject] = way, calls
+    return found
 
 
 def _is_meant(analysis: Analysis, way: WayRound, call: Call) -> bool:
@@ -56,11 +65,26 @@ def _finding(analysis: Analysis, way: WayRound, calls: list[Call]) -> Finding:
         message=f"`{as_written(deny)}` {layer.where} does not stop an agent that wants to {act}: "
         f"`{way.agent.name}` can run {quoted(lines, 3)} without asking.",
         fix=" ".join(_advice(analysis, way, can_list)),
-        evidence=(*place_of(deny), *place_of(way.rule, "lets them through")),
+        evidence=(
+            *place_of(deny, f"misses {quoted(lines, 3)}"),
+            *place_of(way.rule, "lets them through"),
+        ),
         blocks=layer.blocks,
         paste=_more_denies(deny, lines) if can_list else None,
         severity=None if is_ordinary else "note",
-        cause=as_written(deny),
+        cause=f"{deny.origin} {deny.permission}",
+    )
+
+
+def summarise(analysis: Analysis, findings: Sequence[Finding]) -> Finding:
+    """One deny-list is mended at once, so the lines to paste are for all of the first one."""
+    first = findings[0]
+    gaps = [_gaps(analysis)[one.subject] for one in findings if one.blocks == first.blocks]
+    lines = [call.input for _, calls in gaps for call in calls]
+    others = count(len(findings) - 1, "more deny has", "more denies have")
+    return joined(findings)._replace(
+        message=f"{first.message} {others} such a gap.",
+        paste=first.paste and _more_denies(gaps[0][0].limits[0], lines),
     )
 
 
@@ -93,5 +117,5 @@ CHECK = Check(
     "denying `read` on `.env` does not stop `cat .env`. Each spelling shown was evaluated, and "
     "runs without asking. It is a note when only unusual spellings or other tools get through.",
     find=find,
-    summarise=likewise,
+    summarise=summarise,
 )

@@ -9,6 +9,7 @@ from mkdocs_harness.analysis.abilities import ability, visible_agents
 from mkdocs_harness.analysis.claims import read_only_claims
 from mkdocs_harness.analysis.tiers import tier
 from mkdocs_harness.checks.finding import Check, Evidence, Finding
+from mkdocs_harness.checks.problems import problems
 from mkdocs_harness.checks.restricting import lost_frontmatter, read_only_lines
 from mkdocs_harness.checks.running import joined
 from mkdocs_harness.model import Agent
@@ -23,9 +24,12 @@ _FIXES = {
     "bash": "Deny `bash`, then allow only the commands that are needed. Denying `edit` does not "
     "limit the shell.",
 }
+_RENAME = "Rename its `permissions` to `permission`, so that the limits written there count."
 
 
 def find(analysis: Analysis) -> Iterator[Finding]:
+    ignored = problems(analysis, "restriction-ignored")
+    misspelt = {problem.block for problem in ignored if problem.subject == "permissions"}
     for agent in visible_agents(analysis):
         tool = _open_tool(analysis, agent)
         if not tool or agent.name in lost_frontmatter(analysis):
@@ -37,13 +41,13 @@ def find(analysis: Analysis) -> Iterator[Finding]:
         yield Finding(
             f"{agent.name}: {tool}",
             f"`{agent.name}` {promise}, but {'has ' if tool == 'bash' else ''}{_POWERS[tool]}.",
-            _FIXES[tool],
+            _RENAME if agent.key in misspelt else _FIXES[tool],
             (
                 *_grant(analysis, agent, tool),
                 *(Evidence(claim.source, shorten(claim.sentence, 140)) for claim in claims),
             ),
             (agent.key,),
-            read_only_lines(agent),
+            None if agent.key in misspelt else read_only_lines(analysis, agent),
             # Whoever denies `edit` and leaves the shell may want it to run tests.
             severity=None if explicit or tool == "edit" else "note",
             cause=tool,

@@ -5,10 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mkdocs_harness.analysis import Analysis
-from mkdocs_harness.analysis.misplaced import misplaced_as
+from mkdocs_harness.analysis.misplaced import Misplaced, misplaced_as
 from mkdocs_harness.checks.finding import Check, Finding
+from mkdocs_harness.checks.grouping import likewise
 from mkdocs_harness.checks.moves import evidence_of, size, titles
+from mkdocs_harness.settings import Thresholds
 from mkdocs_harness.text.words import count
+
+_MARGIN = 1.25
+_TOKENS_IN_A_LINE = 13  # of ordinary instructions
 
 
 def find(analysis: Analysis) -> Iterator[Finding]:
@@ -32,8 +37,17 @@ def find(analysis: Analysis) -> Iterator[Finding]:
             fix,
             evidence_of(found),
             (found.block.key,),
-            severity="note" if is_nested else None,
+            severity="note" if is_nested or _is_marginal(analysis, found) else None,
+            cause="nested" if is_nested else "",
         )
+
+
+def _is_marginal(analysis: Analysis, found: Misplaced) -> bool:
+    """Just over a limit that the team did not choose."""
+    settings = analysis.settings
+    lines = max(found.lines, found.tokens / _TOKENS_IN_A_LINE)
+    is_chosen = settings.thresholds.instructions_lines != Thresholds().instructions_lines
+    return not is_chosen and lines < settings.thresholds.instructions_lines * _MARGIN
 
 
 CHECK = Check(
@@ -42,7 +56,9 @@ CHECK = Check(
     "context",
     "warning",
     "An instructions file longer than `thresholds.instructions_lines`, with the sections to move. "
-    "Every agent pays for each line on each request, and the lines that matter get less attention.",
+    "Every agent pays for each line on each request, and the lines that matter get less attention. "
+    "It is a note when the file is in a subfolder, or less than a quarter over the default limit.",
     find,
+    likewise,
     classic=1,
 )

@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.broken import is_provided
 from mkdocs_harness.analysis.routes import Route, routes
+from mkdocs_harness.analysis.suggestions import meant_name, other_name
 from mkdocs_harness.checks.finding import Check, Evidence, Finding, Paste
+from mkdocs_harness.checks.grouping import quoted
+from mkdocs_harness.checks.running import joined
 from mkdocs_harness.checks.setting_lines import setting_lines
 from mkdocs_harness.model import (
     Document,
     Key,
 )
 from mkdocs_harness.settings import SETTINGS_FILE, Severity
-from mkdocs_harness.text.words import nearest
+from mkdocs_harness.text.words import count
 
 _SUGGESTIONS = 50  # each passes over every name
 _RESULTS = {
@@ -24,9 +27,9 @@ _RESULTS = {
 
 
 def find(analysis: Analysis) -> Iterator[Finding]:
-    for position, ((kind, name), found) in enumerate(_routes_to_nothing(analysis).items()):
-        names = analysis.harness.agents if kind == "agent" else analysis.harness.skills
-        meant = nearest(name, names) if position < _SUGGESTIONS else None
+    for position, ((_, name), found) in enumerate(_routes_to_nothing(analysis).items()):
+        guess = meant_name if position < _SUGGESTIONS else other_name
+        meant = guess(analysis, found[0].missing_kind, name)
         severity = _severity(analysis, found[0], meant)
         for route in found:
             yield _finding(analysis, route, name, meant)._replace(severity=severity)
@@ -80,6 +83,7 @@ def _finding(analysis: Analysis, route: Route, name: str, meant: str | None) -> 
             f"Write `{meant}`, if that was meant. Or declare the name under `external`.",
             None,
         )
+    prefix = name[: max(name.rfind(":"), name.rfind("/")) + 1]
     return Finding(
         subject=f"{kind}/{name} in {origin.kind}/{origin.key.id}",
         message=f"The {kind} `{name}` {state}, so {result.format(origin=label)}.",
@@ -87,7 +91,29 @@ def _finding(analysis: Analysis, route: Route, name: str, meant: str | None) -> 
         evidence=(Evidence(route.source, route.trigger),) if route.source else (),
         blocks=(origin.key,),
         paste=paste,
-        cause=f"{kind}/{name}",
+        # One prefix, such as another assistant's `plugin:`, breaks many names at once.
+        cause=f"{kind}/{prefix if prefix and name == f'{prefix}{meant}' else name}",
+    )
+
+
+def target_of(finding: Finding) -> str:
+    """Such as `agent/scout`."""
+    return finding.subject.partition(" in ")[0]
+
+
+def summarise(_analysis: Analysis, findings: Sequence[Finding]) -> Finding:
+    first, whole = findings[0], joined(findings)
+    others = [key for key in whole.blocks if key not in first.blocks]
+    names = (f"/{key.id}" if key.kind == "command" else key.id for key in others)
+    message = f"{first.message} It is also named in {quoted(names)}." if others else first.message
+    targets = {target_of(finding) for finding in findings}
+    if len(targets) == 1:
+        return whole._replace(message=message)
+    kind, _, prefix = first.cause.partition("/")
+    return whole._replace(
+        message=f"{first.message} {count(len(targets), kind)} are named with `{prefix}` before "
+        f"their real names, in {count(len(findings), 'place')}.",
+        fix=f"Take `{prefix}` off the front of each name.",
     )
 
 
@@ -100,4 +126,5 @@ CHECK = Check(
     "allow-list or in a routing table is a warning. Each is one step milder when a plugin may add "
     "the name. Declare names from outside the repository under `external`.",
     find=find,
+    summarise=summarise,
 )

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import posixpath
+
 from mkdocs_harness.analysis.misplaced import Misplaced, Move
 from mkdocs_harness.checks.finding import Evidence
 from mkdocs_harness.text.words import count, listed, shorten
@@ -12,6 +14,10 @@ _TITLES_SHOWN = 3
 
 def size(lines: int, tokens: int) -> str:
     return f"{count(lines, 'line')}, about {count(tokens, 'token')}"
+
+
+def is_skill_file(path: str) -> bool:
+    return posixpath.basename(path) == "SKILL.md"
 
 
 def evidence_of(found: Misplaced) -> tuple[Evidence, ...]:
@@ -32,4 +38,4 @@ def _title(move: Move) -> str:
 
 def _note(move: Move) -> str:
     where = _HOMES[move.destination]
-    return f"{_title(move)} ({size(move.lines, move.tokens)}) belongs in {where}. {move.reason}"
+    return f"{_title(move)} ({size(move.lines, move.tokens)}) can move to {where}. {move.reason}"

@@ -8,10 +8,19 @@ from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.checks.finding import Check, Finding
 from mkdocs_harness.checks.grouping import likewise
 from mkdocs_harness.checks.problems import finding_for, problems
+from mkdocs_harness.opencode.paths import beside
 
 
 def find(analysis: Analysis) -> Iterator[Finding]:
+    # `path-matches-nothing` reports an entry that was meant to load the file.
+    meant = {
+        beside(entry.pattern.source.path, entry.pattern.value)
+        for entry in analysis.harness.instructions
+        if entry.pattern.source and not entry.matches
+    }
     for problem in problems(analysis, "near-miss-file"):
+        if problem.source.path in meant:
+            continue
         document = analysis.harness.documents.get(problem.source.path)
         reason = problem.cause.rpartition("`: ")[2]
         yield finding_for(problem)._replace(

@@ -32,7 +32,7 @@ def find(analysis: Analysis) -> Iterator[Finding]:
         "shell commands, so only its prompt keeps it to its role.",
         f"Deny `edit` and `bash` to the agents that only read{start}.",
         tuple(Evidence(agent.source, f"`{agent.name}`") for agent in shown if agent.source),
-        paste=read_only_lines(reviewers[0]) if reviewers else None,
+        paste=read_only_lines(analysis, reviewers[0]) if reviewers else None,
         severity=None if reviewers else "note",
     )
 

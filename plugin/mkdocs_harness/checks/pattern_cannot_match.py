@@ -25,6 +25,7 @@ from mkdocs_harness.opencode.wildcard import forms, matches
 from mkdocs_harness.settings import Severity
 
 _STEPS_FOR_A_PATTERN = 200
+_SPLITS = "OpenCode splits a line at `|`, `&&` and `;`, and checks each command alone"
 
 
 def find(analysis: Analysis) -> Iterator[Finding]:
@@ -35,6 +36,8 @@ def find(analysis: Analysis) -> Iterator[Finding]:
                 continue
             if _is_impossible(rule.permission, rule.pattern, prefix):
                 yield from _never(layer, rule)
+            elif rule.permission == "bash" and rule.action == "deny":
+                yield from _misses_the_pipe(analysis, layer, rule)
             elif rule.permission != "bash" and rule.pattern.startswith("**/") and not prefix:
                 yield from _misses_the_top(analysis, layer, rule)
 
@@ -63,7 +66,7 @@ def _never(layer: Layer, rule: Permission) -> Iterator[Finding]:
         why = "OpenCode never checks such a line, since it holds no command that it looks at"
         fix = "Remove the rule. To keep an agent in the project, use `external_directory`."
     elif rule.permission == "bash":
-        why = "OpenCode splits a line at `|`, `&&` and `;`, and checks each command alone"
+        why = _SPLITS
         fix = "Write a rule for each command of the line, such as `sh` for `curl ... | sh`."
         severity = "note" if rule.action == "allow" else None
     elif is_personal(pattern) or pattern.startswith("$HOME"):
@@ -80,6 +83,24 @@ def _never(layer: Layer, rule: Permission) -> Iterator[Finding]:
     yield Finding(
         layer.subject(rule), message, fix, place_of(rule), layer.blocks, None, severity, why
     )
+
+
+def _misses_the_pipe(analysis: Analysis, layer: Layer, rule: Permission) -> Iterator[Finding]:
+    """`*curl*|*sh*` matches a pipe inside quotes, but not the plain line that it was meant for."""
+    parts = [" ".join(part.replace("*", " ").split()) for part in rule.pattern.split("|")]
+    line, agent = " | ".join(parts), layer.agent or default_agent(analysis)
+    if len(parts) < 2 or not all(parts) or agent is None or not matches(rule.pattern, line):
+        return
+    if (action := action_of(analysis, agent, Call("bash", line))) != "deny":
+        yield Finding(
+            subject=layer.subject(rule),
+            message=f"`{as_written(rule)}` {layer.where} does not stop `{line}`: {_SPLITS}. "
+            f"`{agent.name}` can run it {'after' if action == 'ask' else 'without'} asking.",
+            fix=f'Deny the command that the pipe feeds, as in `"{parts[-1]}": "deny"`.',
+            evidence=place_of(rule),
+            blocks=layer.blocks,
+            cause="pipe",
+        )
 
 
 def _misses_the_top(analysis: Analysis, layer: Layer, rule: Permission) -> Iterator[Finding]:

@@ -11,7 +11,13 @@ from mkdocs_harness.settings import Severity
 
 # One mistake with these keys is usually copied into many files, each with a value of its own.
 _BY_KEY = ("bad-value", "entry-invalid", "prompt-path-key", "v2-key-dropped", "permissions-plural")
-_BY_CODE = ("frontmatter-retry", "frontmatter-skipped", "not-utf8", "skill-rivals")
+_BY_CODE = (
+    "prompt-overridden",
+    "frontmatter-retry",
+    "frontmatter-skipped",
+    "not-utf8",
+    "skill-rivals",
+)
 
 
 def problems(analysis: Analysis, *codes: str) -> Iterator[Problem]:

@@ -5,24 +5,46 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from mkdocs_harness.analysis import Analysis
-from mkdocs_harness.analysis.misplaced import Misplaced, misplaced_as
-from mkdocs_harness.checks.finding import Check, Finding
-from mkdocs_harness.checks.moves import evidence_of, size
+from mkdocs_harness.analysis.misplaced import Misplaced, misplaced, misplaced_as
+from mkdocs_harness.checks.finding import Check, Evidence, Finding
+from mkdocs_harness.checks.moves import evidence_of, is_skill_file, size
 from mkdocs_harness.checks.running import joined
 from mkdocs_harness.text.words import count, listed
 
 _LEAST_SHARE = 0.25
 _LONG = "long"  # the cause of rules in which no procedure was recognised
+_SKILL = "skill"  # the cause of skills that `instructions` lists
 
 
 def find(analysis: Analysis) -> Iterator[Finding]:
+    for found in misplaced(analysis):
+        if found.block.kind == "rule" and is_skill_file(found.source.path):
+            yield from _listed_skill(analysis, found)
     for found in misplaced_as(analysis, "procedure"):
+        if is_skill_file(found.source.path):
+            continue
         is_loaded = analysis.harness.documents[found.source.path].loading == "always"
         # A few steps in a long rule are not what makes it long.
         if found.saved_lines >= found.lines * _LEAST_SHARE:
             yield _procedure(analysis, found, is_loaded=is_loaded)
         elif is_loaded:
             yield _long(analysis, found)
+
+
+def _listed_skill(analysis: Analysis, found: Misplaced) -> Iterator[Finding]:
+    path = found.source.path
+    entry = analysis.harness.documents[path].loaded_by
+    if entry and entry.source:
+        yield Finding(
+            path,
+            f"`instructions` lists the skill `{path}`, so all of it is sent with every request, "
+            "and not only when its task comes up.",
+            "Take skills out of `instructions`. Keep them in a folder that OpenCode loads skills "
+            "from, or add theirs to `skills.paths`.",
+            (Evidence(entry.source, f"`{path}`: {size(found.lines, found.tokens)}"),),
+            (found.block.key,),
+            cause=_SKILL,
+        )
 
 
 def _procedure(analysis: Analysis, found: Misplaced, *, is_loaded: bool) -> Finding:
@@ -61,6 +83,11 @@ def _over(analysis: Analysis) -> str:
 
 def summarise(analysis: Analysis, findings: Sequence[Finding]) -> Finding:
     names = listed((f"`{finding.subject}`" for finding in findings), 3)
+    if findings[0].cause == _SKILL:
+        return joined(findings)._replace(
+            message=f"`instructions` lists {count(len(findings), 'skill')}: {names}. All of each "
+            "is sent with every request, and not only when its task comes up."
+        )
     return joined(findings)._replace(message=f"{names} are each {_over(analysis)}")
 
 
@@ -71,7 +98,7 @@ CHECK = Check(
     "warning",
     "A rule longer than `thresholds.rule_lines` that holds a sequence of steps. A rule is sent "
     "with every request, and a skill only when its task comes up. It is a note when the rule is "
-    "not loaded, or is only long.",
+    "not loaded, or is only long. A long skill that `instructions` lists is reported here too.",
     find,
     summarise,
     classic=2,

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.misplaced import misplaced_as
 from mkdocs_harness.checks.finding import Check, Finding
-from mkdocs_harness.checks.moves import evidence_of, size, titles
+from mkdocs_harness.checks.moves import evidence_of, is_skill_file, size, titles
 from mkdocs_harness.checks.running import joined
 from mkdocs_harness.text.words import count, listed
 
@@ -19,6 +19,8 @@ _RESULTS = {
 
 def find(analysis: Analysis) -> Iterator[Finding]:
     for found in misplaced_as(analysis, "look-up"):
+        if is_skill_file(found.source.path):  # `procedure-in-rule` reports all of it
+            continue
         name = found.block.name
         is_loaded = analysis.harness.documents[found.source.path].loading == "always"
         is_long = found.lines > analysis.settings.thresholds.rule_lines

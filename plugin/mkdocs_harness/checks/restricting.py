@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from mkdocs_harness.analysis import Analysis, derived
+from mkdocs_harness.analysis.tiers import tier
 from mkdocs_harness.checks.finding import Paste
 from mkdocs_harness.checks.setting_lines import setting_lines
 from mkdocs_harness.model import Agent
@@ -17,9 +18,11 @@ def lost_frontmatter(analysis: Analysis) -> frozenset[str]:
     return frozenset(key.id for key in lost if key and key.kind == "agent")
 
 
-def read_only_lines(agent: Agent) -> Paste | None:
-    """For the last file that defines the agent, since that one wins."""
+def read_only_lines(analysis: Analysis, agent: Agent) -> Paste | None:
+    """For the last file that defines the agent, since that one wins. A limited shell is kept."""
     if not agent.sources:
         return None
-    shell = {"*": "deny"} | dict.fromkeys(_READING_COMMANDS, "allow")
-    return setting_lines(agent.sources[-1].path, {"permission": {"edit": "deny", "bash": shell}})
+    rules: dict[str, object] = {"edit": "deny"}
+    if tier(analysis, agent).shell == "open":
+        rules["bash"] = {"*": "deny"} | dict.fromkeys(_READING_COMMANDS, "allow")
+    return setting_lines(agent.sources[-1].path, {"permission": rules})

@@ -21,11 +21,15 @@ def find(analysis: Analysis) -> Iterator[Finding]:
 
 
 def _severity(analysis: Analysis, problem: Problem) -> Severity | None:
-    # Skills and commands are often shared with other assistants, which do read such keys.
-    is_agent = problem.block is not None and problem.block.kind == "agent"
-    if other_version(analysis) or (not is_agent and problem.subject.startswith("allowed")):
+    if other_version(analysis):
         return "note"
-    return "error" if is_agent and problem.subject == "permissions" else None
+    if problem.block and problem.block.kind == "agent":
+        return "error" if problem.subject == "permissions" else None
+    # Skills and commands are often shared with other assistants, which do read such keys.
+    is_skill = problem.block is not None and problem.block.kind == "skill"
+    is_shared = is_skill or problem.subject.startswith("allowed")
+    is_template = "/templates/" in problem.source.path
+    return "note" if is_shared or is_template else None
 
 
 CHECK = Check(
@@ -35,7 +39,8 @@ CHECK = Check(
     severity="warning",
     about="A key that looks as if it limits tools and that OpenCode does not know, such as "
     "`disallowedTools`, or `bash` outside `permission`. An agent's `permissions`, in the plural, "
-    "is an error. `allowed-tools` on a skill or command is a note.",
+    "is an error. `allowed-tools` on a command is a note, as is any such key on a skill or in a "
+    "`templates/` folder.",
     find=find,
     summarise=likewise,
 )

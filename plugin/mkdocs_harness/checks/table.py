@@ -29,6 +29,7 @@ _MODULES: tuple[str, ...] = (
     "policy",
     "permission_never_wins",
     "deny_erased",
+    "open_allow_list",
     "unknown_permission",
     "pattern_cannot_match",
     "deny_misses_spelling",
@@ -53,6 +54,7 @@ _MODULES: tuple[str, ...] = (
     "skill_without_command",
     "hard_coded_id",
     # Leftovers
+    "personal_path",
     "idle_key",
     "unused_waiver",
 )

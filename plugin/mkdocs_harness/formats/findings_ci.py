@@ -92,7 +92,7 @@ def _message(text: str) -> dict[str, str]:
 
 def _in_full(group: Group) -> str:
     finding = group.finding
-    paste = f"\nIn {finding.paste.path}:\n{finding.paste.text}" if finding.paste else ""
+    paste = f"\nMerge into {finding.paste.path}:\n{finding.paste.text}" if finding.paste else ""
     return f"{finding.message}\nFix: {finding.fix}{paste}"
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from typing import Any, TypedDict
 
@@ -43,6 +44,13 @@ def fact_of(entry: Node, key: str) -> Fact[Any] | None:
     return fact(node) if node else None
 
 
+def _adds_words(text: str, body: str) -> bool:
+    """Whether a text that includes a Markdown file has more round it than `$ARGUMENTS`."""
+    before, _, after = text.partition(body or "---")
+    around = before.partition("---")[0] + (after if body else "")
+    return bool(re.sub(r"\$\w+", "", around).strip())
+
+
 def report_lost_text(reading: Reading, block: Key, entry: Node, key: str) -> None:
     """Report a prompt or template that a Markdown file's body replaces."""
     body = entry.get(key)
@@ -51,9 +59,11 @@ def report_lost_text(reading: Reading, block: Key, entry: Node, key: str) -> Non
     path = body.source.path
     for lost in body.overrode:
         is_this_file = any(run.source.path == path for run in lost.runs)
-        if lost.value and lost.value != body.value and not is_this_file:
+        is_lost = _adds_words(lost.value, body.value) if is_this_file else lost.value != body.value
+        if lost.value and is_lost:
             which = "body" if body.value else "empty body"
-            cause = f"This `{key}` is never used: the {which} of `{path}` replaces it."
+            what = "The text round the `{file:}` in this" if is_this_file else "This"
+            cause = f"{what} `{key}` is never used: the {which} of `{path}` replaces it."
             remedy = f"Move the text into the body of `{path}`, or remove it."
             related = (body.source,)
             reading.report("prompt-overridden", lost.source, cause, remedy, key, block, related)

@@ -121,7 +121,7 @@ def _report_prompt_path(reading: Reading, block: Key, key: str, node: Node) -> N
 
 
 def _report_restriction(reading: Reading, block: Key, key: str, node: Node) -> None:
-    cause = f"`{key}` is not a key of this {block.kind}, so it allows and restricts nothing."
+    cause = f"OpenCode does not read the key `{key}`, so it allows and restricts nothing."
     if block.kind != "agent":
         remedy = f"Set `permission` on the agent that runs this {block.kind}, and remove `{key}`."
     elif key == "permissions" and node.is_map:

@@ -15,7 +15,7 @@ from mkdocs_harness.opencode.idle_keys import report_idle_keys
 from mkdocs_harness.opencode.layout import SHARED_SKILL_FOLDERS, SKILL_FOLDERS, Layout
 from mkdocs_harness.opencode.markdown_file import read_markdown
 from mkdocs_harness.opencode.nodes import Node
-from mkdocs_harness.opencode.paths import from_root, inside
+from mkdocs_harness.opencode.paths import beside, from_root, inside
 from mkdocs_harness.opencode.reading import Reading
 from mkdocs_harness.opencode.shapes import Fault, conform
 from mkdocs_harness.text.words import listed
@@ -54,6 +54,7 @@ def _places(reading: Reading, layout: Layout, config: Node) -> Iterator[_Place]:
         folder = from_root(inside("", entry.value), reading.tree.prefix)
         if reading.why_left_out(folder):
             reading.leave_out(entry.written or folder, entry.source)
+            _report_wrong_start(reading, entry, folder)
         elif reading.tree.is_folder(folder) and not entry.written:
             yield _Place(folder)
         elif not entry.written:
@@ -64,6 +65,15 @@ def _places(reading: Reading, layout: Layout, config: Node) -> Iterator[_Place]:
         reading.leave_remote(entry.written or entry.value, entry.source)
     for level in layout.levels:
         yield from (_Place(level + name, is_shared=True) for name in SHARED_SKILL_FOLDERS)
+
+
+def _report_wrong_start(reading: Reading, entry: Node, folder: str) -> None:
+    """A path that leaves the project, and from its config file would lead to a folder in it."""
+    meant = beside(entry.source.path, entry.value)
+    if folder.startswith("../") and not meant.startswith("../") and reading.tree.is_folder(meant):
+        cause = f"`{folder}` in `skills.paths` is outside the project, so `{meant}/` is not loaded."
+        remedy = f'Write `"{meant}"`: a path starts at the project, not at the config file.'
+        reading.report("skill-path-missing", entry.source, cause, remedy, folder)
 
 
 def _copies(reading: Reading, paths: list[str]) -> dict[str, list[str]]:

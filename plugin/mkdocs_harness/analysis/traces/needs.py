@@ -17,11 +17,14 @@ from mkdocs_harness.model import Agent, Block, Call
 
 # "For designs, use `architect`" in an agent's prompt says where its own job ends. These are orders.
 _ORDERS_A_HANDOFF = words(
-    r"delegate|dispatch|spawn|launch|invoke|call|task|subagent_type|hand|делегир\w+|вызови|delega",
+    r"delegate|dispatch|spawn|launch|invoke|call|(?<!\w )task|task tool|subagent_type|hand"
+    r"|делегир\w+|вызови|delega",
     "委派|委托|调用",
 )
 # So does "Cannot design schemas (delegate to `db`)", in a list of its limits.
 _OWN_LIMIT = re.compile(r"\W*(?:you )?(?:cannot|can't|do(?:es)? not|don't)\b[^,:]*\(", re.I)
+# "Stop and hand off to `x`" is done by reporting back.
+_STOPS = words(r"stop\b[\w ]{0,30} and (?:hand|escalate)")
 _USES = words(r"use|using|ask|have|run|start|send|pass|give|используй|запусти|usa", "使用")
 _AFTERWARDS = words(r"then|after(?:wards)?|yourself|or|and")
 _THROUGH_PARENT = words(r"(?:via|through|by) the (?:parent|caller|primary|orchestrator)")
@@ -54,7 +57,7 @@ def _delegations(prompt: Prompt) -> Iterator[Need]:
         is_order = _ORDERS_A_HANDOFF.search(leading) or (is_task and _USES.search(leading))
         is_called = is_task and f"@{handoff.name}" in handoff.sentence
         firm = bool(is_order or is_called) and not wording.is_for_someone_else
-        firm = firm and not _OWN_LIMIT.match(wording.before)
+        firm = firm and not (_OWN_LIMIT.match(wording.before) or _STOPS.search(wording.before))
         need = prompt.need(Call("task", handoff.name), wording, firm=firm)
         yield need._replace(target=handoff.agent, parallel=handoff.parallel)
 

@@ -9,7 +9,7 @@ from mkdocs_harness.analysis.abilities import ability, verdict
 from mkdocs_harness.analysis.broken import is_provided
 from mkdocs_harness.analysis.delegation import delegates
 from mkdocs_harness.analysis.traces.records import BreakKind, Performer
-from mkdocs_harness.analysis.traces.shell_lines import filled_in
+from mkdocs_harness.analysis.traces.shell_lines import filled_in, programs_in
 from mkdocs_harness.analysis.wording import phrase
 from mkdocs_harness.model import Call, Permission, Verdict
 
@@ -19,6 +19,12 @@ _DENIALS: dict[str, BreakKind] = {
     "task": "delegation-denied",
     "edit": "edit-denied",
     "read": "read-denied",
+}
+# Programs that do what one of OpenCode's own tools does.
+_STAND_INS = {
+    **dict.fromkeys(("grep", "rg"), "grep"),
+    **dict.fromkeys(("find", "ls"), "glob"),
+    **dict.fromkeys(("cat", "head", "tail"), "read"),
 }
 
 
@@ -83,7 +89,17 @@ def _to_call(analysis: Analysis, performer: Performer, call: Call) -> Obstacle |
     sure = (
         found.hidden or call.tool != "edit" or ("/" in call.input and call.input[0] not in "<{$[")
     )
+    if call.tool == "bash" and _has_stand_in(analysis, performer, call.input):
+        sure = False
     return Obstacle(_DENIALS[call.tool], cause, found.rule, sure)
+
+
+def _has_stand_in(analysis: Analysis, performer: Performer, line: str) -> bool:
+    """A model that is shown `grep -r` and has no shell searches with its `grep` tool."""
+    tools = [_STAND_INS.get(program) for program in programs_in(line)]
+    return bool(tools) and all(
+        tool and ability(analysis, performer.agent, tool).level != "denied" for tool in tools
+    )
 
 
 def _concrete(call: Call) -> Call:

@@ -12,6 +12,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from mkdocs_harness.analysis import Analysis
+from mkdocs_harness.analysis.samples import sample_lines
 from mkdocs_harness.analysis.surroundings import Around, around, is_negated
 from mkdocs_harness.analysis.traces.control import steps_of
 from mkdocs_harness.analysis.traces.records import Need
@@ -36,7 +37,7 @@ _VERB = words(
 )
 _REFUSED_AFTER = re.compile(
     r"[\w ]{0,20}?\b(?:is|are|will be|gets?) (?:\w+ )?(?:not|never|denied|forbidden|blocked"
-    r"|unavailable|disabled|prohibited)\b",
+    r"|unavailable|disabled|prohibited)\b| ?(?:denied|unavailable|disabled)\b",
     re.IGNORECASE,
 )
 # In "Do not stash, reset or run x" the commas start no new clause.
@@ -51,7 +52,8 @@ _SOMEONE_ELSE = words(
     r"|(?:have|let) the|suggest\w*|recommend\w*|propose|offer|provide|mention|manually|how to"
     r"|(?:users?|humans?|operators?|developers?|parent|caller|primary|ci|they|it)"
     r" (?:agent |session )?(?:can|should|must|will|may|might|needs? to|has to|handles|runs|uses)"
-    r"|(?:is|are) \w+ed (?:with|via|by|using)|предлож\w+|попроси\w*|напомни|sugiere|pide",
+    r"|(?:is|are|to be) \w+ed(?: as an? \w+)? (?:with|via|by|using)"
+    r"|предлож\w+|попроси\w*|напомни|sugiere|pide",
     "建议|提示用户|让用户",
 )
 _EXAMPLE = words(r"e\.g|for (?:example|instance)|such as|like|examples?|например", "例如|比如")
@@ -154,7 +156,8 @@ class Prompt:
 
     @cached_property
     def _asides(self) -> frozenset[int]:
-        """The position of each passage under a title that sets it aside."""
+        """The position of each passage in a sample, or under a title that sets it aside."""
+        samples = sample_lines(self.prose)
         levels = {heading.line: heading.level for heading in self.prose.headings}
         found = set()
         aside_level, under_label = 0, False
@@ -167,7 +170,7 @@ class Prompt:
             elif passage.kind == "paragraph":
                 is_label = len(passage.text) < _LABEL_LENGTH and not passage.text.endswith(".")
                 under_label = is_label and _is_aside_title(passage)
-            if aside_level or under_label:
+            if aside_level or under_label or passage.line in samples:
                 found.add(at)
         return frozenset(found)
 

@@ -1,0 +1,215 @@
+"""What keeps the report worth reading: no false alarm, one finding a cause, and safe fixes."""
+
+import pytest
+
+HELPER = ".opencode/agents/helper.md"
+NO_SHELL = "permission: {bash: deny}"
+
+
+def agent(prompt, settings="", name="helper"):
+    return {f".opencode/agents/{name}.md": f"---\nmode: subagent\n{settings}\n---\n{prompt}\n"}
+
+
+def command(name, template="Go.", settings=""):
+    return {
+        f".opencode/commands/{name}.md": f"---\ndescription: Goes.\n{settings}\n---\n{template}"
+    }
+
+
+def skill(name, body="A fact.", settings="", folder=".opencode/skills"):
+    text = f"---\nname: {name}\ndescription: Helps.\n{settings}\n---\n{body}\n"
+    return {f"{folder}/{name}/SKILL.md": text}
+
+
+def severities(groups):
+    return [group.severity for group in groups]
+
+
+@pytest.mark.parametrize(
+    ("prompt", "expected"),
+    [
+        ("Run `make docs`.", ["warning"]),
+        ("With `bash` denied, list the lines for your caller.", []),
+        ("It is meant to be started via the Task tool.", []),
+        ("<output_format>\n\nRun `make docs`.\n\n</output_format>", []),
+        ("<output_format>\n\nA list.\n\n</output_format>\n\nRun `make docs`.", ["warning"]),
+        ("Run `grep -r TODO src/`.", ["note"]),
+        ("Hand off to `other-agent`.", ["warning"]),
+        ("On a leak, stop and hand off to `other-agent`.", ["note"]),
+        ("When the task is about data, reroute to `other-agent`.", ["note"]),
+    ],
+)
+def test_only_an_order_that_must_fail_is_a_warning(found, prompt, expected):
+    files = agent(prompt, NO_SHELL) | agent("Help.", name="other-agent")
+    assert severities(found(files, "denied-need")) == expected
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        (agent("See [the guide](guide.md)."), ["warning"]),
+        (agent("```markdown\n```sh\nmake\n```\nSee [the guide](guide.md).\n```"), ["note"]),
+        (agent("Scan them all (agents/*.md, agents/team/*.md)."), []),
+        (agent("## Related\n- The `old-notes` skill"), ["note"]),
+        ({"AGENTS.md": "Hi.", "fr/AGENTS.md": "Load the `old-notes` skill."}, ["note"]),
+        (
+            agent("Read `.opencode/notes/README.md`.")
+            | {".opencode/notes/README.md": "See [the guide](guide.md)."},
+            ["note"],
+        ),
+    ],
+)
+def test_a_mention_that_sends_no_model_anywhere_is_no_warning(found, files, expected):
+    assert severities(found(files, "broken-mention")) == expected
+
+
+@pytest.mark.parametrize(
+    ("files", "words"),
+    [
+        (agent("Help.", name="rust-revewer"), "Did you mean `rust-revewer`?"),
+        (agent("Help.", name="go-reviewer"), "fails. Add it"),
+        (agent("Help.", "name: Crab", "rust-reviewer"), "its real name is `Crab`"),
+        ({"agents/rust-reviewer.md": "Help."}, "does not load `agents/rust-reviewer.md`"),
+    ],
+)
+def test_what_is_said_of_a_missing_name(found, files, words):
+    [group] = found(command("go", "Use the `rust-reviewer` agent.") | files, "broken-mention")
+    assert words in f"{group.finding.message} {group.finding.fix}"
+
+
+def test_one_of_many_files_of_a_name_is_not_suggested(found):
+    files = agent("Read `.opencode/rules/c/map.md`.") | {".opencode/rules/a/map.md": "A."}
+    assert "Did you mean" in found(files, "broken-mention")[0].finding.fix
+    files[".opencode/rules/b/map.md"] = "B."
+    assert "Did you mean" not in found(files, "broken-mention")[0].finding.fix
+
+
+def test_missing_names_of_one_family_or_one_text_are_one_finding(found):
+    files = {"AGENTS.md": "Load the `old-notes` skill. Load the `new-style` skill."}
+    for name in ("plan", "tasks", "check"):
+        files |= command(f"spec{name}", f"Load the `spec-{name}` skill.")
+    assert [len(group.members) for group in found(files, "broken-mention")] == [3, 2]
+
+
+def test_one_prefix_on_many_names_is_one_finding(found):
+    files = command("a", settings="agent: kit:build") | command("b", settings="agent: kit:plan")
+    [group] = found(files, "missing-target")
+    assert group.finding.fix == "Take `kit:` off the front of each name."
+    assert group.finding.paste is None
+
+
+def test_replaced_prompts_are_one_finding(found):
+    config = {"agent": {name: {"prompt": "Lost."} for name in "ab"}}
+    files = agent("A.", name="a") | agent("B.", name="b") | {"opencode.json": config}
+    assert [len(group.members) for group in found(files, "defined-twice")] == [2]
+
+
+@pytest.mark.parametrize(
+    ("prompt", "expected"),
+    [("Be brief. {file:%s}", 1), ("{file:%s} Be brief.", 1), ("{file:%s} $ARGUMENTS", 0)],
+)
+def test_words_round_an_included_agent_file_are_lost(found, prompt, expected):
+    files = agent("Help.") | {"opencode.json": {"agent": {"helper": {"prompt": prompt % HELPER}}}}
+    assert len(found(files, "defined-twice")) == expected
+
+
+def test_the_gaps_of_one_deny_list_are_one_finding_with_one_fix(found):
+    rules = {"git push --force*": "deny", "git clean -fd*": "deny"}
+    files = {"opencode.json": {"permission": {"bash": rules}}}
+    [group] = found(files, "deny-misses-spelling")
+    assert "git push -f" in group.finding.paste.text
+    assert "git clean -df" in group.finding.paste.text
+
+
+def test_a_file_that_an_entry_was_meant_to_load_is_reported_once(found):
+    files = {".opencode/AGENTS.md": "Hi.", ".opencode/opencode.json": {}}
+    assert found(files, "near-miss-file")
+    files[".opencode/opencode.json"] = {"instructions": ["AGENTS.md"]}
+    assert not found(files, "near-miss-file")
+    assert found(files, "path-matches-nothing")
+
+
+def test_skills_in_instructions_are_one_finding(found):
+    body = "## Samples\n```js\n" + "let a;\n" * 120 + "```"
+    files = skill("a", body, folder="kit") | skill("b", body, folder="kit")
+    files["opencode.json"] = {"instructions": ["kit/*/SKILL.md"]}
+    [group] = found(files, "procedure-in-rule")
+    assert "lists 2 skills" in group.finding.message
+    assert not found(files, "reference-in-rule")
+
+
+def test_what_must_always_hold_is_not_moved_out_of_instructions(found):
+    line = "A sentence.\n\n"
+    files = {"AGENTS.md": f"# P\n## Authorization\n{line * 90}## A\n{line * 60}## B\n{line * 60}"}
+    [group] = found(files, "long-instructions")
+    assert group.finding.fix.startswith('Move "A" and "B" out')
+
+
+def test_the_fix_for_an_erased_deny_works_under_legacy_tools(found):
+    config = {"opencode.json": {"permission": {"bash": {"sudo *": "deny"}}}}
+    [group] = found(config | agent("Help.", "tools: {bash: true}"), "deny-erased")
+    mended = agent("Help.", f"tools: {{bash: true}}\n{group.finding.paste.text}")
+    assert not found(config | mended, "deny-erased")
+
+
+def test_the_fix_for_a_read_only_agent_opens_no_shell(found):
+    [group] = found(agent("Read-only triage and review agent.", NO_SHELL), "false-read-only")
+    assert group.finding.paste.text == "permission:\n  edit: deny"
+
+
+def test_the_fix_for_a_read_only_agent_is_its_own_misspelt_limits(found):
+    [group] = found(agent("You are read-only.", "permissions: {edit: deny}"), "false-read-only")
+    assert group.finding.fix.startswith("Rename")
+
+
+@pytest.mark.parametrize(
+    ("check", "files"),
+    [
+        ("restriction-ignored", skill("a", settings="tools: Read")),
+        ("restriction-ignored", command("templates/a", settings="tools: {bash: false}")),
+        (
+            "deny-erased",
+            agent("Help.", "permission: {grep: allow}")
+            | {"opencode.json": {"permission": {"grep": {"*.env": "deny"}}}},
+        ),
+        (
+            "script-broken",
+            {
+                ".opencode/opencode.json": {"plugin": [".opencode/plugins/a.js"]},
+                ".opencode/plugins/a.js": "export const A = async () => ({})",
+            },
+        ),
+    ],
+)
+def test_what_does_no_harm_is_a_note(found, check, files):
+    assert severities(found(files, check)) == ["note"]
+
+
+@pytest.mark.parametrize(("more", "expected"), [({}, 1), ({"sh": "deny"}, 0)])
+def test_a_deny_of_a_pipe_between_stars(found, more, expected):
+    files = {"opencode.json": {"permission": {"bash": {"*curl*|*sh*": "deny", **more}}}}
+    assert len(found(files, "pattern-cannot-match")) == expected
+
+
+@pytest.mark.parametrize(("path", "expected"), [("../kit", 1), ("../shared", 0), ("kit", 0)])
+def test_a_skills_path_that_starts_at_the_config_file(found, path, expected):
+    files = skill("a", folder="kit") | {".opencode/opencode.json": {"skills": {"paths": [path]}}}
+    assert len(found(files, "path-matches-nothing")) == expected
+
+
+def test_an_allow_list_with_no_rule_for_the_rest(found):
+    files = agent("Help.", 'permission: {bash: {"git *": allow}}')
+    [group] = found(files, "open-allow-list")
+    assert group.severity == "warning"
+    pasted = group.finding.paste.text.replace("\n", "\n  ")
+    assert not found(agent("Help.", f"permission:\n  {pasted}"), "open-allow-list")
+    assert not found(files | {"opencode.json": {"permission": "ask"}}, "open-allow-list")
+
+
+@pytest.mark.parametrize(
+    ("program", "expected"),
+    [("/Users/me/bin/db", 1), ("C:\\Users\\me\\db.exe", 1), ("/usr/bin/db", 0), ("db", 0)],
+)
+def test_an_mcp_server_in_a_home_folder(found, program, expected):
+    files = {"opencode.json": {"mcp": {"db": {"type": "local", "command": [program]}}}}
+    assert len(found(files, "personal-path")) == expected
