@@ -42,6 +42,7 @@ nav:
       - github.md
       - publishing.md
       - modelled.md
+      - figures.md
       - architecture.md
   - Reference:
       - reference/plugin.md
