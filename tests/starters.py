@@ -98,7 +98,8 @@ def _is_on_demand(after, starter):
     assert path not in loaded_files(after)
     pointer = starter.edits[1].path
     assert pointer in loaded_files(after)
-    assert path in [mention.name for mention, _ in paths_in(after.harness.documents[pointer])]
+    named = [mention.name for mention, _ in paths_in(after.harness.documents[pointer])]
+    assert (path if after.harness.folder else f".opencode/{path}") in named
 
 
 def _reaches_one_agent(after, starter):

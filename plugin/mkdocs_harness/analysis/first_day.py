@@ -15,7 +15,7 @@ from mkdocs_harness.analysis.models import model_uses
 from mkdocs_harness.analysis.routes import Route, routes
 from mkdocs_harness.analysis.skills import triggers
 from mkdocs_harness.analysis.traces import Trace, command_trace
-from mkdocs_harness.analysis.who_can import attempt, easiest_detour
+from mkdocs_harness.analysis.who_can import attempt, easiest_detour, looser
 from mkdocs_harness.model import Action, Agent, Block, Command, Permission, Skill, Source
 
 # How an agent could change a source file, the most direct way first.
@@ -85,11 +85,10 @@ def limits(analysis: Analysis, agent: Agent, action: Action) -> list[Limit]:
     found = []
     for tool in (*tool_names(analysis), "external_directory"):
         able = ability(analysis, agent, tool)
-        general = able.general == action
-        patterns = tuple(text for text, given in able.shape if (given == action) != general)
-        if general:
-            found.append(Limit(tool, patterns, True, able.rule))
-        elif patterns:
+        if able.general == action:
+            freed = tuple(text for text, given in able.shape if looser(given, action))
+            found.append(Limit(tool, freed, True, able.rule))
+        elif patterns := tuple(text for text, given in able.shape if given == action):
             first = next(rule for rule in able.exceptions if rule.action == action)
             found.append(Limit(tool, patterns, False, first))
     return found

@@ -18,6 +18,7 @@ from mkdocs_harness.analysis.guide.edits import (
     in_each,
     markdown_file,
 )
+from mkdocs_harness.analysis.hiding import is_unpublished
 from mkdocs_harness.analysis.models import model_uses
 from mkdocs_harness.analysis.patterns import Shape, in_effect
 from mkdocs_harness.model import Agent, Block, Call, Harness
@@ -29,7 +30,8 @@ _READER = "You answer questions about this code. Give the file and line for each
 
 
 def command(analysis: Analysis) -> Starter:
-    agent = default_agent(analysis)
+    agents = (one for one in visible_agents(analysis) if not is_unpublished(analysis, one))
+    agent = min(agents, key=lambda one: one is not default_agent(analysis), default=None)
     template = "Explain this to someone who is new to the project: $ARGUMENTS\n"
     name, edits = command_edits(analysis, "explain", "Explain a part of the code", agent, template)
     return Starter(tuple(edits), f"You would type `/{name} the login flow`.", name)

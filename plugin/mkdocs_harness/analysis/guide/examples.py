@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
-from mkdocs_harness.analysis import Analysis
+from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.commands import runner
 from mkdocs_harness.analysis.guide.questions import Answer
 from mkdocs_harness.analysis.links import blocks, kind_of, links_to
@@ -13,13 +13,14 @@ from mkdocs_harness.analysis.misplaced import misplaced
 from mkdocs_harness.analysis.reach import reach
 from mkdocs_harness.analysis.skills import skill_kind
 from mkdocs_harness.analysis.tiers import tier
-from mkdocs_harness.model import Agent, Block, Command, Document, Permission, Skill
+from mkdocs_harness.model import Agent, Block, Command, Document, Kind, Permission, Skill
 
 
 def examples(analysis: Analysis, answer: Answer) -> list[Block]:
     """Those that work and are of a sound size, the most used first."""
     shows = _SHOWS.get(answer.id)
-    found = (one for one in _sound(analysis, answer) if not shows or shows(analysis, one))
+    sound = _sound(analysis).get(answer.kind, ())
+    found = (one for one in sound if not shows or shows(analysis, one))
     return sorted(found, key=lambda one: (-len(links_to(analysis, one)), one.name))
 
 
@@ -29,13 +30,16 @@ def example_denies(analysis: Analysis) -> list[Permission]:
     return sorted(denies, key=lambda rule: rule.pattern == "*")
 
 
-def _sound(analysis: Analysis, answer: Answer) -> Iterator[Block]:
+@derived
+def _sound(analysis: Analysis) -> dict[Kind | None, list[Block]]:
+    """The project's own blocks that load as written and hold nothing misplaced, by kind."""
     faulty = {one.block for one in analysis.harness.problems if one.effect != "ignored"}
     faulty.update(one.block.key for one in misplaced(analysis))
+    found: dict[Kind | None, list[Block]] = {}
     for block in blocks(analysis).values():
-        is_own = block.source and not block.builtin
-        if is_own and block.key not in faulty and kind_of(analysis, block) == answer.kind:
-            yield block
+        if block.source and not block.builtin and block.key not in faulty:
+            found.setdefault(kind_of(analysis, block), []).append(block)
+    return found
 
 
 def _is_loaded(analysis: Analysis, document: Document) -> bool:

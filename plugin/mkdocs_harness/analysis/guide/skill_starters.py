@@ -78,9 +78,12 @@ def _skill(analysis: Analysis, wanted: str, about: str, body: str) -> tuple[Star
         loaders = [one for one in agents if despite_global(analysis, one, call, "allow") != "deny"]
         if loaders:
             edits += config_edits(harness, global_rules(harness, "skill", {name: "allow"}))
-    here = f"{len(loaders) or 'None'} of the {count(len(agents), 'agent')} could load this skill."
+    here = "Every agent could load this skill."
     if len(loaders) < len(agents):
-        here += " For another to load it, allow the skill's name under its `permission.skill`."
+        here = (
+            f"{len(loaders) or 'None'} of the {count(len(agents), 'agent')} could load this skill. "
+            "For another to load it, allow the skill's name under its `permission.skill`."
+        )
     return Starter(tuple(edits), f"{here} Anyone could type `/{name}`.", name), loaders
 
 

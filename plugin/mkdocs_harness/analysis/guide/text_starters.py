@@ -50,10 +50,14 @@ def loading_of(harness: Harness, path: str) -> list[Setting]:
     """The `instructions` entry that a new rule needs, if any. It matches no other file."""
     if covering_entry(harness, path):
         return []
-    entry = path if harness.folder else CONFIG_FOLDER + path
     sources = [one.pattern.source for one in harness.instructions if one.pattern.source]
     file = sources[-1].path if sources else None
-    return [Setting(("instructions",), [entry], file, 1 if file else 0)]
+    return [Setting(("instructions",), [_from_project(harness, path)], file, 1 if file else 0)]
+
+
+def _from_project(harness: Harness, path: str) -> str:
+    """OpenCode follows a path from where it starts, which is above a bare config folder."""
+    return path if harness.folder else CONFIG_FOLDER + path
 
 
 def _whether_loaded(analysis: Analysis, path: str) -> str:
@@ -111,5 +115,5 @@ def prompt(analysis: Analysis) -> Starter:
 def reference(analysis: Analysis) -> Starter:
     harness = analysis.harness
     path = conventions.reference_path(harness, "error-codes")
-    pointer = f"To look up an error code, read `{path}`.\n"
+    pointer = f"To look up an error code, read `{_from_project(harness, path)}`.\n"
     return Starter((Edit("create", path, _REFERENCE), _in_instructions(harness, pointer)))

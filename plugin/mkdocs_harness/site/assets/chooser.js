@@ -1,5 +1,5 @@
 /* Turns the guide's nested list of questions into one question at a time, asked with radio buttons.
-   An item is an option's words, then either a question and its list, or a link and a path. */
+   An item is an option's words and a colon, then either a question and its list, or a link and a path. */
 (() => {
   "use strict";
 
@@ -27,7 +27,8 @@
     for (const item of list.children) {
       const radio = Object.assign(element("input"), { type: "radio", name });
       radio.addEventListener("change", () => next.replaceChildren(outcome(item)));
-      options.append(element("label", radio, item.firstChild.textContent.trim()));
+      const words = item.firstChild.textContent.trim().slice(0, -1);
+      options.append(element("label", radio, words));
     }
     return element("div", options, next);
   }
