@@ -31,7 +31,12 @@ from mkdocs_harness.site.mkdocs.files import (
 )
 from mkdocs_harness.site.mkdocs.navigation import add_to_navigation, with_placeholder
 from mkdocs_harness.site.mkdocs.page import HandbookPage
-from mkdocs_harness.site.mkdocs.search import add_to_search, forget_in_search, use_scanning_search
+from mkdocs_harness.site.mkdocs.search import (
+    add_to_search,
+    forget_in_search,
+    keep_unchanged_in_search,
+    use_scanning_search,
+)
 from mkdocs_harness.site.mkdocs.theme import speed_up_theme
 from mkdocs_harness.site.mkdocs.watch import Watcher
 from mkdocs_harness.site.reading import Reading, read_handbook
@@ -49,7 +54,7 @@ class HarnessPlugin(BasePlugin[HarnessConfig]):  # type: ignore[no-untyped-call]
         self._watcher = Watcher()
         self._reading: Reading | None = None
         self._fences: list[Fence] = []  # of the page in hand
-        self._live_urls: set[str] = set()  # of each page that shows some of the harness
+        self._live_urls: set[str] = set()  # of each page that has shown some of the harness
 
     def on_startup(self, *, command: Literal["build", "gh-deploy", "serve"], dirty: bool) -> None:
         """Defining this keeps the plugin, and so its last reading, alive across rebuilds."""
@@ -97,9 +102,9 @@ class HarnessPlugin(BasePlugin[HarnessConfig]):  # type: ignore[no-untyped-call]
         """Under `--dirty`, a page with an embed is out of date even when its own file is not."""
         forget_in_search(self._live_urls, config)
         for file in files.documentation_pages():
-            if file.url in self._live_urls:
+            if file.url.removeprefix("./") in self._live_urls:
                 file.is_modified = lambda: True  # type: ignore[method-assign]
-        self._live_urls = {page.url for page in self._pages.values()}
+        self._live_urls |= {page.url for page in self._pages.values()}
 
     @event_priority(150)  # after MkDocs has made a navigation, before awesome-nav makes another
     def _offer_home(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
@@ -109,7 +114,7 @@ class HarnessPlugin(BasePlugin[HarnessConfig]):  # type: ignore[no-untyped-call]
     def _place(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
         add_to_navigation(nav, config.nav, self._contents, self._pages, self.config.title)
 
-    on_nav = CombinedEvent(_offer_home, _place)  # type: ignore[assignment]
+    on_nav = CombinedEvent(_offer_home, _place)
 
     @event_priority(-75)  # after macros, which may write a fence
     def on_page_markdown(self, markdown: str, /, *, page: Page, config: Any, files: Files) -> str:
@@ -133,7 +138,9 @@ class HarnessPlugin(BasePlugin[HarnessConfig]):  # type: ignore[no-untyped-call]
         if isinstance(page, HandbookPage) and self._pages.get(page.path) is page:
             add_to_search(page, config)
 
+    @event_priority(25)  # before the search plugin
     def on_post_build(self, *, config: MkDocsConfig) -> None:
+        keep_unchanged_in_search(config)
         self._resume_watching()
 
     def on_build_error(self, *, error: Exception) -> None:

@@ -231,13 +231,13 @@ def test_a_fault_in_a_template_has_its_file_and_line(team_site, caplog, line, ca
 
 def test_a_dirty_rebuild_renews_pages_embeds_and_search(project):
     mkdocs = {"site_name": "Team", "theme": "material", "plugins": ["search", "harness"]}
-    embed = {"docs/about.md": "```harness\nagent reviewer\n```", "docs/a.md": "# First"}
+    embed = {"docs/index.md": "```harness\nagent reviewer\n```", "docs/a.md": "# First"}
     root = project({**TEAM, **embed, "mkdocs.yml": mkdocs, ".gitignore": "site"})
     config = load_config(str(root / "mkdocs.yml"))
     config.plugins.on_startup(command="serve", dirty=True)
     try:
         build(config, dirty=True)
-        for word in ("Before", "Afterwards"):
+        for word in ("Earlier", "Afterwards"):
             write_files(root, {".opencode/agents/reviewer.md": f"---\ndescription: {word}\n---"})
             write_files(root, {"docs/a.md": f"# Edited {len(word)}"})
             build(load_config(str(root / "mkdocs.yml")), dirty=True)
@@ -245,12 +245,12 @@ def test_a_dirty_rebuild_renews_pages_embeds_and_search(project):
         config.plugins.on_shutdown()
         type(config).plugins.plugin_cache.clear()  # it would stay dirty for the next test
     site = Site(root / "site")
-    assert "Afterwards" in site["about"].text
+    assert "Afterwards" in site["."].text
     assert "Afterwards" in site["harness/agents/reviewer"].text
     locations = [entry["location"] for entry in site.search]
     assert len(locations) == len(set(locations))
     assert {"", "a/", "about/", "harness/agents/reviewer/"} <= set(locations)
-    assert [entry for entry in site.search if "Before" in entry["text"].split()[-30:]] == []
+    assert [entry for entry in site.search if "Earlier" in entry["text"]] == []
 
 
 def test_gh_deploy_publishes_the_handbook(project, tmp_path):

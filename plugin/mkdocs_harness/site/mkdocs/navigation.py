@@ -54,7 +54,8 @@ def add_to_navigation(
     nav.pages = list(_adopt(nav.items, None))
     nav.homepage = nav.homepage or next((page for page in nav.pages if page.is_homepage), None)
     for earlier, later in itertools.pairwise(nav.pages):
-        earlier.next_page, later.previous_page = later, earlier
+        if isinstance(earlier, HandbookPage) or isinstance(later, HandbookPage):
+            earlier.next_page, later.previous_page = later, earlier
 
 
 def _titles(nav: Any) -> Iterator[tuple[str, str]]:

@@ -26,10 +26,23 @@ def add_to_search(page: HandbookPage, config: MkDocsConfig) -> None:
 
 
 def forget_in_search(urls: set[str], config: MkDocsConfig) -> None:
-    """Under `--dirty`, Material keeps its last index and replaces just one page's entries."""
+    """Under `--dirty`, Material keeps its last index. Take some pages out of it."""
     last: Any = getattr(config.plugins.get("material/search"), "search_index_prev", None)
     if last is not None:
-        last.entries = [one for one in last.entries if one["location"].split("#")[0] not in urls]
+        last.entries = [entry for entry in last.entries if _url_of(entry) not in urls]
+
+
+def keep_unchanged_in_search(config: MkDocsConfig) -> None:
+    """Material's own merge expects one changed page, and drops all others if that is the home."""
+    search: Any = config.plugins.get("material/search")
+    if getattr(search, "search_index_prev", None) is not None:
+        forget_in_search(set(map(_url_of, search.search_index.entries)), config)
+        search.search_index.entries[:0] = search.search_index_prev.entries
+        search.search_index_prev = None
+
+
+def _url_of(entry: dict[str, str]) -> str:
+    return entry["location"].partition("#")[0]
 
 
 def use_scanning_search(files: Files) -> None:
