@@ -38,14 +38,20 @@ validation:
 nav:
   - Manual:
       - index.md
+      - editing.md
+      - publishing.md
+      - onboarding.md
       - pull-requests.md
       - github.md
-      - publishing.md
       - modelled.md
+      - promises.md
       - figures.md
       - architecture.md
   - Reference:
+      - reference/commands.md
       - reference/plugin.md
       - reference/settings.md
+      - reference/checks.md
+      - reference/json.md
       - reference/tokens.md
   - Example handbook: example/
