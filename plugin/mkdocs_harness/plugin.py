@@ -53,7 +53,8 @@ class HarnessPlugin(BasePlugin[HarnessConfig]):  # type: ignore[no-untyped-call]
         self._serving = False
         self._watcher = Watcher()
         self._reading: Reading | None = None
-        self._fences: list[Fence] = []  # of the page in hand
+        self._markdown = ""  # of the page in hand, with its fences
+        self._fences: list[Fence] = []
         self._live_urls: set[str] = set()  # of each page that has shown some of the harness
 
     def on_startup(self, *, command: Literal["build", "gh-deploy", "serve"], dirty: bool) -> None:
@@ -118,6 +119,7 @@ class HarnessPlugin(BasePlugin[HarnessConfig]):  # type: ignore[no-untyped-call]
 
     @event_priority(-75)  # after macros, which may write a fence
     def on_page_markdown(self, markdown: str, /, *, page: Page, config: Any, files: Files) -> str:
+        self._markdown = markdown
         markdown, self._fences = without_fences(markdown)
         return markdown
 
@@ -125,6 +127,7 @@ class HarnessPlugin(BasePlugin[HarnessConfig]):  # type: ignore[no-untyped-call]
     def on_page_content(self, html: str, /, *, page: Page, config: Any, files: Files) -> str:
         if not self._fences:
             return html
+        page.markdown = self._markdown  # for whoever reads it later, as a blog's excerpts do
         self._live_urls.add(page.url)
         harnesses = (one for one in config.plugins.values() if isinstance(one, HarnessPlugin))
         return filled(html, self._fences, page.file, {h.config.path: h.embed for h in harnesses})

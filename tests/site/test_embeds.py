@@ -114,3 +114,11 @@ def test_a_fence_names_its_harness_by_path(embedding):
     markdown = f"{fence('agent reviewer')}\n\n{fence('agent migrator', 'harness ai/api')}"
     page = embedding(markdown, {"api/.opencode/agents/migrator.md": "Migrate."}, plugins=plugins)
     assert {"../../harness/agents/reviewer/", "../../ai/api/agents/migrator/"} <= set(page.links)
+
+
+def test_a_blog_post_has_the_embed_and_its_excerpt_the_fence(team_site):
+    post = f"---\ndate: 2026-01-02\n---\n# News\n\n{fence('agent reviewer')}"
+    blog = {"docs/blog/index.md": "# Blog", "docs/blog/posts/news.md": post}
+    site = team_site({**HARNESS, **blog}, plugins=["blog", "harness"])
+    assert "Type @reviewer in a message." in site["blog/2026/01/02/news"].text
+    assert "agent reviewer" in site["blog"].text
