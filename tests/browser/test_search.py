@@ -1,7 +1,7 @@
 import pytest
 
 HARNESS = {
-    ".opencode/agents/releaser.md": "---\ndescription: Ships\n---\n# Tagging\nSign the <tag> first.",
+    ".opencode/agents/releaser.md": "---\ndescription: Ships\n---\n# Tag\nSign the <tag> first.",
     ".opencode/agents/helper.md": "Ask the releaser. 请先检查代码质量",
     ".opencode/agents/odd.md": "---\nname: <img src=x onerror=alert(1)> oddity\n---\nOdd.",
 }

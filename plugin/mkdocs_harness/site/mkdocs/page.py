@@ -34,6 +34,8 @@ class HandbookPage(Page):
     def render(self, config: MkDocsConfig, files: Files) -> None:
         self.content = self.rendered.html
         self.toc = _table_of_contents(self.rendered.headings)
+        if len(self.rendered.headings) == 1:
+            self.meta["hide"] = ["toc"]  # which is empty, and an index can use its room
 
 
 def _table_of_contents(found: list[tuple[int, str, str]]) -> TableOfContents:
