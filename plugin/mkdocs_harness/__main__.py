@@ -1,3 +1,3 @@
-from mkdocs_harness.cli import main
+from mkdocs_harness.cli import run
 
-main()
+run()

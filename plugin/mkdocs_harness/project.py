@@ -6,11 +6,13 @@ from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.files.tree import Tree
 from mkdocs_harness.opencode.load import load_harness
 from mkdocs_harness.settings import SETTINGS_FILE, Settings
+from mkdocs_harness.text.progress import status
 
 
 def analyse(tree: Tree, *, allow_empty: bool = False, nested: bool = True) -> Analysis:
     """Read the harness and its settings. With no harness, fail unless `allow_empty`."""
-    return Analysis(load_harness(tree, allow_empty, nested=nested), read_settings(tree))
+    with status("Reading"):
+        return Analysis(load_harness(tree, allow_empty, nested=nested), read_settings(tree))
 
 
 def read_settings(tree: Tree) -> Settings:

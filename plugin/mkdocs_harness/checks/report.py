@@ -15,6 +15,7 @@ from mkdocs_harness.checks.waivers import covers
 from mkdocs_harness.errors import HarnessError
 from mkdocs_harness.model import Key, Source
 from mkdocs_harness.settings import SETTINGS_FILE, Settings, Severity, Waiver
+from mkdocs_harness.text.progress import with_progress
 from mkdocs_harness.text.words import nearest
 
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "note")
@@ -107,7 +108,7 @@ def _report(analysis: Analysis) -> Report:
 
 @derived
 def _judged(analysis: Analysis) -> list[Judged]:
-    return [one for check in CHECKS for one in _judge(analysis, check)]
+    return [one for check in with_progress(CHECKS, "Checking") for one in _judge(analysis, check)]
 
 
 def _judge(analysis: Analysis, check: Check) -> Iterator[Judged]:

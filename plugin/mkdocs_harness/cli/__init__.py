@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import io
 import sys
 from importlib import import_module
@@ -10,6 +11,8 @@ from typing import Any, cast
 import click
 
 from mkdocs_harness.cli.endings import plain_endings
+
+_OBJECTS_BETWEEN_COLLECTIONS = 2_000_000
 
 COMMANDS = {
     "serve": "Serve the handbook, and reload it on each edit.",
@@ -50,3 +53,12 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+
+
+def run() -> None:
+    """The program. Nearly all that it makes lives to its end, so collecting garbage is waste."""
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    try:
+        main()
+    finally:
+        gc.freeze()  # or Python would collect it all as it exits

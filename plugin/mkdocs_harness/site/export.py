@@ -12,10 +12,11 @@ from mkdocs_harness.analysis.links import blocks
 from mkdocs_harness.errors import HarnessError
 from mkdocs_harness.files.location import locate
 from mkdocs_harness.settings import MANIFEST
-from mkdocs_harness.site.handbook import Handbook
+from mkdocs_harness.site.handbook import Handbook, PagePlan, Section
 from mkdocs_harness.site.output import files_in, own_folder
 from mkdocs_harness.site.sections import contents, page_list
 from mkdocs_harness.site.to_markdown import to_markdown
+from mkdocs_harness.site.workers import shared_map
 from mkdocs_harness.site.writer import Writer
 
 
@@ -24,13 +25,16 @@ def exported_files(book: Handbook) -> dict[str, str]:
     book = replace(book, source_url=lambda source: None)
     writer = Writer(book, export=True)
     sections = contents(book)
-    files = {}
-    for section, plans in sections:
-        for plan in plans:
-            context = {"sections": sections, "section": section, "first": plans[0], "page": plan}
-            ending = "contents.md" if plan.path == "index.md" else "way_back.md"
-            parts = writer.page(plan), writer.fragment(ending, context)
-            files[plan.path] = "\n".join(to_markdown(part, plan.path) for part in parts)
+    places = [(section, plans[0], plan) for section, plans in sections for plan in plans]
+
+    def page(place: tuple[Section, PagePlan, PagePlan]) -> tuple[str, str]:
+        section, first, plan = place
+        context = {"sections": sections, "section": section, "first": first, "page": plan}
+        ending = "contents.md" if plan.path == "index.md" else "way_back.md"
+        parts = writer.page(plan), writer.fragment(ending, context)
+        return plan.path, "\n".join(to_markdown(part, plan.path) for part in parts)
+
+    files = dict(shared_map(page, places))
     return {**files, "harness.json": page_list(book, str)}
 
 

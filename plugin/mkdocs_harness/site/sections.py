@@ -23,6 +23,7 @@ from mkdocs_harness.site.pages import (
     skills,
 )
 from mkdocs_harness.text.escape import printable
+from mkdocs_harness.text.progress import with_progress
 
 SECTIONS = (
     Section("index", "Start here", home.pages),
@@ -51,7 +52,11 @@ Contents = list[tuple[Section, list[PagePlan]]]
 
 def contents(book: Handbook) -> Contents:
     """Each section that has pages, with them."""
-    planned = ((one, list(one.pages(book))) for one in SECTIONS if book.shows(one.folder))
+    planned = (
+        (one, list(one.pages(book)))
+        for one in with_progress(SECTIONS, "Analysing")
+        if book.shows(one.folder)
+    )
     return [(section, plans) for section, plans in planned if plans]
 
 

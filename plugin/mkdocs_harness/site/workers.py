@@ -8,10 +8,12 @@ import signal
 import sys
 import threading
 import weakref
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import TypeVar, cast
+
+from mkdocs_harness.text.progress import with_progress
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -64,13 +66,13 @@ def _stop(child: int) -> None:
             os.waitpid(child, 0)
 
 
-def shared_map(function: Callable[[T], R], items: Sequence[T]) -> list[R]:
+def shared_map(function: Callable[[T], R], items: Sequence[T], *, alone: bool = False) -> list[R]:
     """`map`, with the items dealt out among the cores."""
-    hands = max(1, min(cores(), len(items) // _ITEMS_WORTH_A_WORKER))
+    hands = 1 if alone else max(1, min(cores(), len(items) // _ITEMS_WORTH_A_WORKER))
 
-    def share(first: int) -> list[R]:
-        return [function(item) for item in items[first::hands]]
+    def share(own: Iterable[T]) -> list[R]:
+        return [function(item) for item in own]
 
-    waits = [partial(share, 0), *(in_background(partial(share, n)) for n in range(1, hands))]
-    shares = [wait() for wait in waits]
+    waits = [in_background(partial(share, items[first::hands])) for first in range(1, hands)]
+    shares = [share(with_progress(items[::hands], "Writing pages")), *(wait() for wait in waits)]
     return [shares[number % hands][number // hands] for number in range(len(items))]

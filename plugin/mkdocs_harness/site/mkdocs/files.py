@@ -53,7 +53,7 @@ def add_pages(
         return rendered(writer.page(plan), url_of, is_block=plan.block is not None)
 
     # What a worker parses and renders is lost with it, and a rebuild would need that again.
-    results = map(render, plans) if will_rebuild else shared_map(render, plans)
+    results = shared_map(render, plans, alone=will_rebuild)
     pages = {
         plan.path: HandbookPage(plan, result, ours[plan.path], config)
         for plan, result in zip(plans, results, strict=True)

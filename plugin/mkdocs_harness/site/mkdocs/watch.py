@@ -12,7 +12,8 @@ from mkdocs.livereload import LiveReloadServer
 
 from mkdocs_harness.files.worktree import WorkingTree
 
-_POLL_SECONDS = 0.1
+_POLL_SECONDS = 0.05
+_SETTLE_SECONDS = 0.02  # polling has already let a save finish
 
 
 class Watcher:
@@ -22,6 +23,7 @@ class Watcher:
         self._tree: WorkingTree | None = None
 
     def start(self, server: LiveReloadServer) -> None:
+        server.build_delay = _SETTLE_SECONDS
         self._stopped = threading.Event()
         threading.Thread(target=self._poll, args=(server, self._stopped), daemon=True).start()
 
