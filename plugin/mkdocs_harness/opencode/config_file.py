@@ -22,7 +22,7 @@ _KINDS: dict[str, Kind] = {"agent": "agent", "mode": "agent", "command": "comman
 
 def read_config(reading: Reading, path: str) -> Node | None:
     """The file's valid settings. None if it sets nothing."""
-    text = (reading.read(path) or "").removeprefix(BOM)
+    text = (reading.read_as_written(path) or "").removeprefix(BOM)
     if not text:
         return None
     reading.note_secrets(path, text)

@@ -10,6 +10,7 @@ from mkdocs_harness.files.tree import Tree
 from mkdocs_harness.model import Key, LeftOut, Problem, Secret, Source, Supplied, Text
 from mkdocs_harness.opencode.nodes import Node
 from mkdocs_harness.opencode.paths import is_personal
+from mkdocs_harness.opencode.private_files import without_values
 from mkdocs_harness.opencode.problems import problem
 from mkdocs_harness.opencode.texts import as_text
 from mkdocs_harness.text.secrets import find_secrets
@@ -45,6 +46,11 @@ class Reading:
             self.passed_over.setdefault(source.path, found.cause)
 
     def read(self, path: str, named_at: Source | None = None) -> str | None:
+        """A file's text, for a page to show."""
+        text = self.read_as_written(path, named_at)
+        return text and without_values(self.tree.real(path) or path, text)
+
+    def read_as_written(self, path: str, named_at: Source | None = None) -> str | None:
         text = None if is_personal(path) else self.tree.read(path)
         if text is None:
             if named_at or path in self.tree.left_out:

@@ -42,23 +42,28 @@ def first_word(glob: str) -> str | None:
 
 
 class PatternIndex:
-    """Many patterns, filed by their first word so that a text meets only those that may match."""
+    """Many patterns, filed by their longest piece so that a text meets few that cannot match."""
 
     def __init__(self, patterns: Iterable[str]) -> None:
-        self._by_word: dict[str, list[tuple[int, str, Test]]] = {}
-        self._others: list[tuple[int, str, Test]] = []
+        self._by_piece: dict[str, list[tuple[int, Test]]] = {}
         for position, pattern in enumerate(patterns):
             for form in forms(pattern):
-                word = first_word(form)
-                shelf = self._others if word is None else self._by_word.setdefault(word, [])
                 longest_piece = max(form.replace("?", "*").split("*"), key=len)
-                shelf.append((position, longest_piece, _test(form)))
+                self._by_piece.setdefault(longest_piece, []).append((position, _test(form)))
+        self._lengths = set(map(len, self._by_piece))
 
     def matching(self, text: str) -> list[int]:
         """The positions of the patterns that match, in order."""
         text = slashed(text)
-        candidates = self._others + self._by_word.get(text.partition(" ")[0], [])
-        return sorted({at for at, piece, test in candidates if piece in text and test(text)})
+        shelves = (self._by_piece[piece] for piece in self._pieces_in(text))
+        return sorted({at for shelf in shelves for at, test in shelf if test(text)})
+
+    def _pieces_in(self, text: str) -> Iterable[str]:
+        """Goes through the pieces or through the text, whichever is less work."""
+        if len(self._by_piece) <= len(text) * len(self._lengths):
+            return [piece for piece in self._by_piece if piece in text]
+        starts = range(len(text) + 1)
+        return self._by_piece.keys() & {text[at : at + n] for n in self._lengths for at in starts}
 
 
 @lru_cache(maxsize=16384)

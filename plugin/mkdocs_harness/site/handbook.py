@@ -54,6 +54,8 @@ class Handbook:
         """Whether a section, named by its folder, is in this handbook."""
         if section == "changes":  # which the change that it reviews must not be able to hide
             return self.changes is not None and not self.public
+        if section == "security" and not visible_agents(self.analysis):
+            return False
         hidden = section != "index" and section in self.analysis.settings.hide
         return not hidden and not (self.public and section in _TEAM_ONLY)
 

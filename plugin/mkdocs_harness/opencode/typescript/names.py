@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cache
 from typing import TYPE_CHECKING
 
 from mkdocs_harness.opencode.typescript.syntax import (
@@ -33,6 +34,7 @@ class Names:
 
     def __init__(self, root: Node) -> None:
         self._root = root
+        self._value = cache(self._look_up)
         self._scopes: dict[Node, dict[str, Node | None]] = {}
 
     def resolve(self, node: Node) -> Node:
@@ -45,7 +47,7 @@ class Names:
             node = bare(value)
         return node
 
-    def _value(self, name: Node) -> Node | None:
+    def _look_up(self, name: Node) -> Node | None:
         wanted, value = text(name), None
         around: Node | None = self._root
         for _ in range(MAX_DEPTH):

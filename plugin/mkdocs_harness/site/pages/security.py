@@ -23,8 +23,6 @@ Context = dict[str, Any]
 
 def pages(book: Handbook) -> Iterator[PagePlan]:
     analysis = book.analysis
-    if not visible_agents(analysis):
-        return
     team = not book.public
     has_ways = team and bool(ways_round(analysis) or unchecked_injections(analysis))
     table = (
