@@ -139,3 +139,19 @@ def test_a_worker_that_nobody_waits_for_is_stopped():
         assert process.wait() == 0
     with pytest.raises(ProcessLookupError):
         os.killpg(process.pid, 0)
+
+
+@pytest.mark.parametrize("command", ["build", "export"])
+@pytest.mark.parametrize(
+    "planted",
+    [
+        {"out/.mkdocs-harness": Path("../.opencode/agents/a.md")},
+        {"out/.mkdocs-harness": '["agents"]', "out/agents": Path("../.opencode/agents")},
+    ],
+)
+def test_nothing_is_written_through_a_link_in_out(project, cli, command, planted):
+    root = project({**AGENT, **planted})
+    result = cli(command, root, "-o", root / "out")
+    assert result.exit_code == 2
+    assert "did not write" in result.output
+    assert Site(root / ".opencode").files() == {"agents/a.md": b"Help."}

@@ -4,7 +4,8 @@ import re
 from pathlib import Path
 
 import pytest
-from odd_harness import SECRET, OddHarness
+from mkdocs_harness.text.secrets import MASK, mask
+from odd_harness import SECRET, TOKEN, OddHarness
 from support import git, write_files
 
 CALL = ("bash", "git push")
@@ -61,3 +62,8 @@ def test_a_file_of_credentials_that_serves_as_a_prompt_shows_only_its_names(site
 def test_with_every_agent_disabled_no_link_is_dead(site):
     agents = {name: {"disable": True} for name in ("build", "plan", "general", "explore")}
     assert site({"opencode.json": {"model": "acme/big", "agent": agents}}).dead_links() == []
+
+
+@pytest.mark.parametrize("escape", ["\\n", "\\t", "%20"])
+def test_a_token_right_after_an_escape_is_masked(escape):
+    assert mask(f"key{escape}{TOKEN}") == f"key{escape}{MASK}"

@@ -62,11 +62,14 @@ def _refuse_harness(out: Path, root: Path) -> None:
 
 
 def _refuse_others_files(out: Path) -> None:
+    present = files_in(out)
+    # We write no link, whatever the list says, and a write would go through one to its target.
+    links = [path for path in (MANIFEST, *present) if (out / path).is_symlink()]
     try:
-        ours = set(json.loads((out / MANIFEST).read_text("utf-8")))
+        ours = set() if links else set(json.loads((out / MANIFEST).read_text("utf-8")))
     except (FileNotFoundError, ValueError, TypeError):
         ours = set()
-    if others := [path for path in files_in(out) if path not in ours]:
+    if others := links or [path for path in present if path not in ours]:
         raise HarnessError(
             f"{out} holds files that mkdocs-harness did not write, such as {others[0]}. "
             "Move them, or name another folder with -o."

@@ -24,7 +24,9 @@ class _Shape(NamedTuple):
 
 
 def _token(kind: str, cues: str, pattern: str) -> _Shape:
-    return _Shape(kind, tuple(cues.split()), rf"(?<![A-Za-z0-9])(?P<secret>{pattern})")
+    # It starts a word, or follows an escape such as `\n` or `%20`.
+    start = r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=%[0-9A-F]{2}))"
+    return _Shape(kind, tuple(cues.split()), rf"{start}(?P<secret>{pattern})")
 
 
 _GAP = r"""(?:\\[rn]|[\s>"',#]){0,200}+"""
