@@ -59,6 +59,7 @@ FLOODS = {
     "a long line": in_each_text("a" * 1_000_000),
     "runs of one sign": in_each_text("x".join(sign * 20_000 for sign in " /`|-1[(<*.")),
     "cue words": in_each_text("delegate to " * 8000 + "never run " * 8000),
+    "names": in_each_text("@general " * 50_000),
     "steps": {AGENT: "".join(f"## Step {n}: Run `git c{n}`\n" for n in MANY)},
     "list levels": {AGENT: "".join(f"{'  ' * n}- a\n" for n in range(1000))},
     "short rows of a wide table": {AGENT: f"{'a|' * 5000}\n{'-|' * 5000}\n" + "a\n" * 5000},

@@ -102,6 +102,7 @@ _IN_ASCII = tuple(entry for entry in _IN_PROSE if entry[0].isascii())
 _CODE_CUE = re.compile(r"\.md\b|skills?[/(]|\.opencode/|subagent_type")
 _PROSE_LANGUAGES = frozenset({"", "text", "txt", "plaintext", "markdown", "md"})
 _LONGEST_TOPIC = 200
+_MOST_IN_A_PASSAGE = 1000  # more are data, and each would be weighed by every analysis
 _LINK = re.compile(r'<a href="(?P<address>[^"]*)"[^>]*>')
 _HAS_SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
 
@@ -130,7 +131,7 @@ def _in_passage(passage: Passage, html: str, topic: str) -> list[Mention]:
     found = _scan(passage, patterns, topic) if patterns else []
     if html.find("<a ", *passage.span) >= 0:
         found = sorted([*_links(passage, html), *found], key=lambda mention: mention.start)
-    return found
+    return found[:_MOST_IN_A_PASSAGE]
 
 
 def mentions_in_code(language: str, code: str, first_line: int) -> Iterator[Mention]:
