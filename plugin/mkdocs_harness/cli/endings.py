@@ -50,5 +50,5 @@ def plain_endings() -> Iterator[None]:
 
 def _drop_output() -> None:
     """Python would try again, as it exits, to write what could not be written."""
-    if sys.stdout and sys.stdout is sys.__stdout__:
+    if sys.stdout is sys.__stdout__ and sys.stdout:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
