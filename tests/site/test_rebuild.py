@@ -1,0 +1,129 @@
+"""What `serve` keeps between builds must never show: a rebuild equals a build in a new process."""
+
+import subprocess
+import sys
+
+import pytest
+from built_site import Site
+from mkdocs.commands.build import build
+from mkdocs.config import load_config
+from support import git, write_files
+
+LEAD = ".opencode/agents/lead.md"
+SHIP = ".opencode/skills/ship/SKILL.md"
+CONFIG = {
+    "instructions": [".opencode/rules/*.md"],
+    "permission": {"bash": {"*": "ask", "git push*": "deny"}},
+    "agent": {"writer": {"description": "Writes", "prompt": "{file:prompts/writer.txt}"}},
+}
+SKILL = "---\nname: ship\ndescription: Ships\n---\n## Step 1: Test\n```sh\nmake\n```\n## Step 2: "
+
+
+def mkdocs_yml(**options):
+    plugins = ["search", {"harness": {"base": "base", **options}}]
+    return {"mkdocs.yml": {"site_name": "Team", "theme": "material", "plugins": plugins}}
+
+
+FILES = {
+    **mkdocs_yml(),
+    ".gitignore": "local.md",
+    "docs/index.md": "# Team\n\n```harness\ntiers\n```",
+    "AGENTS.md": "Ask @reviewer, and read `notes/style.md`.",
+    "opencode.json": CONFIG,
+    "prompts/writer.txt": "Write well.",
+    LEAD: "---\ndescription: Leads\n---\n# Lead\nUse the `ship` skill. Delegate to @reviewer.",
+    SHIP: SKILL + "Ask @reviewer",
+    ".opencode/commands/go.md": "---\nagent: lead\n---\nLoad the `ship` skill.",
+    ".opencode/rules/git.md": "Never run `git push`.",
+    ".opencode/rules/local.md": "Mine alone.",
+    ".opencode/plugins/guard.ts": "export const Guard = async () => ({ event() {} })",
+}
+REVIEWER = "---\nmode: subagent\npermission:\n  edit: deny\n---\nReview."
+
+# Each is files to write, or a git command. Many change what an untouched text means.
+STORIES = {
+    "prompts": [
+        {SHIP: SKILL + "Ask @lead"},
+        {".opencode/agents/reviewer.md": REVIEWER, "notes/style.md": "# Style"},
+        {".opencode/agents/reviewer.md": None, ".opencode/agents/critic.md": REVIEWER},
+        {LEAD: "---\ndescription: [\n---\nHalf typed"},
+        {SHIP: None, LEAD: FILES[LEAD]},
+    ],
+    "config and settings": [
+        {"opencode.json": {**CONFIG, "instructions": [], "permission": "allow"}},
+        {"prompts/writer.txt": "Use the `ship` skill."},
+        {"mkdocs-harness.yml": {"notes": {"agent/lead": "Start here."}, "hide": ["routing"]}},
+        {"opencode.json": '{"agent": '},
+        {"opencode.json": CONFIG, "mkdocs-harness.yml": None, ".gitignore": ""},
+    ],
+    "git": [
+        {".opencode/plugins/guard.ts": "export const Guard = async () => ({ config() {} })"},
+        ("commit", "-am", "so that the plugin has a source link"),
+        ("remote", "set-url", "origin", "git@gitlab.com:acme/shop.git"),
+        ("branch", "--force", "base"),
+    ],
+    "the site": [
+        {**mkdocs_yml(templates="ours"), "ours/blocks/agent.md": "# One"},
+        {"ours/blocks/agent.md": "# Two"},
+        {"ours/blocks/agent.md": None, **mkdocs_yml(templates="ours", path="ai")},
+        mkdocs_yml(audience="public"),
+    ],
+}
+
+
+@pytest.fixture
+def root(project, monkeypatch):
+    monkeypatch.setenv("SOURCE_DATE_EPOCH", "1700000000")
+    root = project(FILES, commit=True)
+    git(root, "remote", "add", "origin", "https://github.com/acme/shop")
+    git(root, "branch", "base")
+    return root
+
+
+@pytest.fixture
+def rebuild(root):
+    """Builds as `serve` does: with a new config each time, and one plugin throughout."""
+    out = root.parent / "warm"
+    first = load_config(str(root / "mkdocs.yml"))
+    first.plugins.on_startup(command="serve", dirty=False)
+
+    def again():
+        config = load_config(str(root / "mkdocs.yml"), site_dir=str(out))
+        assert config.plugins["harness"] is first.plugins["harness"]
+        build(config)
+        return Site(out).files()
+
+    yield again
+    first.plugins.on_shutdown()
+
+
+def cold_build(root):
+    out = root.parent / "cold"
+    subprocess.run([sys.executable, "-m", "mkdocs", "build", "-q", "-d", out], cwd=root, check=True)
+    return Site(out).files()
+
+
+def differing(one, other):
+    return sorted(name for name in {*one, *other} if one.get(name) != other.get(name))
+
+
+@pytest.mark.parametrize("story", STORIES)
+def test_a_rebuild_after_each_edit_equals_a_cold_build(root, rebuild, story):
+    before = rebuild()
+    for edit in STORIES[story]:
+        if isinstance(edit, dict):
+            write_files(root, edit)
+        else:
+            git(root, *edit)
+        after = rebuild()
+        assert differing(before, after), f"{edit} changed nothing"
+        assert differing(after, cold_build(root)) == [], edit
+        before = after
+
+
+def test_a_notice_of_an_unreadable_edit_leaves_no_trace(root, rebuild):
+    before = rebuild()
+    write_files(root, {"mkdocs-harness.yml": "no_such_key: 1"})
+    assert differing(before, rebuild())
+    write_files(root, {"mkdocs-harness.yml": None})
+    assert differing(before, rebuild()) == []
