@@ -16,7 +16,7 @@ def leaks(text):
     return re.findall(rf"(?i).{{0,60}}(?:{SECRET[:6]}|\x1b)", text)
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", [*range(6), 409, 1079])
 def test_an_odd_harness(project, site, cli, seed):
     root = project(OddHarness(seed + 1).files(), commit=True)
     git(root, "rm", "-rq", ".")

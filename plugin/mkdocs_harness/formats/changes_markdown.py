@@ -13,7 +13,7 @@ from mkdocs_harness.checks.report import Group
 from mkdocs_harness.formats.comment_text import code, code_line, sentence
 from mkdocs_harness.model import Source
 from mkdocs_harness.text import escape
-from mkdocs_harness.text.words import listed
+from mkdocs_harness.text.words import listed, shorten
 
 MARKER = "<!-- mkdocs-harness -->"  # by which a workflow finds its earlier comment
 
@@ -132,7 +132,7 @@ def _item(item: Item, url: SourceUrl) -> str:
 def _backing(statement: Statement, skipped: int, url: SourceUrl) -> Iterator[str]:
     if not statement.names_its_subjects:
         names = [label(subject) for subject in statement.subjects]
-        short = [code(name[:60]) for name in names[: _MOST_NAMES + 1]]
+        short = [code(shorten(name, 60)) for name in names[: _MOST_NAMES + 1]]
         yield f"- {listed([*short, *names[len(short) :]], _MOST_NAMES)}"
     yield from (f"- {_detail(one, url)}" for one in statement.details[skipped:_MOST_DETAILS])
     if rest := len(statement.details[_MOST_DETAILS:]):

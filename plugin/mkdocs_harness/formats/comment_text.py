@@ -31,6 +31,7 @@ def code(text: str) -> str:
 
 def code_line(text: str) -> str:
     """For a `pre` element, in which GitHub links nothing."""
+    text = escape.printable(text)  # first: half a credential is no longer recognised
     return escape.markdown(text[:_LONGEST] + "…" * (len(text) > _LONGEST)).replace("@", "&#64;")
 
 

@@ -12,6 +12,7 @@ from mkdocs_harness.opencode.nodes import Node
 from mkdocs_harness.opencode.reading import Reading
 from mkdocs_harness.opencode.texts import BOM
 from mkdocs_harness.text.secrets import mask
+from mkdocs_harness.text.words import shorten
 from mkdocs_harness.text.yaml_nodes import NO_BREAK_SPACE
 
 _LOSSES = {
@@ -111,12 +112,12 @@ def _mend(text: str, source: Source, error: str) -> str:
         return "Add a line with `---` after the last setting."
     pair = _PAIR.fullmatch(row)
     if pair and pair[1][0] in "*@%`!&":
-        return f'Put the key in quotes: `"{pair[1][:80]}": {pair[2][:80]}`.'
+        return f'Put the key in quotes: `"{shorten(pair[1], 80)}": {shorten(pair[2], 80)}`.'
     if pair and pair[2][0] in "\"'":
         return "Close the quote at the end of the value, and escape any quote inside it."
     if pair and (": " in pair[2] or pair[2][0] in "*@%`![{&" or pair[2].endswith(":")):
         is_showable = pair[1] in ("description", "argument-hint") and mask(row) == row
         if is_showable and len(row) <= 300 and "`" not in row:
             return f"Put the value in quotes: {setting(pair[1], pair[2], source.path)}."
-        return f"Put the value of `{pair[1][:80]}` in double quotes."
+        return f"Put the value of `{shorten(pair[1], 80)}` in double quotes."
     return "Mend that line: indent it with spaces like its neighbours, and quote any odd value."

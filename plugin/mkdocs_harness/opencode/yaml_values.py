@@ -13,6 +13,7 @@ from mkdocs_harness.model import Source
 from mkdocs_harness.opencode.comments import Comment, comment_for
 from mkdocs_harness.opencode.nodes import Node, in_key_order
 from mkdocs_harness.opencode.yaml_repairs import compose_leniently
+from mkdocs_harness.text.words import shorten
 from mkdocs_harness.text.yaml_nodes import TAG, YamlError, line_of
 
 _SCALAR = re.compile(
@@ -139,7 +140,7 @@ class _Converter:
                 continue
             key = as_key(self.node(key_node, line).value)
             if key in own:
-                raise YamlError(f"found the key `{key[:60]}` twice", line)
+                raise YamlError(f"found the key `{shorten(key, 60)}` twice", line)
             own.add(key)
             members[key] = value
         return in_key_order(members)
