@@ -25,6 +25,7 @@ def search(site, serve, page):
     [
         ("releaser", "releaser", "Ships"),
         ("sign FIRST", "releaser", "Sign the <tag> first."),
+        ("signing first", "releaser", "Sign the <tag> first."),
         ("检查代码", "helper", "请先检查代码质量"),
     ],
 )

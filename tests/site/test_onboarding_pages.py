@@ -108,3 +108,67 @@ def test_an_exported_chart_is_a_plain_table(project, cli):
     text = (root.parent / "out/budget/index.md").read_text("utf-8")
     assert "█" in text
     assert "harness-bar" not in text
+
+
+REVIEWING = {
+    ".opencode/agents/critic.md": (
+        "---\nmode: subagent\nmodel: acme/careful\n"
+        "permission: {edit: deny, bash: {'*': deny, 'git log*': allow}}\n---\nYou are read-only."
+    ),
+    ".opencode/agents/reader.md": "---\npermission: {edit: deny, bash: deny, task: deny}\n---\nGo.",
+    ".opencode/commands/check.md": (
+        "---\nagent: build\n---\n1. Run `gh pr diff | head`.\n2. Run `./check.sh --all`.\n"
+        "3. Delegate the review to @critic."
+    ),
+}
+
+
+def test_an_agents_page_says_whether_it_can_change_code(site):
+    built = site(REVIEWING)
+    assert "through its shell, without asking: for example git log >" in (
+        built.block("agent", "critic").text
+    )
+    assert "Changes code No." in built.block("agent", "reader").text
+    assert "Changes code" not in site(REVIEWING, "--public").block("agent", "critic").text
+
+
+def test_a_commands_page_names_whom_it_hands_work_to_and_their_model(site):
+    assert "Hands work to critic on acme/careful" in site(REVIEWING).block("command", "check").text
+
+
+def test_programs_that_commands_run_are_among_what_to_supply(site):
+    assert "have the agent run gh: install" in site(REVIEWING)[""].text
+    assert "have the agent run" not in site(REVIEWING, "--public")[""].text
+
+
+def test_the_home_page_names_what_was_read_and_tours_only_a_real_flow(site):
+    text = site({"AGENTS.md": "A shop."})[""].text
+    assert "tokens: AGENTS.md and the list of subagents." in text
+    assert "from start to end" not in text
+
+
+def test_a_tuned_built_in_agent_is_not_counted_as_the_projects(site):
+    built = site({**REVIEWING, "opencode.json": '{"agent": {"plan": {"temperature": 0}}}'})
+    assert "2 agents" in built[""].text
+    assert "defines 2 agents" in built["agents/"].text
+
+
+def test_the_first_thing_to_fix_ends_with_a_whole_sentence(site):
+    rules = {f".opencode/rules/{'long-' * 8}{n}.md": "Be kind." for n in range(4)}
+    pointer = {"AGENTS.md": f"Read `{next(iter(rules))}`."}
+    assert "lists it. The agent you meet first" in site({**rules, **pointer})[""].text
+
+
+def test_one_rule_that_asks_is_one_wait(site):
+    files = {
+        "opencode.json": '{"permission": {"bash": {"gh api*": "ask"}}}',
+        ".opencode/commands/look.md": "1. Run `gh api user`.\n2. Run `gh api meta`.",
+    }
+    waits = site(files).block("command", "look").text.split("Where it waits for you")[1]
+    assert waits.split("What it does")[0].count("must ask") == 1
+
+
+def test_the_report_and_the_budget_agree_on_what_a_rule_costs(site):
+    built = site({".opencode/rules/style.md": "Never use tabs."})
+    cost = built["budget/"].text.split("Loading it would add about ")[1].split()[0]
+    assert f"Load it (about {cost} tokens)" in built["report/"].text

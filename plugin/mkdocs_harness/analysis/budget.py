@@ -124,11 +124,12 @@ def listing_tokens(analysis: Analysis, block: Agent | Skill) -> int:
 
 
 def _files(analysis: Analysis, documents: Iterable[Document]) -> Files:
-    parts = _largest_first(_file(analysis, document) for document in documents)
+    parts = _largest_first(file_part(analysis, document) for document in documents)
     return Files(parts, sum(part.tokens for part in parts))
 
 
-def _file(analysis: Analysis, document: Document) -> Part:
+def file_part(analysis: Analysis, document: Document) -> Part:
+    """What a file adds when `instructions` loads it."""
     path = document.source.path
     heading = estimate(_FILE_HEADING.format(path=_CHECKOUT + path))
     return Part("instructions", path, heading + text_tokens(analysis, document), document)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from typing import Literal, NamedTuple
 
 from mkdocs_harness.analysis import Analysis
@@ -15,6 +16,8 @@ from mkdocs_harness.analysis.models import model_uses
 from mkdocs_harness.analysis.routes import Route, routes
 from mkdocs_harness.analysis.skills import triggers
 from mkdocs_harness.analysis.traces import Trace, command_trace
+from mkdocs_harness.analysis.traces.roles import programs
+from mkdocs_harness.analysis.traces.shell_lines import needs_installing
 from mkdocs_harness.analysis.who_can import attempt, easiest_detour, looser
 from mkdocs_harness.model import Action, Agent, Block, Command, Permission, Skill, Source
 
@@ -23,7 +26,7 @@ Writing = Literal["edit", "shell", "asks", "delegating", "no"]
 
 _IDEAL_STEPS = 5  # enough to show a flow, and few enough to take in
 _IDEAL_PARTIES = 3
-_TOUR_CANDIDATES = 40
+_MOST_TRACED = 40
 _MOST_TRIGGERS = 10
 
 
@@ -113,13 +116,30 @@ def _supplies(analysis: Analysis) -> Iterator[Supply]:
 
 def tour(analysis: Analysis, commands: Iterable[Command]) -> Command | None:
     """The command whose trace teaches most: it works, has a few steps, and joins a few blocks."""
-    candidates = [command for command in commands if command.source][:_TOUR_CANDIDATES]
-    traces = {command: command_trace(analysis, command) for command in candidates}
+    traces = _first_traces(analysis, commands)
     working = (command for command, trace in traces.items() if trace.runner.agent)
     return min(working, key=lambda command: _dullness(traces[command]), default=None)
 
 
-def _dullness(trace: Trace) -> tuple[bool, int]:
+def asked_programs(
+    analysis: Analysis, commands: Iterable[Command], may_quote: Callable[[Source], bool]
+) -> list[str]:
+    """What commands have an agent run that a machine may lack, the most used first."""
+    uses: Counter[str] = Counter()
+    for trace in _first_traces(analysis, commands).values():
+        uses.update(programs(deed for deed in trace.deeds if may_quote(deed.need.source)))
+    return [name for name, _ in uses.most_common() if needs_installing(name)]
+
+
+def _first_traces(analysis: Analysis, commands: Iterable[Command]) -> dict[Command, Trace]:
+    own = [command for command in commands if command.source][:_MOST_TRACED]
+    return {command: command_trace(analysis, command) for command in own}
+
+
+def _dullness(trace: Trace) -> tuple[bool, bool, int]:
     parties = len({deed.need.target for deed in trace.deeds} - {None})
     distance = abs(trace.steps - _IDEAL_STEPS) + abs(parties - _IDEAL_PARTIES)
-    return any(one.stops for one in trace.breaks), distance + 2 * trace.runner.is_current
+    # Steps that come with the agent, whatever the request, say nothing of the command.
+    has_steps = any(stage.title and not stage.standing for stage in trace.stages)
+    is_broken = any(one.stops for one in trace.breaks)
+    return is_broken, not has_steps, distance + 2 * trace.runner.is_current

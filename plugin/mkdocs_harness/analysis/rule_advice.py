@@ -6,10 +6,10 @@ import re
 from typing import Literal, NamedTuple
 
 from mkdocs_harness.analysis import Analysis, derived
+from mkdocs_harness.analysis.budget import file_part
 from mkdocs_harness.analysis.links import Link, blocks
 from mkdocs_harness.analysis.misplaced import file_lines, misplaced_as
 from mkdocs_harness.analysis.reach import reach
-from mkdocs_harness.analysis.tokens import estimate
 from mkdocs_harness.model import Document
 from mkdocs_harness.text.words import count, listed
 
@@ -40,7 +40,8 @@ def unloaded_rules(analysis: Analysis) -> tuple[UnloadedRule, ...]:
         if isinstance(rule, Document) and _is_unloaded_rule(rule):
             pointers = _pointers(analysis, rule)
             advice, reason = _advise(analysis, rule, pointers, is_procedure=rule in procedures)
-            found.append(UnloadedRule(rule, estimate(rule.text.content), advice, reason, pointers))
+            tokens = file_part(analysis, rule).tokens
+            found.append(UnloadedRule(rule, tokens, advice, reason, pointers))
     return tuple(found)
 
 

@@ -15,6 +15,10 @@ from mkdocs_harness.text.words import count, listed
 
 _WHY = "OpenCode loads a rule only when `instructions` lists it"
 _CONFIG_NAMES = ("opencode.json", "opencode.jsonc")
+_CONFIG_TEMPLATES = (
+    *(f"{name}.{end}" for name in _CONFIG_NAMES for end in ("example", "sample", "template")),
+    *(name.replace(".", ".example.") for name in _CONFIG_NAMES),
+)
 _ADVICE: dict[Advice, str] = {
     "load": "Load it",
     "on demand": "Leave it on demand",
@@ -33,7 +37,7 @@ def find(analysis: Analysis) -> Iterator[Finding]:
         yield Finding(
             rule.source.path,
             f"The rule `{rule.name}` is not loaded: {_WHY}. A model reads it {seen}.{doubt}",
-            _advice(each),
+            _advice(each) + _if_global(analysis.harness, [each]),
             (Evidence(rule.source, _advice(each)),),
             (rule.key,),
             _instructions(analysis.harness, [each]),
@@ -54,10 +58,10 @@ def summarise(analysis: Analysis, findings: Sequence[Finding]) -> Finding:
     if len(unnamed) == len(rules):
         seen = "No prompt points to any of them"
     elif unnamed:
-        seen += f", and nothing points to {listed(unnamed, 3, 'or')}"
+        seen += f", and no prompt names {listed(unnamed, 3, 'or')}"
     return joined(findings)._replace(
         message=f"{opening}: {_WHY}. {seen}.{_doubt(harness)}",
-        fix=_plan(rules),
+        fix=_plan(rules) + _if_global(harness, rules),
         paste=_instructions(harness, rules),
     )
 
@@ -72,6 +76,9 @@ def _doubt(harness: Harness) -> str:
     for each in harness.left_out:
         if each.path.endswith(_CONFIG_NAMES):
             return f" `{each.path}` was not read, and may list it."
+    for path in () if harness.config_files else harness.paths.paths:
+        if path.endswith(_CONFIG_TEMPLATES):
+            return f" Each person's own copy of `{path}` may list it."
     for plugin in harness.plugins.values():
         code = plugin.code.content if plugin.code else ""
         can_inject = any(hook.name == "config" or "transform" in hook.name for hook in plugin.hooks)
@@ -103,6 +110,12 @@ def _plan(rules: Sequence[UnloadedRule]) -> str:
         cost = count(sum(each.tokens for each in rules), "token")
         plan += f" Loading them all would add about {cost} to every request."
     return plan
+
+
+def _if_global(harness: Harness, rules: Sequence[UnloadedRule]) -> str:
+    if harness.folder or all(each.advice != "load" for each in rules):
+        return ""
+    return " If this folder is your global config, write `~/.config/opencode/` for `.opencode/`."
 
 
 def _instructions(harness: Harness, rules: Sequence[UnloadedRule]) -> Paste | None:

@@ -154,6 +154,7 @@ def _environment(overrides: Path | None) -> jinja2.Environment:
         "listed": markup.listed,
         "count": words.count,
         "shorten": words.shorten,
+        "opening": words.opening,
     }
     environment.filters.update(filters)
     environment.globals.update(

@@ -34,6 +34,15 @@ def shorten(text: str, length: int) -> str:
     return text[: space if space > 0 else length - 1].rstrip(" ,;:.") + "…"
 
 
+def opening(text: str, length: int) -> str:
+    """As many whole sentences as fit, or the start of the first."""
+    short = shorten(text, length)
+    # A full stop within backticks is code.
+    ends = (at for at in range(len(short)) if short.startswith(". ", at))
+    last = max((at for at in ends if short.count("`", 0, at) % 2 == 0), default=0)
+    return short[: last + 1] if last and short.endswith("…") else short
+
+
 def nearest(name: str, names: Iterable[str]) -> str | None:
     """The name that was most likely meant, if any is close."""
     from difflib import get_close_matches

@@ -60,6 +60,11 @@ class Break(NamedTuple):
     def stops(self) -> bool:
         return self.kind != "asks"
 
+    @property
+    def wait(self) -> tuple[Agent | None, Permission | Call]:
+        """The same for all calls that one rule makes one agent ask about."""
+        return self.performer, self.rule or self.call
+
 
 class Deed(NamedTuple):
     """A need, as one performer meets it."""

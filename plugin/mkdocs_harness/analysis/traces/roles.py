@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from mkdocs_harness.analysis.traces.records import Deed, Trace
 from mkdocs_harness.analysis.traces.shell_lines import programs_in
-from mkdocs_harness.model import Block, Document, Source
+from mkdocs_harness.model import Agent, Block, Document, Source
 from mkdocs_harness.text.words import count
 
 _VERBS = {"task": "Is handed work", "skill": "Is loaded", "read": "Is read"}
@@ -39,6 +39,13 @@ def pointed_to(trace: Trace) -> list[Block]:
         if not _takes_part(deeds)
         and not (isinstance(block, Document) and block.loading == "always")
     ]
+
+
+def handed_to(trace: Trace) -> list[Agent]:
+    """The agents that the request itself brings in, not those of its agent's own prompt."""
+    deeds = (deed for stage in trace.stages if not stage.standing for deed in stage.all_deeds)
+    targets = (deed.need.target for deed in deeds if not deed.stops)
+    return list(dict.fromkeys(target for target in targets if isinstance(target, Agent)))
 
 
 def programs(deeds: Iterable[Deed]) -> list[str]:

@@ -33,6 +33,12 @@ _OPENING = re.compile(r"(?:(?:if|elif|then|else|while|until|do|!) +)+")
 _CLOSING = re.compile(r"; *(?:then|do) *$")
 _SYNTAX = frozenset({"for", "case", "esac", "done", "fi", "then", "else", "do", "function", "exit"})
 _BUILT_IN = frozenset({"echo", "printf", "true", "false", "test", "read", "set", "command"})
+_EVERYWHERE = re.compile(
+    r"""git|opencode|bash|sh|sudo|cd|pwd|export|source|eval|exec|env|which|type|local|return|break
+    |continue|trap|wait|sleep|kill|ps|date|ls|cat|head|tail|wc|grep|find|xargs|sed|awk|sort|uniq|cut
+    |tr|tee|diff|mkdir|mktemp|rmdir|rm|mv|cp|ln|chmod|touch|tar|du|df|stat|basename|dirname|uname""",
+    re.VERBOSE,
+)
 
 
 def is_shell(code: str, *, told_to_run: bool) -> bool:
@@ -74,6 +80,11 @@ def filled_in(line: str) -> str:
 def programs_in(line: str) -> list[str]:
     firsts = (_first_word(command) for command in commands_in(filled_in(line)))
     return [word for word in firsts if _is_program(word) and word not in _BUILT_IN]
+
+
+def needs_installing(program: str) -> bool:
+    """It is neither a script of the project nor on every developer's machine."""
+    return not _SCRIPT.fullmatch(program) and not _EVERYWHERE.fullmatch(program)
 
 
 def _first_word(command: str) -> str:

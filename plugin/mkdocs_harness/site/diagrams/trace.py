@@ -161,7 +161,8 @@ class _Drawing:
                 if at:
                     self.picture.branch(_plain(branch.condition))
                 if not branch.deeds:
-                    self.picture.note(self.agent, _plain(branch.outcome) or "…")
+                    # Across two lanes: Mermaid squeezes a condition into the width of its branch.
+                    self.picture.note(_OPENCODE, _plain(branch.outcome) or "…", until=self.agent)
                 self._deeds(branch.deeds)
 
     def _deeds(self, deeds: Sequence[Deed]) -> None:

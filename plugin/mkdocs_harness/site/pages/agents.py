@@ -5,12 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mkdocs_harness.analysis.abilities import ability, mcp_tools, tool_names
+from mkdocs_harness.analysis.acts import EDIT_SOURCE
 from mkdocs_harness.analysis.budget import budget
 from mkdocs_harness.analysis.commands import commands_of, default_agent, model_of
 from mkdocs_harness.analysis.delegation import delegates
+from mkdocs_harness.analysis.first_day import Writing, writing
 from mkdocs_harness.analysis.skill_access import loadable_skills
 from mkdocs_harness.analysis.tiers import badges, tier
-from mkdocs_harness.model import Agent, Key
+from mkdocs_harness.analysis.who_can import attempt
+from mkdocs_harness.model import Agent, Call, Key
 from mkdocs_harness.opencode.meanings import agent_purpose
 from mkdocs_harness.site.diagrams.neighbours import neighbours
 from mkdocs_harness.site.handbook import Handbook, PagePlan
@@ -36,6 +39,13 @@ def summary(book: Handbook, agent: Agent) -> Context:
     }
 
 
+def writing_of(book: Handbook, agent: Agent) -> tuple[Writing, Call] | None:
+    """Whether it can change a source file, and by which call. Outsiders are not told."""
+    if book.public:
+        return None
+    return writing(book.analysis, agent), attempt(book.analysis, agent, EDIT_SOURCE).witness
+
+
 def _page(book: Handbook, agent: Agent) -> Context:
     analysis = book.analysis
     delegation = delegates(analysis, agent)
@@ -45,6 +55,7 @@ def _page(book: Handbook, agent: Agent) -> Context:
         **summary(book, agent),
         "abilities": [ability(analysis, agent, tool) for tool in tool_names(analysis)],
         "providers": providers,
+        "writing": writing_of(book, agent),
         "budget": budget(analysis, agent),
         "trace": trace_of(book, agent),
         "delegation": delegation,

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from mkdocs_harness.analysis.commands import runner
+from mkdocs_harness.analysis.commands import model_of, runner
 from mkdocs_harness.analysis.links import links_from
 from mkdocs_harness.analysis.tiers import tier
+from mkdocs_harness.analysis.traces.roles import handed_to
 from mkdocs_harness.model import Command
 from mkdocs_harness.opencode.meanings import command_purpose
 from mkdocs_harness.site.handbook import Handbook, PagePlan
+from mkdocs_harness.site.pages.agents import writing_of
 from mkdocs_harness.site.pages.blocks import Context, block_pages
 from mkdocs_harness.site.pages.lifecycle import script_section
 from mkdocs_harness.site.pages.traces import trace_of
@@ -41,10 +43,14 @@ def _page(book: Handbook, command: Command) -> Context:
     analysis = book.analysis
     agent = runner(analysis, command).agent
     named = (link.target for link in links_from(analysis, command))
+    trace = trace_of(book, command)
+    helpers = handed_to(trace.facts) if trace else []
     return {
         **_row(book, command),
         "usage": usage(command),
-        "trace": trace_of(book, command),
+        "trace": trace,
+        "writing": writing_of(book, agent) if agent else None,
+        "helpers": [(one, model_of(analysis, one)[0]) for one in helpers if one in book.kinds],
         "script": script_section(book, command),
         "tier": tier(analysis, agent) if agent else None,
         "skills": list(dict.fromkeys(block for block in named if block.kind == "skill")),

@@ -84,6 +84,7 @@ def _home(book: Handbook) -> Context:
             for one in first_day.supplies(analysis)
             if one.needed_by is None or one.needed_by in book.kinds
         ],
+        "programs": first_day.asked_programs(analysis, commands, book.quotes),
         "opaque": [plugin for plugin in opaque_plugins(analysis) if plugin in book.kinds],
         "rule_entry": covering_entry(book.harness, rule_path(book.harness, "new-rule")),
         "toured": toured,
@@ -94,8 +95,13 @@ def _home(book: Handbook) -> Context:
 def _counts(book: Handbook) -> Iterator[tuple[int, str, str]]:
     """Of the project's own blocks: how many, the noun, and the page that lists them."""
     for kind, noun in _NOUNS.items():
-        if number := sum(block.source is not None for block in book.blocks_of(kind)):
+        if number := sum(map(_is_own, book.blocks_of(kind))):
             yield number, noun, f"{FOLDERS[kind]}/index.md"
+
+
+def _is_own(block: Block) -> bool:
+    """A built-in agent stays OpenCode's, whatever the config changes in it."""
+    return not block.builtin if isinstance(block, Agent) else block.source is not None
 
 
 def _first_agent(book: Handbook, agent: Agent) -> Context:
@@ -108,7 +114,7 @@ def _first_agent(book: Handbook, agent: Agent) -> Context:
         "ability": partial(ability, analysis, agent),
         "delegation": delegation,
         "delegates": [one.agent for one in delegation.targets if one.agent in book.kinds],
-        "tokens": budget(analysis, agent).tokens,
+        "budget": budget(analysis, agent),
         "denied": first_day.limits(analysis, agent, "deny"),
         "asks": first_day.limits(analysis, agent, "ask"),
         "acts": [

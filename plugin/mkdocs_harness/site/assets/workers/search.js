@@ -18,6 +18,9 @@ const encode = (text) => text.replace(/[&<>"]/g, (sign) => `&#${sign.charCodeAt(
 // Lower case, with the same length, so that a place in one is a place in the other.
 const fold = (text) => text.replaceAll("İ", "i").toLowerCase();
 
+// "failed" should find "failure" too, and "reviewing" "review". Four letters at least are kept.
+const stem = (word) => word.replace(/^([a-z]{4,}?)(?:ures?|ing|ed|(?<!s)s)$/, "$1");
+
 function setUp(docs) {
   const byPage = new Map();
   for (const doc of docs) {
@@ -29,14 +32,17 @@ function setUp(docs) {
   pages = [...byPage.values()];
 }
 
-function score(section, words, isPageTitle) {
+function score(section, typed, isPageTitle) {
   const [title, text] = section.folded;
   let total = 0;
-  for (const word of words) {
+  for (const word of typed.flatMap((whole) => [whole, stem(whole)])) {
     if (title.includes(word)) total += (isPageTitle ? 100 : 10) * (1 + word.length / title.length);
     if (text.includes(word)) total += isPageTitle ? 5 : 1;
   }
-  return words.length > 1 && text.includes(words.join(" ")) ? total + 20 : total;
+  if (typed.length < 2) return total;
+  // Words that stand together beat one word in a heading.
+  if (typed.map(stem).every((word) => title.includes(word) || text.includes(word))) total += 50;
+  return text.includes(typed.join(" ")) ? total + 40 : total;
 }
 
 function marked(text, pattern) {
@@ -57,14 +63,15 @@ function shown({ section, points }, words, pattern) {
 }
 
 function search(query) {
-  const words = fold(query).split(/\s+/).filter(Boolean);
+  const typed = fold(query).split(/\s+/).filter(Boolean);
+  const words = typed.map(stem);
   if (!words.length) return [];
   const pattern = new RegExp(`(${words.map((w) => w.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|")})`, "i");
   const holds = (sections, word) => sections.some(({ folded }) => folded.some((t) => t.includes(word)));
   return pages
     .filter((sections) => words.every((word) => holds(sections, word)))
     .map((sections) => {
-      const [own, ...others] = sections.map((section, i) => ({ section, points: score(section, words, !i) }));
+      const [own, ...others] = sections.map((section, i) => ({ section, points: score(section, typed, !i) }));
       const hits = others.filter((hit) => hit.points).sort((a, b) => b.points - a.points);
       // Material takes the first entry for the best, and needs the page's own among them.
       return [own, ...hits.slice(0, MOST_SECTIONS)].sort((a, b) => b.points - a.points);
