@@ -42,6 +42,11 @@ class WorkingTree(Tree):
         """
         return tuple(self._watch.changes())
 
+    def watch_commits(self) -> None:
+        """Have `stamp` change after a commit too, since links to the source name the last one."""
+        with suppress(git.GitError):
+            self._watch.file(self.top / git.line(self.top, "rev-parse", "--git-path", "logs/HEAD"))
+
     def search(self, wanted: NameTest) -> list[str]:
         found = super().search(wanted)
         self._watch.searches.append((wanted, found.copy()))

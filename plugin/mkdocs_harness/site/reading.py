@@ -44,6 +44,7 @@ def read_handbook(
     tree = previous.tree if previous else None
     try:
         tree = WorkingTree(root, include_ignored)
+        tree.watch_commits()
         before = _base(root, base, previous) if base and not public else None
         analysis = read_head(tree, before).analysis if before else analyse(tree)
         changes = diff(before, Side(analysis, tree)) if before else None
