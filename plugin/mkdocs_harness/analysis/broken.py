@@ -7,10 +7,12 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from mkdocs_harness.analysis import Analysis, derived
+from mkdocs_harness.analysis.doubts import is_doubtful
 from mkdocs_harness.analysis.lookup import blocks, is_distinctive, named, texts_of
 from mkdocs_harness.analysis.places import missing_path
 from mkdocs_harness.analysis.samples import sample_lines
 from mkdocs_harness.analysis.suggestions import meant_file, meant_name
+from mkdocs_harness.analysis.surroundings import around
 from mkdocs_harness.model import Block, Source
 from mkdocs_harness.opencode import builtins
 from mkdocs_harness.opencode.wildcard import matches
@@ -50,6 +52,7 @@ _BLOCK_FOLDER = re.compile(r"(?:agent|command|skill|rule|reference|prompt)s?/")
 _SKILL_FOLDER = re.compile(r"skills?/([^/.]+)(?:/SKILL\.md)?")
 _MADE_UP = re.compile(
     r"(?:^|[/_-])(?:my|your|some|foo|bar|baz|name|xx+|yy+|nn+|[xyzn])(?:$|[/_.-])"
+    r"|(?:^|/)path/to/"
     r"|(?:^|/)(?:example|sample|new|other)[-_]?(?:skill|agent|command|rule|file)?(?:$|[/.])"
     r"|^(?:skill|(?:sub-?)?agent|command|mention|file|tool|task|true|false)s?$",
     re.IGNORECASE,
@@ -128,14 +131,19 @@ def _missing_in(
         if missing and not _MADE_UP.search(missing.name) and not _is_hedged(mention):
             # Code blocks and loose files are where examples live.
             is_direct = not mention.in_code or mention.form == "call"
-            is_direct &= block.kind != "file" or (mention.form == "link" and not _is_readme(block))
+            is_direct &= block.kind != "file" or _is_pointer(analysis, block, mention)
             is_direct &= not _FURTHER_READING.match(mention.topic)
             is_direct &= mention.line not in examples
-            yield mention, missing._replace(certain=missing.certain and is_direct)
+            certain = missing.certain and is_direct and not is_doubtful(analysis, block, mention)
+            yield mention, missing._replace(certain=certain)
 
 
-def _is_readme(block: Block) -> bool:
-    return block.path is not None and block.path.endswith("README.md")
+def _is_pointer(analysis: Analysis, loose_file: Block, mention: Mention) -> bool:
+    """A link, unless it is in a README or a bibliography."""
+    is_readme = loose_file.path is not None and loose_file.path.endswith("README.md")
+    if mention.form != "link" or is_readme:
+        return False
+    return around(analysis, loose_file, mention.passage, 0, 0).heading.lower() != "references"
 
 
 def _example_lines(prose: Prose) -> set[int]:

@@ -8,23 +8,34 @@ from itertools import islice
 from typing import NamedTuple
 
 from mkdocs_harness.analysis import Analysis
+from mkdocs_harness.analysis.asides import is_aside
 from mkdocs_harness.analysis.links import blocks, links_to
 from mkdocs_harness.analysis.lookup import named
 from mkdocs_harness.analysis.reach import reach
+from mkdocs_harness.analysis.surroundings import Around, around
 from mkdocs_harness.model import Agent, Block, Document, Source
 from mkdocs_harness.prose import Passage, parse
+from mkdocs_harness.prose.mentions import KIND_WORDS
 
 _READ_ONLY = r"(?:read[- ]only|(?:de )?s[oó]lo lectura|только (?:для )?чтени[яе]|只读)"
 _ROLE = r"(?:sub-?)?agent|mode|role|review|analy|audit|research|explor|investigat|advis|plann"
+# "Read-only" ends its phrase or stands before a role. Before other nouns it is about a thing.
+_OF_A_WORKER = (
+    r"(?=\s*(?:[^\w\s]|$)| (?:and|you|never|by design)\b|[^\x00-\x7f]{0,8}(?:代理|智能体|审查|分析)"
+    rf"|(?: (?!on\b|for\b|to\b)[\w/-]+){{0,3}}? (?:{_ROLE}|assistant|specialist|expert|scout"
+    r"|critic|consult|architect|inspect|verif|check|search|helper|агент))"
+)
 _DESCRIBED = re.compile(
-    rf"(?:^|[.,;:(—–。，（-] ?|\b(?:an?|is|strictly) ){_READ_ONLY}"
-    rf"(?! (?:access to|quer|replica|field|propert|file|data|api|endpoint|view))"
-    rf"|{_READ_ONLY} (?:\w+ )?(?:{_ROLE})",
+    rf"(?:^(?:an? )?|[.,;:(—–。，（-] ?(?:an? )?|\b(?:is(?: an?)?|strictly|as an?) )"
+    rf"{_READ_ONLY}{_OF_A_WORKER}"
+    rf"|^(?:[\w-]+,? ){{1,2}}(?<!s )(?<! a )(?<! to ){_READ_ONLY}(?= (?:\w+ )?(?:{_ROLE}))"
+    rf"|\b(?:in|performs?) {_READ_ONLY}(?= (?:\w+ )?(?:{_ROLE}))",
     re.IGNORECASE,
 )
 _OF_ITSELF = re.compile(
     r"(?:\b(?:you(?: are|'re| operate| work| run| remain| stay)|this (?:sub-?)?agent is"
-    rf"|your role is|eres|ты)(?: (?!not\b)[\w,-]+){{0,3}}? |你是.{{0,6}}){_READ_ONLY}"
+    rf"|your role is|eres|ты)(?: (?!not\b|with\b)[\w,-]+){{0,3}}? |你是.{{0,6}})"
+    rf"{_READ_ONLY}{_OF_A_WORKER}"
     rf"|^\W*(?:(?:strictly|stay|remain|mode:) )?{_READ_ONLY}"
     r"(?:(?: \w+){0,3}? (?:sub)?agent| mode| role)?"
     r"(?:[.!。]|:? ?[—–:-]? ?(?:you|never|do not)\b)",
@@ -46,9 +57,12 @@ _CUES = ("-only", " only", "lectura", "чтени", "只读", "modify", "edit", 
 # The promise is for one occasion, or has exceptions.
 _QUALIFIED = re.compile(
     r"\b(?:if|when|unless|until|during|except|before|while|by default|phase|step|first|initially"
-    r"|otherwise|not read)\b",
+    r"|otherwise|not read|(?:that|and|but|then) (?:writes|edits|fix(?:es)?)"
+    r"|in (?!read)\w+ mode,? you|(?:tell|instruct) (?:each|the|every))\b",
     re.IGNORECASE,
 )
+# Under such a title, the promise is for one way of working or for some files.
+_PARTIAL = re.compile(r"\b(?:modes|folders?|director(?:y|ies)|generated|vendor\w*)\b", re.I)
 
 _NAME = r"[`\"'@]{0,2}([\w/-]{1,64}+)[`\"']?"
 _DEFAULT = r"default (?:primary )?agent"
@@ -60,10 +74,11 @@ _NAMES_DEFAULT = re.compile(
     re.IGNORECASE,
 )
 _MAY_NAME_DEFAULT = ("default", "默认", "по умолчанию")
+_AGENT_WORD = re.compile(KIND_WORDS["agent"], re.IGNORECASE)
 _MOST_IN_PASSAGE = 5
 _OTHER_DEFAULT = re.compile(
-    r"\b(?:for|if|when|unless|set|change|e\.g|example|was|built-in|opencode's|replac\w+|instead)\b"
-    r"(?! to)",
+    r"\b(?:for|if|when|unless|set|change|e\.g|example|was|built-in|opencode's|replac\w+|instead"
+    r"|make|add|in CI)\b(?! to)",
     re.IGNORECASE,
 )
 
@@ -78,7 +93,7 @@ class Claim(NamedTuple):
 
 def read_only_claims(analysis: Analysis, agent: Agent) -> list[Claim]:
     """In the agent's description and prompt, and where other texts introduce it."""
-    found = [*_in_description(agent), *_in_prompt(agent)]
+    found = [*_in_description(agent), *_in_prompt(analysis, agent)]
     if not agent.builtin:
         found += _by_others(analysis, agent)
     return [claim for claim in found if not _QUALIFIED.search(claim.sentence)]
@@ -92,11 +107,12 @@ def _in_description(agent: Agent) -> Iterator[Claim]:
         yield Claim(agent, agent, field.source, sentence, bool(explicit))
 
 
-def _in_prompt(agent: Agent) -> Iterator[Claim]:
+def _in_prompt(analysis: Analysis, agent: Agent) -> Iterator[Claim]:
     if not agent.text:
         return
     prose = parse(agent.text.content)
     in_steps = {line for step in prose.steps for line in range(step.first, step.last + 1)}
+    modes = [one.title for one in prose.headings if one.title.lower().endswith(" mode")]
     for passage in prose.passages:
         lowered = passage.text.lower()
         if passage.line in in_steps or not any(map(lowered.__contains__, _CUES)):
@@ -104,8 +120,17 @@ def _in_prompt(agent: Agent) -> Iterator[Claim]:
         explicit = _OF_ITSELF.search(passage.text)
         if match := explicit or _CHANGES_NOTHING.search(passage.text):
             end = match.start() + len(match[0].rstrip(".!;。"))
+            words = around(analysis, agent, passage, end, end)
+            is_partial = _PARTIAL.search(words.heading) or (modes[1:] and words.heading in modes)
+            if is_partial or _is_aside(analysis, agent, passage, words):
+                continue
             source = agent.text.source_at(passage.line + passage.text.count("\n", 0, end))
             yield Claim(agent, agent, source, passage.sentence_around(end - 1, end), bool(explicit))
+
+
+def _is_aside(analysis: Analysis, block: Block, passage: Passage, words: Around) -> bool:
+    opening = f"{words.lead_in} {words.before}"
+    return is_aside(analysis, block, passage.line, opening, words.after)
 
 
 def _by_others(analysis: Analysis, agent: Agent) -> Iterator[Claim]:
@@ -144,6 +169,12 @@ def _defaults_in(analysis: Analysis, block: Block, passage: Passage) -> Iterator
         sentence = passage.sentence_around(*match.span())
         # A subagent is only ever the default choice for some task.
         if not isinstance(agent, Agent) or agent.mode.value == "subagent":
+            continue
+        words = around(analysis, block, passage, *match.span())
+        # Modes and options have defaults too, and `plan` or `build` is often one of them.
+        is_of_agents = _AGENT_WORD.search(f"{words.heading} {words.lead_in} {sentence}")
+        is_listed = passage.kind != "paragraph" and match.start() == 0
+        if not (is_of_agents or is_listed) or _is_aside(analysis, block, passage, words):
             continue
         if block.text and not _OTHER_DEFAULT.search(sentence):
             line = passage.line + passage.text.count("\n", 0, match.start())

@@ -9,13 +9,21 @@ from typing import NamedTuple
 
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.links import blocks
+from mkdocs_harness.analysis.traces.shell_lines import SHELL_LANGUAGES
 from mkdocs_harness.model import Block, Document, Source
 
 _NEAR = 80  # characters on each side that tell what a number is
 # Every identifier has a digit. Finding those first passes over most of a text at once.
 _DIGIT_RUN = re.compile(r"[0-9][A-Za-z0-9._-]{6}|-[A-Z0-9]{12}|[0-9][a-z0-9]*+\.[a-z]")
 _COUNTING = re.compile(r"12345|01234|98765|abcde|(\w)\1{3}|example|x{3}", re.IGNORECASE)
-_EXAMPLE = re.compile(r"\b(?:e\.g|example|sample|such as|placeholder|например)|例如", re.IGNORECASE)
+_EXAMPLE = re.compile(
+    r"\b(?:e\.g|example|sample|such as|like\b|placeholder|bad:|wrong:|например|ejemplo)|例如", re.I
+)
+_SHOWS_OUTPUT = re.compile(r"\b(?:output|returns?|response|result)\W*$", re.IGNORECASE)
+_REACHED = re.compile(
+    r"://|@|\b(?:ssh|host|bastion|ip|address|at|is|connect|prod\w*|staging)\b(?! public)|\d:\d",
+    re.I,
+)
 _ACCOUNT = re.compile(r"account|acct|aws|subscription|tenant|zone|project|аккаунт|账[号户]", re.I)
 _VERSION = re.compile(r"\b(?:version|v\d|release|section|upgrade|bump|oid)", re.IGNORECASE)
 _HOST = re.compile(r"://|@|\b(?:ip|host|address|server|ssh|curl|ping|bastion|endpoint)|\d:\d", re.I)
@@ -101,10 +109,15 @@ def _in_block(block: Block) -> Iterator[Identifier]:
     if not block.text:
         return
     header = ""  # of the table that a row is in, which says what its cells are
-    heading = ""
+    heading = above = ""
+    in_fence = in_sample = False
     lines = block.text.content.split("\n")
     for number, line in enumerate(lines, 1):
         heading = line[:_NEAR] if line.startswith("#") else heading
+        if line.lstrip().startswith("```"):
+            in_fence = not in_fence
+            in_sample = in_fence and _opens_sample(block, line, above)
+        above = line[-_NEAR:] if line.strip() else above
         header = (header or line[: _NEAR * 2]) if line.startswith("|") else ""
         for match in _ANY_KIND.finditer(line) if _DIGIT_RUN.search(line) else ():
             kind, _, is_real = _KINDS[(match.lastindex or 1) - 1]
@@ -112,10 +125,18 @@ def _in_block(block: Block) -> Iterator[Identifier]:
             if is_real(match[0], near) and not _COUNTING.search(match[0]):
                 beside = (each[:_NEAR] for each in lines[max(number - 2, 0) : number + 1])
                 is_example = _EXAMPLE.search(" ".join((heading, near, *beside)))
-                certain = not is_example and not _is_stock(match[0])
+                is_idle = kind == "an IP address" and not _REACHED.search(near)
+                certain = not (is_example or in_sample or is_idle or _is_stock(match[0]))
                 yield Identifier(block, kind, match[0], block.text.source_at(number), certain)
+
+
+def _opens_sample(block: Block, fence: str, above: str) -> bool:
+    """A skill shows code and data to teach their shape. Its shell lines are there to be run."""
+    language = fence.strip("` \t\r").lower()
+    is_code = block.kind == "skill" and language not in ("", *SHELL_LANGUAGES)
+    return is_code or bool(_SHOWS_OUTPUT.search(above) or _EXAMPLE.search(above))
 
 
 def _is_stock(value: str) -> bool:
     """Tutorials are full of public machine images and of home networks."""
-    return value.startswith(("ami-", "192.168.", "10.0.0."))
+    return value.startswith(("ami-", "192.168.", "10.0.0.", "10.10.10."))

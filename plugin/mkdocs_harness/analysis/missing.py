@@ -7,6 +7,7 @@ from itertools import chain
 
 from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.broken import BrokenMention, MissingKind, broken_mentions
+from mkdocs_harness.analysis.doubts import is_doubted_at
 from mkdocs_harness.analysis.reach import reach
 from mkdocs_harness.analysis.traces import breaks
 from mkdocs_harness.model import Document, Source
@@ -30,6 +31,5 @@ def _handoffs(analysis: Analysis) -> Iterator[BrokenMention]:
     for each in breaks(analysis):
         if each.kind == "missing-agent" and each.performer:
             name = each.call.input
-            yield BrokenMention(
-                each.block, "agent", name, each.source, each.sentence, each.certain, None
-            )
+            sure = each.certain and not is_doubted_at(analysis, each.block, name, each.source)
+            yield BrokenMention(each.block, "agent", name, each.source, each.sentence, sure, None)

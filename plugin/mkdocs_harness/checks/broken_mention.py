@@ -150,7 +150,7 @@ CHECK = Check(
     "A prompt, skill or rule that names a harness file, agent, skill or command that is not in the "
     "repository, with the nearest name. It is a note when the name may be an example, or when no "
     "model reads the text. So is a link in a README, or a name in a list of related things or in "
-    "the `AGENTS.md` of a subfolder.",
+    "the `AGENTS.md` of a subfolder, or one that is forbidden, quoted or for another assistant.",
     find,
     summarise,
 )

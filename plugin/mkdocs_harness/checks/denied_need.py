@@ -13,7 +13,7 @@ from mkdocs_harness.checks.finding import Check, Evidence, Finding, Paste
 from mkdocs_harness.checks.restricting import lost_frontmatter
 from mkdocs_harness.checks.running import joined
 from mkdocs_harness.checks.setting_lines import setting_lines
-from mkdocs_harness.model import Agent, Call, Command
+from mkdocs_harness.model import Agent, Call, Command, Permission
 from mkdocs_harness.text.words import count, listed, shorten
 
 _PLAIN_PATTERN = re.compile(r"[\w./-]++(?<!/)(?:(?: [a-z][\w:-]*+)? \*)?")
@@ -52,6 +52,8 @@ def _finding(analysis: Analysis, agent: Agent, subject: str, same: Sequence[Brea
     asker = f"`{_entry(first)}`" if first.entry is not agent else f"The prompt of `{agent.name}`"
     asks = "asks" if first.certain else "seems to ask"
     fix, paste = _remedy(analysis, agent, first)
+    # `unknown-permission` warns of a `write` rule that was meant to allow this.
+    is_repeat = first.call.tool == "edit" and any(map(_allows_write, agent.permissions))
     return Finding(
         subject,
         f"{asker} {asks} for a step that will fail. {first.cause}",
@@ -59,9 +61,13 @@ def _finding(analysis: Analysis, agent: Agent, subject: str, same: Sequence[Brea
         tuple(evidence),
         tuple(dict.fromkeys((first.entry.key, agent.key, *(each.block.key for each in same)))),
         paste,
-        severity=None if first.certain else "note",
+        severity=None if first.certain and not is_repeat else "note",
         cause=_cause(agent, first),
     )
+
+
+def _allows_write(rule: Permission) -> bool:
+    return rule.permission == "write" and rule.action == "allow" and rule.pattern != "*"
 
 
 def _cause(agent: Agent, first: Break) -> str:

@@ -8,7 +8,9 @@ from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.abilities import ability, visible_agents
 from mkdocs_harness.analysis.claims import read_only_claims
 from mkdocs_harness.analysis.tiers import tier
+from mkdocs_harness.analysis.traces.needs import needs
 from mkdocs_harness.checks.finding import Check, Evidence, Finding
+from mkdocs_harness.checks.grouping import fix_for_all
 from mkdocs_harness.checks.problems import problems
 from mkdocs_harness.checks.restricting import lost_frontmatter, read_only_lines
 from mkdocs_harness.checks.running import joined
@@ -38,6 +40,8 @@ def find(analysis: Analysis) -> Iterator[Finding]:
             continue
         explicit = any(claim.explicit for claim in claims)
         promise = "is called read-only" if explicit else "is told to change no file"
+        # Whoever denies `edit` and leaves the shell may want it to run tests.
+        is_sure = (explicit or tool == "edit") and not _writes_a_file(analysis, agent, tool)
         yield Finding(
             f"{agent.name}: {tool}",
             f"`{agent.name}` {promise}, but {'has ' if tool == 'bash' else ''}{_POWERS[tool]}.",
@@ -48,8 +52,8 @@ def find(analysis: Analysis) -> Iterator[Finding]:
             ),
             (agent.key,),
             None if agent.key in misspelt else read_only_lines(analysis, agent),
-            # Whoever denies `edit` and leaves the shell may want it to run tests.
-            severity=None if explicit or tool == "edit" else "note",
+            # `restriction-ignored` warns of the misspelt key.
+            severity=None if is_sure and agent.key not in misspelt else "note",
             cause=tool,
         )
 
@@ -59,6 +63,12 @@ def _open_tool(analysis: Analysis, agent: Agent) -> str:
     if edit == "open":
         return "edit"
     return "bash" if shell == "open" else ""
+
+
+def _writes_a_file(analysis: Analysis, agent: Agent, tool: str) -> bool:
+    """A reviewer that is told to save its report has `edit` on purpose."""
+    asked = needs(analysis, agent) if tool == "edit" else ()
+    return any(need.firm and need.call.tool == "edit" for need in asked)
 
 
 def _grant(analysis: Analysis, agent: Agent, tool: str) -> Iterator[Evidence]:
@@ -73,7 +83,9 @@ def summarise(_analysis: Analysis, findings: Sequence[Finding]) -> Finding:
     names = listed((f"`{finding.blocks[0].id}`" for finding in findings), 4)
     tool = findings[0].cause
     power = f"{'each has ' if tool == 'bash' else 'each '}{_POWERS[tool]}"
-    return joined(findings)._replace(message=f"{names} are meant to be read-only, but {power}.")
+    return joined(findings)._replace(
+        message=f"{names} are meant to be read-only, but {power}.", fix=fix_for_all(findings)
+    )
 
 
 CHECK = Check(

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.broken import is_provided
+from mkdocs_harness.analysis.doubts import is_doubted_at
 from mkdocs_harness.analysis.routes import Route, routes
 from mkdocs_harness.analysis.suggestions import meant_name, other_name
 from mkdocs_harness.checks.finding import Check, Evidence, Finding, Paste
@@ -30,7 +31,8 @@ def find(analysis: Analysis) -> Iterator[Finding]:
     for position, ((_, name), found) in enumerate(_routes_to_nothing(analysis).items()):
         guess = meant_name if position < _SUGGESTIONS else other_name
         meant = guess(analysis, found[0].missing_kind, name)
-        severity = _severity(analysis, found[0], meant)
+        firm = next((one for one in found if not _is_doubted(analysis, one, name)), None)
+        severity = _severity(analysis, firm, meant) if firm else "note"
         for route in found:
             yield _finding(analysis, route, name, meant)._replace(severity=severity)
 
@@ -48,6 +50,10 @@ def _routes_to_nothing(analysis: Analysis) -> dict[Key, list[Route]]:
             if key not in unloaded or route.hardness == "command":
                 found.setdefault(key, []).append(route)
     return found
+
+
+def _is_doubted(analysis: Analysis, route: Route, name: str) -> bool:
+    return route.hardness == "soft" and is_doubted_at(analysis, route.origin, name, route.source)
 
 
 def _severity(analysis: Analysis, hardest: Route, meant: str | None) -> Severity:

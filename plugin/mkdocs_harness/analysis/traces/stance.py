@@ -12,6 +12,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from mkdocs_harness.analysis import Analysis
+from mkdocs_harness.analysis.asides import is_aside
 from mkdocs_harness.analysis.samples import sample_lines
 from mkdocs_harness.analysis.surroundings import Around, around, is_negated
 from mkdocs_harness.analysis.traces.control import steps_of
@@ -56,6 +57,14 @@ _SOMEONE_ELSE = words(
     r"|предлож\w+|попроси\w*|напомни|sugiere|pide",
     "建议|提示用户|让用户",
 )
+# An order has no subject but "you": only words like these stand before its verb.
+_BEFORE_AN_ORDER = re.compile(
+    r"(?:^|[^\w\s]|\d|\b(?:and|or|then|first|next|now|also|always|just|please|do|you|\w+ly"
+    r"|(?:sure|remember|need|have|required|is|tool|skill|agent|it) to|`` to))"
+    r"(?: ?(?:must|should|shall|will))? ?$",
+    re.IGNORECASE,
+)
+_DEED = words(r"run|execute|use|call|invoke|load|delegate|dispatch|spawn|launch|update|save")
 _EXAMPLE = words(r"e\.g|for (?:example|instance)|such as|like|examples?|например", "例如|比如")
 _HEDGE = words(
     r"may|might|can|could|optional\w*|consider|prefer\w*|fall ?back|falls? back|alternatively|or"
@@ -112,6 +121,13 @@ class Wording(NamedTuple):
         return bool(_HEDGE.search(f"{self.heading}\n{self.lead_in}\n{self.before}\n{self.after}"))
 
     @property
+    def is_order(self) -> bool:
+        """Not a question, nor what others do: "We use x", "Flag scripts that run x"."""
+        verbs = list(_DEED.finditer(self.before))
+        opening = self.before[: verbs[-1].start()] if verbs else ""
+        return bool(_BEFORE_AN_ORDER.search(opening[-30:])) and not self.sentence.endswith("?")
+
+    @property
     def is_conditional(self) -> bool:
         return bool(_CONDITION.search(f"{self.lead_in}\n{self.before}\n{self.after}"))
 
@@ -139,6 +155,7 @@ class Prompt:
 
     def need(self, call: Call, wording: Wording, *, firm: bool) -> Need:
         source, firm = self.text.source_at(wording.line), firm and not wording.is_hedged
+        firm = firm and wording.is_order and not self._is_aside(wording)
         return Need(call, wording.line, source, wording.sentence, firm, wording.is_conditional)
 
     def passage_at(self, line: int) -> Passage:
@@ -150,6 +167,10 @@ class Prompt:
         steps = steps_of(self.analysis, self.block)
         at = bisect_right(steps, line, key=lambda step: step.first)
         return at > 0 and line <= steps[at - 1].last
+
+    def _is_aside(self, wording: Wording) -> bool:
+        opening = f"{wording.lead_in} {wording.before}"
+        return is_aside(self.analysis, self.block, wording.line, opening, wording.after)
 
     def _at(self, line: int) -> int:
         return bisect_right(self.prose.passages, line, key=lambda passage: passage.line) - 1

@@ -1,0 +1,46 @@
+"""Words that are not this harness's own say: samples, history, plans, other assistants' parts.
+
+What is found in them is still shown, as a note. It never becomes a warning.
+"""
+
+from __future__ import annotations
+
+import re
+
+from mkdocs_harness.analysis import Analysis, derived
+from mkdocs_harness.model import Block
+from mkdocs_harness.prose import parse
+
+_ASSISTANT = r"(?:claude(?: code)?|codex|cursor|copilot|gemini(?: cli)?|windsurf|cline|kiro)"
+_TITLE = re.compile(
+    r"\W*(?:(?:examples?|samples?|ejemplos?|пример\w*|beispiele?)\b|示例"
+    r"|(?:(?:\w+ )?(?:template|examples?)|change ?log|(?:version )?history|roadmap|todo|credits"
+    rf"|future \w+|acknowledg\w+|(?:for |in )?{_ASSISTANT}(?:[ -](?:only|specific|users))?)\W*$)",
+    re.IGNORECASE,
+)
+_OPENING = re.compile(
+    rf"\b(?:in|on|for|under|with|using) {_ASSISTANT}\b(?![./-]\w)|^\W*{_ASSISTANT}(?: users)?\W*:"
+    r"|^\W*(?:todo|user|assistant|human)\W*:|\blike (?:this|so)\W*$"
+    r"|\b(?:imagine|suppose|previously|(?:adapted|derived|ported) from|inspired by"
+    r"|zum beispiel|par exemple|por exemplo)\b",
+    re.IGNORECASE,
+)
+_ELSEWHERE = re.compile(rf"[^,]{{0,30}}\bin {_ASSISTANT}\b", re.IGNORECASE)
+
+
+def is_aside(analysis: Analysis, block: Block, line: int, before: str, after: str = "") -> bool:
+    """For a place on a line of the block's text, and the words round it in its sentence."""
+    if before.count('"') % 2 or before.count("“") > before.count("”"):
+        return True
+    is_foreign = _OPENING.search(before) or _ELSEWHERE.match(after)
+    if is_foreign and "opencode" not in f"{before}{after}".lower().replace(".opencode", ""):
+        return True
+    return line in _aside_lines(analysis, block)
+
+
+@derived
+def _aside_lines(_analysis: Analysis, block: Block) -> frozenset[int]:
+    sections = parse(block.text.content).sections if block.text else ()
+    # The title of a whole text, such as "Claude Code", says nothing of its parts.
+    titled = (one for one in sections if one.level > 1 and _TITLE.match(one.title[:100]))
+    return frozenset(line for one in titled for line in range(one.first, one.last + 1))

@@ -1,0 +1,176 @@
+"""Prose that looks like a fault gives no warning, while its plain twin does."""
+
+import pytest
+
+
+def agent(prompt, settings="", name="helper"):
+    return {f".opencode/agents/{name}.md": f"---\nmode: subagent\n{settings}\n---\n{prompt}\n"}
+
+
+def skill(body, name="library"):
+    text = f"---\nname: {name}\ndescription: Helps.\n---\n{body}\n"
+    return {f".opencode/skills/{name}/SKILL.md": text}
+
+
+@pytest.fixture
+def warns(found):
+    return lambda files, check: any(group.severity != "note" for group in found(files, check))
+
+
+def cases(faults, innocent):
+    pairs = [(text, True) for text in faults] + [(text, False) for text in innocent]
+    return pytest.mark.parametrize(("text", "expected"), pairs)
+
+
+@cases(
+    [
+        "The `old-flow` skill has the details.",
+        "Use the old-flow skill.",
+        "Do not guess: load the `old-flow` skill.",
+        "Never deploy without the `old-flow` skill.",
+        "The `db-admin` agent reviews migrations.",
+        "In OpenCode and in Claude Code, load the `old-flow` skill.",
+        'Call `skill({ name: "old-flow" })`.',
+        "Follow `.opencode/rules/style.md`.",
+    ],
+    [
+        "In Claude Code, use the `fast-search` agent.",
+        "## Codex\n\nSpawn the `fast-search` agent.",
+        "Use the `general-purpose` agent.",
+        "Don't use the `old-flow` skill.",
+        "不要使用 `old-flow` 技能。",
+        "The build runs on the `linux-large` agent.",
+        "A `pdf-editor` skill might hold a script.",
+        "Use the `deep-research` skill if you have it.",
+        "## Changelog\n\n- The `perf-audit` skill",
+        "Adapted from the `bug-hunt` skill.",
+        'People say "use the `pdf-tools` skill".',
+        "Put project rules in `.opencode/rules/project.md`.",
+        "Use the project-level skill first.",
+        "Link each entry as [Title](path/to/page.md).",
+    ],
+)
+def test_a_missing_name(warns, text, expected):
+    assert warns(skill(text), "broken-mention") == expected
+
+
+def test_a_guide_to_writing_skills_makes_up_its_names(warns):
+    assert not warns(skill("The `pdf-tools` skill is short.", "skill-creator"), "broken-mention")
+
+
+@cases(
+    ["For schemas, delegate to the `db-admin` agent."],
+    ["## Cursor\n\nFor schemas, delegate to the `db-admin` agent."],
+)
+def test_a_route_to_a_missing_agent(warns, text, expected):
+    assert warns({"AGENTS.md": text} | agent("Help."), "missing-target") == expected
+
+
+@cases(
+    [
+        "You must always run `make test`.",
+        "Read the diff and run `make test`.",
+        "Make sure to run `make test`.",
+        "Before you finish, run `make test`.",
+        "Check the tree with `git status`.",
+    ],
+    [
+        "The author will run `make test` afterwards.",
+        "Flag scripts that use `curl -k`.",
+        "We use `cargo fmt` for formatting.",
+        "Include steps to run `make test` in the plan.",
+        "## Template\n\n1. Run `npm install`\n2. Run `npm start`",
+        "Did you run `make test`?",
+        "In Claude Code, use the `bash` tool.",
+        "Other agents use the `bash` tool.",
+    ],
+)
+def test_a_denied_step(warns, text, expected):
+    assert warns(agent(text, "permission: {bash: deny}"), "denied-need") == expected
+
+
+@cases(
+    [
+        "You are a read-only code reviewer.",
+        "You are read-only: review, then report.",
+        "You operate in read-only mode.",
+        "## Plan mode\n\nYou are read-only.",
+    ],
+    [
+        "You work with read-only database credentials.",
+        "You run read-only queries against production.",
+        "You are read-only on production.",
+        "## Audit mode\n\nYou are read-only.\n\n## Fix mode\n\nApply the fixes.",
+        "## Generated code\n\nDo not edit files.",
+        'Start its prompt with "You are a read-only agent."',
+        "You are read-only. Save the report to `REPORT.md`.",
+    ],
+)
+def test_read_only_in_a_prompt(warns, text, expected):
+    assert warns(agent(text), "false-read-only") == expected
+
+
+@cases(
+    ["Read-only security auditor.", "Fast read-only explorer.", "Reviews code (read-only)."],
+    [
+        "Creates a read-only user for the database.",
+        "Builds dashboards (read-only SQL).",
+        "Implements after a read-only review.",
+        "Delegates to read-only research agents.",
+    ],
+)
+def test_read_only_in_a_description(warns, text, expected):
+    assert warns(agent("Go.", f"description: {text}"), "false-read-only") == expected
+
+
+@cases(
+    ["The default agent is `plan`."],
+    [
+        "`plan` is the default agent in Cursor.",
+        'Add `"default_agent": "plan"` to your config.',
+        "`--mode` takes `plan` (default) or `apply`.",
+        "## Example\n\nDefault agent: `plan`",
+    ],
+)
+def test_a_default_agent(warns, text, expected):
+    assert warns({"AGENTS.md": text}, "wrong-default-agent") == expected
+
+
+@cases(
+    ["```bash\naws ec2 stop-instances --instance-ids i-0b7e41c9d2a85f306\n```"],
+    [
+        '```hcl\nsubnet_id = "subnet-0a9f83c1"\n```',
+        "It returns:\n\n```\nname\nstate\ni-0b7e41c9d2a85f306\n```",
+        "Block requests to 172.16.0.5.",
+        "Never hard-code ids like `vpc-0a9f83c1`.",
+    ],
+)
+def test_an_identifier(warns, text, expected):
+    assert warns(skill(text), "hard-coded-id") == expected
+
+
+def test_a_template_of_the_config_may_load_the_rules(warns):
+    files = {"AGENTS.md": "Hi.", ".opencode/rules/style.md": "Be brief."}
+    assert warns(files, "unloaded-rule")
+    assert not warns(files | {"config/opencode.json.example": "{}"}, "unloaded-rule")
+
+
+def test_the_result_of_a_misspelt_key_is_no_second_warning(warns):
+    files = agent("You are read-only.", "permissions: {edit: deny}")
+    assert warns(files, "restriction-ignored")
+    assert not warns(files, "false-read-only")
+    files = agent("Save it to `plan.md`.", "permission: {edit: deny, write: {plan.md: allow}}")
+    assert warns(files, "unknown-permission")
+    assert not warns(files, "denied-need")
+
+
+def test_lines_that_mend_one_of_several_say_so(found):
+    files = agent("You are read-only.") | agent("You are read-only.", name="other")
+    [group] = found(files, "false-read-only")
+    assert group.finding.fix.endswith("do likewise for the others.")
+
+
+@cases(["## Steps"], ["## References"])
+def test_a_bibliography_sends_no_model_anywhere(warns, text, expected):
+    notes = {".opencode/notes/ui.md": f"{text}\n\n- [The guide](guide.md)"}
+    assert warns(agent("Read `.opencode/notes/ui.md`.") | notes, "broken-mention") == expected
