@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 from mkdocs_harness.analysis import Analysis
+from mkdocs_harness.errors import HarnessError
 from mkdocs_harness.files.tree import Tree
 from mkdocs_harness.opencode.load import load_harness
 from mkdocs_harness.settings import SETTINGS_FILE, Settings
 from mkdocs_harness.text.progress import status
+
+# Passed over in silence, one of these would leave a team's policy unchecked.
+_MISNAMED_SETTINGS = ("mkdocs-harness.yaml", "mkdocs_harness.yml", f".{SETTINGS_FILE}")
 
 
 def analyse(tree: Tree, *, allow_empty: bool = False, nested: bool = True) -> Analysis:
@@ -18,6 +22,8 @@ def analyse(tree: Tree, *, allow_empty: bool = False, nested: bool = True) -> An
 def read_settings(tree: Tree) -> Settings:
     text = tree.read(SETTINGS_FILE)
     if text is None:
+        if misnamed := next(filter(tree.is_file, _MISNAMED_SETTINGS), None):
+            raise HarnessError(f"{misnamed} is not read. Rename it to {SETTINGS_FILE}.")
         return Settings()
     from mkdocs_harness.settings.parse import parse_settings
 

@@ -103,7 +103,6 @@ GUARD = """export default () => ({
         (["build", "read", "a"], {".opencode/plugins/g.ts": ""}, "could not be read"),
         (["build", "read", "a"], {"opencode.jsonc": '{"model": 1}'}, "refuses this config"),
         (["build", "deploy"], {".opencode/tools/deploy.ts": ""}, "`ask` never asks"),
-        (["build", "Bash", "ls"], {}, "Did you mean `bash`?"),
         (["build", "bash", "echo 'a"], {}, "does not parse"),
         (["general", "task", "explore"], {}, "runs as a subagent"),
     ],

@@ -44,7 +44,7 @@ def test_the_text_answers_first_and_names_each_rule_s_line(cli, root):
 
 
 def test_a_misspelt_tool_gets_a_suggestion(cli, root):
-    assert "Did you mean `bash`?" in cli("who-can", "bsah", "ls", "--root", root).stdout
+    assert "Did you mean `bash`?" in cli("who-can", "bsah", "ls", "--root", root).stderr
 
 
 def test_a_missing_input_is_an_error(cli, root):

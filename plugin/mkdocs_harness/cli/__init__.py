@@ -11,6 +11,7 @@ from typing import Any, cast
 import click
 
 from mkdocs_harness.cli.endings import plain_endings
+from mkdocs_harness.cli.slips import no_such_command, options_named
 
 _OBJECTS_BETWEEN_COLLECTIONS = 2_000_000
 
@@ -37,19 +38,30 @@ class LazyCommands(click.Group):
         module = import_module(f"{__name__}.{cmd_name.replace('-', '_')}")
         return cast("click.Command", module.command)
 
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in COMMANDS and not args[0].startswith("-") and not ctx.resilient_parsing:
+            ctx.fail(no_such_command(args[0], list(COMMANDS)))
+        return super().resolve_command(ctx, args)
+
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):
             formatter.write_dl(list(COMMANDS.items()))
 
     def invoke(self, ctx: click.Context) -> Any:
-        with plain_endings():
+        with plain_endings(), options_named():
             return super().invoke(ctx)
 
 
 @click.group(cls=LazyCommands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="mkdocs-harness")
 def main() -> None:
-    """Turn an OpenCode harness into a handbook that shows what OpenCode will really do."""
+    """Turn an OpenCode harness into a handbook that shows what OpenCode will really do.
+
+    Run it in the folder where you start OpenCode, and begin with serve or check. Each command has
+    its own --help.
+    """
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
@@ -59,6 +71,6 @@ def run() -> None:
     """The program. Nearly all that it makes lives to its end, so collecting garbage is waste."""
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     try:
-        main()
+        main(windows_expand_args=False)  # or click would put file names for `rm *` and `*.env`
     finally:
         gc.freeze()  # or Python would collect it all as it exits

@@ -3,33 +3,52 @@
 from __future__ import annotations
 
 import os
+import shlex
 from pathlib import Path
 
 import click
 
 from mkdocs_harness.errors import HarnessError
 from mkdocs_harness.files.worktree import WorkingTree
-from mkdocs_harness.model import Call
+from mkdocs_harness.model import Call, Harness
+from mkdocs_harness.opencode.caveats import unknown_names
 from mkdocs_harness.opencode.decide import PATH_TOOLS, TEXT_TOOLS
 from mkdocs_harness.opencode.machine import Machine
+from mkdocs_harness.text.escape import terminal
 
 
 class TakesAnyInput(click.Command):
     """An INPUT such as `-rh` is no option, so `-h` asks for help only as the first word."""
 
     ignore_unknown_options = True
+    allow_extra_args = True  # to refuse them in our own words
 
     def get_help_option_names(self, ctx: click.Context) -> list[str]:
         return ["--help"]
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        return super().parse_args(ctx, ["--help"] if args[:1] == ["-h"] else args)
+        extra = super().parse_args(ctx, ["--help"] if args[:1] == ["-h"] else args)
+        if extra and not ctx.resilient_parsing:
+            whole = shlex.quote(" ".join([ctx.params["text"], *extra]))
+            ctx.fail(terminal(f"Too many words. If they are all INPUT, quote them: {whole}"))
+        return extra
 
 
 def typed_call(tool: str, text: str | None) -> Call:
+    if " " in tool:
+        raise HarnessError(
+            f"`{tool}` is not a tool. For a shell line, write: bash {shlex.quote(tool)}"
+        )
     if text is None and tool in ("bash", *PATH_TOOLS, *TEXT_TOOLS):
         raise HarnessError(f"The answer for `{tool}` depends on its input. Give one after it.")
     return Call(tool, "*" if text is None else text)
+
+
+def echo_answer(answer: str, harness: Harness, call: Call) -> None:
+    """A slip in a name comes first, or the answer would be taken for that of the call meant."""
+    for sentence in unknown_names(harness, call):
+        click.echo(f"{click.style('Warning:', fg='yellow')} {terminal(sentence)}\n", err=True)
+    click.echo(answer)
 
 
 def this_machine(tree: WorkingTree) -> Machine:

@@ -7,13 +7,13 @@ from pathlib import Path
 import click
 
 from mkdocs_harness.cli import options
-from mkdocs_harness.cli.calls import TakesAnyInput, this_machine, typed_call
+from mkdocs_harness.cli.calls import TakesAnyInput, echo_answer, this_machine, typed_call
 from mkdocs_harness.errors import HarnessError
 from mkdocs_harness.files.worktree import WorkingTree
 from mkdocs_harness.formats.verdict import verdict_json, verdict_text
 from mkdocs_harness.model import Agent, Harness
-from mkdocs_harness.opencode.caveats import caveats
-from mkdocs_harness.opencode.decide import decide_for
+from mkdocs_harness.opencode.caveats import caveats, unknown_names
+from mkdocs_harness.opencode.decide import BUILTIN_TOOLS, decide_for
 from mkdocs_harness.opencode.load import load_harness
 from mkdocs_harness.text.words import listed, nearest
 
@@ -39,13 +39,16 @@ def command(
       mkdocs-harness explain plan edit src/main.py
       mkdocs-harness explain build github_create_issue
     """
-    call = typed_call(tool, text)
     tree = WorkingTree(root, include_ignored)
     harness = load_harness(tree, allow_empty=True, nested=False)
     agent = _agent(harness, name)
+    call = typed_call(tool, text)
     verdict = decide_for(harness, agent, call, this_machine(tree))
-    show = verdict_json if as_json else verdict_text
-    click.echo(show(agent.name, verdict, caveats(harness, agent, verdict)))
+    notes = caveats(harness, agent, verdict)
+    if as_json:
+        click.echo(verdict_json(agent.name, verdict, [*unknown_names(harness, call), *notes]))
+    else:
+        echo_answer(verdict_text(agent.name, verdict, notes), harness, call)
 
 
 def _agent(harness: Harness, name: str) -> Agent:
@@ -54,6 +57,8 @@ def _agent(harness: Harness, name: str) -> Agent:
     if name in harness.disabled_agents:
         source = harness.disabled_agents[name]
         raise HarnessError(f"The agent `{name}` is disabled at {source}. Name another one.")
+    if name in BUILTIN_TOOLS:
+        raise HarnessError(f"`{name}` is a tool. Name an agent before it, or ask who-can.")
     in_folder = (other for other in harness.agents if other.endswith(f"/{name}"))
     if meant := next(in_folder, None) or nearest(name, harness.agents):
         raise HarnessError(f"There is no agent `{name}`. Did you mean `{meant}`?")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import shlex
 from pathlib import Path
 from typing import get_args
@@ -9,8 +10,10 @@ from typing import get_args
 import click
 
 from mkdocs_harness.cli import options
+from mkdocs_harness.errors import HarnessError
 from mkdocs_harness.files.location import locate, require_folder
 from mkdocs_harness.scaffold.github import Deploy, plan_workflow
+from mkdocs_harness.scaffold.mkdocs_file import find_mkdocs_file
 from mkdocs_harness.scaffold.plan import Plan, shown
 from mkdocs_harness.scaffold.site import plan_site
 from mkdocs_harness.scaffold.source import FORMS
@@ -18,7 +21,7 @@ from mkdocs_harness.text.escape import terminal
 
 
 @click.command("init")
-@options.directory
+@options.directory_argument()
 @click.option(
     "--ci",
     type=click.Choice(["github"]),
@@ -43,6 +46,12 @@ def command(root: Path, ci: str | None, source: str | None, deploy: Deploy | Non
     if not ci and (source is not None or deploy):
         raise click.UsageError("--source and --deploy are about the workflow. Add --ci github.")
     require_folder(root)
+    above = options.harness_above(click.get_current_context(), root)
+    if above and not find_mkdocs_file(root):
+        raise HarnessError(
+            f"The harness is in {above}{os.sep}, so run init there. "
+            "To make a site in this subfolder, run `init .`."
+        )
     plan = Plan()
     site = plan_site(plan, root.resolve())
     if ci:

@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
+import os
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from mkdocs_harness.files.disk import spelled
+from mkdocs_harness.opencode.layout import CONFIG_FOLDER, nearest_harness
 
 
 def as_utf8(_context: click.Context, _parameter: click.Parameter, word: str | None) -> str | None:
@@ -14,12 +19,40 @@ def as_utf8(_context: click.Context, _parameter: click.Parameter, word: str | No
     return word and spelled(word)
 
 
-directory = click.argument("root", metavar="[DIR]", default=".", type=click.Path(path_type=Path))
+def harness_above(context: click.Context, folder: Path) -> str | None:
+    """The way to the harness's folder, if one inside it was taken by default or by mistake."""
+    is_default = context.get_parameter_source("root") is ParameterSource.DEFAULT
+    if not (is_default or folder.name == CONFIG_FOLDER[:-1]):
+        return None
+    found = nearest_harness(folder)
+    return os.path.relpath(found) if found and found in folder.resolve().parents else None
+
+
+def _noting_harness_above(
+    context: click.Context, _parameter: click.Parameter, folder: Path
+) -> Path:
+    if above := harness_above(context, folder):
+        click.echo(
+            "Note: this is what OpenCode finds when it starts in a subfolder, with no settings "
+            f"from above. For the whole harness, run this in {above}{os.sep}",
+            err=True,
+        )
+    return folder
+
+
+def directory_argument(**more: Any) -> Callable[[Any], Any]:
+    return click.argument(
+        "root", metavar="[DIR]", default=".", type=click.Path(path_type=Path), **more
+    )
+
+
+directory = directory_argument(callback=_noting_harness_above)
 root = click.option(
     "--root",
     metavar="DIR",
     default=".",
     type=click.Path(path_type=Path),
+    callback=_noting_harness_above,
     help="The folder where OpenCode would start. Default: the current one.",
 )
 include_ignored = click.option(

@@ -13,14 +13,16 @@ from mkdocs_harness.cli.log import show_log
 from mkdocs_harness.errors import HarnessError
 from mkdocs_harness.site.standalone import config_file
 
+_LOOPBACK = "127.0.0.1"
+
 
 @click.command("serve")
 @options.directory
 @click.option(
     "-a",
     "--address",
-    metavar="HOST:PORT",
-    default="127.0.0.1:8000",
+    metavar="[HOST:]PORT",
+    default=f"{_LOOPBACK}:8000",
     show_default=True,
     help="Where to listen.",
 )
@@ -31,6 +33,7 @@ def command(
     root: Path, address: str, base: str | None, public: bool, include_ignored: bool
 ) -> None:
     """Serve the handbook of the harness in DIR, and reload it on each edit. Ctrl-C stops it."""
+    address = f"{_LOOPBACK}:{address}" if address.isdecimal() else address
     _require_address(address)
     show_log()
     with config_file(root, base=base, public=public, include_ignored=include_ignored) as path:
@@ -38,7 +41,8 @@ def command(
             serve(path, dev_addr=address)
         except OSError as error:
             raise HarnessError(
-                f"Cannot listen on {address}: {error.strerror}. Name another address with -a."
+                f"Cannot listen on {address}: {error.strerror}. "
+                "Name another address with -a, or only a port."
             ) from None
 
 
@@ -53,5 +57,5 @@ def _require_address(address: str) -> None:
     if not is_sound:
         raise HarnessError(
             f"`{address}` is not an address to listen on. "
-            "Give -a an IP address or localhost, and a port, such as 127.0.0.1:8001."
+            "Give -a a port, such as 8001, or an IP address and a port, such as 127.0.0.1:8001."
         )

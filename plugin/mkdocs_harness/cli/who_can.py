@@ -9,10 +9,10 @@ import click
 from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.who_can import who_can
 from mkdocs_harness.cli import options
-from mkdocs_harness.cli.calls import TakesAnyInput, this_machine, typed_call
+from mkdocs_harness.cli.calls import TakesAnyInput, echo_answer, this_machine, typed_call
 from mkdocs_harness.files.worktree import WorkingTree
 from mkdocs_harness.formats.who_can import answers_json, answers_text
-from mkdocs_harness.opencode.caveats import common_caveats
+from mkdocs_harness.opencode.caveats import common_caveats, unknown_names
 from mkdocs_harness.opencode.load import load_harness
 
 
@@ -37,5 +37,8 @@ def command(tool: str, text: str | None, root: Path, as_json: bool, include_igno
     tree = WorkingTree(root, include_ignored)
     harness = load_harness(tree, nested=False)
     answers = who_can(Analysis(harness, machine=this_machine(tree)), call)
-    show = answers_json if as_json else answers_text
-    click.echo(show(call, answers, common_caveats(harness, call)))
+    notes = common_caveats(harness, call)
+    if as_json:
+        click.echo(answers_json(call, answers, [*unknown_names(harness, call), *notes]))
+    else:
+        echo_answer(answers_text(call, answers, notes), harness, call)

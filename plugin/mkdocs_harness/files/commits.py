@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 import shlex
 from functools import cached_property
@@ -10,6 +11,9 @@ from pathlib import Path
 from mkdocs_harness.errors import HarnessError
 from mkdocs_harness.files import git, limits
 from mkdocs_harness.files.location import locate
+from mkdocs_harness.text.words import nearest
+
+_TRUNKS = ("main", "master", "trunk", "develop", "dev")
 
 
 def find_commit(root: Path, rev: str) -> str:
@@ -29,6 +33,8 @@ def find_commit(root: Path, rev: str) -> str:
         raise HarnessError(f"There is no revision `{rev}`: nothing is committed yet. Commit first.")
     if commit_id(top, f"origin/{rev}"):
         raise HarnessError(f"There is no revision `{rev}`. Did you mean `origin/{rev}`?")
+    if not shallow and (hint := _what_was_meant(root, top, rev)):
+        raise HarnessError(f"There is no revision `{rev}`. {hint}")
     cause = "This shallow clone lacks the" if shallow else "There is no"
     raise HarnessError(
         f"{cause} revision `{rev}`. Check the name, or fetch it: {_fetch_command(rev, shallow)}"
@@ -55,6 +61,15 @@ def commit_id(top: Path, rev: str) -> str | None:
         return git.line(top, "rev-parse", "--verify", "--quiet", f"{rev}^{{commit}}")
     except git.GitError:
         return None
+
+
+def _what_was_meant(root: Path, top: Path, rev: str) -> str | None:
+    if os.path.lexists(root / rev):
+        return "It is a path. Give a branch, a tag or a commit: the whole harness is compared."
+    branches = git.line(top, "for-each-ref", "--format=%(refname:short)", "refs/heads").split()
+    trunks = (name for name in _TRUNKS if rev in _TRUNKS and name in branches)
+    meant = next(trunks, None) or nearest(rev, branches)
+    return meant and f"Did you mean `{meant}`? If not, fetch it: {_fetch_command(rev, False)}"
 
 
 def _is_shallow(top: Path) -> bool:

@@ -2,13 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from mkdocs_harness.model import Agent, Call, Harness, Verdict
+from mkdocs_harness.model import Agent, Call, Harness, McpServer, Verdict
 from mkdocs_harness.opencode.decide import BUILTIN_TOOLS, GUARDS, decide, subagent_permissions
 from mkdocs_harness.opencode.shell import split
 from mkdocs_harness.opencode.wildcard import matches
 from mkdocs_harness.text.words import listed, nearest
+
+
+def unknown_names(harness: Harness, call: Call) -> Iterator[str]:
+    """What the call names and the harness lacks. It may be a slip, which makes the answer idle."""
+    tools = (*BUILTIN_TOOLS, *GUARDS, *harness.tools)
+    if call.tool not in tools and not _servers(harness, call):
+        hint = _suggestion(call.tool, tools) or f" OpenCode's own are {listed(BUILTIN_TOOLS)}."
+        yield (
+            f"This harness has no tool `{call.tool}`, so the answer is for an MCP tool of that "
+            f"name.{hint}"
+        )
+    elif call.tool == "task" and call.input not in harness.agents:
+        yield f"This harness has no agent `{call.input}`.{_suggestion(call.input, harness.agents)}"
+    elif call.tool == "skill" and call.input not in harness.skills:
+        yield f"This harness has no skill `{call.input}`.{_suggestion(call.input, harness.skills)}"
 
 
 def caveats(harness: Harness, agent: Agent, verdict: Verdict) -> list[str]:
@@ -26,6 +41,15 @@ def common_caveats(harness: Harness, call: Call) -> list[str]:
     """Those that hold whichever agent makes the call."""
     found = [*_on_refusal(harness), *_on_the_tool(harness, call), *_on_the_input(harness, call)]
     return [*found, *_on_plugins(harness, call.tool)]
+
+
+def _suggestion(name: str, names: Iterable[str]) -> str:
+    meant = nearest(name, names)
+    return f" Did you mean `{meant}`?" if meant else ""
+
+
+def _servers(harness: Harness, call: Call) -> list[McpServer]:
+    return [each for each in harness.mcp.values() if call.tool.startswith(each.tool_prefix)]
 
 
 def _on_refusal(harness: Harness) -> Iterator[str]:
@@ -46,18 +70,11 @@ def _on_loading(harness: Harness, agent: Agent) -> Iterator[str]:
 
 
 def _on_the_tool(harness: Harness, call: Call) -> Iterator[str]:
-    known = (*BUILTIN_TOOLS, *GUARDS, *harness.tools)
-    servers = [each for each in harness.mcp.values() if call.tool.startswith(each.tool_prefix)]
+    servers = _servers(harness, call)
     if call.tool in harness.tools:
         yield (
             f"`{call.tool}` is a custom tool. A rule can hide it, but OpenCode checks none of its "
             "calls: `ask` never asks, unless the tool's own code does."
-        )
-    elif call.tool not in known and not servers:
-        meant = nearest(call.tool, known)
-        yield (
-            f"This harness has no tool `{call.tool}`, so the answer is for an MCP tool of that "
-            "name." + (f" Did you mean `{meant}`?" if meant else "")
         )
     elif servers and not any(server.enabled for server in servers):
         yield f"The MCP server `{servers[0].name}` is switched off, so its tools are not offered."
@@ -66,8 +83,6 @@ def _on_the_tool(harness: Harness, call: Call) -> Iterator[str]:
 def _on_the_input(harness: Harness, call: Call) -> Iterator[str]:
     if call.tool == "bash" and not split(call.input).well_formed:
         yield "The line does not parse as bash. OpenCode checks only the parts that it can read."
-    elif call.tool == "task" and call.input not in harness.agents:
-        yield f"This harness has no agent `{call.input}`."
     elif call.tool == "task" and harness.subagent_depth == 0:
         yield "`subagent_depth` is 0, so no agent can delegate, whatever its rules say."
 

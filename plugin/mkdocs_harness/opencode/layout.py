@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import os
+from pathlib import Path
 from typing import NamedTuple
 
+from mkdocs_harness.files.location import locate
 from mkdocs_harness.files.tree import Tree
 from mkdocs_harness.opencode.texts import BOM
 
@@ -19,6 +22,7 @@ PLUGIN_FOLDERS = ("plugin", "plugins")
 TOOL_FOLDERS = ("tool", "tools")
 SHARED_SKILL_FOLDERS = (".claude/skills", ".agents/skills")
 
+_HARNESS_MARKS = (CONFIG_FOLDER, *CONFIG_FILES, *SHARED_SKILL_FOLDERS)
 # A repository with one of these is a program, which may well ship a folder of skills.
 _PROGRAM_MARKS = ("src", "pyproject.toml", "Cargo.toml", "go.mod", "pom.xml")
 
@@ -41,6 +45,16 @@ def find_layout(tree: Tree) -> Layout:
     if not has_own and _is_config_folder(tree):
         return Layout(("",), ("",))
     return Layout(levels, tuple(level + CONFIG_FOLDER for level in levels))
+
+
+def nearest_harness(folder: Path) -> Path | None:
+    """The nearest folder of the project, at or above this one, with a harness of its own."""
+    top, prefix, _ = locate(folder)
+    levels = (top / level for level in (Path(prefix), *Path(prefix).parents))
+    outer = (level for level in levels if level == top or level.name != CONFIG_FOLDER[:-1])
+    return next(
+        (one for one in outer if any(os.path.lexists(one / m) for m in _HARNESS_MARKS)), None
+    )
 
 
 def _is_config_folder(tree: Tree) -> bool:

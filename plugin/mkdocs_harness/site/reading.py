@@ -20,7 +20,7 @@ from mkdocs_harness.formats.findings_text import finding_line
 from mkdocs_harness.project import analyse
 from mkdocs_harness.site.handbook import Handbook
 from mkdocs_harness.text.escape import terminal
-from mkdocs_harness.text.words import listed
+from mkdocs_harness.text.words import count, listed
 
 log = logging.getLogger("mkdocs.plugins.harness")
 
@@ -83,3 +83,5 @@ def _log_new_findings(before: Analysis, after: Analysis) -> None:
     for group in grouped(after, new):
         if group.severity != "note":
             log.info("harness: %s", finding_line(group))
+    if gone := known - {one.identity for one in report(after).findings}:
+        log.info("harness: fixed %s.", count(len(gone), "finding"))

@@ -10,9 +10,7 @@ from mkdocs.config import config_options as option
 from mkdocs.config.base import Config, ValidationError
 
 from mkdocs_harness.files.location import locate
-from mkdocs_harness.opencode.layout import CONFIG_FILES, CONFIG_FOLDER, SHARED_SKILL_FOLDERS
-
-_HARNESS_MARKS = (CONFIG_FOLDER, *CONFIG_FILES, *SHARED_SKILL_FOLDERS)
+from mkdocs_harness.opencode.layout import nearest_harness
 
 
 class SitePath(option.Type[str]):
@@ -53,6 +51,4 @@ class HarnessConfig(Config):
         here = Path(self.config_file_path or "mkdocs.yml").parent
         if self.root is not None:
             return here / self.root
-        top, prefix, _ = locate(here)
-        inner = (top / folder for folder in (Path(prefix), *Path(prefix).parents))
-        return next((one for one in inner if any((one / m).exists() for m in _HARNESS_MARKS)), top)
+        return nearest_harness(here) or locate(here).top
