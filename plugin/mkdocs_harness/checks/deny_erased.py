@@ -12,7 +12,7 @@ from mkdocs_harness.analysis.wording import as_written, phrase
 from mkdocs_harness.checks.finding import Check, Finding, Paste
 from mkdocs_harness.checks.grouping import likewise
 from mkdocs_harness.checks.layers import Layer, layer_of, paste_rules, place_of
-from mkdocs_harness.checks.setting_lines import setting_lines
+from mkdocs_harness.checks.setting_lines import agent_lines, setting_lines
 from mkdocs_harness.model import (
     Permission,
 )
@@ -66,8 +66,8 @@ def _repeated(analysis: Analysis, layer: Layer, rule: Permission, deny: Permissi
     rules = [*own[:at], *later, *own[at:]]
     if rule.legacy_key and rule.source:  # a map under `tools` would make OpenCode refuse the config
         actions = {one.pattern: one.action for one in rules}
-        return setting_lines(rule.source.path, {"permission": {name: actions}})
-    return paste_rules(rule, rules, name)
+        return agent_lines(rule.source.path, layer.agent, {"permission": {name: actions}})
+    return paste_rules(layer, rule, rules)
 
 
 def _of_built_in(way: WayRound, rule: Permission, editors: list[str]) -> Finding:

@@ -70,7 +70,7 @@ def _finding(analysis: Analysis, way: WayRound, calls: list[Call]) -> Finding:
             *place_of(way.rule, "lets them through"),
         ),
         blocks=layer.blocks,
-        paste=_more_denies(deny, lines) if can_list else None,
+        paste=_more_denies(analysis, way, lines) if can_list else None,
         severity=None if is_ordinary else "note",
         cause=f"{deny.origin} {deny.permission}",
     )
@@ -84,7 +84,7 @@ def summarise(analysis: Analysis, findings: Sequence[Finding]) -> Finding:
     others = count(len(findings) - 1, "more deny has", "more denies have")
     return joined(findings)._replace(
         message=f"{first.message} {others} such a gap.",
-        paste=first.paste and _more_denies(gaps[0][0].limits[0], lines),
+        paste=first.paste and _more_denies(analysis, gaps[0][0], lines),
     )
 
 
@@ -103,9 +103,12 @@ def _is_same_command(stopped: Call, other: Call) -> bool:
     return stopped.tool == other.tool and words[0] == stopped.input.split()[0] and "-C" not in words
 
 
-def _more_denies(deny: Permission, lines: list[str]) -> Paste | None:
+def _more_denies(analysis: Analysis, way: WayRound, lines: list[str]) -> Paste | None:
+    """An agent's own rules come last, so global denies would not hold against one of them."""
+    beside = way.rule if way.rule and way.rule.origin == "agent" else way.limits[0]
     patterns = (_SAMPLE.sub("*", line).rstrip("*") + "*" for line in lines)
-    return paste_rules(deny, (Permission("bash", one, "deny") for one in patterns))
+    denies = [Permission("bash", one, "deny") for one in patterns]
+    return paste_rules(layer_of(analysis, way.agent, beside), beside, denies, whole=False)
 
 
 CHECK = Check(

@@ -23,6 +23,11 @@ class Paste(NamedTuple):
     path: str
     text: str
     language: str
+    under: str = ""  # the key that they go beneath, with dots between levels; empty at the top
+
+    @property
+    def place(self) -> str:
+        return f"{self.path}, under {self.under}" if self.under else self.path
 
 
 class Finding(NamedTuple):

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.wording import as_written
 from mkdocs_harness.checks.finding import Evidence, Paste
-from mkdocs_harness.checks.setting_lines import setting_lines
+from mkdocs_harness.checks.setting_lines import agent_lines
 from mkdocs_harness.model import Agent, Key, Permission
 
 
@@ -48,11 +48,17 @@ def place_of(rule: Permission | None, note: str = "") -> tuple[Evidence, ...]:
     return (Evidence(rule.source, f"`{as_written(rule)}` {note}".strip()),)
 
 
-def paste_rules(beside: Permission, rules: Iterable[Permission], name: str = "") -> Paste | None:
-    """For the file that holds `beside`: the whole map `name` or, with no name, lines to add."""
+def paste_rules(
+    layer: Layer, beside: Permission, rules: Sequence[Permission], *, whole: bool = True
+) -> Paste | None:
+    """One tool's rules, for the file that holds `beside`: its whole map, or lines to add to it."""
+    if not beside.source:
+        return None
+    path, tool = beside.source.path, rules[0].permission
     actions = {rule.pattern: rule.action for rule in rules}
-    values: Mapping[str, object] = {name: actions} if name else actions
-    return setting_lines(beside.source.path, values) if beside.source else None
+    if whole:
+        return agent_lines(path, layer.agent, {tool: actions}, "permission")
+    return agent_lines(path, layer.agent, actions, "permission", tool)
 
 
 def _own(agent: Agent) -> Layer:

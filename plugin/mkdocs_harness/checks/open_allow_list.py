@@ -44,7 +44,7 @@ def _finding(layer: Layer, own: list[Permission]) -> Finding:
         fix='Start the list with `"*": "ask"`, or with `"*": "deny"`.',
         evidence=place_of(first, "opens the list"),
         blocks=layer.blocks,
-        paste=paste_rules(first, [Permission(tool, "*", "ask"), *own], tool),
+        paste=paste_rules(layer, first, [Permission(tool, "*", "ask"), *own]),
         # A list of skills or subagents is often only a hint of which ones to use.
         severity=None if tool in ("bash", "edit") else "note",
         cause=tool,

@@ -49,7 +49,7 @@ def _reordered(layer: Layer, rule: Permission, winner: Permission) -> Paste | No
         at for at, one in enumerate(rules) if one == rule or covers(winner.pattern, one.pattern)
     )
     rules.insert(next(beaten), winner)
-    return paste_rules(winner, rules, rule.permission)
+    return paste_rules(layer, winner, rules)
 
 
 def _replaced_switches(layer: Layer) -> Iterator[Finding]:

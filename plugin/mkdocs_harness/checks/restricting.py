@@ -5,7 +5,7 @@ from __future__ import annotations
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.tiers import tier
 from mkdocs_harness.checks.finding import Paste
-from mkdocs_harness.checks.setting_lines import setting_lines
+from mkdocs_harness.checks.setting_lines import agent_lines
 from mkdocs_harness.model import Agent
 
 _READING_COMMANDS = ("git diff*", "git log*", "git show*", "git status*")
@@ -25,4 +25,4 @@ def read_only_lines(analysis: Analysis, agent: Agent) -> Paste | None:
     rules: dict[str, object] = {"edit": "deny"}
     if tier(analysis, agent).shell == "open":
         rules["bash"] = {"*": "deny"} | dict.fromkeys(_READING_COMMANDS, "allow")
-    return setting_lines(agent.sources[-1].path, {"permission": rules})
+    return agent_lines(agent.sources[-1].path, agent, {"permission": rules})

@@ -6,6 +6,7 @@ import json
 from collections.abc import Iterator, Mapping
 
 from mkdocs_harness.checks.finding import Paste
+from mkdocs_harness.model import Agent
 
 
 def setting_lines(path: str, values: Mapping[str, object]) -> Paste:
@@ -14,6 +15,12 @@ def setting_lines(path: str, values: Mapping[str, object]) -> Paste:
         return Paste(path, "\n".join(_yaml(values, "")), "yaml")
     members = json.dumps(values, indent=2, ensure_ascii=False).split("\n")[1:-1]
     return Paste(path, "\n".join(line[2:] for line in members), "json")
+
+
+def agent_lines(path: str, agent: Agent | None, values: Mapping[str, object], *keys: str) -> Paste:
+    """Beneath `keys` of an agent's settings. At the top of a config they would bind all agents."""
+    entry = ("agent", agent.name) if agent and not path.endswith(".md") else ()
+    return setting_lines(path, values)._replace(under=".".join((*entry, *keys)))
 
 
 def _yaml(values: Mapping[str, object], indent: str) -> Iterator[str]:

@@ -14,13 +14,18 @@ from urllib.parse import quote
 from mkdocs_harness.checks.finding import Check, Evidence
 from mkdocs_harness.checks.report import Group, Report
 from mkdocs_harness.checks.table import CHECKS
+from mkdocs_harness.model import Source
 from mkdocs_harness.text.escape import printable
 from mkdocs_harness.text.words import listed
 
 _SCHEMA = (
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 )
+_MOST_RESULTS = 25_000  # GitHub refuses a file with more; the most urgent come first
 _MOST_LOCATIONS = 100  # GitHub keeps no more for one result
+_MOST_IN_MESSAGE = 5
+_WHOLE_HARNESS = (Evidence(Source("opencode.json")),)  # GitHub refuses a result with no place
+_IN_LINK_TEXT = str.maketrans({sign: f"\\{sign}" for sign in "\\[]"})
 _LEVELS = {"error": "error", "warning": "warning", "note": "notice"}
 _IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
 _IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
@@ -31,7 +36,8 @@ def report_sarif(report: Report, prefix: str) -> str:
 
     name = "mkdocs-harness"
     driver = {"name": name, "version": version(name), "rules": [_rule(one) for one in CHECKS]}
-    results = [_result(group, prefix) for group in (*report.groups, *report.waived)]
+    # No waived finding: GitHub ignores `suppressions`, and would open an alert for each.
+    results = [_result(group, prefix) for group in report.groups[:_MOST_RESULTS]]
     run = {"tool": {"driver": driver}, "results": results}
     document = {"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}
     return json.dumps(document, indent=2, ensure_ascii=False)
@@ -45,7 +51,7 @@ def github_annotations(groups: Iterable[Group], prefix: str) -> Iterator[str]:
         if places:
             path, line = places[0]
             properties = {"file": _from_top(prefix, path), "line": str(line), **properties}
-        also = f"\nSee also {listed(map(str, places[1:]), 5)}." if places[1:] else ""
+        also = _see_also([str(place) for place in places[1:]])
         head = ",".join(f"{key}={text.translate(_IN_PROPERTY)}" for key, text in properties.items())
         body = printable(_in_full(group) + also).translate(_IN_MESSAGE)
         yield f"::{_LEVELS[group.severity]} {head}::{body}"
@@ -63,36 +69,39 @@ def _rule(check: Check) -> dict[str, Any]:
 
 
 def _result(group: Group, prefix: str) -> dict[str, Any]:
-    places = [_location(place, prefix) for place in group.finding.evidence[:_MOST_LOCATIONS]]
-    result: dict[str, Any] = {
+    first, *others = group.finding.evidence[:_MOST_LOCATIONS] or _WHOLE_HARNESS
+    related = list(enumerate(others, 1))
+    # GitHub shows a related location only where the message links to it.
+    links = [f"[{printable(str(one.source)).translate(_IN_LINK_TEXT)}]({n})" for n, one in related]
+    return {
         "ruleId": group.check.id,
         "level": group.severity,
-        "message": _message(_in_full(group)),
-        "locations": places[:1],
-        "relatedLocations": [{"id": n, **place} for n, place in enumerate(places[1:], 1)],
+        "message": {"text": _unlinked(_in_full(group)) + _see_also(links)},
+        "locations": [_location(first, prefix)],
+        "relatedLocations": [{"id": n, **_location(one, prefix)} for n, one in related],
         "partialFingerprints": {"cause/v1": group.fingerprint},
     }
-    if group.waiver:
-        reason = printable(group.waiver.reason)
-        result["suppressions"] = [{"kind": "external", "justification": reason}]
-    return result
 
 
 def _location(place: Evidence, prefix: str) -> dict[str, Any]:
     path, line = place.source
     file = {"uri": quote(_from_top(prefix, path)), "uriBaseId": "%SRCROOT%"}
     location = {"physicalLocation": {"artifactLocation": file, "region": {"startLine": line}}}
-    return {**location, "message": _message(place.note)} if place.note else location
+    return {**location, "message": {"text": _unlinked(place.note)}} if place.note else location
 
 
-def _message(text: str) -> dict[str, str]:
+def _unlinked(text: str) -> str:
     """Even in plain text, SARIF takes `[text](target)` for a link."""
-    return {"text": printable(text).replace("](", "] (")}
+    return printable(text).replace("](", "] (")
+
+
+def _see_also(places: list[str]) -> str:
+    return f"\nSee also {listed(places, _MOST_IN_MESSAGE)}." if places else ""
 
 
 def _in_full(group: Group) -> str:
     finding = group.finding
-    paste = f"\nMerge into {finding.paste.path}:\n{finding.paste.text}" if finding.paste else ""
+    paste = f"\nMerge into {finding.paste.place}:\n{finding.paste.text}" if finding.paste else ""
     return f"{finding.message}\nFix: {finding.fix}{paste}"
 
 

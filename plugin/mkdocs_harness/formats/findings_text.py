@@ -88,7 +88,7 @@ def _places(evidence: Sequence[Evidence], everything: bool) -> Iterator[str]:
 
 def _paste(finding: Finding) -> Iterator[str]:
     if finding.paste:
-        yield style(f"    Merge into {terminal(finding.paste.path)}:", dim=True)
+        yield style(f"    Merge into {terminal(finding.paste.place)}:", dim=True)
         for line in printable(finding.paste.text).splitlines():
             yield style(f"      {line}", fg="green")
 
