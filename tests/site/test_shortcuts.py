@@ -2,13 +2,15 @@
 
 import os
 import re
+import tempfile
 
+import jinja2
 import pytest
 from built_site import Site
 from mkdocs.commands.build import build
 from mkdocs.config import load_config
 from mkdocs_harness.prose import highlight
-from mkdocs_harness.site import colouring, workers
+from mkdocs_harness.site import colouring, template_cache, workers
 from mkdocs_harness.site.mkdocs import frame
 from support import git
 
@@ -60,3 +62,38 @@ def test_what_fails_in_a_worker_is_raised_here():
     assert workers.in_background(os.getpid)() != os.getpid()
     with pytest.raises(ZeroDivisionError):
         workers.in_background(lambda: 1 / 0)()
+
+
+def test_a_compiled_template_does_not_outlive_a_version_of_ours(tmp_path, monkeypatch):
+    """Jinja works out `"text" | filter` as it compiles, so the filter's code is in the cache."""
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    monkeypatch.setattr(template_cache, "_PACKAGE", tmp_path)
+
+    def rendered(version):
+        (tmp_path / "filters.py").write_text(version)
+        template_cache._installation.cache_clear()  # as in a new process
+        environment = jinja2.Environment(
+            loader=jinja2.DictLoader({"page": "{{ 'text' | version }}"}),
+            bytecode_cache=template_cache.template_cache("test"),
+        )
+        environment.filters["version"] = lambda _: version
+        return environment.get_template("page").render()
+
+    assert [rendered("1.9"), rendered("1.10")] == ["1.9", "1.10"]
+    assert list(tmp_path.rglob("test-*.cache"))
+    template_cache._installation.cache_clear()
+
+
+def test_a_teams_own_filter_runs_in_each_build(project):
+    hook = (
+        "from pathlib import Path\n"
+        "def on_env(env, config, files):\n"
+        "    env.filters['read'] = lambda name: Path(config.docs_dir, name).read_text()\n"
+    )
+    theme = {"name": "material", "custom_dir": "theme"}
+    mkdocs = {"site_name": "Team", "theme": theme, "hooks": ["hook.py"], "plugins": ["harness"]}
+    files = {"mkdocs.yml": mkdocs, "hook.py": hook, "theme/404.html": "{{ 'v.txt' | read }}"}
+    root = project({**files, "AGENTS.md": "Help.", "docs/v.txt": "one", ".gitignore": "site"})
+    assert built(root)["404.html"] == b"one"
+    (root / "docs/v.txt").write_text("two")
+    assert built(root)["404.html"] == b"two"

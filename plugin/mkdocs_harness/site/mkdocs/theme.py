@@ -23,7 +23,8 @@ def speed_up_theme(config: MkDocsConfig) -> None:
         environment = plain_environment()
         if type(environment.loader) is jinja2.FileSystemLoader:
             environment.loader = _Loader(theme.dirs)
-        environment.bytecode_cache = template_cache(plugins)
+        if not theme.custom_dir:  # where `"logo.png" | a_teams_filter` would keep its first result
+            environment.bytecode_cache = template_cache(plugins)
         # A team's own templates may depend on a page in ways that no trial would show.
         if theme.name == "material" and not theme.custom_dir:
             environment.template_class = _framing_template(Frames())
