@@ -27,6 +27,7 @@ LINKS = {
     "git@gitlab.com:a/b/c.git": "https://gitlab.com/a/b/c/-/blob/ID/a.md?plain=1#L7",
     "https://gitlab.com/a/b/-/tree/main": "https://gitlab.com/a/b/-/blob/ID/a.md?plain=1#L7",
     "git@bitbucket.org:a/b.git": "https://bitbucket.org/a/b/annotate/ID/a.md#lines-7",
+    "https://bitbucket.org/a/b/src/main/": "https://bitbucket.org/a/b/annotate/ID/a.md#lines-7",
     "https://codeberg.org/a/b": "https://codeberg.org/a/b/src/commit/ID/a.md?display=source#L7",
     "https://org@dev.azure.com/org/My%20Team/_git/app": AZURE,
     "git@ssh.dev.azure.com:v3/org/My%20Team/app": AZURE,
@@ -40,6 +41,11 @@ LINKS = {
 @pytest.mark.parametrize("remote", LINKS)
 def test_each_host_gets_its_own_form(remote):
     assert line_address(web_address(remote), "ID", "a.md", 7) == LINKS[remote]
+
+
+@pytest.mark.parametrize(("path", "ending"), [("a.rst", "a.rst?plain=1#L7"), ("a.ts", "a.ts#L7")])
+def test_only_a_file_that_the_host_renders_is_asked_for_as_source(path, ending):
+    assert line_address("https://github.com/team/app", "ID", path, 7).endswith(ending)
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,9 @@ from urllib.parse import quote, urlsplit
 
 _SCP_LIKE = re.compile(r"(?:[^@/]+@)?([\w.-]{2,}):(?!//)/?(.*)")  # git@host:team/repo
 _PUBLIC = ("github.com", "gitlab.com", "bitbucket.org", "codeberg.org")
-_RENDERED = (".md", ".mdx", ".markdown")  # a host shows these as pages, which have no lines
+_GITEA = re.compile("gitea|forgejo|codeberg")
+# A host shows these as pages, which have no lines.
+_RENDERED = (".md", ".mdx", ".markdown", ".rst", ".adoc", ".asciidoc", ".org", ".csv", ".tsv")
 
 
 def web_address(remote: str) -> str | None:
@@ -26,6 +28,8 @@ def web_address(remote: str) -> str | None:
     path = quote(path, safe="/%", errors="replace")
     if url.scheme in ("http", "https"):
         path = re.sub(r"^([^/]+/[^/]+)/(?:tree|blob)/.*|/-/.*", r"\1", path)  # a page inside it
+        if host == "bitbucket.org" or _GITEA.search(host):
+            path = re.sub(r"^([^/]+/[^/]+)/src(?:/.*|$)", r"\1", path)
         if server := re.fullmatch(r"(.*/)?scm/([^/]+/[^/]+)", path):
             path = path if host in _PUBLIC else f"{server[1] or ''}{_bitbucket_server(server[2])}"
         return f"{url.scheme}://{host}{f':{port}' if port else ''}/{path}"
@@ -51,7 +55,7 @@ def line_address(repository: str, commit: str, path: str, line: int) -> str:
         return f"{repository}/{as_source('annotate') or 'src'}/{commit}/{file}#lines-{line}"
     if server := re.match(r".*/(?:projects|users)/[^/]+/repos/[^/]+", repository):
         return f"{server[0]}/browse/{file}?at={commit}#{line}"
-    if re.search("gitea|forgejo|codeberg", host):
+    if _GITEA.search(host):
         return f"{repository}/src/commit/{commit}/{file}{as_source('?display=source')}#L{line}"
     # GitLab also follows GitHub's form, so that is the best guess for a host of any other name.
     blob = "-/blob" if "gitlab" in host else "blob"
