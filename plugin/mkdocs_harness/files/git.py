@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import subprocess
+import sys
 import weakref
 from contextlib import suppress
 from io import BufferedReader
@@ -38,6 +39,8 @@ class _Process:
         return self._running
 
     def _start(self) -> None:
+        if sys.platform == "win32":  # which would otherwise prefer a git.exe of the project's
+            os.environ["NODEFAULTCURRENTDIRECTORYINEXEPATH"] = "1"
         try:
             self._running = subprocess.Popen(
                 [*_GIT, "-C", str(self._top), *self._words],

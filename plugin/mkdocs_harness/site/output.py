@@ -55,7 +55,8 @@ def files_in(out: Path) -> list[str]:
 
 
 def _refuse_harness(out: Path, root: Path) -> None:
-    inside = out.relative_to(root).parts if out.is_relative_to(root) else ()
+    below = out.relative_to(root).parts if out.is_relative_to(root) else ()
+    inside = [part.lower() for part in below]  # on macOS and Windows, any case names the folder
     is_read = bool(inside) and inside[0] in BARE_FOLDERS and find_layout(WorkingTree(root)).is_bare
     if is_read or root.is_relative_to(out) or _HARNESS_FOLDERS & set(inside):
         raise HarnessError(f"{out} is part of the harness. Name another folder with -o.")
