@@ -13,8 +13,8 @@ OPENING = """\
 # Commands
 
 `DIR` and `--root` name the folder where OpenCode would start, by default the current one. The
-project is its git root or, outside git, the folder itself. Results go to stdout, and all else to
-stderr.
+project is its git root or, outside git, the folder itself. A subfolder is read as OpenCode would
+read it from there, with a note. Results go to stdout, and all else to stderr.
 
 | Exit status | Meaning |
 |---|---|
