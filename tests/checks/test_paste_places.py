@@ -6,6 +6,7 @@ import json
 import pytest
 
 ALLOWS_CAT = {"bash": {"*": "ask", "cat *": "allow"}}
+NEEDS_MAKE = "Run `make lint`."
 
 
 def own(permission, **more):
@@ -36,6 +37,7 @@ def own(permission, **more):
             {"permission": {"bash": {"rm *": "deny", "*": "ask"}}},
             "permission",
         ),
+        ("denied-need", own({"bash": "deny"}, prompt=NEEDS_MAKE), "agent.helper"),
         ("false-read-only", own({}, prompt="You are read-only."), "agent.helper"),
     ],
 )
@@ -53,3 +55,10 @@ def test_check_names_the_key_in_an_agents_file(project, cli):
     text = '---\npermission:\n  bash: {"ls *": allow}\n---\nHelp.'
     output = cli("check", project({".opencode/agents/helper.md": text})).stdout
     assert "Merge into .opencode/agents/helper.md, under permission:" in output
+
+
+def test_a_long_map_is_not_repeated(found):
+    bash = {"*": "deny"} | {f"tool{number} *": "allow" for number in range(9)}
+    [group] = found({"opencode.json": own({"bash": bash}, prompt=NEEDS_MAKE)}, "denied-need")
+    paste = group.finding.paste
+    assert (paste.under, paste.text) == ("agent.helper.permission.bash", '"make lint *": "allow"')

@@ -58,3 +58,12 @@ def test_a_new_finding_is_one_line_when_the_harness_is_read_again(project, caplo
     assert record.message.startswith(
         "harness: error: .opencode/agents/dev.md:2: The model `sonnet`"
     )
+
+
+def test_so_is_a_finding_that_has_gone(project, caplog):
+    root = project(SKILL | AGENT)
+    first = read_handbook(root)
+    (root / ".opencode/agents/dev.md").unlink()
+    with caplog.at_level(logging.INFO):
+        read_handbook(root, previous=first)
+    assert caplog.messages == ["harness: fixed 1 finding."]

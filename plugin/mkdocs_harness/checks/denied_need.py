@@ -12,11 +12,12 @@ from mkdocs_harness.analysis.traces import Break, better_agent, breaks
 from mkdocs_harness.checks.finding import Check, Evidence, Finding, Paste
 from mkdocs_harness.checks.restricting import lost_frontmatter
 from mkdocs_harness.checks.running import joined
-from mkdocs_harness.checks.setting_lines import setting_lines
+from mkdocs_harness.checks.setting_lines import agent_lines, setting_lines
 from mkdocs_harness.model import Agent, Call, Command, Permission
 from mkdocs_harness.text.words import count, listed, shorten
 
 _PLAIN_PATTERN = re.compile(r"[\w./-]++(?<!/)(?:(?: [a-z][\w:-]*+)? \*)?")
+_MOST_RULES_REPEATED = 5
 _NOT_DENIALS = ("asks", "missing-agent", "missing-skill")
 
 
@@ -96,10 +97,19 @@ def _remedy(analysis: Analysis, agent: Agent, first: Break) -> tuple[str, Paste 
         f"Allow it in the `permission` of `{agent.name}`, after any rule that denies it, or take "
         "the step out of the prompt."
     )
-    rules = _allowing(analysis, agent, first.call)
+    return fix, _lines_to_allow(analysis, agent, first.call)
+
+
+def _lines_to_allow(analysis: Analysis, agent: Agent, call: Call) -> Paste | None:
+    """The tool's whole map, or the one new line when the agent already has a long one."""
+    rules = _allowing(analysis, agent, call)
     if not (rules and agent.sources):
-        return fix, None
-    return fix, setting_lines(agent.sources[-1].path, {"permission": {first.call.tool: rules}})
+        return None
+    own = [one for one in agent.permissions if (one.origin, one.permission) == ("agent", call.tool)]
+    if isinstance(rules, dict) and len(own) > _MOST_RULES_REPEATED and own[-1].source:
+        new = dict([rules.popitem()])
+        return agent_lines(own[-1].source.path, agent, new, "permission", call.tool)
+    return agent_lines(agent.sources[-1].path, agent, {"permission": {call.tool: rules}})
 
 
 def _allowing(analysis: Analysis, agent: Agent, call: Call) -> object:
