@@ -22,7 +22,7 @@ For each package, run `make test`.
 
 ## Step 2: Decide
 
-- If the tests pass, run `git commit`.
+- If the tests pass (e.g., in CI), run `git commit`.
 - If they fail:
   - Run `git stash`.
 """
@@ -98,7 +98,7 @@ def test_a_step_has_its_loop_and_its_branches(traced):
     _, test, decide = traced("Load the `commit` skill.").stages
     assert test.loop == "For each package"
     assert [(b.condition, [d.need.call.input for d in b.deeds]) for b in decide.branches] == [
-        ("If the tests pass", ["git commit"]),
+        ("If the tests pass (e.g., in CI)", ["git commit"]),
         ("If they fail", ["git stash"]),
     ]
 
