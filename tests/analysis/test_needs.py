@@ -119,7 +119,7 @@ def test_a_transcript_gives_only_what_was_typed():
 
 def test_a_placeholder_is_no_redirect():
     assert filled_in("gh pr view <number> > out") == "gh pr view VALUE > out"
-    assert programs_in("A=1 gh pr view <number> | jq . && echo done") == ["gh", "jq"]
+    assert programs_in("A=1 gh pr view <number> | jq . && echo done") == ("gh", "jq")
 
 
 def test_a_huge_paragraph_is_passed_over(asked):

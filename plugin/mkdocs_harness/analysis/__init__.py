@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import wraps
-from typing import Any, Concatenate, ParamSpec, TypeVar, cast
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from mkdocs_harness.model import Harness
 from mkdocs_harness.opencode.machine import ANY_MACHINE, Machine
@@ -13,6 +13,7 @@ from mkdocs_harness.settings import Settings
 
 P = ParamSpec("P")
 R = TypeVar("R")
+_UNKNOWN: Any = object()
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,9 +33,10 @@ def derived(
 
     @wraps(function)
     def remembered(analysis: Analysis, /, *args: P.args, **kwargs: P.kwargs) -> R:
-        key = (function, *args, *kwargs.items())
-        if key not in analysis.results:
-            analysis.results[key] = function(analysis, *args, **kwargs)
-        return cast("R", analysis.results[key])
+        key = (function, args, *kwargs.items()) if kwargs else (function, args)
+        result: R = analysis.results.get(key, _UNKNOWN)
+        if result is _UNKNOWN:
+            result = analysis.results[key] = function(analysis, *args, **kwargs)
+        return result
 
     return remembered

@@ -7,9 +7,7 @@ from __future__ import annotations
 
 import re
 
-from mkdocs_harness.analysis import Analysis, derived
-from mkdocs_harness.model import Block
-from mkdocs_harness.prose import parse
+from mkdocs_harness.prose import Prose, once_per_text
 
 _ASSISTANT = r"(?:claude(?: code)?|codex|cursor|copilot|gemini(?: cli)?|windsurf|cline|kiro)"
 _TITLE = re.compile(
@@ -28,19 +26,18 @@ _OPENING = re.compile(
 _ELSEWHERE = re.compile(rf"[^,]{{0,30}}\bin {_ASSISTANT}\b", re.IGNORECASE)
 
 
-def is_aside(analysis: Analysis, block: Block, line: int, before: str, after: str = "") -> bool:
-    """For a place on a line of the block's text, and the words round it in its sentence."""
+def is_aside(prose: Prose, line: int, before: str, after: str = "") -> bool:
+    """For a place on a line of a text, and the words round it in its sentence."""
     if before.count('"') % 2 or before.count("“") > before.count("”"):
         return True
     is_foreign = _OPENING.search(before) or _ELSEWHERE.match(after)
     if is_foreign and "opencode" not in f"{before}{after}".lower().replace(".opencode", ""):
         return True
-    return line in _aside_lines(analysis, block)
+    return line in _aside_lines(prose)
 
 
-@derived
-def _aside_lines(_analysis: Analysis, block: Block) -> frozenset[int]:
-    sections = parse(block.text.content).sections if block.text else ()
+@once_per_text
+def _aside_lines(prose: Prose) -> frozenset[int]:
     # The title of a whole text, such as "Claude Code", says nothing of its parts.
-    titled = (one for one in sections if one.level > 1 and _TITLE.match(one.title[:100]))
+    titled = (one for one in prose.sections if one.level > 1 and _TITLE.match(one.title[:100]))
     return frozenset(line for one in titled for line in range(one.first, one.last + 1))

@@ -16,7 +16,7 @@ from mkdocs_harness.analysis.surroundings import around
 from mkdocs_harness.model import Block, Source
 from mkdocs_harness.opencode import builtins
 from mkdocs_harness.opencode.wildcard import matches
-from mkdocs_harness.prose import Mention, NamedKind, Prose, parse
+from mkdocs_harness.prose import Mention, NamedKind, Prose, parse, prose_of
 from mkdocs_harness.prose.mentions import KIND_WORDS
 
 MissingKind = NamedKind | Literal["file"]
@@ -143,7 +143,7 @@ def _is_pointer(analysis: Analysis, loose_file: Block, mention: Mention) -> bool
     is_readme = loose_file.path is not None and loose_file.path.endswith("README.md")
     if mention.form != "link" or is_readme:
         return False
-    return around(analysis, loose_file, mention.passage, 0, 0).heading.lower() != "references"
+    return around(prose_of(loose_file), mention.passage, 0, 0).heading.lower() != "references"
 
 
 def _example_lines(prose: Prose) -> set[int]:

@@ -6,6 +6,7 @@ Only what the harness adds is counted: OpenCode's own prompt and tool descriptio
 from __future__ import annotations
 
 from collections.abc import Iterable
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from mkdocs_harness.analysis import Analysis, derived
@@ -111,7 +112,6 @@ def text_tokens(analysis: Analysis, block: Block) -> int:
     return estimate(block.text.content) if block.text else 0
 
 
-@derived
 def listing_tokens(analysis: Analysis, block: Agent | Skill) -> int:
     """What its entry adds to the list of subagents or of skills, used or not."""
     if isinstance(block, Agent):
@@ -142,7 +142,7 @@ def _largest_first(parts: Iterable[Part]) -> tuple[Part, ...]:
 @derived
 def _skill_list(analysis: Analysis, agent: Agent) -> Part:
     skills = loadable_skills(analysis, agent).skills
-    return _list(analysis, "skills", (skill for skill in skills if skill.description))
+    return _list(analysis, "skills", filter(attrgetter("description"), skills))
 
 
 def _subagent_list(analysis: Analysis, agent: Agent) -> Part:
@@ -155,13 +155,20 @@ def _subagent_list(analysis: Analysis, agent: Agent) -> Part:
 @derived
 def _offered_subagents(analysis: Analysis, agent: Agent) -> Part:
     targets = delegates(analysis, agent, 0).targets
-    return _list(analysis, "subagents", (target.agent for target in targets))
+    return _list(analysis, "subagents", map(attrgetter("agent"), targets))
 
 
 def _list(analysis: Analysis, kind: PartKind, blocks: Iterable[Agent | Skill]) -> Part:
-    entries = [listing_tokens(analysis, block) for block in blocks]
+    entries = list(map(_listings(analysis).__getitem__, blocks))
     tokens = _LIST_OPENING[kind] + sum(entries) if entries else 0
     return Part(kind, f"list of {kind}", tokens, entries=len(entries))
+
+
+@derived
+def _listings(analysis: Analysis) -> dict[Agent | Skill, int]:
+    """A table, since agents with rules of their own each add up nearly all of it."""
+    blocks: list[Agent | Skill] = [*visible_agents(analysis), *analysis.harness.skills.values()]
+    return {block: listing_tokens(analysis, block) for block in blocks}
 
 
 def _first_alike(analysis: Analysis, agent: Agent, tool: str) -> Agent:

@@ -14,7 +14,7 @@ from mkdocs_harness.analysis.lookup import named
 from mkdocs_harness.analysis.reach import reach
 from mkdocs_harness.analysis.surroundings import Around, around
 from mkdocs_harness.model import Agent, Block, Document, Source
-from mkdocs_harness.prose import Passage, parse
+from mkdocs_harness.prose import Passage, parse, prose_of
 from mkdocs_harness.prose.mentions import KIND_WORDS
 
 _READ_ONLY = r"(?:read[- ]only|(?:de )?s[oó]lo lectura|только (?:для )?чтени[яе]|只读)"
@@ -93,7 +93,7 @@ class Claim(NamedTuple):
 
 def read_only_claims(analysis: Analysis, agent: Agent) -> list[Claim]:
     """In the agent's description and prompt, and where other texts introduce it."""
-    found = [*_in_description(agent), *_in_prompt(analysis, agent)]
+    found = [*_in_description(agent), *_in_prompt(agent)]
     if not agent.builtin:
         found += _by_others(analysis, agent)
     return [claim for claim in found if not _QUALIFIED.search(claim.sentence)]
@@ -107,7 +107,7 @@ def _in_description(agent: Agent) -> Iterator[Claim]:
         yield Claim(agent, agent, field.source, sentence, bool(explicit))
 
 
-def _in_prompt(analysis: Analysis, agent: Agent) -> Iterator[Claim]:
+def _in_prompt(agent: Agent) -> Iterator[Claim]:
     if not agent.text:
         return
     prose = parse(agent.text.content)
@@ -120,17 +120,17 @@ def _in_prompt(analysis: Analysis, agent: Agent) -> Iterator[Claim]:
         explicit = _OF_ITSELF.search(passage.text)
         if match := explicit or _CHANGES_NOTHING.search(passage.text):
             end = match.start() + len(match[0].rstrip(".!;。"))
-            words = around(analysis, agent, passage, end, end)
+            words = around(prose, passage, end, end)
             is_partial = _PARTIAL.search(words.heading) or (modes[1:] and words.heading in modes)
-            if is_partial or _is_aside(analysis, agent, passage, words):
+            if is_partial or _is_aside(agent, passage, words):
                 continue
             source = agent.text.source_at(passage.line + passage.text.count("\n", 0, end))
             yield Claim(agent, agent, source, passage.sentence_around(end - 1, end), bool(explicit))
 
 
-def _is_aside(analysis: Analysis, block: Block, passage: Passage, words: Around) -> bool:
+def _is_aside(block: Block, passage: Passage, words: Around) -> bool:
     opening = f"{words.lead_in} {words.before}"
-    return is_aside(analysis, block, passage.line, opening, words.after)
+    return is_aside(prose_of(block), passage.line, opening, words.after)
 
 
 def _by_others(analysis: Analysis, agent: Agent) -> Iterator[Claim]:
@@ -170,11 +170,11 @@ def _defaults_in(analysis: Analysis, block: Block, passage: Passage) -> Iterator
         # A subagent is only ever the default choice for some task.
         if not isinstance(agent, Agent) or agent.mode.value == "subagent":
             continue
-        words = around(analysis, block, passage, *match.span())
+        words = around(prose_of(block), passage, *match.span())
         # Modes and options have defaults too, and `plan` or `build` is often one of them.
         is_of_agents = _AGENT_WORD.search(f"{words.heading} {words.lead_in} {sentence}")
         is_listed = passage.kind != "paragraph" and match.start() == 0
-        if not (is_of_agents or is_listed) or _is_aside(analysis, block, passage, words):
+        if not (is_of_agents or is_listed) or _is_aside(block, passage, words):
             continue
         if block.text and not _OTHER_DEFAULT.search(sentence):
             line = passage.line + passage.text.count("\n", 0, match.start())

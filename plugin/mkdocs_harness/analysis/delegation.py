@@ -160,11 +160,27 @@ def _targets(
 ) -> tuple[tuple[Target, ...], tuple[Target, ...], tuple[Agent, ...]]:
     agents = analysis.harness.agents
     winners = {name: rule for rule in exceptions for name in _named(analysis, rule.pattern)}
-    actions = _actions(analysis, (general, tuple((r.pattern, r.action) for r in exceptions)))
-    targets = [Target(agents[name], action, winners.get(name)) for name, action in actions.items()]
-    denied = [] if general == "deny" else sorted(winners.keys() - actions.keys())
-    return (
-        tuple(target for target in targets if target.agent.mode.value != "primary"),
-        tuple(target for target in targets if target.agent.mode.value == "primary"),
-        tuple(agents[name] for name in denied),
-    )
+    # Copying the general case costs next to nothing, so only the exceptions are gone through.
+    offered, primaries = map(dict, _general_targets(analysis, general))
+    denied = []
+    for name, rule in sorted(winners.items()):
+        group = primaries if agents[name].mode.value == "primary" else offered
+        if rule.action != "deny":
+            group[name] = Target(agents[name], rule.action, rule)
+        elif group.pop(name, None):
+            denied.append(agents[name])
+    return tuple(offered.values()), tuple(primaries.values()), tuple(denied)
+
+
+@derived
+def _general_targets(
+    analysis: Analysis, general: Action
+) -> tuple[dict[str, Target], dict[str, Target]]:
+    """The offered agents and the primaries, by name, under a rule with no exception."""
+    offered: dict[str, Target] = {}
+    primaries: dict[str, Target] = {}
+    for name, action in _actions(analysis, (general, ())).items():
+        agent = analysis.harness.agents[name]
+        group = primaries if agent.mode.value == "primary" else offered
+        group[name] = Target(agent, action, None)
+    return offered, primaries

@@ -8,7 +8,7 @@ from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.asides import is_aside
 from mkdocs_harness.analysis.surroundings import around
 from mkdocs_harness.model import Block, Source
-from mkdocs_harness.prose import Mention, parse
+from mkdocs_harness.prose import Mention, parse, prose_of
 
 _PARTS = r"(?:skill|(?:sub)?agent|command|rule|plugin)s?"
 _MAKING = r"(?:creat|writ|author|build|develop|mak)(?:e|er|or|ing|ment)?"
@@ -39,13 +39,13 @@ _CLAUDE_CODE_AGENTS = ("general-purpose", "statusline-setup")
 
 
 def is_doubtful(analysis: Analysis, block: Block, mention: Mention) -> bool:
-    before, after, _, lead_in = around(analysis, block, mention.passage, mention.start, mention.end)
+    before, after, _, lead_in = around(prose_of(block), mention.passage, mention.start, mention.end)
     sentence = f"{before} {after}"
     if mention.form == "call":  # its name stands in quotes, among other strings
         before = ""
     return bool(
-        is_aside(analysis, block, mention.line, before, after)
-        or is_aside(analysis, block, mention.line, lead_in)
+        is_aside(prose_of(block), mention.line, before, after)
+        or is_aside(prose_of(block), mention.line, lead_in)
         or _AUTHORING_GUIDE.fullmatch(block.name)
         or _NO_PARTICULAR_ONE.search(before)
         or _MADE_OR_SOUGHT.search(before)

@@ -10,7 +10,7 @@ from mkdocs_harness.analysis.abilities import INTERNAL_AGENTS, USUAL_TOOLS
 from mkdocs_harness.analysis.lookup import named
 from mkdocs_harness.analysis.surroundings import Around, around, forbids, is_negated
 from mkdocs_harness.model import Agent, Block, Command, Source
-from mkdocs_harness.prose import Mention, parse
+from mkdocs_harness.prose import Mention, parse, prose_of
 
 # These mean a hand-off whatever follows them.
 _HAND_OFF = (
@@ -72,7 +72,7 @@ def handoffs(analysis: Analysis, block: Block) -> tuple[Handoff, ...]:
         name = agent.name if agent else mention.name
         if name == performer or not _may_be_agent(analysis, mention, agent):
             continue
-        words = around(analysis, block, mention.passage, mention.start, mention.end)
+        words = around(prose_of(block), mention.passage, mention.start, mention.end)
         # OpenCode itself turns a command's `@agent` into a request to call it.
         called = bool(agent) and mention.form == "at" and isinstance(block, Command)
         if _is_handoff(mention, words, sure=bool(agent), called=called):

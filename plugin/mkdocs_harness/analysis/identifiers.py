@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from ipaddress import IPv4Address, IPv4Network
 from typing import NamedTuple
 
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.links import blocks
 from mkdocs_harness.analysis.traces.shell_lines import SHELL_LANGUAGES
-from mkdocs_harness.model import Block, Document, Source
+from mkdocs_harness.model import Block, Document, Kind, Source
+from mkdocs_harness.prose import once_per_text
 
 _NEAR = 80  # characters on each side that tell what a number is
 # Every identifier has a digit. Finding those first passes over most of a text at once.
-_DIGIT_RUN = re.compile(r"[0-9][A-Za-z0-9._-]{6}|-[A-Z0-9]{12}|[0-9][a-z0-9]*+\.[a-z]")
+_DIGIT_RUN = re.compile(
+    r"[0-9-](?:(?<=-)[A-Z0-9]{12}|(?<!-)(?:[A-Za-z0-9._-]{6}|[a-z0-9]*+\.[a-z]))"
+)
 _COUNTING = re.compile(r"12345|01234|98765|abcde|(\w)\1{3}|example|x{3}", re.IGNORECASE)
 _EXAMPLE = re.compile(
     r"\b(?:e\.g|example|sample|such as|like\b|placeholder|bad:|wrong:|например|ejemplo)|例如", re.I
@@ -97,26 +100,30 @@ _ANY_KIND = re.compile(
 def identifiers(analysis: Analysis) -> tuple[Identifier, ...]:
     """A reference file is the one right place for them, so only prompts are read."""
     return tuple(
-        found
+        Identifier(block, kind, value, block.text.source_at(line), certain)
         for block in blocks(analysis).values()
+        if block.text
         if block.kind in ("agent", "command", "skill", "rule")
         or (isinstance(block, Document) and block.loading != "never")
-        for found in _in_block(block)
+        for kind, value, line, certain in _in_text(block.text.content, block.kind)
     )
 
 
-def _in_block(block: Block) -> Iterator[Identifier]:
-    if not block.text:
-        return
+@once_per_text
+def _in_text(content: str, block_kind: Kind) -> tuple[tuple[str, str, int, bool], ...]:
+    """The kind, value, line and certainty of each."""
+    if not _DIGIT_RUN.search(content):
+        return ()
+    found = []
     header = ""  # of the table that a row is in, which says what its cells are
     heading = above = ""
     in_fence = in_sample = False
-    lines = block.text.content.split("\n")
+    lines = content.split("\n")
     for number, line in enumerate(lines, 1):
         heading = line[:_NEAR] if line.startswith("#") else heading
         if line.lstrip().startswith("```"):
             in_fence = not in_fence
-            in_sample = in_fence and _opens_sample(block, line, above)
+            in_sample = in_fence and _opens_sample(block_kind, line, above)
         above = line[-_NEAR:] if line.strip() else above
         header = (header or line[: _NEAR * 2]) if line.startswith("|") else ""
         for match in _ANY_KIND.finditer(line) if _DIGIT_RUN.search(line) else ():
@@ -127,13 +134,14 @@ def _in_block(block: Block) -> Iterator[Identifier]:
                 is_example = _EXAMPLE.search(" ".join((heading, near, *beside)))
                 is_idle = kind == "an IP address" and not _REACHED.search(near)
                 certain = not (is_example or in_sample or is_idle or _is_stock(match[0]))
-                yield Identifier(block, kind, match[0], block.text.source_at(number), certain)
+                found.append((kind, match[0], number, certain))
+    return tuple(found)
 
 
-def _opens_sample(block: Block, fence: str, above: str) -> bool:
+def _opens_sample(block_kind: Kind, fence: str, above: str) -> bool:
     """A skill shows code and data to teach their shape. Its shell lines are there to be run."""
     language = fence.strip("` \t\r").lower()
-    is_code = block.kind == "skill" and language not in ("", *SHELL_LANGUAGES)
+    is_code = block_kind == "skill" and language not in ("", *SHELL_LANGUAGES)
     return is_code or bool(_SHOWS_OUTPUT.search(above) or _EXAMPLE.search(above))
 
 

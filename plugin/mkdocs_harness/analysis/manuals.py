@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.links import blocks
-from mkdocs_harness.analysis.matter import Matter
+from mkdocs_harness.analysis.matter import Matter, matter_of
 from mkdocs_harness.model import Agent, Text
 from mkdocs_harness.prose import Section
 
@@ -51,7 +51,7 @@ def manuals(analysis: Analysis) -> Iterator[Manual]:
 
 
 def _in_prompt(agent: Agent, text: Text) -> Iterator[Manual]:
-    matter = Matter(text.content)
+    matter = matter_of(text.content)
     by_tool: dict[str, list[Section]] = {}
     for section in matter.outermost(lambda section: _tool_of(matter, section)):
         by_tool.setdefault(_tool_of(matter, section), []).append(section)

@@ -11,7 +11,7 @@ from itertools import accumulate
 from typing import Literal
 
 from mkdocs_harness.analysis.traces.shell_lines import SHELL_LANGUAGES, is_shell, lines_of
-from mkdocs_harness.prose import Item, Section, Step, parse
+from mkdocs_harness.prose import Item, Section, Step, once_per_text, parse
 from mkdocs_harness.prose.steps import lines_in
 
 Stuff = Literal["steps", "commands", "tables", "samples", "lists"]
@@ -20,6 +20,17 @@ _CONSTRAINT = re.compile(
     r"\b(?:must|never|always|do not|don't|shall|forbidden|nunca|siempre|нельзя|всегда|никогда)\b"
     r"|必须|禁止|不得|不要",
     re.IGNORECASE,
+)
+_CONSTRAINT_CUES = (
+    "must",
+    "never",
+    "always",
+    "do not",
+    "don't",
+    "shall",
+    "forbidden",
+    "nunca",
+    "siempre",
 )
 _ENTRY = re.compile(r"`[^`]++` ?[:：—–=→-]")  # "`name`: what it is"
 _PROGRAM = re.compile(r"[a-z][\w+-]*+(?= )|[\w./-]+\.(?:sh|py)")
@@ -34,8 +45,7 @@ _MAIN_SHARE = 0.5
 class Matter:
     """Counts each kind of line once, so that any section can then be weighed at no cost."""
 
-    def __init__(self, content: str, kept: frozenset[int] = frozenset()) -> None:
-        """`kept`: rows and items that are where they belong."""
+    def __init__(self, content: str, kept: frozenset[int]) -> None:
         self.prose = parse(content)
         self.lines = content.split("\n")
         self._kept = kept
@@ -122,8 +132,20 @@ class Matter:
         marked["numbers"] = {item.first for item in numbered}
         marked["tables"] = {p.line for p in prose.passages if p.kind == "row"}
         marked["lists"] = {item.first for item in prose.items if _ENTRY.match(item.text)}
-        marked["constraints"] = {p.line for p in prose.passages if _CONSTRAINT.search(p.text)}
+        marked["constraints"] = {p.line for p in prose.passages if _is_constraint(p.text)}
         return marked
+
+
+@once_per_text
+def matter_of(content: str, kept: frozenset[int] = frozenset()) -> Matter:
+    """`kept`: rows and items that are where they belong."""
+    return Matter(content, kept)
+
+
+def _is_constraint(text: str) -> bool:
+    """Looking for the plain words first is far quicker than the pattern."""
+    may_be = not text.isascii() or any(map(text.lower().__contains__, _CONSTRAINT_CUES))
+    return may_be and _CONSTRAINT.search(text) is not None
 
 
 def _lines_of(parts: Iterable[Step | Item]) -> set[int]:

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.links import blocks, links_from
 from mkdocs_harness.analysis.manuals import manuals
-from mkdocs_harness.analysis.matter import Matter, Stuff
+from mkdocs_harness.analysis.matter import Matter, Stuff, matter_of
 from mkdocs_harness.analysis.tokens import estimate
 from mkdocs_harness.model import Block, Document, Skill, Source, Text
 from mkdocs_harness.prose import Section
@@ -130,7 +130,7 @@ def _in_rule(analysis: Analysis, rule: Document) -> Iterator[Misplaced]:
 
 
 def _moves(analysis: Analysis, block: Block, text: Text) -> list[Move]:
-    matter = Matter(text.content, _signposts(analysis, block, text))
+    matter = matter_of(text.content, _signposts(analysis, block, text))
     whole = Section(1, block.name, 1, text.line_count)
     sections = list(matter.outermost(lambda section: _is_movable(matter, section)))
     if not sections and block.kind == "rule" and _is_movable(matter, whole):
@@ -159,7 +159,7 @@ def _signposts(analysis: Analysis, block: Block, text: Text) -> frozenset[int]:
 
 
 def _longest(text: Text, moved: Sequence[Move]) -> list[Move]:
-    matter = Matter(text.content)
+    matter = matter_of(text.content)
     taken = {move.source.line + offset for move in moved for offset in range(move.lines)}
     free = [
         section

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -17,7 +16,7 @@ from mkdocs_harness.analysis.acts import (
     READ_ENV,
     Act,
 )
-from mkdocs_harness.prose import Passage, parse
+from mkdocs_harness.prose import Passage, once_per_text, parse
 
 _NEVER = r"\b(?:never|do not|don['’]t|must not|may not|not allowed to) (?:ever )?"
 _SPANS = r"`[^`]{1,200}+`(?:(?:,| or| and|, or|, and| nor| ?/) ?`[^`]{1,200}+`){0,20}+"
@@ -65,7 +64,7 @@ class Forbidden(NamedTuple):
     act: Act | None
 
 
-@lru_cache(maxsize=50_000)
+@once_per_text
 def forbidden_in(content: str) -> tuple[Forbidden, ...]:
     found: dict[str | Act | None, Forbidden] = {}
     banning = ""  # the heading or line that forbids what is listed under it

@@ -57,16 +57,31 @@ def _exceptions(analysis: Analysis, shape: Shape) -> dict[str, Action]:
 
 @derived
 def _loadable(analysis: Analysis, rules: SkillRules) -> LoadableSkills:
-    general, special = rules[0], _exceptions(analysis, rules[1])
-    skills = analysis.harness.skills
-    actions = [(skills[name], special.get(name, general)) for name in _names(analysis)]
-    denied = tuple(skill for skill, action in actions if action == "deny")
+    denied = _skills_that_get(analysis, rules, "deny")
     return LoadableSkills(
-        everything=not denied and (general != "deny" or bool(skills)),
-        skills=tuple(skill for skill, action in actions if action != "deny"),
-        asking=tuple(skill for skill, action in actions if action == "ask"),
+        everything=not denied and (rules[0] != "deny" or bool(analysis.harness.skills)),
+        skills=_skills_that_get(analysis, rules, "allow", "ask"),
+        asking=_skills_that_get(analysis, rules, "ask"),
         denied=denied,
     )
+
+
+def _skills_that_get(analysis: Analysis, rules: SkillRules, *actions: Action) -> tuple[Skill, ...]:
+    """By name. Only the exceptions are gone through, since a copy costs next to nothing."""
+    general, special = rules[0], _exceptions(analysis, rules[1])
+    skills = _by_name(analysis)
+    if general not in actions:
+        return tuple(skills[name] for name in sorted(special) if special[name] in actions)
+    kept = dict(skills)
+    for name, action in special.items():
+        if action not in actions:
+            del kept[name]
+    return tuple(kept.values())
+
+
+@derived
+def _by_name(analysis: Analysis) -> dict[str, Skill]:
+    return {name: analysis.harness.skills[name] for name in _names(analysis)}
 
 
 @derived

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.model import Skill
-from mkdocs_harness.prose import Prose, parse
+from mkdocs_harness.prose import Prose, parse, prose_of
 from mkdocs_harness.prose.steps import lines_in
 from mkdocs_harness.settings import SkillKind
 from mkdocs_harness.text.words import count
@@ -60,7 +60,7 @@ class SkillNature(NamedTuple):
 def skill_kind(analysis: Analysis, skill: Skill) -> SkillNature:
     if kind := analysis.settings.skills.get(skill.name):
         return SkillNature(kind, False, "The settings file says so.")
-    prose = parse(skill.text.content if skill.text else "")
+    prose = prose_of(skill)
     # What follows "Use when" is about the reader's work, not about the skill.
     summary = _WHEN_CLAUSE.split(skill.description, maxsplit=1)[0]
     about = f"{skill.name.replace('-', ' ')}. {_SENTENCE_BREAK.split(summary, maxsplit=1)[0]}"

@@ -5,12 +5,11 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from mkdocs_harness.analysis import Analysis, derived
-from mkdocs_harness.model import Block
-from mkdocs_harness.prose import Passage, parse
+from mkdocs_harness.prose import Passage, Prose, once_per_text
 
 _REACH = 200  # characters on each side that can bear on a name
-_SENTENCE_BREAK = re.compile(r"(?<!e\.g)(?<!i\.e)[.!?;]\s|[。！？；]")
+# It opens with the mark, so that a search skips straight to one.
+_SENTENCE_BREAK = re.compile(r"[.!?;。！？；](?:(?<=[。！？；])|(?<!e\.g.)(?<!i\.e.)\s)")
 # A condition or a contrast starts afresh: "If there is no plan, call x", "Do not edit: call x".
 _CLAUSE_BREAK = re.compile(r"[,:，：—–|→(]| - |\b(?:but|then|so|instead(?! of))\b", re.I)
 _NEGATION = re.compile(
@@ -37,10 +36,10 @@ class Around(NamedTuple):
     lead_in: str
 
 
-def around(analysis: Analysis, block: Block, passage: Passage, start: int, end: int) -> Around:
+def around(prose: Prose, passage: Passage, start: int, end: int) -> Around:
     before = passage.text[max(start - _REACH, 0) : start].replace("\n", " ")
     after = passage.text[end : end + _REACH].replace("\n", " ")
-    heading, lead_in, _ = surroundings(analysis, block).get(passage.line, Surroundings())
+    heading, lead_in, _ = surroundings(prose).get(passage.line, Surroundings())
     return Around(
         _SENTENCE_BREAK.split(before)[-1].rstrip("`\"'"),
         _SENTENCE_BREAK.split(after, maxsplit=1)[0].lstrip("`\"'"),
@@ -60,10 +59,9 @@ def forbids(lead_in: str) -> bool:
     return bool(_FORBIDDING_LEAD_IN.search(lead_in))
 
 
-@derived
-def surroundings(analysis: Analysis, block: Block) -> dict[int, Surroundings]:
-    """For the first line of each passage of a block's text."""
-    prose = parse(block.text.content if block.text else "")
+@once_per_text
+def surroundings(prose: Prose) -> dict[int, Surroundings]:
+    """For the first line of each passage of a text."""
     depths = {item.first: item.depth for item in prose.items}
     headers = {table.line for table in prose.tables}
     found = {}
@@ -94,5 +92,5 @@ def surroundings(analysis: Analysis, block: Block) -> dict[int, Surroundings]:
 
 
 def _lead_in(passage: Passage) -> str:
-    text = passage.text[-_REACH:].replace("\n", " ").rstrip()
-    return _SENTENCE_BREAK.split(text)[-1] if text.endswith((":", "：")) else ""
+    text = passage.text[-_REACH:].rstrip()
+    return _SENTENCE_BREAK.split(text.replace("\n", " "))[-1] if text.endswith((":", "：")) else ""

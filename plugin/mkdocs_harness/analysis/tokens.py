@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import string
 
+from mkdocs_harness.prose import once_per_text
+
 
 def _table(other: str, **classes: bytes) -> bytes:
     """A `bytes.translate` table that writes each byte as the letter of its class."""
@@ -47,6 +49,7 @@ _WEIGHTS = {
 }
 
 
+@once_per_text
 def estimate(text: str) -> int:
     """The tokens in `text`, for a typical modern tokenizer."""
     classes = text.encode(errors="replace").translate(_CLASSES, _DROPPED)

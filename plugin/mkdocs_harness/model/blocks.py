@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 from mkdocs_harness.model.permissions import Permission
@@ -46,7 +47,7 @@ class Block:
     fields: Mapping[str, Fact[Any]] = field(default_factory=dict)  # its merged keys, unknown too
     builtin: bool = False
 
-    @property
+    @cached_property
     def key(self) -> Key:
         return Key(self.kind, self.name)
 
@@ -99,7 +100,7 @@ class Document(Block):
     why_not: str = ""  # a sentence, when OpenCode passes over a file that looks loadable
     skill: str | None = None  # the skill whose folder holds it
 
-    @property
+    @cached_property
     def key(self) -> Key:
         return Key(self.kind, self.source.path)
 

@@ -83,7 +83,7 @@ def subagent_permissions(harness: Harness, agent: Agent) -> tuple[Permission, ..
     return (*agent.permissions, *lost)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1 << 16)
 def checks_of(call: Call, prefix: str, machine: Machine) -> tuple[tuple[str, str], ...]:
     """Each permission that a call needs, with the text that its rules see, in OpenCode's order."""
     tool, text = call

@@ -39,7 +39,7 @@ def commands_in(line: str) -> tuple[str, ...]:
     return split(line).commands
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1 << 16)
 def split(line: str) -> ShellLine:
     code = line.encode(errors="replace")
     commands: list[str] = []

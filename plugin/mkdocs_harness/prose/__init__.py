@@ -14,7 +14,7 @@ from mkdocs_harness.prose.records import (
     Step,
     Table,
 )
-from mkdocs_harness.prose.text import Prose, parse
+from mkdocs_harness.prose.text import Prose, once_per_text, parse, prose_of
 
 __all__ = [
     "CodeBlock",
@@ -30,5 +30,7 @@ __all__ = [
     "Section",
     "Step",
     "Table",
+    "once_per_text",
     "parse",
+    "prose_of",
 ]

@@ -29,14 +29,14 @@ _FENCE = re.compile(r"[ \t]*+(?:[-*+] |\d{1,9}[.)] )?(`{3,}+(?=[^`]*+$)|~{3,}+)"
 _INLINE_POSITION = re.compile(r'(<(?:code|strong|em|t[dh]|a|del|br|img)) data-sourcepos="[^"]*"')
 _MOST_ADDRESSES = 2_000  # comrak links e-mail addresses in quadratic time
 _MOST_MISSING_CELLS = 100_000  # short rows are filled out, so a small text could make millions
-_TABLE = re.compile(r"^(?=[^\n|]*+\|)[ \t>|:]*+-[ \t|:-]*+$(?:\n.++)*+", re.M)
+_TABLE = re.compile(r"\n(?=[^\n|]*+\|)([ \t>|:]*+-[ \t|:-]*+$(?:\n.++)*+)", re.M)
 _SPELLING = re.compile(r"&#|&(?:lowbar|UnderBar|period);|\\[_.-]")
 _TAG = re.compile(r"<[^>]*>")
 
 
 def to_html(content: str) -> str:
     source = printable(content)
-    if _TAG_LINE.search(source):
+    if ">" in source and _TAG_LINE.search(source):
         source = "\n".join(_set_tags_apart(source.split("\n")))
     source = _UNGUARDED.sub(rf"\g<0>{_GUARD}", "\n" + source)[1:]
     options = _options(
@@ -69,7 +69,7 @@ def unescape(html: str) -> str:
 
 def _missing_cells(source: str) -> int:
     """At most how many cells the rows of the tables lack."""
-    runs = (found[0].split("\n") for found in _TABLE.finditer(source)) if "|" in source else ()
+    runs = (table.split("\n") for table in _TABLE.findall("\n" + source))
     widths = ([row.count("|") for row in rows] for rows in runs)
     return sum(max(pipes) * len(pipes) - sum(pipes) for pipes in widths)
 

@@ -20,7 +20,8 @@ Form = Literal[
     "word",  # code-reviewer, or a name that stands alone in a table cell or opens an item
 ]
 
-_SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)[.!?]\s+(?=[^\sa-z])|[。！？]")
+# It opens with the mark, so that a search skips straight to one.
+_SENTENCE_END = re.compile(r"[.!?。！？](?:(?<=[。！？])|(?<!e\.g.)(?<!i\.e.)\s+(?=[^\sa-z]))")
 _LONGEST_SENTENCE = 400  # characters on each side of the place asked for
 
 

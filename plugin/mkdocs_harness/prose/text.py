@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from functools import cached_property, lru_cache
 
+from mkdocs_harness.model import Block
 from mkdocs_harness.prose import outline
 from mkdocs_harness.prose.markdown import to_html
 from mkdocs_harness.prose.mentions import mentions_in_code, mentions_in_prose
@@ -68,7 +69,14 @@ class Prose:
         return tuple(sorted(found, key=lambda mention: mention.line))
 
 
-# Holds every text of the largest harness, so that a rebuild parses only what was edited.
-@lru_cache(maxsize=50_000)
+# Holds every text of the largest harness, so that a rebuild reads only what was edited.
+once_per_text = lru_cache(maxsize=50_000)
+
+
+@once_per_text
 def parse(content: str) -> Prose:
     return Prose(content)
+
+
+def prose_of(block: Block) -> Prose:
+    return parse(block.text.content if block.text else "")

@@ -13,12 +13,13 @@ _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u206
 
 # Entities, unlike backslashes, mean the same in CommonMark, Python-Markdown and raw HTML.
 _MARKUP = re.compile(
-    r"""[&<>"\\`*\[\]|{}~$#^]
+    r"""(?![^\W_])(?:                 # passes over letters and digits at once
+    [&<>"\\`*\[\]|{}~$#^]
     | (?<![^\W_])_ | _(?![^\W_])     # inside a word, an underscore is only itself
     | =(?==) | \+(?=\+)              # Zensical's ==marks== and ++keys++
     | :(?=[\w+-]+:)                  # an emoji, which some hosts fetch as an image
     | ^[-+=:!?/] | ^[ ](?=\s|[-+]) | (?<=\d)[.)](?=\s|$)  # what could open a block
-    """,
+    )""",
     re.VERBOSE,
 )
 _LIVE_IN_A_FENCE = re.compile(r"-8<-|\{[{%#]")  # snippets and macros

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.abilities import ability
 from mkdocs_harness.analysis.surroundings import Around, around, forbids, is_negated
 from mkdocs_harness.model import Agent, Block, Command, Source
-from mkdocs_harness.prose import parse
+from mkdocs_harness.prose import Prose, once_per_text, prose_of
 
 Access = Literal["read", "write"]
 # text: a prompt asks for it. attached: a command's `@path`. permission: an `edit` allow-list.
@@ -69,7 +68,11 @@ class Use(NamedTuple):
 
 @derived
 def uses(analysis: Analysis, block: Block) -> tuple[Use, ...]:
-    found = list(_in_text(analysis, block))
+    found = [
+        Use(path, access, block.text.source_at(line))
+        for path, access, line in _in_text(prose_of(block))
+        if block.text
+    ]
     if isinstance(block, Command):
         attached = (each for each in block.injections if each.kind == "file")
         found[:0] = [Use(_place(each.text), "read", each.source, "attached") for each in attached]
@@ -82,10 +85,10 @@ def uses(analysis: Analysis, block: Block) -> tuple[Use, ...]:
     return tuple(use for use in found if use.path)
 
 
-def _in_text(analysis: Analysis, block: Block) -> Iterator[Use]:
-    if block.text is None:
-        return
-    for passage in parse(block.text.content).passages:
+@once_per_text
+def _in_text(prose: Prose) -> tuple[tuple[str, Access, int], ...]:
+    found: list[tuple[str, Access, int]] = []
+    for passage in prose.passages:
         if passage.kind == "heading" or not _CUE.search(passage.text):
             continue
         line, counted = passage.line, 0
@@ -94,9 +97,9 @@ def _in_text(analysis: Analysis, block: Block) -> Iterator[Use]:
             if ("." in written or "/" in written) and (path := _place(written)):
                 line += passage.text.count("\n", counted, match.start())
                 counted = match.start()
-                words = around(analysis, block, passage, match.start(), match.end())
-                for access in _access(words):
-                    yield Use(path, access, block.text.source_at(line))
+                words = around(prose, passage, match.start(), match.end())
+                found += [(path, access, line) for access in _access(words)]
+    return tuple(found)
 
 
 def _place(written: str) -> str:

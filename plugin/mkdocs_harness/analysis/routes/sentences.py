@@ -19,7 +19,7 @@ from mkdocs_harness.analysis.routes.cells import (
 from mkdocs_harness.analysis.routes.records import Entry, Targets
 from mkdocs_harness.analysis.surroundings import Around, around, forbids, is_negated, surroundings
 from mkdocs_harness.model import Block
-from mkdocs_harness.prose import Passage, Prose
+from mkdocs_harness.prose import Passage, Prose, once_per_text
 
 _ARROW = re.compile(r"→|⇒|➜|➔|-{1,2}>|=>")
 _LABEL_END = re.compile(r"[:：]\s?| [—–-] ")
@@ -45,17 +45,10 @@ _A_STEP = re.compile(
 _SPEAKS_OF_ITSELF = re.compile(r"\bto this (?:sub-?)?agent\b", re.I)
 
 
-def list_entries(analysis: Analysis, block: Block, prose: Prose) -> Iterator[Entry]:
+def list_entries(analysis: Analysis, prose: Prose) -> Iterator[Entry]:
     """`Bugs → debugger` anywhere; `Bugs: debugger` and `debugger: bugs` in a list of routes."""
-    openings = (
-        p.text for p in prose.passages if p.kind == "heading" or p.text.endswith((":", "："))
-    )
-    has_list = bool(ROUTING.search("\n".join(openings)))
-    for passage in prose.passages:
-        has_arrow = passage.kind in ("item", "paragraph") and _ARROW.search(passage.text)
-        if not (has_arrow or (has_list and passage.kind == "item")):
-            continue
-        heading, lead_in, chapter = surroundings(analysis, block)[passage.line]
+    for passage, has_arrow in _candidates(prose):
+        heading, lead_in, chapter = surroundings(prose)[passage.line]
         heading = f"{chapter} {heading}"
         if forbids(lead_in):
             continue
@@ -64,6 +57,19 @@ def list_entries(analysis: Analysis, block: Block, prose: Prose) -> Iterator[Ent
             yield from _arrows(analysis, passage, context)
         elif _lists_routes(prose, passage.line, heading, lead_in):
             yield from _labelled(analysis, passage, context)
+
+
+@once_per_text
+def _candidates(prose: Prose) -> tuple[tuple[Passage, bool], ...]:
+    """The passages that may list a route, and whether each has an arrow."""
+    openings = (
+        p.text for p in prose.passages if p.kind == "heading" or p.text.endswith((":", "："))
+    )
+    has_list = bool(ROUTING.search("\n".join(openings)))
+    marked = (
+        (p, bool(_ARROW.search(p.text))) for p in prose.passages if p.kind in ("item", "paragraph")
+    )
+    return tuple((p, arrow) for p, arrow in marked if arrow or (has_list and p.kind == "item"))
 
 
 def sentence_entries(analysis: Analysis, block: Block, prose: Prose) -> Iterator[Entry]:
@@ -77,7 +83,7 @@ def sentence_entries(analysis: Analysis, block: Block, prose: Prose) -> Iterator
     for mention in prose.mentions:
         skill = analysis.harness.skills.get(mention.name)
         if skill and mention.kind != "agent" and not mention.in_code:
-            words = around(analysis, block, mention.passage, mention.start, mention.end)
+            words = around(prose, mention.passage, mention.start, mention.end)
             verb = _LOAD.search(words.before)
             if verb and not is_negated(words.before[: verb.start()]):
                 yield from _conditional(mention.line, words, Targets(skills=(skill,)))

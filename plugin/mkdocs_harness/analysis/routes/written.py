@@ -11,7 +11,7 @@ from mkdocs_harness.analysis.routes.sentences import list_entries, sentence_entr
 from mkdocs_harness.analysis.routes.tables import table_entries
 from mkdocs_harness.analysis.surroundings import surroundings
 from mkdocs_harness.model import Agent, Block, Document
-from mkdocs_harness.prose import parse
+from mkdocs_harness.prose import prose_of
 
 # A nested AGENTS.md is attached only once a file below it is read.
 _BY_REACH: dict[str, Hardness] = {
@@ -53,15 +53,15 @@ def _gives_orders(document: Document) -> bool:
 
 def _entries(analysis: Analysis, block: Block) -> Iterator[Entry]:
     """A line that is read in one way is not read again in a vaguer one."""
-    prose = parse(block.text.content if block.text else "")
+    prose = prose_of(block)
     taken: set[int] = set()
     for table in prose.tables:
-        context = " ".join(surroundings(analysis, block).get(table.line, ()))
+        context = " ".join(surroundings(prose).get(table.line, ()))
         yield from table_entries(analysis, table, context)
         taken.update(row.line for row in table.rows)
     if block.kind == "file":
         return  # loose notes describe; only a table there is plainly meant to route
-    for entry in list_entries(analysis, block, prose):
+    for entry in list_entries(analysis, prose):
         if any(entry.targets):
             taken.add(entry.line)
             yield entry

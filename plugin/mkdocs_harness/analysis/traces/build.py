@@ -198,7 +198,7 @@ def _policies(analysis: Analysis, block: Block) -> list[Policy]:
     if block.text is None:
         return []
     prose = parse(block.text.content)
-    steps = {step.first for step in steps_of(analysis, block)}
+    steps = {step.first for step in steps_of(block)}
     headings = sorted((h for h in prose.headings if h.line not in steps), key=lambda h: h.level)
     found = []
     for pattern in _TOPICS:

@@ -9,7 +9,7 @@ from mkdocs_harness.analysis.traces.records import Need
 from mkdocs_harness.analysis.traces.shell_lines import SHELL_LANGUAGES, is_shell, is_vague, lines_of
 from mkdocs_harness.analysis.traces.stance import Prompt, Wording, words
 from mkdocs_harness.model import Call
-from mkdocs_harness.prose import Passage
+from mkdocs_harness.prose import Passage, once_per_text
 
 _SPAN = re.compile(r"`([^`]+)`")
 _RUN = r"(?:re-?)?run|execute|запусти\w*|выполни\w*|ejecuta\w*|corre"
@@ -43,13 +43,18 @@ _CHANGES_CODE = re.compile(
 )
 
 
-def code_needs(prompt: Prompt) -> Iterator[Need]:
+@once_per_text
+def coded_needs(prompt: Prompt) -> tuple[Need, ...]:
+    return (*_code_needs(prompt), *_script_needs(prompt), *_edit_needs(prompt))
+
+
+def _code_needs(prompt: Prompt) -> Iterator[Need]:
     """Shell lines in backticks."""
     for passage in prompt.passages:
         text = passage.text
         for span in _SPAN.finditer(text) if "`" in text else ():
             line, start = " ".join(span[1].split()), span.start()
-            injected = prompt.block.kind == "command" and text.endswith("!", 0, start)
+            injected = prompt.is_command and text.endswith("!", 0, start)
             ordered = _RUN_JUST_BEFORE.search(text, max(start - 12, 0), start)
             if injected or not is_shell(line, told_to_run=bool(ordered)):
                 continue
@@ -73,7 +78,7 @@ def _is_order(prompt: Prompt, passage: Passage, wording: Wording) -> bool | None
     return False if is_likely else None
 
 
-def script_needs(prompt: Prompt) -> Iterator[Need]:
+def _script_needs(prompt: Prompt) -> Iterator[Need]:
     """The lines of fenced scripts that are steps, or that the words above them say to run."""
     for language, code, first in prompt.prose.code_blocks:
         if language and language not in SHELL_LANGUAGES:
@@ -92,7 +97,7 @@ def script_needs(prompt: Prompt) -> Iterator[Need]:
                 yield Need(Call("bash", line), at, source, line, firm, script.conditional)
 
 
-def edit_needs(prompt: Prompt) -> Iterator[Need]:
+def _edit_needs(prompt: Prompt) -> Iterator[Need]:
     """Files that it says to write, and steps that change code without naming a file."""
     for passage in prompt.passages:
         found = list(_files_written(prompt, passage))
@@ -107,7 +112,8 @@ def _files_written(prompt: Prompt, passage: Passage) -> Iterator[Need]:
     text = passage.text
     if "`" not in text and ".md" not in text:
         return
-    for match in _BARE_FILE.finditer(text):
+    # Most passages name no bare file, and a search for backticks alone is far quicker.
+    for match in (_BARE_FILE if ".md" in text else _SPAN).finditer(text):
         path = match[1] or match[2]
         if len(path) > 200 or not _FILE.fullmatch(path) or "://" in path:
             continue

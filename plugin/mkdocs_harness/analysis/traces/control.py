@@ -8,9 +8,8 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.model import Block
-from mkdocs_harness.prose import Passage, Prose, Step, parse
+from mkdocs_harness.prose import Passage, Prose, Step, once_per_text, prose_of
 from mkdocs_harness.prose.steps import loose_steps
 
 _MOST_FORKS = 4  # of one step
@@ -55,16 +54,18 @@ class Control(NamedTuple):
     loop: str
 
 
-@derived
-def steps_of(analysis: Analysis, block: Block) -> Sequence[Step]:
+def steps_of(block: Block) -> Sequence[Step]:
+    return steps_in(prose_of(block), is_command=block.kind == "command")
+
+
+@once_per_text
+def steps_in(prose: Prose, *, is_command: bool) -> Sequence[Step]:
     """A command is one order, so any numbered list in it is its steps."""
-    prose = _prose_of(block)
-    return prose.steps or loose_steps(prose, introduced=block.kind != "command")
+    return prose.steps or loose_steps(prose, introduced=not is_command)
 
 
-@derived
-def control_of(analysis: Analysis, block: Block, step: Step) -> Control:
-    prose = _prose_of(block)
+@once_per_text
+def control_of(prose: Prose, step: Step) -> Control:
     start = bisect_left(prose.passages, step.first, key=lambda passage: passage.line)
     end = bisect_right(prose.passages, step.last, key=lambda passage: passage.line)
     passages = [passage for passage in prose.passages[start:end] if passage.kind != "row"]
@@ -76,10 +77,6 @@ def control_of(analysis: Analysis, block: Block, step: Step) -> Control:
 
 def changes_course(fork: Fork) -> bool:
     return bool(_CHANGES_COURSE.search(fork.outcome))
-
-
-def _prose_of(block: Block) -> Prose:
-    return parse(block.text.content if block.text else "")
 
 
 def _forks(prose: Prose, passages: Sequence[Passage]) -> Iterator[Fork]:

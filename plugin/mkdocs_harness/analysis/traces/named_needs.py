@@ -36,21 +36,22 @@ _TOOL = re.compile(r"`(?P<code>[\w-]{1,80})`(?P<called> tool\b)?|\b(?P<word>\w{1
 _ONLY_AS_TOOL = frozenset({"grep", "glob", "lsp"})
 
 
-def named_needs(prompt: Prompt) -> Iterator[Need]:
+def named_needs(analysis: Analysis, block: Block, prompt: Prompt) -> Iterator[Need]:
     """Skills to load, and documents to read or to follow."""
-    analysis = prompt.analysis
     for mention in prompt.prose.mentions:
         if mention.form in ("slash", "at") or (mention.in_code and mention.form != "call"):
             continue
         if len(mention.passage.text) > LONGEST_PASSAGE:
             continue
-        target = resolve(analysis, prompt.block, mention)
+        target = resolve(analysis, block, mention)
         by_path = mention.form in ("path", "link")
-        if target is prompt.block:
+        if target is block:
             continue
         if isinstance(target, Document) or (by_path and isinstance(target, Skill)):
             yield from _read(prompt, mention, target)
-        elif isinstance(target, Skill) or (not target and _is_missing_skill(prompt, mention)):
+        elif isinstance(target, Skill) or (
+            not target and _is_missing_skill(analysis, prompt, mention)
+        ):
             yield from _load(prompt, mention, target)
 
 
@@ -58,7 +59,7 @@ def _load(prompt: Prompt, mention: Mention, skill: Block | None) -> Iterator[Nee
     wording = prompt.wording(mention.passage, mention.start, mention.end)
     ordered = mention.form == "call" or bool(_LOAD.search(wording.before[-60:]))
     # In a step or a command, "Finish with the x skill" is an order too, whatever its verb.
-    is_task = prompt.block.kind == "command" or prompt.is_in_step(wording.line)
+    is_task = prompt.is_command or prompt.is_in_step(wording.line)
     ordered = ordered or (
         is_task and mention.kind == "skill" and bool(_BY_MEANS_OF.search(wording.before))
     )
@@ -70,8 +71,7 @@ def _load(prompt: Prompt, mention: Mention, skill: Block | None) -> Iterator[Nee
 
 
 def _read(prompt: Prompt, mention: Mention, document: Block) -> Iterator[Need]:
-    is_command = prompt.block.kind == "command"
-    if is_command and mention.passage.text.endswith("@", 0, mention.start):
+    if prompt.is_command and mention.passage.text.endswith("@", 0, mention.start):
         return  # OpenCode attaches it, and asks no permission
     wording = prompt.wording(mention.passage, mention.start, mention.end)
     if document.path and wording.is_own:
@@ -81,14 +81,14 @@ def _read(prompt: Prompt, mention: Mention, document: Block) -> Iterator[Need]:
         yield need._replace(target=document, follow=follow)
 
 
-def tool_needs(prompt: Prompt) -> Iterator[Need]:
+def tool_needs(analysis: Analysis, prompt: Prompt) -> Iterator[Need]:
     for passage in prompt.passages:
         if "`" not in passage.text and " tool" not in passage.text:
             continue
         for match in _TOOL.finditer(passage.text):
             name = match["code"] or match["word"]
             name = name.lower() if name.lower() in BUILTIN_TOOLS else name
-            provider = _provider(prompt.analysis, name)
+            provider = _provider(analysis, name)
             if provider is None and name not in BUILTIN_TOOLS:
                 continue
             if name in _ONLY_AS_TOOL and not (match["called"] or match["word"]):
@@ -108,9 +108,9 @@ def _provider(analysis: Analysis, tool: str) -> Block | None:
     return harness.tools.get(tool) or (next(servers, None) if "_" in tool else None)
 
 
-def _is_missing_skill(prompt: Prompt, mention: Mention) -> bool:
+def _is_missing_skill(analysis: Analysis, prompt: Prompt, mention: Mention) -> bool:
     place = (prompt.text.source_at(mention.line), mention.name)
-    return mention.kind == "skill" and place in _missing_skills(prompt.analysis)
+    return mention.kind == "skill" and place in _missing_skills(analysis)
 
 
 @derived

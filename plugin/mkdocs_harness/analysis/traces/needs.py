@@ -9,10 +9,10 @@ from collections.abc import Iterator, Sequence
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.handoffs import handoffs
 from mkdocs_harness.analysis.surroundings import around
-from mkdocs_harness.analysis.traces.coded_needs import code_needs, edit_needs, script_needs
+from mkdocs_harness.analysis.traces.coded_needs import coded_needs
 from mkdocs_harness.analysis.traces.named_needs import named_needs, tool_needs
 from mkdocs_harness.analysis.traces.records import Need
-from mkdocs_harness.analysis.traces.stance import Prompt, words
+from mkdocs_harness.analysis.traces.stance import Prompt, prompt_of, words
 from mkdocs_harness.model import Agent, Block, Call
 
 # "For designs, use `architect`" in an agent's prompt says where its own job ends. These are orders.
@@ -35,10 +35,14 @@ def needs(analysis: Analysis, block: Block) -> tuple[Need, ...]:
     """In the order of the text, each once for a line."""
     if not block.text:
         return ()
-    prompt = Prompt(analysis, block, block.text)
-    delegations = list(_delegations(prompt))
-    finders = (named_needs, tool_needs, code_needs, script_needs, edit_needs)
-    own = [_attributed(prompt, need, delegations) for find in finders for need in find(prompt)]
+    prompt = prompt_of(block.text, is_command=block.kind == "command")
+    delegations = list(_delegations(analysis, block, prompt))
+    asked = (
+        *named_needs(analysis, block, prompt),
+        *tool_needs(analysis, prompt),
+        *coded_needs(prompt),
+    )
+    own = [_attributed(prompt, need, delegations) for need in asked]
     delegating = {need.line for need in delegations}
     found: dict[tuple[int, Call], Need] = {}
     for need in (*delegations, *own):
@@ -47,13 +51,13 @@ def needs(analysis: Analysis, block: Block) -> tuple[Need, ...]:
     return tuple(sorted(found.values(), key=lambda need: need.line))
 
 
-def _delegations(prompt: Prompt) -> Iterator[Need]:
-    for handoff in handoffs(prompt.analysis, prompt.block):
+def _delegations(analysis: Analysis, block: Block, prompt: Prompt) -> Iterator[Need]:
+    for handoff in handoffs(analysis, block):
         wording = prompt.wording_of(handoff.words, handoff.line, handoff.sentence)
         if wording.is_aside or _THROUGH_PARENT.search(wording.after):
             continue
         leading = f"{wording.lead_in} {wording.before}"
-        is_task = prompt.block.kind != "agent" or prompt.is_in_step(handoff.line)
+        is_task = block.kind != "agent" or prompt.is_in_step(handoff.line)
         is_order = _ORDERS_A_HANDOFF.search(leading) or (is_task and _USES.search(leading))
         is_called = is_task and f"@{handoff.name}" in handoff.sentence
         firm = bool(is_order or is_called) and not wording.is_for_someone_else
@@ -72,7 +76,7 @@ def _attributed(prompt: Prompt, need: Need, delegations: Sequence[Need]) -> Need
     before, found, _ = need.sentence.partition(need.call.input.replace("*", need.call.tool))
     in_sentence = need.sentence == handoff.sentence and found and name in before
     in_sentence = in_sentence and not _AFTERWARDS.search(before.partition(name)[2])
-    lead_in = around(prompt.analysis, prompt.block, passage, 0, 0).lead_in
+    lead_in = around(prompt.prose, passage, 0, 0).lead_in
     if need.call.tool == "task" or not (in_sentence or name in lead_in):
         return need
     delegate = handoff.target if isinstance(handoff.target, Agent) else None

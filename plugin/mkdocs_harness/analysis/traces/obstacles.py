@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from mkdocs_harness.analysis import Analysis, derived
-from mkdocs_harness.analysis.abilities import ability, verdict
+from mkdocs_harness.analysis.abilities import ability, action_of, verdict
 from mkdocs_harness.analysis.broken import is_provided
 from mkdocs_harness.analysis.delegation import delegates
 from mkdocs_harness.analysis.traces.records import BreakKind, Performer
@@ -75,10 +75,10 @@ def _to_any_use(analysis: Analysis, performer: Performer, call: Call) -> Obstacl
 
 
 def _to_call(analysis: Analysis, performer: Performer, call: Call) -> Obstacle | None:
-    name = performer.agent.name
-    found = verdict(analysis, performer.agent, _concrete(call), performer.depth > 0)
-    if found.action == "allow":
+    name, made, as_child = performer.agent.name, _concrete(call), performer.depth > 0
+    if action_of(analysis, performer.agent, made, as_child) == "allow":
         return None
+    found = verdict(analysis, performer.agent, made, as_child)
     if found.action == "ask":
         return Obstacle("asks", f"`{name}` must ask before it can {phrase(call)}.", found.rule)
     if found.hidden:

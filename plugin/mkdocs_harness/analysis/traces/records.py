@@ -103,6 +103,8 @@ class Stage(NamedTuple):
 
     @property
     def all_deeds(self) -> tuple[Deed, ...]:
+        if not self.branches:
+            return self.deeds
         return (*self.deeds, *(deed for branch in self.branches for deed in branch.deeds))
 
 

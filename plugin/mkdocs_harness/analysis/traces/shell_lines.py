@@ -4,21 +4,23 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from mkdocs_harness.opencode.shell import commands_in
 
 SHELL_LANGUAGES = frozenset({"bash", "sh", "shell", "zsh", "console", "powershell", "pwsh"})
 MAX_LENGTH = 2000  # a longer line is data
 
-_PROGRAMS = re.compile(
-    r"""git|gh|glab|npm|npx|pnpm|yarn|bunx?|deno|node|tsc|eslint|prettier|vitest|jest|playwright
-    |python3?|pip3?|pipx|uvx?|poetry|pytest|ruff|mypy|tox|cargo|rustup|go|gofmt|make|just|cmake
-    |bazel|mvn|gradle|dotnet|bundle|rake|composer|php|mix|swift|flutter|docker|docker-compose
-    |podman|kubectl|helm|terraform|tofu|ansible-playbook|aws|gcloud|az|curl|wget|ssh|scp|rsync
-    |bash|sh|pwsh|powershell|sudo|brew|apt|apt-get|ls|cat|head|tail|wc|grep|rg|find|sed|awk|jq|yq
-    |mkdir|rm|mv|cp|chmod|touch|tar|diff|echo|shellcheck|pre-commit|opencode|psql|sqlite3""",
-    re.VERBOSE,
-)
+_WELL_KNOWN = """
+    git gh glab npm npx pnpm yarn bun bunx deno node tsc eslint prettier vitest jest playwright
+    python python3 pip pip3 pipx uv uvx poetry pytest ruff mypy tox cargo rustup go gofmt make
+    just cmake bazel mvn gradle dotnet bundle rake composer php mix swift flutter docker
+    docker-compose podman kubectl helm terraform tofu ansible-playbook aws gcloud az curl wget
+    ssh scp rsync bash sh pwsh powershell sudo brew apt apt-get ls cat head tail wc grep rg find
+    sed awk jq yq mkdir rm mv cp chmod touch tar diff echo shellcheck pre-commit opencode psql
+    sqlite3
+"""
+_PROGRAMS = frozenset(_WELL_KNOWN.split())
 _PROGRAM_NAME = re.compile(r"[a-z][a-z0-9+-]*")
 _SCRIPT = re.compile(r"\./[\w./-]*\w(?<!\.md)(?<!json)|[\w./-]+\.(?:sh|ps1)")
 _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
@@ -46,7 +48,7 @@ def is_shell(code: str, *, told_to_run: bool) -> bool:
     words = code.split(maxsplit=2)
     if not words or len(code) > MAX_LENGTH or words[0].endswith(":") or "=" in words[1:2]:
         return False
-    if _PROGRAMS.fullmatch(words[0]):
+    if words[0] in _PROGRAMS:
         return told_to_run or len(words) > 1
     if _SCRIPT.fullmatch(words[0]):
         return told_to_run or (len(words) > 1 and words[0].startswith("./"))
@@ -72,14 +74,16 @@ def lines_of(script: str) -> Iterator[tuple[int, str]]:
             yield number, line
 
 
+@lru_cache(maxsize=1 << 16)
 def filled_in(line: str) -> str:
     """The line with a plain word for each placeholder, since `<name>` would be a redirect."""
     return _PLACEHOLDER.sub(_FILLER, line)
 
 
-def programs_in(line: str) -> list[str]:
+@lru_cache(maxsize=1 << 16)
+def programs_in(line: str) -> tuple[str, ...]:
     firsts = (_first_word(command) for command in commands_in(filled_in(line)))
-    return [word for word in firsts if _is_program(word) and word not in _BUILT_IN]
+    return tuple(word for word in firsts if _is_program(word) and word not in _BUILT_IN)
 
 
 def needs_installing(program: str) -> bool:

@@ -17,7 +17,7 @@ from mkdocs_harness.analysis.traces.control import (
 from mkdocs_harness.analysis.traces.readings import Reading, Task, readings
 from mkdocs_harness.analysis.traces.records import Branch, Deed, Stage
 from mkdocs_harness.model import Block, Text
-from mkdocs_harness.prose import Step
+from mkdocs_harness.prose import Step, prose_of
 
 
 @derived
@@ -27,7 +27,7 @@ def stages(analysis: Analysis, task: Task, start: Block) -> tuple[Stage, ...]:
     opened = {reading.opened_by: reading for reading in others}
 
     def expand(reading: Reading) -> Iterator[Stage]:
-        for stage in _own_stages(analysis, reading):
+        for stage in _own_stages(reading):
             yield stage
             for deed in stage.all_deeds:
                 if inner := opened.pop(deed.need, None):
@@ -36,11 +36,11 @@ def stages(analysis: Analysis, task: Task, start: Block) -> tuple[Stage, ...]:
     return tuple(expand(first))
 
 
-def _own_stages(analysis: Analysis, reading: Reading) -> Iterator[Stage]:
+def _own_stages(reading: Reading) -> Iterator[Stage]:
     block, text = reading.block, reading.block.text
     if text is None:
         return
-    steps = steps_of(analysis, block)
+    steps = steps_of(block)
     # Slot 2n + 1 is step n, and the even slots are the text before, between and after the steps.
     slots = {
         slot: _distinct(deeds, in_step=slot % 2 == 1)
@@ -50,7 +50,7 @@ def _own_stages(analysis: Analysis, reading: Reading) -> Iterator[Stage]:
         deeds = slots.get(slot, ())
         if slot % 2:
             step = steps[slot // 2]
-            yield _stage(block, text, step, control_of(analysis, block, step), deeds)
+            yield _stage(block, text, step, control_of(prose_of(block), step), deeds)
         elif deeds:
             yield Stage(block, deeds[0].need.source, deeds=deeds)
 

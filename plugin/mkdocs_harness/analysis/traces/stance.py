@@ -11,14 +11,13 @@ from bisect import bisect_right
 from functools import cached_property
 from typing import NamedTuple
 
-from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.asides import is_aside
 from mkdocs_harness.analysis.samples import sample_lines
 from mkdocs_harness.analysis.surroundings import Around, around, is_negated
-from mkdocs_harness.analysis.traces.control import steps_of
+from mkdocs_harness.analysis.traces.control import steps_in
 from mkdocs_harness.analysis.traces.records import Need
-from mkdocs_harness.model import Block, Call, Text
-from mkdocs_harness.prose import Passage, parse
+from mkdocs_harness.model import Call, Text
+from mkdocs_harness.prose import Passage, once_per_text, parse
 
 
 def words(latin: str, unspaced: str = "") -> re.Pattern[str]:
@@ -133,19 +132,19 @@ class Wording(NamedTuple):
 
 
 class Prompt:
-    """A block's text, with what it takes to judge a place in it."""
+    """A text, with what it takes to judge a place in it."""
 
-    def __init__(self, analysis: Analysis, block: Block, text: Text) -> None:
-        self.analysis = analysis
-        self.block = block
+    def __init__(self, text: Text, *, is_command: bool) -> None:
+        self.is_command = is_command
         self.text = text
         self.prose = parse(text.content)
+        self._steps = steps_in(self.prose, is_command=is_command)
         self.passages = [one for one in self.prose.passages if len(one.text) <= LONGEST_PASSAGE]
 
     def wording(self, passage: Passage, start: int, end: int) -> Wording:
         """For `passage.text[start:end]`."""
         line = passage.line + (0 if passage.kind == "row" else passage.text.count("\n", 0, start))
-        found = around(self.analysis, self.block, passage, start, end)
+        found = around(self.prose, passage, start, end)
         return self.wording_of(found, line, passage.sentence_around(start, end))
 
     def wording_of(self, found: Around, line: int, sentence: str) -> Wording:
@@ -164,13 +163,12 @@ class Prompt:
         return self.prose.passages[at] if at >= 0 else Passage(0, "")
 
     def is_in_step(self, line: int) -> bool:
-        steps = steps_of(self.analysis, self.block)
-        at = bisect_right(steps, line, key=lambda step: step.first)
-        return at > 0 and line <= steps[at - 1].last
+        at = bisect_right(self._steps, line, key=lambda step: step.first)
+        return at > 0 and line <= self._steps[at - 1].last
 
     def _is_aside(self, wording: Wording) -> bool:
         opening = f"{wording.lead_in} {wording.before}"
-        return is_aside(self.analysis, self.block, wording.line, opening, wording.after)
+        return is_aside(self.prose, wording.line, opening, wording.after)
 
     def _at(self, line: int) -> int:
         return bisect_right(self.prose.passages, line, key=lambda passage: passage.line) - 1
@@ -196,12 +194,18 @@ class Prompt:
         return frozenset(found)
 
 
+@once_per_text
+def prompt_of(text: Text, *, is_command: bool) -> Prompt:
+    return Prompt(text, is_command=is_command)
+
+
 def _blanked(text: str) -> str:
     if text.count("`") % 2:  # it was cut in the middle of some code
         text = text.replace("`", "", 1)
     return _CODE.sub("``", text)
 
 
+@once_per_text
 def _sets_aside(text: str) -> bool:
     if not text:
         return False

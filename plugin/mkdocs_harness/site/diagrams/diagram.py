@@ -37,9 +37,6 @@ MEANINGS: Mapping[Mark, str] = {
     "unknown": "Unknown",
 }
 
-# One line with no braces passes unchanged through Markdown and through template engines.
-_INERT = str.maketrans({"\n": "&#10;", "\r": "", "{": "&#123;", "}": "&#125;"})
-
 
 class Diagram(NamedTuple):
     source: str  # Mermaid, fit for a fence as it is
@@ -86,4 +83,6 @@ def _element(attributes: str, escaped_source: str, rest: str) -> str:
 
 
 def _inert(escaped: str) -> str:
-    return escaped.translate(_INERT)
+    """One line with no braces passes unchanged through Markdown and through template engines."""
+    one_line = escaped.replace("\r", "").replace("\n", "&#10;")
+    return one_line.replace("{", "&#123;").replace("}", "&#125;")

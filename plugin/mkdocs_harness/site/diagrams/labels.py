@@ -26,7 +26,7 @@ def label(text: Label, width: int) -> str:
     return "<br>".join(row for line in lines for row in _rows(line, width)) or "#32;"
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1 << 16)
 def _rows(line: str, width: int) -> tuple[str, ...]:
     plain = shorten(printable(line), width * (MOST_ROWS + 1))
     if _is_wide(plain):

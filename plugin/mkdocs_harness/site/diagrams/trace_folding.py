@@ -60,6 +60,8 @@ def _with_gaps(stages: Sequence[Stage], kept: Mapping[int, Stage]) -> Iterator[D
 
 
 def _slim(stage: Stage, most: int) -> Stage:
+    if not (stage.deeds or stage.branches):
+        return stage
     if not stage.title and stage.standing:
         most = 0  # asked for at no point in particular
     branches = tuple(b._replace(deeds=_some(b.deeds, min(most, 2))) for b in stage.branches)
@@ -69,6 +71,8 @@ def _slim(stage: Stage, most: int) -> Stage:
 
 
 def _some(deeds: Sequence[Deed], most: int) -> tuple[Deed, ...]:
+    if len(deeds) <= min(most, 1):
+        return tuple(deeds)
     key = sorted((d for d in deeds if _is_key(d)), key=lambda deed: not deed.stops)
     others = sorted((d for d in deeds if not _is_key(d)), key=lambda deed: not deed.broken)
     chosen = [*key[:_MOST_KEY_DEEDS], *others[:most]]
