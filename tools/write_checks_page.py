@@ -41,7 +41,7 @@ check's id in the [settings](settings.md#checks-and-thresholds).
 |---|---|
 | `text` | People. `--all` shows every note and place |
 | `json` | Scripts: `findings`, `waived` and `counts`. Paths start at the harness's folder |
-| `sarif` | Code scanning, in SARIF 2.1.0. Paths start at the top of the repository |
+| `sarif` | Code scanning (SARIF 2.1.0), less waived findings. Paths start at the repository's top |
 | `github` | Annotations in a GitHub Actions run, with the same paths |
 
 To check before each commit, add this to `.pre-commit-config.yaml`:
