@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from itertools import compress
 from typing import NamedTuple
 
 from mkdocs_harness.analysis import Analysis, derived
@@ -11,6 +12,7 @@ from mkdocs_harness.analysis.patterns import Shape, matching
 from mkdocs_harness.model import Action, Agent, Skill
 
 SkillRules = tuple[Action, Shape]
+_Special = tuple[tuple[int, ...], Action]  # the positions of some agents, and what they get
 
 
 class LoadableSkills(NamedTuple):
@@ -85,34 +87,37 @@ def _by_name(analysis: Analysis) -> dict[str, Skill]:
 
 
 @derived
-def _numbered_rules(analysis: Analysis) -> tuple[list[SkillRules], dict[Agent, int]]:
-    """The different sets of rules, and which one each agent has."""
-    numbers: dict[SkillRules, int] = {}
-    agents = {
-        agent: numbers.setdefault(_rules_of(analysis, agent), len(numbers))
-        for agent in visible_agents(analysis)
-    }
-    return list(numbers), agents
+def _holders(analysis: Analysis) -> dict[SkillRules, tuple[int, ...]]:
+    """For each different set of rules, the positions of the agents that have it."""
+    found = defaultdict(list)
+    for at, agent in enumerate(visible_agents(analysis)):
+        found[_rules_of(analysis, agent)].append(at)
+    return {rules: tuple(positions) for rules, positions in found.items()}
 
 
 @derived
-def _exceptions_by_skill(analysis: Analysis) -> dict[str, list[tuple[int, Action]]]:
+def _exceptions_by_skill(analysis: Analysis) -> dict[str, list[_Special]]:
     found = defaultdict(list)
-    for number, (_, shape) in enumerate(_numbered_rules(analysis)[0]):
+    for (_, shape), positions in _holders(analysis).items():
         for name, action in _exceptions(analysis, shape).items():
-            found[name].append((number, action))
+            found[name].append((positions, action))
     return found
 
 
 @derived
-def _loaders(analysis: Analysis, exceptions: tuple[tuple[int, Action], ...]) -> SkillLoaders:
-    rules, numbers = _numbered_rules(analysis)
-    special = dict(exceptions)
-    actions = [(agent, special.get(n, rules[n][0])) for agent, n in numbers.items()]
-    denied = tuple(agent for agent, action in actions if action == "deny")
-    return SkillLoaders(
-        everyone=not denied,
-        agents=tuple(agent for agent, action in actions if action != "deny"),
-        asking=tuple(agent for agent, action in actions if action == "ask"),
-        denied=denied,
-    )
+def _general_actions(analysis: Analysis) -> tuple[Action, ...]:
+    return tuple(_rules_of(analysis, agent)[0] for agent in visible_agents(analysis))
+
+
+@derived
+def _loaders(analysis: Analysis, exceptions: tuple[_Special, ...]) -> SkillLoaders:
+    actions = list(_general_actions(analysis))
+    for positions, action in exceptions:
+        for at in positions:
+            actions[at] = action
+
+    def agents_with(*wanted: Action) -> tuple[Agent, ...]:
+        return tuple(compress(visible_agents(analysis), map(set(wanted).__contains__, actions)))
+
+    denied = agents_with("deny")
+    return SkillLoaders(not denied, agents_with("allow", "ask"), agents_with("ask"), denied)

@@ -25,6 +25,7 @@ def slashed(text: str) -> str:
     return text.replace("\\", "/")
 
 
+@lru_cache(maxsize=16384)
 def forms(pattern: str) -> tuple[str, ...]:
     """The plain globs that a pattern stands for: `ls *` is also `ls`."""
     pattern = slashed(pattern)

@@ -107,7 +107,7 @@ def _finished(
         return f'<h{level} id="{name}">' if with_ids and not tag[1] else f"<{tag[1]}h{level}>"
 
     html = _HEADING_TAG.sub(heading_tag, html)
-    if "&lt;" in html:
+    if "&lt;br" in html or "&gt;\n&lt;" in html:
         html = _LINE_BREAK_OR_CODE.sub(_line_break, html)
     # Code goes in last, so that nothing here touches what `shown` returns.
     pieces: list[str] = []

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
+from functools import lru_cache
 
 from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.handoffs import handoffs
@@ -93,7 +94,12 @@ def _lists_routes(prose: Prose, line: int, heading: str, lead_in: str) -> bool:
     """Within a step of a procedure, "dispatch these:" is part of that step."""
     at = bisect_right(prose.steps, line, key=lambda step: step.first)
     in_step = at > 0 and line <= prose.steps[at - 1].last
-    return bool(ROUTING.search(heading) or (ROUTING.search(lead_in) and not in_step))
+    return _announces_routes(heading) or (_announces_routes(lead_in) and not in_step)
+
+
+@lru_cache(maxsize=4096)  # each item of a list asks about the same words
+def _announces_routes(words: str) -> bool:
+    return ROUTING.search(words) is not None
 
 
 def _arrows(analysis: Analysis, passage: Passage, context: str) -> Iterator[Entry]:

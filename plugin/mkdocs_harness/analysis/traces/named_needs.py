@@ -11,7 +11,7 @@ from mkdocs_harness.analysis.traces.records import Need
 from mkdocs_harness.analysis.traces.stance import LONGEST_PASSAGE, Prompt, words
 from mkdocs_harness.model import Block, Call, Document, Skill, Source
 from mkdocs_harness.opencode.decide import BUILTIN_TOOLS, permission_of
-from mkdocs_harness.prose import Mention
+from mkdocs_harness.prose import Mention, Passage, once_per_text
 
 _LOAD = words(
     r"load|loaded(?= skills?:)|use|using|invoke|activate|apply|follow|run|execute|call|via"
@@ -82,23 +82,26 @@ def _read(prompt: Prompt, mention: Mention, document: Block) -> Iterator[Need]:
 
 
 def tool_needs(analysis: Analysis, prompt: Prompt) -> Iterator[Need]:
-    for passage in prompt.passages:
-        if "`" not in passage.text and " tool" not in passage.text:
+    for passage, match in _possible_tools(prompt):
+        name = match["code"] or match["word"]
+        name = name.lower() if name.lower() in BUILTIN_TOOLS else name
+        provider = _provider(analysis, name)
+        if provider is None and name not in BUILTIN_TOOLS:
             continue
-        for match in _TOOL.finditer(passage.text):
-            name = match["code"] or match["word"]
-            name = name.lower() if name.lower() in BUILTIN_TOOLS else name
-            provider = _provider(analysis, name)
-            if provider is None and name not in BUILTIN_TOOLS:
-                continue
-            if name in _ONLY_AS_TOOL and not (match["called"] or match["word"]):
-                continue
-            wording = prompt.wording(passage, *match.span())
-            # Asking the user is what `question` is for, and no task of the user's.
-            is_own = not wording.is_aside if name == "question" else wording.is_own
-            if is_own and _USE_JUST_BEFORE.search(wording.before[-80:]):
-                need = prompt.need(Call(permission_of(name)), wording, firm=passage.kind != "row")
-                yield need._replace(target=provider)
+        if name in _ONLY_AS_TOOL and not (match["called"] or match["word"]):
+            continue
+        wording = prompt.wording(passage, *match.span())
+        # Asking the user is what `question` is for, and no task of the user's.
+        is_own = not wording.is_aside if name == "question" else wording.is_own
+        if is_own and _USE_JUST_BEFORE.search(wording.before[-80:]):
+            need = prompt.need(Call(permission_of(name)), wording, firm=passage.kind != "row")
+            yield need._replace(target=provider)
+
+
+@once_per_text
+def _possible_tools(prompt: Prompt) -> tuple[tuple[Passage, re.Match[str]], ...]:
+    passages = (one for one in prompt.passages if "`" in one.text or " tool" in one.text)
+    return tuple((one, match) for one in passages for match in _TOOL.finditer(one.text))
 
 
 def _provider(analysis: Analysis, tool: str) -> Block | None:

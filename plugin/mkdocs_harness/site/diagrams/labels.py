@@ -31,7 +31,8 @@ def _rows(line: str, width: int) -> tuple[str, ...]:
     plain = shorten(printable(line), width * (MOST_ROWS + 1))
     if _is_wide(plain):
         width = width * 2 // 3
-    rows = textwrap.wrap(plain, width, max_lines=MOST_ROWS, placeholder="…")
+    fits = 0 < len(plain) <= width
+    rows = [plain] if fits else textwrap.wrap(plain, width, max_lines=MOST_ROWS, placeholder="…")
     return tuple(_UNSAFE.sub(lambda match: f"#{ord(match[0])};", row) for row in rows)
 
 
