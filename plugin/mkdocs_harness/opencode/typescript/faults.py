@@ -39,11 +39,11 @@ def _conflict_marker(code: str) -> tuple[int, str] | None:
 
 def _unpaired_bracket(code: str) -> tuple[int, str] | None:
     from pygments.lexers.javascript import TypeScriptLexer
-    from pygments.token import Comment, String
+    from pygments.token import Comment, String, is_token_subtype
 
     opened: list[tuple[int, str]] = []
     for offset, kind, token in TypeScriptLexer().get_tokens_unprocessed(code):
-        if kind in String or kind in Comment:
+        if is_token_subtype(kind, String) or is_token_subtype(kind, Comment):
             continue
         for character in token:
             if character in _CLOSERS:

@@ -24,7 +24,7 @@ class SitePath(option.Type[str]):
         return "" if path == "." else path
 
 
-class HarnessConfig(Config):
+class HarnessConfig(Config):  # type: ignore[no-untyped-call]
     root = option.Optional(option.Type(str))
     """The folder where OpenCode would start, from `mkdocs.yml`."""
 

@@ -23,11 +23,11 @@ def speed_up_theme(config: MkDocsConfig) -> None:
         environment = plain_environment()
         if type(environment.loader) is jinja2.FileSystemLoader:
             environment.loader = _Loader(theme.dirs)
-        if not theme.custom_dir:  # where `"logo.png" | a_teams_filter` would keep its first result
+        # A team's own templates and filters may depend on what no cache key or trial would show.
+        if not theme.custom_dir:
             environment.bytecode_cache = template_cache(plugins)
-        # A team's own templates may depend on a page in ways that no trial would show.
-        if theme.name == "material" and not theme.custom_dir:
-            environment.template_class = _framing_template(Frames())
+            if theme.name == "material":
+                environment.template_class = _framing_template(Frames())
         return environment
 
     theme.get_env = quick_environment  # type: ignore[method-assign]
@@ -36,7 +36,7 @@ def speed_up_theme(config: MkDocsConfig) -> None:
 class _Loader(jinja2.FileSystemLoader):
     def list_templates(self) -> list[str]:
         """Leaves out dot folders, as MkDocs then would: Material keeps 14,000 icons in one."""
-        found = set()
+        found: set[str] = set()
         for top in self.searchpath:
             for folder, folders, names in os.walk(top):
                 folders[:] = [name for name in folders if not name.startswith(".")]
