@@ -127,7 +127,8 @@ def mask(text: str) -> str:
     """The text with each credential replaced. Every line stays where it was."""
     # Masking one credential can uncover the edge of another that touched it.
     while hits := _hits(text):
-        pieces, done = [], 0
+        pieces: list[str] = []
+        done = 0
         for hit in hits:
             pieces += text[done : hit.start], _HIDDEN.sub(MASK, text[hit.start : hit.end])
             done = hit.end
