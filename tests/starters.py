@@ -6,13 +6,18 @@ from functools import reduce
 
 import json5
 import yaml
-from mkdocs_harness.analysis.abilities import ability, action_of, tool_names, visible_agents
-from mkdocs_harness.analysis.acts import EDIT_SOURCE, FORCE_PUSH
 from mkdocs_harness.analysis.commands import runner
-from mkdocs_harness.analysis.delegation import delegates
-from mkdocs_harness.analysis.links import links_to, paths_in
+from mkdocs_harness.analysis.names.links import links_to, paths_in
+from mkdocs_harness.analysis.security.abilities import (
+    ability,
+    action_of,
+    tool_names,
+    visible_agents,
+)
+from mkdocs_harness.analysis.security.acts import EDIT_SOURCE, FORCE_PUSH
+from mkdocs_harness.analysis.security.delegation import delegates
+from mkdocs_harness.analysis.security.who_can import attempt
 from mkdocs_harness.analysis.skills import skill_kind
-from mkdocs_harness.analysis.who_can import attempt
 from mkdocs_harness.model import Call
 from support import write_files
 

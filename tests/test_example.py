@@ -3,9 +3,9 @@
 import shutil
 
 import pytest
-from mkdocs_harness.analysis.policy import policy_states
-from mkdocs_harness.analysis.tiers import tiers
-from mkdocs_harness.analysis.who_can import who_can
+from mkdocs_harness.analysis.security.policy import policy_states
+from mkdocs_harness.analysis.security.tiers import tiers
+from mkdocs_harness.analysis.security.who_can import who_can
 from mkdocs_harness.files.worktree import WorkingTree
 from mkdocs_harness.model import Call
 from mkdocs_harness.project import analyse

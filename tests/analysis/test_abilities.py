@@ -1,12 +1,12 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from mkdocs_harness.analysis.abilities import ability, tool_names, verdict, visible_agents
-from mkdocs_harness.analysis.patterns import in_effect
-from mkdocs_harness.analysis.skill_access import loadable_skills, skill_loaders
-from mkdocs_harness.analysis.tiers import badges, tier, tiers
+from mkdocs_harness.analysis.security.abilities import ability, tool_names, verdict, visible_agents
+from mkdocs_harness.analysis.security.patterns import in_effect
+from mkdocs_harness.analysis.security.skill_access import loadable_skills, skill_loaders
+from mkdocs_harness.analysis.security.tiers import badges, tier, tiers
 from mkdocs_harness.model import Call
-from mkdocs_harness.opencode.wildcard import matches
+from mkdocs_harness.opencode.calls.wildcard import matches
 
 
 @pytest.fixture

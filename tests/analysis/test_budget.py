@@ -1,7 +1,7 @@
 """What is in each agent's context before the first word."""
 
-from mkdocs_harness.analysis.budget import always_loaded, budget, budgets, unloaded_rules
-from mkdocs_harness.analysis.tokens import estimate
+from mkdocs_harness.analysis.context.budget import always_loaded, budget, budgets, unloaded_rules
+from mkdocs_harness.analysis.context.tokens import estimate
 
 LONG = "Run the tests before each commit.\n" * 100
 FILES = {

@@ -1,7 +1,7 @@
 import pytest
-from mkdocs_harness.analysis.acts import FORCE_PUSH, READ_ENV
-from mkdocs_harness.analysis.defences import defence, prohibitions
-from mkdocs_harness.analysis.prohibitions import forbidden_in
+from mkdocs_harness.analysis.security.acts import FORCE_PUSH, READ_ENV
+from mkdocs_harness.analysis.security.defences import defence, prohibitions
+from mkdocs_harness.analysis.security.prohibitions import forbidden_in
 
 GUARD = """export const Guard = async () => ({
   "tool.execute.before": async (input) => {

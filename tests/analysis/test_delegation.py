@@ -1,5 +1,5 @@
 import pytest
-from mkdocs_harness.analysis.delegation import delegates, reachable
+from mkdocs_harness.analysis.security.delegation import delegates, reachable
 
 
 def only(*names, action="allow"):

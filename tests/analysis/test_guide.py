@@ -4,9 +4,9 @@ import json
 from pathlib import Path
 
 import pytest
-from mkdocs_harness.analysis.abilities import action_of, visible_agents
 from mkdocs_harness.analysis.guide import advice
 from mkdocs_harness.analysis.guide.questions import START, answers_below
+from mkdocs_harness.analysis.security.abilities import action_of, visible_agents
 from mkdocs_harness.checks.report import report
 from mkdocs_harness.files.worktree import WorkingTree
 from mkdocs_harness.model import Call

@@ -1,5 +1,5 @@
 import pytest
-from mkdocs_harness.analysis.links import (
+from mkdocs_harness.analysis.names.links import (
     blocks,
     broken_mentions,
     kind_of,
@@ -7,7 +7,7 @@ from mkdocs_harness.analysis.links import (
     links_to,
     pointed_files,
 )
-from mkdocs_harness.analysis.reach import reach
+from mkdocs_harness.analysis.names.reach import reach
 
 
 def skill(name, body=""):

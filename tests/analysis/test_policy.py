@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from mkdocs_harness.analysis.policy import policy_states
+from mkdocs_harness.analysis.security.policy import policy_states
 from mkdocs_harness.errors import HarnessError
 
 SEALED = {"edit": "deny", "bash": "deny"}

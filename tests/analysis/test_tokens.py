@@ -1,7 +1,7 @@
 """The estimate, against counts that the o200k_base tokenizer gave."""
 
 import pytest
-from mkdocs_harness.analysis.tokens import estimate
+from mkdocs_harness.analysis.context.tokens import estimate
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 import pytest
 from mkdocs_harness.changes import permissions
-from mkdocs_harness.opencode.compare import Comparison
+from mkdocs_harness.opencode.comparing.compare import Comparison
 
 AGENT = ".opencode/agents/{}.md".format
 REVIEWER = "---\nmode: subagent\npermission:\n  edit: deny\n  bash: deny\n---\nReview.\nBe kind.\n"

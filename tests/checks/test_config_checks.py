@@ -7,7 +7,7 @@ import pytest
 from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.checks.report import report
 from mkdocs_harness.model import Call, Source
-from mkdocs_harness.opencode.decide import decide
+from mkdocs_harness.opencode.calls.decide import decide
 from mkdocs_harness.opencode.problems import EFFECTS, problem
 
 AGENT = ".opencode/agents/dev.md"

@@ -1,7 +1,7 @@
 """The first five classic anti-patterns: text in the wrong kind of block."""
 
 import pytest
-from mkdocs_harness.analysis.misplaced import misplaced
+from mkdocs_harness.analysis.context.misplaced import misplaced
 
 RULE = ".opencode/rules/team.md"
 SKILL = ".opencode/skills/release/SKILL.md"

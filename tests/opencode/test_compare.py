@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from mkdocs_harness.model import STRICTNESS, Call, Harness, Permission, Tool
-from mkdocs_harness.opencode.compare import Comparison, compare
-from mkdocs_harness.opencode.decide import decide
-from mkdocs_harness.opencode.examples import example_input
-from mkdocs_harness.opencode.shadows import shadowed
-from mkdocs_harness.opencode.wildcard import forms, matches
+from mkdocs_harness.opencode.calls.decide import decide
+from mkdocs_harness.opencode.calls.wildcard import forms, matches
+from mkdocs_harness.opencode.comparing.compare import Comparison, compare
+from mkdocs_harness.opencode.comparing.examples import example_input
+from mkdocs_harness.opencode.comparing.shadows import shadowed
 
 DEFAULTS = (
     Permission("*", "*", "allow", "default"),

@@ -1,5 +1,5 @@
 import pytest
-from mkdocs_harness.opencode.custom_tools import read_tools
+from mkdocs_harness.opencode.code.custom_tools import read_tools
 
 PATH = ".opencode/tools/calc.ts"
 TOOL = 'tool({ description: "Adds", args: {}, async execute() {} })'

@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from mkdocs_harness.model import Agent, Call, Fact, Harness, Permission
-from mkdocs_harness.opencode.decide import decide, is_offered, subagent_permissions
-from mkdocs_harness.opencode.machine import Machine
-from mkdocs_harness.opencode.shell import commands_in, split
-from mkdocs_harness.opencode.wildcard import PatternIndex, matches
+from mkdocs_harness.opencode.calls.decide import decide, is_offered, subagent_permissions
+from mkdocs_harness.opencode.calls.machine import Machine
+from mkdocs_harness.opencode.calls.shell import commands_in, split
+from mkdocs_harness.opencode.calls.wildcard import PatternIndex, matches
 
 ALLOW_ALL = Permission("*", "*", "allow", "default")
 

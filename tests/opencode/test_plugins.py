@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from mkdocs_harness.model import Source
-from mkdocs_harness.opencode.custom_tools import read_tools
-from mkdocs_harness.opencode.hooks import why_never_called
-from mkdocs_harness.opencode.plugins import read_plugin
+from mkdocs_harness.opencode.code.custom_tools import read_tools
+from mkdocs_harness.opencode.code.hooks import why_never_called
+from mkdocs_harness.opencode.code.plugins import read_plugin
 
 PATH = ".opencode/plugins/guard.ts"
 HOOK = '"chat.params": async () => {}'

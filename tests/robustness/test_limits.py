@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from mkdocs_harness.analysis.patterns import OverlapIndex, overlaps
-from mkdocs_harness.opencode.wildcard import PatternIndex, matches
+from mkdocs_harness.analysis.security.patterns import OverlapIndex, overlaps
+from mkdocs_harness.opencode.calls.wildcard import PatternIndex, matches
 from processes import refusal, run
 
 AGENT, CONFIG = ".opencode/agents/a.md", "opencode.json"

@@ -55,7 +55,9 @@ def test_out_must_be_a_folder_of_ours(project, cli, monkeypatch, command, out):
     assert cli("export", "-o", "AGENTS.md", "--check").exit_code == 1
 
 
-@pytest.mark.parametrize("address", ["localhost", ":", "localhost:x", "127.0.0.1:99999", "[::1]:-1"])
+@pytest.mark.parametrize(
+    "address", ["localhost", ":", "localhost:x", "127.0.0.1:99999", "[::1]:-1"]
+)
 def test_a_malformed_address_is_shown_a_good_one(project, cli, address):
     result = cli("serve", project(AGENT), "-a", address)
     assert result.exit_code == 2

@@ -7,7 +7,7 @@ import re
 import jsonschema
 import pytest
 import yaml
-from mkdocs_harness.analysis.acts import ACTS
+from mkdocs_harness.analysis.security.acts import ACTS
 from mkdocs_harness.settings import Thresholds, definition
 from mkdocs_harness.settings.parse import parse_settings
 from mkdocs_harness.settings.schema import schema_text

@@ -8,7 +8,7 @@ from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from mkdocs_harness.model import Harness
-from mkdocs_harness.opencode.machine import ANY_MACHINE, Machine
+from mkdocs_harness.opencode.calls.machine import ANY_MACHINE, Machine
 from mkdocs_harness.settings import Settings
 
 P = ParamSpec("P")

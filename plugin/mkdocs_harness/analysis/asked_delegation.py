@@ -6,11 +6,11 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from mkdocs_harness.analysis import Analysis, derived
-from mkdocs_harness.analysis.abilities import visible_agents
 from mkdocs_harness.analysis.commands import commands_of, default_agent, runner
-from mkdocs_harness.analysis.delegation import delegates, usual_depth
 from mkdocs_harness.analysis.handoffs import handoffs
 from mkdocs_harness.analysis.routes import Route, written_routes
+from mkdocs_harness.analysis.security.abilities import visible_agents
+from mkdocs_harness.analysis.security.delegation import delegates, usual_depth
 from mkdocs_harness.analysis.traces.obstacles import obstacle
 from mkdocs_harness.analysis.traces.records import Performer
 from mkdocs_harness.model import Agent, Call, Source

@@ -7,18 +7,18 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Literal, NamedTuple
 
 from mkdocs_harness.analysis import Analysis
-from mkdocs_harness.analysis.abilities import ability, tool_names, visible_agents
-from mkdocs_harness.analysis.acts import EDIT_SOURCE
 from mkdocs_harness.analysis.asked_delegation import is_refused
 from mkdocs_harness.analysis.commands import default_agent
-from mkdocs_harness.analysis.links import links_to
 from mkdocs_harness.analysis.models import model_uses
+from mkdocs_harness.analysis.names.links import links_to
 from mkdocs_harness.analysis.routes import Route, routes
+from mkdocs_harness.analysis.security.abilities import ability, tool_names, visible_agents
+from mkdocs_harness.analysis.security.acts import EDIT_SOURCE
+from mkdocs_harness.analysis.security.who_can import attempt, easiest_detour, looser
 from mkdocs_harness.analysis.skills import triggers
 from mkdocs_harness.analysis.traces import Trace, command_trace
 from mkdocs_harness.analysis.traces.roles import programs
 from mkdocs_harness.analysis.traces.shell_lines import needs_installing
-from mkdocs_harness.analysis.who_can import attempt, easiest_detour, looser
 from mkdocs_harness.model import Action, Agent, Block, Command, Permission, Skill, Source
 
 # How an agent could change a source file, the most direct way first.

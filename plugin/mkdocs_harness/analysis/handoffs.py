@@ -6,9 +6,9 @@ import re
 from typing import NamedTuple
 
 from mkdocs_harness.analysis import Analysis, derived
-from mkdocs_harness.analysis.abilities import INTERNAL_AGENTS, USUAL_TOOLS
-from mkdocs_harness.analysis.lookup import named
-from mkdocs_harness.analysis.surroundings import Around, around, forbids, is_negated
+from mkdocs_harness.analysis.names.lookup import named
+from mkdocs_harness.analysis.names.surroundings import Around, around, forbids, is_negated
+from mkdocs_harness.analysis.security.abilities import INTERNAL_AGENTS, USUAL_TOOLS
 from mkdocs_harness.model import Agent, Block, Command, Source
 from mkdocs_harness.prose import Mention, parse, prose_of
 

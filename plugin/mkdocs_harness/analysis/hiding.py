@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from mkdocs_harness.analysis import Analysis
-from mkdocs_harness.analysis.links import kind_of
+from mkdocs_harness.analysis.names.links import kind_of
 from mkdocs_harness.model import Block, Document
-from mkdocs_harness.opencode.wildcard import matches
+from mkdocs_harness.opencode.calls.wildcard import matches
 
 
 def is_unpublished(analysis: Analysis, block: Block) -> bool:

@@ -7,9 +7,9 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from mkdocs_harness.analysis import Analysis, derived
-from mkdocs_harness.analysis.abilities import visible_agents
 from mkdocs_harness.analysis.commands import model_of, runner
-from mkdocs_harness.analysis.tiers import tier
+from mkdocs_harness.analysis.security.abilities import visible_agents
+from mkdocs_harness.analysis.security.tiers import tier
 from mkdocs_harness.model import Agent, Command, Fact
 
 # Prices are not in the repository. These are the words that vendors give their small models.

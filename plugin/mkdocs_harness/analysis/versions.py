@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from mkdocs_harness.analysis import Analysis, derived
-from mkdocs_harness.analysis.lookup import is_excluded
+from mkdocs_harness.analysis.names.lookup import is_excluded
 from mkdocs_harness.model import Harness, Plugin, Source
 from mkdocs_harness.opencode import MODELLED_VERSION
-from mkdocs_harness.opencode.hooks import is_experimental
+from mkdocs_harness.opencode.code.hooks import is_experimental
 from mkdocs_harness.opencode.paths import is_personal
 
 _OLD_KEYS = {

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from mkdocs_harness.analysis.abilities import visible_agents
 from mkdocs_harness.analysis.commands import default_agent, model_of
-from mkdocs_harness.analysis.tiers import tier
+from mkdocs_harness.analysis.security.abilities import visible_agents
+from mkdocs_harness.analysis.security.tiers import tier
 from mkdocs_harness.changes.pairing import Pairing
 from mkdocs_harness.changes.records import (
     WHO,

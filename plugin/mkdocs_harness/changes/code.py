@@ -20,7 +20,7 @@ from mkdocs_harness.changes.records import (
 from mkdocs_harness.changes.values import from_to, setting_place, shown
 from mkdocs_harness.errors import HarnessError
 from mkdocs_harness.model import McpServer, Plugin, Source, Tool
-from mkdocs_harness.opencode.documents import config_folder_files
+from mkdocs_harness.opencode.blocks.documents import config_folder_files
 from mkdocs_harness.opencode.layout import find_layout
 from mkdocs_harness.opencode.reading import Reading
 from mkdocs_harness.settings import SETTINGS_FILE

@@ -20,8 +20,8 @@ from mkdocs_harness.changes.records import (
 )
 from mkdocs_harness.changes.values import from_to, setting_place, shown
 from mkdocs_harness.model import Fact
-from mkdocs_harness.opencode.jsonc import parse_jsonc
-from mkdocs_harness.opencode.nodes import Node, leaves
+from mkdocs_harness.opencode.syntax.jsonc import parse_jsonc
+from mkdocs_harness.opencode.syntax.nodes import Node, leaves
 from mkdocs_harness.text.secrets import MASK
 
 Keys = tuple[str, ...]

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from mkdocs_harness.analysis.abilities import visible_agents
-from mkdocs_harness.analysis.budget import always_loaded, budget
-from mkdocs_harness.analysis.prohibitions import forbidden_in
+from mkdocs_harness.analysis.context.budget import always_loaded, budget
+from mkdocs_harness.analysis.security.abilities import visible_agents
+from mkdocs_harness.analysis.security.prohibitions import forbidden_in
 from mkdocs_harness.changes.pairing import Pairing
 from mkdocs_harness.changes.records import (
     WHO,

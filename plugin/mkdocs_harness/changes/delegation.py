@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from mkdocs_harness.analysis.abilities import ability, visible_agents
-from mkdocs_harness.analysis.acts import ACTS, Act
-from mkdocs_harness.analysis.delegation import reachable, starting_point
-from mkdocs_harness.analysis.who_can import attempt, easiest_detour, looser
+from mkdocs_harness.analysis.security.abilities import ability, visible_agents
+from mkdocs_harness.analysis.security.acts import ACTS, Act
+from mkdocs_harness.analysis.security.delegation import reachable, starting_point
+from mkdocs_harness.analysis.security.who_can import attempt, easiest_detour, looser
 from mkdocs_harness.changes.pairing import Pairing
 from mkdocs_harness.changes.records import WHO, Change, Detail, Side, quoted, subject_of
 from mkdocs_harness.changes.values import setting_place

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from functools import cache, partial
 
-from mkdocs_harness.analysis.abilities import visible_agents
-from mkdocs_harness.analysis.delegation import usual_depth
-from mkdocs_harness.analysis.wording import as_written, phrase
+from mkdocs_harness.analysis.security.abilities import visible_agents
+from mkdocs_harness.analysis.security.delegation import usual_depth
+from mkdocs_harness.analysis.security.wording import as_written, phrase
 from mkdocs_harness.changes.pairing import Pairing
 from mkdocs_harness.changes.records import (
     WHO,
@@ -21,9 +21,9 @@ from mkdocs_harness.changes.records import (
 )
 from mkdocs_harness.changes.renames import Renames
 from mkdocs_harness.model import Action, Agent
-from mkdocs_harness.opencode.compare import compare
-from mkdocs_harness.opencode.decide import permission_of, subagent_permissions
-from mkdocs_harness.opencode.witnesses import Witness
+from mkdocs_harness.opencode.calls.decide import permission_of, subagent_permissions
+from mkdocs_harness.opencode.comparing.compare import compare
+from mkdocs_harness.opencode.comparing.witnesses import Witness
 from mkdocs_harness.text.words import listed
 
 _MOVES: dict[tuple[Action, Action], str] = {

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.files.tree import Tree
 from mkdocs_harness.model import STRICTNESS, Action, Block, Harness, Key, Source
-from mkdocs_harness.opencode.decide import permission_of
+from mkdocs_harness.opencode.calls.decide import permission_of
 from mkdocs_harness.text.words import shorten
 
 Effect = Literal["widened", "unproven", "added", "removed", "narrowed", "changed"]

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from mkdocs_harness.analysis.abilities import ability, verdict
+from mkdocs_harness.analysis.security.abilities import ability, verdict
 from mkdocs_harness.changes.pairing import Pairing
 from mkdocs_harness.changes.records import Side
 from mkdocs_harness.model import Agent, Call
-from mkdocs_harness.opencode.witnesses import NO_RULE, Witness
+from mkdocs_harness.opencode.comparing.witnesses import NO_RULE, Witness
 
 _TOOLS = {"agent": "task", "skill": "skill"}
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import asdict
 
 from mkdocs_harness.analysis import Analysis
-from mkdocs_harness.analysis.policy import policy_states
+from mkdocs_harness.analysis.security.policy import policy_states
 from mkdocs_harness.changes.records import Change, Detail, Effect, Risk, Side, Subject, quoted
 from mkdocs_harness.model import Source
 from mkdocs_harness.settings import SETTINGS_FILE, Settings, Waiver

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 
 from mkdocs_harness.analysis import Analysis
-from mkdocs_harness.analysis.policy import policy_states
+from mkdocs_harness.analysis.security.policy import policy_states
 from mkdocs_harness.changes.records import Side
 from mkdocs_harness.checks.report import report
 from mkdocs_harness.errors import HarnessError

@@ -7,9 +7,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from mkdocs_harness.analysis import Analysis
-from mkdocs_harness.analysis.broken import BrokenMention
-from mkdocs_harness.analysis.missing import missing_things
-from mkdocs_harness.analysis.suggestions import other_name, unloaded_file
+from mkdocs_harness.analysis.names.broken import BrokenMention
+from mkdocs_harness.analysis.names.missing import missing_things
+from mkdocs_harness.analysis.names.suggestions import other_name, unloaded_file
 from mkdocs_harness.checks import missing_target
 from mkdocs_harness.checks.finding import Check, Evidence, Finding
 from mkdocs_harness.checks.running import found_by, joined

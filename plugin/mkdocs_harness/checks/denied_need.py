@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from mkdocs_harness.analysis import Analysis
-from mkdocs_harness.analysis.abilities import ability
 from mkdocs_harness.analysis.commands import runner
+from mkdocs_harness.analysis.security.abilities import ability
 from mkdocs_harness.analysis.traces import Break, better_agent, breaks
 from mkdocs_harness.checks.finding import Check, Evidence, Finding, Paste
 from mkdocs_harness.checks.restricting import lost_frontmatter

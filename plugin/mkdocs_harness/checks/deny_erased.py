@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from itertools import dropwhile
 
 from mkdocs_harness.analysis import Analysis
-from mkdocs_harness.analysis.abilities import visible_agents
-from mkdocs_harness.analysis.ways_round import WayRound, own_ways
-from mkdocs_harness.analysis.wording import as_written, phrase
+from mkdocs_harness.analysis.security.abilities import visible_agents
+from mkdocs_harness.analysis.security.ways_round import WayRound, own_ways
+from mkdocs_harness.analysis.security.wording import as_written, phrase
 from mkdocs_harness.checks.finding import Check, Finding, Paste
 from mkdocs_harness.checks.grouping import likewise
 from mkdocs_harness.checks.layers import Layer, layer_of, paste_rules, place_of

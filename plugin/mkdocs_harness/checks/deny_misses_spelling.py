@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterator, Sequence
 
 from mkdocs_harness.analysis import Analysis, derived
-from mkdocs_harness.analysis.abilities import ability, verdict, visible_agents
-from mkdocs_harness.analysis.acts import READ_ENV
-from mkdocs_harness.analysis.ways_round import WayRound, own_ways
-from mkdocs_harness.analysis.wording import as_written, phrase
+from mkdocs_harness.analysis.security.abilities import ability, verdict, visible_agents
+from mkdocs_harness.analysis.security.acts import READ_ENV
+from mkdocs_harness.analysis.security.ways_round import WayRound, own_ways
+from mkdocs_harness.analysis.security.wording import as_written, phrase
 from mkdocs_harness.checks.finding import Check, Finding, Paste
 from mkdocs_harness.checks.grouping import quoted
 from mkdocs_harness.checks.layers import layer_of, paste_rules, place_of

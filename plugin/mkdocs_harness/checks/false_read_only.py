@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from mkdocs_harness.analysis import Analysis
-from mkdocs_harness.analysis.abilities import ability, visible_agents
 from mkdocs_harness.analysis.claims import read_only_claims
-from mkdocs_harness.analysis.tiers import tier
+from mkdocs_harness.analysis.security.abilities import ability, visible_agents
+from mkdocs_harness.analysis.security.tiers import tier
 from mkdocs_harness.analysis.traces.needs import needs
 from mkdocs_harness.checks.finding import Check, Evidence, Finding
 from mkdocs_harness.checks.grouping import fix_for_all

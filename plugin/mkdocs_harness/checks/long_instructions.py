@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mkdocs_harness.analysis import Analysis
-from mkdocs_harness.analysis.misplaced import Misplaced, misplaced_as
+from mkdocs_harness.analysis.context.misplaced import Misplaced, misplaced_as
 from mkdocs_harness.checks.finding import Check, Finding
 from mkdocs_harness.checks.grouping import likewise
 from mkdocs_harness.checks.moves import evidence_of, size, titles

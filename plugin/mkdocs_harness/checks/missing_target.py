@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from mkdocs_harness.analysis import Analysis, derived
-from mkdocs_harness.analysis.broken import is_provided
-from mkdocs_harness.analysis.doubts import is_doubted_at
+from mkdocs_harness.analysis.names.broken import is_provided
+from mkdocs_harness.analysis.names.doubts import is_doubted_at
+from mkdocs_harness.analysis.names.suggestions import meant_name, other_name
 from mkdocs_harness.analysis.routes import Route, routes
-from mkdocs_harness.analysis.suggestions import meant_name, other_name
 from mkdocs_harness.checks.finding import Check, Evidence, Finding, Paste
 from mkdocs_harness.checks.grouping import quoted
 from mkdocs_harness.checks.running import joined

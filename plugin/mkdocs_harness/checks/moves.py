@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import posixpath
 
-from mkdocs_harness.analysis.misplaced import Misplaced, Move
+from mkdocs_harness.analysis.context.misplaced import Misplaced, Move
 from mkdocs_harness.checks.finding import Evidence
 from mkdocs_harness.text.words import count, listed, shorten
 

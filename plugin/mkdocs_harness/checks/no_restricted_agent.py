@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mkdocs_harness.analysis import Analysis
-from mkdocs_harness.analysis.abilities import visible_agents
 from mkdocs_harness.analysis.models import second_opinion
-from mkdocs_harness.analysis.tiers import tier
+from mkdocs_harness.analysis.security.abilities import visible_agents
+from mkdocs_harness.analysis.security.tiers import tier
 from mkdocs_harness.checks.finding import Check, Evidence, Finding
 from mkdocs_harness.checks.restricting import lost_frontmatter, read_only_lines
 from mkdocs_harness.model import Agent

@@ -9,7 +9,7 @@ from mkdocs_harness.checks.finding import Check, Finding
 from mkdocs_harness.checks.grouping import likewise
 from mkdocs_harness.checks.layers import Layer, layers, paste_rules, place_of
 from mkdocs_harness.model import Agent, Permission
-from mkdocs_harness.opencode.wildcard import matches
+from mkdocs_harness.opencode.calls.wildcard import matches
 
 _THE_REST = {
     "bash": "run any other command",

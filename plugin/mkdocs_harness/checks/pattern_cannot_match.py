@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from mkdocs_harness.analysis import Analysis
-from mkdocs_harness.analysis.abilities import action_of
 from mkdocs_harness.analysis.commands import default_agent
-from mkdocs_harness.analysis.wording import as_written, phrase
+from mkdocs_harness.analysis.security.abilities import action_of
+from mkdocs_harness.analysis.security.wording import as_written, phrase
 from mkdocs_harness.checks.finding import Check, Finding
 from mkdocs_harness.checks.grouping import likewise
 from mkdocs_harness.checks.layers import Layer, layers, place_of
@@ -16,12 +16,12 @@ from mkdocs_harness.model import (
     Call,
     Permission,
 )
-from mkdocs_harness.opencode.examples import example_input
-from mkdocs_harness.opencode.globs import Budget, Filler, OutOfBudget
-from mkdocs_harness.opencode.inputs import cannot_occur
+from mkdocs_harness.opencode.calls.shell import split
+from mkdocs_harness.opencode.calls.wildcard import forms, matches
+from mkdocs_harness.opencode.comparing.examples import example_input
+from mkdocs_harness.opencode.comparing.globs import Budget, Filler, OutOfBudget
+from mkdocs_harness.opencode.comparing.inputs import cannot_occur
 from mkdocs_harness.opencode.paths import is_personal
-from mkdocs_harness.opencode.shell import split
-from mkdocs_harness.opencode.wildcard import forms, matches
 from mkdocs_harness.settings import Severity
 
 _STEPS_FOR_A_PATTERN = 200

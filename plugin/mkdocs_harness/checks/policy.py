@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from mkdocs_harness.analysis import Analysis
-from mkdocs_harness.analysis.policy import Breach, PolicyState, policy_states
+from mkdocs_harness.analysis.security.policy import Breach, PolicyState, policy_states
 from mkdocs_harness.checks.finding import Check, Evidence, Finding
 from mkdocs_harness.checks.grouping import quoted
 from mkdocs_harness.checks.layers import place_of
 from mkdocs_harness.checks.running import joined
-from mkdocs_harness.opencode.decide import permission_of
+from mkdocs_harness.opencode.calls.decide import permission_of
 from mkdocs_harness.text.words import nearest
 
 

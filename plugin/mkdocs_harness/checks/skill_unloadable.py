@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mkdocs_harness.analysis import Analysis
-from mkdocs_harness.analysis.abilities import ability, verdict
 from mkdocs_harness.analysis.commands import default_agent
-from mkdocs_harness.analysis.skill_access import skill_loaders
+from mkdocs_harness.analysis.security.abilities import ability, verdict
+from mkdocs_harness.analysis.security.skill_access import skill_loaders
 from mkdocs_harness.checks.finding import Check, Evidence, Finding
 from mkdocs_harness.checks.grouping import likewise
 from mkdocs_harness.checks.layers import place_of

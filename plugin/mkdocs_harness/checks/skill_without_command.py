@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.commands import runner
-from mkdocs_harness.analysis.links import blocks, links_from
+from mkdocs_harness.analysis.names.links import blocks, links_from
 from mkdocs_harness.analysis.skills import skill_kind
 from mkdocs_harness.checks.finding import Check, Evidence, Finding, Paste
 from mkdocs_harness.checks.running import joined

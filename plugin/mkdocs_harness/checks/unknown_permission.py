@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mkdocs_harness.analysis import Analysis, derived
-from mkdocs_harness.analysis.abilities import ability
 from mkdocs_harness.analysis.commands import default_agent
+from mkdocs_harness.analysis.security.abilities import ability
+from mkdocs_harness.analysis.security.wording import as_written
 from mkdocs_harness.analysis.versions import other_version
-from mkdocs_harness.analysis.wording import as_written
 from mkdocs_harness.checks.finding import Check, Finding
 from mkdocs_harness.checks.grouping import likewise
 from mkdocs_harness.checks.layers import Layer, layers, place_of
@@ -16,8 +16,8 @@ from mkdocs_harness.model import (
     STRICTNESS,
     Permission,
 )
-from mkdocs_harness.opencode.decide import BUILTIN_TOOLS, GUARDS
-from mkdocs_harness.opencode.wildcard import is_literal
+from mkdocs_harness.opencode.calls.decide import BUILTIN_TOOLS, GUARDS
+from mkdocs_harness.opencode.calls.wildcard import is_literal
 from mkdocs_harness.text.words import nearest
 
 _REAL = tuple(name for name in (*BUILTIN_TOOLS, *GUARDS) if name not in ("write", "apply_patch"))

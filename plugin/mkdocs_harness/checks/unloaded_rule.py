@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 
 from mkdocs_harness.analysis import Analysis, derived
-from mkdocs_harness.analysis.rule_advice import Advice, UnloadedRule, unloaded_rules
+from mkdocs_harness.analysis.context.rule_advice import Advice, UnloadedRule, unloaded_rules
 from mkdocs_harness.checks.finding import Check, Evidence, Finding, Paste
 from mkdocs_harness.checks.running import joined
 from mkdocs_harness.checks.setting_lines import setting_lines

@@ -11,9 +11,9 @@ import click
 from mkdocs_harness.errors import HarnessError
 from mkdocs_harness.files.worktree import WorkingTree
 from mkdocs_harness.model import Call, Harness
-from mkdocs_harness.opencode.caveats import unknown_names
-from mkdocs_harness.opencode.decide import PATH_TOOLS, TEXT_TOOLS
-from mkdocs_harness.opencode.machine import Machine
+from mkdocs_harness.opencode.calls.caveats import unknown_names
+from mkdocs_harness.opencode.calls.decide import PATH_TOOLS, TEXT_TOOLS
+from mkdocs_harness.opencode.calls.machine import Machine
 from mkdocs_harness.text.escape import terminal
 
 

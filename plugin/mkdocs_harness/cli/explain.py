@@ -12,8 +12,8 @@ from mkdocs_harness.errors import HarnessError
 from mkdocs_harness.files.worktree import WorkingTree
 from mkdocs_harness.formats.verdict import verdict_json, verdict_text
 from mkdocs_harness.model import Agent, Harness
-from mkdocs_harness.opencode.caveats import caveats, unknown_names
-from mkdocs_harness.opencode.decide import BUILTIN_TOOLS, decide_for
+from mkdocs_harness.opencode.calls.caveats import caveats, unknown_names
+from mkdocs_harness.opencode.calls.decide import BUILTIN_TOOLS, decide_for
 from mkdocs_harness.opencode.load import load_harness
 from mkdocs_harness.text.words import listed, nearest
 

@@ -7,12 +7,12 @@ from pathlib import Path
 import click
 
 from mkdocs_harness.analysis import Analysis
-from mkdocs_harness.analysis.who_can import who_can
+from mkdocs_harness.analysis.security.who_can import who_can
 from mkdocs_harness.cli import options
 from mkdocs_harness.cli.calls import TakesAnyInput, echo_answer, this_machine, typed_call
 from mkdocs_harness.files.worktree import WorkingTree
 from mkdocs_harness.formats.who_can import answers_json, answers_text
-from mkdocs_harness.opencode.caveats import common_caveats, unknown_names
+from mkdocs_harness.opencode.calls.caveats import common_caveats, unknown_names
 from mkdocs_harness.opencode.load import load_harness
 
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import Any
 
 from mkdocs_harness.analysis import Analysis
-from mkdocs_harness.analysis.tiers import tier
+from mkdocs_harness.analysis.security.tiers import tier
 from mkdocs_harness.model import Agent, Command, Fact, Permission, Problem, Skill
 from mkdocs_harness.opencode import MODELLED_VERSION
-from mkdocs_harness.opencode.decide import is_offered
+from mkdocs_harness.opencode.calls.decide import is_offered
 
 Json = dict[str, Any]
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from mkdocs_harness.analysis.wording import MAX_TEXT, phrase, shown
+from mkdocs_harness.analysis.security.wording import MAX_TEXT, phrase, shown
 from mkdocs_harness.model import Action, Permission, Ruling, Verdict
 from mkdocs_harness.text.escape import terminal
 from mkdocs_harness.text.secrets import mask

@@ -9,8 +9,8 @@ from collections.abc import Iterator, Sequence
 
 import click
 
-from mkdocs_harness.analysis.who_can import Answer
-from mkdocs_harness.analysis.wording import phrase
+from mkdocs_harness.analysis.security.who_can import Answer
+from mkdocs_harness.analysis.security.wording import phrase
 from mkdocs_harness.formats.verdict import action_text, rule_json, rule_place, rule_text
 from mkdocs_harness.model import STRICTNESS, Call, Permission
 from mkdocs_harness.text.escape import terminal

@@ -6,8 +6,8 @@ import re
 from collections.abc import Callable
 
 from mkdocs_harness.model import Secret, Source
-from mkdocs_harness.opencode.nodes import Node
-from mkdocs_harness.opencode.substitution import PLACEHOLDER
+from mkdocs_harness.opencode.syntax.nodes import Node
+from mkdocs_harness.opencode.syntax.substitution import PLACEHOLDER
 from mkdocs_harness.text.secrets import MASK, find_secrets
 
 # Each of these holds entries whose keys are the author's names, which say nothing of secrecy.

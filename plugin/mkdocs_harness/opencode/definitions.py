@@ -6,15 +6,16 @@ import posixpath
 from typing import NamedTuple
 
 from mkdocs_harness.model import Key, Kind, Source
-from mkdocs_harness.opencode import layout, schema
-from mkdocs_harness.opencode.faults import cause_of, dotted, remedy_for
-from mkdocs_harness.opencode.idle_keys import report_idle_keys
+from mkdocs_harness.opencode import layout
 from mkdocs_harness.opencode.markdown_file import read_markdown
-from mkdocs_harness.opencode.nodes import Node, replacing
 from mkdocs_harness.opencode.permissions import with_legacy_tools
 from mkdocs_harness.opencode.reading import Reading
-from mkdocs_harness.opencode.shapes import Fault, Shape, conform
-from mkdocs_harness.opencode.yaml_values import as_key
+from mkdocs_harness.opencode.syntax.nodes import Node, replacing
+from mkdocs_harness.opencode.syntax.yaml_values import as_key
+from mkdocs_harness.opencode.validation import schema
+from mkdocs_harness.opencode.validation.faults import cause_of, dotted, remedy_for
+from mkdocs_harness.opencode.validation.idle_keys import report_idle_keys
+from mkdocs_harness.opencode.validation.shapes import Fault, Shape, conform
 
 
 class Form(NamedTuple):

@@ -14,9 +14,9 @@ from mkdocs_harness.opencode.definitions import (
     read_definitions,
 )
 from mkdocs_harness.opencode.layout import CONFIG_FILES, Layout
-from mkdocs_harness.opencode.nodes import Node, merge
 from mkdocs_harness.opencode.permissions import with_legacy_tools
 from mkdocs_harness.opencode.reading import Reading
+from mkdocs_harness.opencode.syntax.nodes import Node, merge
 
 _JOINED = ("instructions", "plugin")
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from mkdocs_harness.files.location import locate
 from mkdocs_harness.files.tree import Tree
-from mkdocs_harness.opencode.texts import BOM
+from mkdocs_harness.opencode.syntax.texts import BOM
 
 CONFIG_FOLDER = ".opencode/"
 CONFIG_FILES = ("opencode.json", "opencode.jsonc")

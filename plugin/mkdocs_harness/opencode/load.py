@@ -7,19 +7,19 @@ from typing import Any
 from mkdocs_harness.errors import HarnessError
 from mkdocs_harness.files.tree import Tree
 from mkdocs_harness.model import Fact, Harness, Secret, Source
-from mkdocs_harness.opencode.agents import build_agents, default_agent, disabled_agents
-from mkdocs_harness.opencode.commands import build_commands
-from mkdocs_harness.opencode.documents import build_documents, config_folder_files
-from mkdocs_harness.opencode.instructions import instruction_entries, loadings
+from mkdocs_harness.opencode.blocks.agents import build_agents, default_agent, disabled_agents
+from mkdocs_harness.opencode.blocks.commands import build_commands
+from mkdocs_harness.opencode.blocks.documents import build_documents, config_folder_files
+from mkdocs_harness.opencode.blocks.instructions import instruction_entries, loadings
+from mkdocs_harness.opencode.blocks.mcp import build_servers
+from mkdocs_harness.opencode.blocks.scripts import read_scripts
+from mkdocs_harness.opencode.blocks.skills import build_skills
 from mkdocs_harness.opencode.layers import merge_layers
 from mkdocs_harness.opencode.layout import INSTRUCTION_FILES, find_layout
-from mkdocs_harness.opencode.mcp import build_servers
 from mkdocs_harness.opencode.near_misses import report_near_misses
-from mkdocs_harness.opencode.nodes import Node, fact, leaves
 from mkdocs_harness.opencode.permissions import rules_of
 from mkdocs_harness.opencode.reading import Reading
-from mkdocs_harness.opencode.scripts import read_scripts
-from mkdocs_harness.opencode.skills import build_skills
+from mkdocs_harness.opencode.syntax.nodes import Node, fact, leaves
 from mkdocs_harness.text.secrets import mask
 from mkdocs_harness.text.words import listed
 

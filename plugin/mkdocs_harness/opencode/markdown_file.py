@@ -6,11 +6,11 @@ import re
 
 from mkdocs_harness.model import Key, Source
 from mkdocs_harness.opencode.credentials import scrub
-from mkdocs_harness.opencode.faults import setting
-from mkdocs_harness.opencode.frontmatter import Markdown, all_body, parse_markdown
-from mkdocs_harness.opencode.nodes import Node
 from mkdocs_harness.opencode.reading import Reading
-from mkdocs_harness.opencode.texts import BOM
+from mkdocs_harness.opencode.syntax.frontmatter import Markdown, all_body, parse_markdown
+from mkdocs_harness.opencode.syntax.nodes import Node
+from mkdocs_harness.opencode.syntax.texts import BOM
+from mkdocs_harness.opencode.validation.faults import setting
 from mkdocs_harness.text.secrets import mask
 from mkdocs_harness.text.words import shorten
 from mkdocs_harness.text.yaml_nodes import NO_BREAK_SPACE

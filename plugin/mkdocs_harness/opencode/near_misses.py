@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from mkdocs_harness.model import Source
 from mkdocs_harness.opencode import layout as names
-from mkdocs_harness.opencode.frontmatter import parse_markdown
-from mkdocs_harness.opencode.instructions import Loading
+from mkdocs_harness.opencode.blocks.instructions import Loading
+from mkdocs_harness.opencode.blocks.skills import SKILL_FILE
 from mkdocs_harness.opencode.layout import Layout
 from mkdocs_harness.opencode.reading import Reading
-from mkdocs_harness.opencode.skills import SKILL_FILE
+from mkdocs_harness.opencode.syntax.frontmatter import parse_markdown
 
 _DEFINITION_FOLDERS = names.AGENT_FOLDERS + names.COMMAND_FOLDERS + names.MODE_FOLDERS
 _SCRIPT_FOLDERS = names.PLUGIN_FOLDERS + names.TOOL_FOLDERS

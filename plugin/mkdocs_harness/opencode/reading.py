@@ -8,11 +8,11 @@ from dataclasses import dataclass, field
 from mkdocs_harness.files.links import Reason
 from mkdocs_harness.files.tree import Tree
 from mkdocs_harness.model import Key, LeftOut, Problem, Secret, Source, Supplied, Text
-from mkdocs_harness.opencode.nodes import Node
 from mkdocs_harness.opencode.paths import is_personal
 from mkdocs_harness.opencode.private_files import without_values
 from mkdocs_harness.opencode.problems import problem
-from mkdocs_harness.opencode.texts import as_text
+from mkdocs_harness.opencode.syntax.nodes import Node
+from mkdocs_harness.opencode.syntax.texts import as_text
 from mkdocs_harness.text.secrets import find_secrets
 
 # OpenCode writes these into each config folder, and has git ignore them.

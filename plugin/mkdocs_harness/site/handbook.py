@@ -8,9 +8,9 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from mkdocs_harness.analysis import Analysis
-from mkdocs_harness.analysis.abilities import visible_agents
 from mkdocs_harness.analysis.hiding import is_unpublished
-from mkdocs_harness.analysis.links import blocks, kind_of
+from mkdocs_harness.analysis.names.links import blocks, kind_of
+from mkdocs_harness.analysis.security.abilities import visible_agents
 from mkdocs_harness.changes.diff import Diff
 from mkdocs_harness.checks.report import Group
 from mkdocs_harness.model import Agent, Block, Harness, Key, Kind, Problem, Source

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from mkdocs_harness.errors import HarnessError
 from mkdocs_harness.files.worktree import WorkingTree
-from mkdocs_harness.opencode.documents import BARE_FOLDERS
+from mkdocs_harness.opencode.blocks.documents import BARE_FOLDERS
 from mkdocs_harness.opencode.layout import find_layout
 from mkdocs_harness.settings import MANIFEST
 

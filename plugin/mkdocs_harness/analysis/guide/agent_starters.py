@@ -6,9 +6,7 @@ from collections.abc import Mapping
 from typing import Any, Literal
 
 from mkdocs_harness.analysis import Analysis
-from mkdocs_harness.analysis.abilities import ability, action_of, visible_agents
 from mkdocs_harness.analysis.commands import default_agent
-from mkdocs_harness.analysis.delegation import delegates
 from mkdocs_harness.analysis.guide import conventions
 from mkdocs_harness.analysis.guide.edits import (
     Edit,
@@ -20,7 +18,9 @@ from mkdocs_harness.analysis.guide.edits import (
 )
 from mkdocs_harness.analysis.hiding import is_unpublished
 from mkdocs_harness.analysis.models import model_uses
-from mkdocs_harness.analysis.patterns import Shape, in_effect
+from mkdocs_harness.analysis.security.abilities import ability, action_of, visible_agents
+from mkdocs_harness.analysis.security.delegation import delegates
+from mkdocs_harness.analysis.security.patterns import Shape, in_effect
 from mkdocs_harness.model import Agent, Block, Call, Harness
 from mkdocs_harness.opencode.builtins import DEFAULT_PERMISSIONS
 from mkdocs_harness.opencode.layout import AGENT_FOLDERS, COMMAND_FOLDERS

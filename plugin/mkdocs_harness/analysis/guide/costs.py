@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from mkdocs_harness.analysis import Analysis
-from mkdocs_harness.analysis.budget import always_loaded, listing_tokens, text_tokens
+from mkdocs_harness.analysis.context.budget import always_loaded, listing_tokens, text_tokens
 from mkdocs_harness.analysis.guide.questions import Answer
 
 _COSTS = {

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from mkdocs_harness.analysis import Analysis, derived
-from mkdocs_harness.analysis.abilities import lookalike
 from mkdocs_harness.analysis.guide.edits import Setting
+from mkdocs_harness.analysis.security.abilities import lookalike
 from mkdocs_harness.model import Action, Agent, Call, Harness, Permission
-from mkdocs_harness.opencode.decide import decide
+from mkdocs_harness.opencode.calls.decide import decide
 
 
 def global_rules(harness: Harness, tool: str, new: Mapping[str, str]) -> list[Setting]:

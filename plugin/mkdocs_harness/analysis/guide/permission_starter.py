@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from mkdocs_harness.analysis import Analysis
-from mkdocs_harness.analysis.abilities import visible_agents
-from mkdocs_harness.analysis.acts import FORCE_PUSH
 from mkdocs_harness.analysis.guide import conventions
 from mkdocs_harness.analysis.guide.edits import Edit, Starter, config_edits, in_each
 from mkdocs_harness.analysis.guide.global_rules import despite_global, global_rules
 from mkdocs_harness.analysis.guide.text_starters import loading_of
-from mkdocs_harness.analysis.who_can import attempt
+from mkdocs_harness.analysis.security.abilities import visible_agents
+from mkdocs_harness.analysis.security.acts import FORCE_PUSH
+from mkdocs_harness.analysis.security.who_can import attempt
 from mkdocs_harness.model import Agent
 from mkdocs_harness.text.words import count
 

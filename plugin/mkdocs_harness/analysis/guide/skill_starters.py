@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from mkdocs_harness.analysis import Analysis
-from mkdocs_harness.analysis.abilities import action_of, visible_agents
 from mkdocs_harness.analysis.commands import default_agent
 from mkdocs_harness.analysis.guide import conventions
 from mkdocs_harness.analysis.guide.agent_starters import command_edits
 from mkdocs_harness.analysis.guide.edits import Starter, config_edits, markdown_file
 from mkdocs_harness.analysis.guide.global_rules import despite_global, global_rules
 from mkdocs_harness.analysis.hiding import is_unpublished
-from mkdocs_harness.analysis.tiers import tier
+from mkdocs_harness.analysis.security.abilities import action_of, visible_agents
+from mkdocs_harness.analysis.security.tiers import tier
 from mkdocs_harness.model import Agent, Call, Harness
 from mkdocs_harness.text.words import count
 

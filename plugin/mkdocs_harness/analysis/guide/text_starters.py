@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from mkdocs_harness.analysis import Analysis
-from mkdocs_harness.analysis.abilities import visible_agents
-from mkdocs_harness.analysis.budget import unloaded_rules
+from mkdocs_harness.analysis.context.budget import unloaded_rules
 from mkdocs_harness.analysis.guide import conventions
 from mkdocs_harness.analysis.guide.agent_starters import read_only_agent
 from mkdocs_harness.analysis.guide.edits import Edit, Setting, Starter, config_edits
 from mkdocs_harness.analysis.hiding import is_unpublished
+from mkdocs_harness.analysis.security.abilities import visible_agents
 from mkdocs_harness.model import Harness
-from mkdocs_harness.opencode.instructions import covering_entry
+from mkdocs_harness.opencode.blocks.instructions import covering_entry
 from mkdocs_harness.opencode.layout import CONFIG_FOLDER
 from mkdocs_harness.text.words import count
 

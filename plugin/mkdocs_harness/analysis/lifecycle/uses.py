@@ -6,8 +6,8 @@ import re
 from typing import Literal, NamedTuple
 
 from mkdocs_harness.analysis import Analysis, derived
-from mkdocs_harness.analysis.abilities import ability
-from mkdocs_harness.analysis.surroundings import Around, around, forbids, is_negated
+from mkdocs_harness.analysis.names.surroundings import Around, around, forbids, is_negated
+from mkdocs_harness.analysis.security.abilities import ability
 from mkdocs_harness.model import Agent, Block, Command, Source
 from mkdocs_harness.prose import Prose, once_per_text, prose_of
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from mkdocs_harness.analysis import Analysis, derived
-from mkdocs_harness.analysis.links import blocks
+from mkdocs_harness.analysis.names.links import blocks
 from mkdocs_harness.analysis.routes.enforced import command_routes, named_skills, permission_routes
 from mkdocs_harness.analysis.routes.records import Hardness, Route
 from mkdocs_harness.analysis.routes.written import written_routes

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 
 from mkdocs_harness.analysis import Analysis
-from mkdocs_harness.analysis.abilities import INTERNAL_AGENTS, USUAL_TOOLS
-from mkdocs_harness.analysis.lookup import named
+from mkdocs_harness.analysis.names.lookup import named
 from mkdocs_harness.analysis.routes.records import Targets
+from mkdocs_harness.analysis.security.abilities import INTERNAL_AGENTS, USUAL_TOOLS
 from mkdocs_harness.model import Agent, Block, Command, Skill
 from mkdocs_harness.prose import NamedKind
 from mkdocs_harness.prose.mentions import KIND_WORDS

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mkdocs_harness.analysis import Analysis, derived
-from mkdocs_harness.analysis.abilities import ability, visible_agents
 from mkdocs_harness.analysis.commands import runner
-from mkdocs_harness.analysis.delegation import delegates
-from mkdocs_harness.analysis.links import links_from
+from mkdocs_harness.analysis.names.links import links_from
 from mkdocs_harness.analysis.routes.records import Route
+from mkdocs_harness.analysis.security.abilities import ability, visible_agents
+from mkdocs_harness.analysis.security.delegation import delegates
 from mkdocs_harness.model import STRICTNESS, Agent, Block, Permission, Skill
-from mkdocs_harness.opencode.wildcard import is_literal
+from mkdocs_harness.opencode.calls.wildcard import is_literal
 
 
 @derived

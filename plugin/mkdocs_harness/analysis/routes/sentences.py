@@ -9,6 +9,13 @@ from functools import lru_cache
 
 from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.handoffs import handoffs
+from mkdocs_harness.analysis.names.surroundings import (
+    Around,
+    around,
+    forbids,
+    is_negated,
+    surroundings,
+)
 from mkdocs_harness.analysis.routes.cells import (
     LONGEST,
     ROUTING,
@@ -18,7 +25,6 @@ from mkdocs_harness.analysis.routes.cells import (
     trigger_in,
 )
 from mkdocs_harness.analysis.routes.records import Entry, Targets
-from mkdocs_harness.analysis.surroundings import Around, around, forbids, is_negated, surroundings
 from mkdocs_harness.model import Block
 from mkdocs_harness.prose import Passage, Prose, once_per_text
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mkdocs_harness.analysis import Analysis, derived
-from mkdocs_harness.analysis.reach import reach
+from mkdocs_harness.analysis.names.reach import reach
+from mkdocs_harness.analysis.names.surroundings import surroundings
 from mkdocs_harness.analysis.routes.records import Entry, Hardness, Route
 from mkdocs_harness.analysis.routes.sentences import list_entries, sentence_entries
 from mkdocs_harness.analysis.routes.tables import table_entries
-from mkdocs_harness.analysis.surroundings import surroundings
 from mkdocs_harness.model import Agent, Block, Document
 from mkdocs_harness.prose import prose_of
 

@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.commands import Runner, default_agent, model_of, runner
-from mkdocs_harness.analysis.delegation import usual_depth
 from mkdocs_harness.analysis.routes import Route
+from mkdocs_harness.analysis.security.delegation import usual_depth
 from mkdocs_harness.analysis.traces.breaks import better_agent, missing_agent, task_of
 from mkdocs_harness.analysis.traces.control import steps_of
 from mkdocs_harness.analysis.traces.firings import firings

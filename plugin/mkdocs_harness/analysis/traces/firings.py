@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.traces.records import Firing, Moment
 from mkdocs_harness.model import Agent, Hook, Plugin
-from mkdocs_harness.opencode.decide import is_offered
+from mkdocs_harness.opencode.calls.decide import is_offered
 
 # The hooks and events that every request sets off, by when. The others, such as `auth` or
 # `session.compacted`, belong to no request in particular.

@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterator
 
 from mkdocs_harness.analysis import Analysis, derived
-from mkdocs_harness.analysis.links import broken_mentions, resolve
+from mkdocs_harness.analysis.names.links import broken_mentions, resolve
 from mkdocs_harness.analysis.traces.records import Need
 from mkdocs_harness.analysis.traces.stance import LONGEST_PASSAGE, Prompt, words
 from mkdocs_harness.model import Block, Call, Document, Skill, Source
-from mkdocs_harness.opencode.decide import BUILTIN_TOOLS, permission_of
+from mkdocs_harness.opencode.calls.decide import BUILTIN_TOOLS, permission_of
 from mkdocs_harness.prose import Mention, Passage, once_per_text
 
 _LOAD = words(

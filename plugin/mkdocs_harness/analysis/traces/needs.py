@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.handoffs import handoffs
-from mkdocs_harness.analysis.surroundings import around
+from mkdocs_harness.analysis.names.surroundings import around
 from mkdocs_harness.analysis.traces.coded_needs import coded_needs
 from mkdocs_harness.analysis.traces.named_needs import named_needs, tool_needs
 from mkdocs_harness.analysis.traces.records import Need

@@ -11,9 +11,9 @@ from bisect import bisect_right
 from functools import cached_property
 from typing import NamedTuple
 
-from mkdocs_harness.analysis.asides import is_aside
-from mkdocs_harness.analysis.samples import sample_lines
-from mkdocs_harness.analysis.surroundings import Around, around, is_negated
+from mkdocs_harness.analysis.names.asides import is_aside
+from mkdocs_harness.analysis.names.samples import sample_lines
+from mkdocs_harness.analysis.names.surroundings import Around, around, is_negated
 from mkdocs_harness.analysis.traces.control import steps_in
 from mkdocs_harness.analysis.traces.records import Need
 from mkdocs_harness.model import Call, Text

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from mkdocs_harness.analysis.reach import reach
+from mkdocs_harness.analysis.names.reach import reach
 from mkdocs_harness.model import Document, Kind
 from mkdocs_harness.site.addresses import FOLDERS
 from mkdocs_harness.site.diagrams.diagram import MEANINGS

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from mkdocs_harness.analysis.asked_delegation import Asked, asked_of
-from mkdocs_harness.analysis.delegation import Delegation, delegates, starting_point
+from mkdocs_harness.analysis.security.delegation import Delegation, delegates, starting_point
 from mkdocs_harness.model import Agent
 from mkdocs_harness.site.diagrams.diagram import Mark
 from mkdocs_harness.site.diagrams.folding import (

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping
 
-from mkdocs_harness.analysis.tiers import Tier, badges, tiers
+from mkdocs_harness.analysis.security.tiers import Tier, badges, tiers
 from mkdocs_harness.site.addresses import unique_slug
 from mkdocs_harness.site.diagrams.diagram import Mark
 from mkdocs_harness.site.diagrams.mermaid import Diagram, Flowchart, Role

@@ -7,9 +7,9 @@ from collections.abc import Hashable, Iterable, Sequence
 from contextlib import nullcontext
 from itertools import groupby
 
-from mkdocs_harness.analysis.tiers import tier
+from mkdocs_harness.analysis.security.tiers import tier
+from mkdocs_harness.analysis.security.wording import phrase
 from mkdocs_harness.analysis.traces.records import Break, Deed, Moment, Stage, Trace
-from mkdocs_harness.analysis.wording import phrase
 from mkdocs_harness.model import Agent, Block, Command
 from mkdocs_harness.site.diagrams import mermaid
 from mkdocs_harness.site.diagrams.trace_folding import Drawn, Gap, folded

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from mkdocs_harness.analysis.abilities import ability, mcp_tools, tool_names
-from mkdocs_harness.analysis.acts import EDIT_SOURCE
-from mkdocs_harness.analysis.budget import budget
 from mkdocs_harness.analysis.commands import commands_of, default_agent, model_of
-from mkdocs_harness.analysis.delegation import delegates
+from mkdocs_harness.analysis.context.budget import budget
 from mkdocs_harness.analysis.first_day import Writing, writing
-from mkdocs_harness.analysis.skill_access import loadable_skills
-from mkdocs_harness.analysis.tiers import badges, tier
-from mkdocs_harness.analysis.who_can import attempt
+from mkdocs_harness.analysis.security.abilities import ability, mcp_tools, tool_names
+from mkdocs_harness.analysis.security.acts import EDIT_SOURCE
+from mkdocs_harness.analysis.security.delegation import delegates
+from mkdocs_harness.analysis.security.skill_access import loadable_skills
+from mkdocs_harness.analysis.security.tiers import badges, tier
+from mkdocs_harness.analysis.security.who_can import attempt
 from mkdocs_harness.model import Agent, Call, Key
 from mkdocs_harness.opencode.meanings import agent_purpose
 from mkdocs_harness.site.diagrams.neighbours import neighbours

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import Any
 
-from mkdocs_harness.analysis.links import links_to
+from mkdocs_harness.analysis.names.links import links_to
 from mkdocs_harness.checks.report import findings_of
 from mkdocs_harness.model import Block, Kind, Source
 from mkdocs_harness.site.addresses import FOLDERS

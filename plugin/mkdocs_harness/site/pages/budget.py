@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
-from mkdocs_harness.analysis.budget import (
+from mkdocs_harness.analysis.context.budget import (
     always_loaded,
     budgets,
     listing_tokens,

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from mkdocs_harness.analysis.abilities import ability, visible_agents
+from mkdocs_harness.analysis.security.abilities import ability, visible_agents
 from mkdocs_harness.model import McpServer, Plugin, Tool
-from mkdocs_harness.opencode.hooks import HOOKS, is_experimental, why_never_called
+from mkdocs_harness.opencode.code.hooks import HOOKS, is_experimental, why_never_called
 from mkdocs_harness.site.handbook import Handbook, PagePlan
 from mkdocs_harness.site.pages.blocks import Context, block_pages
 

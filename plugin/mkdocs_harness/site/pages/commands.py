@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mkdocs_harness.analysis.commands import model_of, runner
-from mkdocs_harness.analysis.links import links_from
-from mkdocs_harness.analysis.tiers import tier
+from mkdocs_harness.analysis.names.links import links_from
+from mkdocs_harness.analysis.security.tiers import tier
 from mkdocs_harness.analysis.traces.roles import handed_to
 from mkdocs_harness.model import Command
 from mkdocs_harness.opencode.meanings import command_purpose

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from mkdocs_harness.analysis.links import pointed_files
-from mkdocs_harness.analysis.reach import reach
+from mkdocs_harness.analysis.names.links import pointed_files
+from mkdocs_harness.analysis.names.reach import reach
 from mkdocs_harness.model import Document
 from mkdocs_harness.prose import parse
 from mkdocs_harness.site.handbook import Handbook, PagePlan

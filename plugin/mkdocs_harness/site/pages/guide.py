@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
+from mkdocs_harness.analysis.context.misplaced import Misplaced, misplaced
 from mkdocs_harness.analysis.guide import Advice, advice
 from mkdocs_harness.analysis.guide.questions import START
-from mkdocs_harness.analysis.misplaced import Misplaced, misplaced
 from mkdocs_harness.checks.report import report
 from mkdocs_harness.site.diagrams.guide import guide_diagram
 from mkdocs_harness.site.handbook import Handbook, PagePlan

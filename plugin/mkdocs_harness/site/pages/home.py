@@ -7,22 +7,22 @@ from functools import partial
 from typing import NamedTuple
 
 from mkdocs_harness.analysis import first_day
-from mkdocs_harness.analysis.abilities import ability
-from mkdocs_harness.analysis.acts import ACTS
-from mkdocs_harness.analysis.budget import budget
 from mkdocs_harness.analysis.commands import default_agent
-from mkdocs_harness.analysis.defences import opaque_plugins
-from mkdocs_harness.analysis.delegation import delegates
+from mkdocs_harness.analysis.context.budget import budget
 from mkdocs_harness.analysis.guide.conventions import rule_path
 from mkdocs_harness.analysis.lifecycle import phases
 from mkdocs_harness.analysis.routes import routes
-from mkdocs_harness.analysis.skill_access import loadable_skills
+from mkdocs_harness.analysis.security.abilities import ability
+from mkdocs_harness.analysis.security.acts import ACTS
+from mkdocs_harness.analysis.security.defences import opaque_plugins
+from mkdocs_harness.analysis.security.delegation import delegates
+from mkdocs_harness.analysis.security.skill_access import loadable_skills
+from mkdocs_harness.analysis.security.who_can import attempt, easiest_detour
 from mkdocs_harness.analysis.skills import skill_kind
 from mkdocs_harness.analysis.traces import command_trace
-from mkdocs_harness.analysis.who_can import attempt, easiest_detour
 from mkdocs_harness.checks.report import report
 from mkdocs_harness.model import Agent, Block, Command, Kind, Skill
-from mkdocs_harness.opencode.instructions import covering_entry
+from mkdocs_harness.opencode.blocks.instructions import covering_entry
 from mkdocs_harness.site.addresses import FOLDERS
 from mkdocs_harness.site.handbook import Handbook, PagePlan
 from mkdocs_harness.site.pages import agents

@@ -6,13 +6,17 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from mkdocs_harness.analysis.abilities import ability, mcp_tools, visible_agents
-from mkdocs_harness.analysis.defences import interceptors, opaque_plugins
-from mkdocs_harness.analysis.matrix import matrix
 from mkdocs_harness.analysis.models import model_uses, overrides, second_opinion
-from mkdocs_harness.analysis.policy import policy_states
-from mkdocs_harness.analysis.tiers import badges, tiers
-from mkdocs_harness.analysis.ways_round import escaping_agents, unchecked_injections, ways_round
+from mkdocs_harness.analysis.security.abilities import ability, mcp_tools, visible_agents
+from mkdocs_harness.analysis.security.defences import interceptors, opaque_plugins
+from mkdocs_harness.analysis.security.matrix import matrix
+from mkdocs_harness.analysis.security.policy import policy_states
+from mkdocs_harness.analysis.security.tiers import badges, tiers
+from mkdocs_harness.analysis.security.ways_round import (
+    escaping_agents,
+    unchecked_injections,
+    ways_round,
+)
 from mkdocs_harness.model import Agent, Block
 from mkdocs_harness.site.diagrams.tiers import tiers_diagram
 from mkdocs_harness.site.handbook import Handbook, PagePlan

@@ -7,22 +7,22 @@ from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 from mkdocs_harness.analysis import Analysis
-from mkdocs_harness.analysis.acts import ACTS, Act
-from mkdocs_harness.analysis.defences import (
+from mkdocs_harness.analysis.security.acts import ACTS, Act
+from mkdocs_harness.analysis.security.defences import (
     Prohibition,
     defence,
     interceptors,
     opaque_plugins,
     prohibitions,
 )
-from mkdocs_harness.analysis.tiers import tiers
-from mkdocs_harness.analysis.ways_round import (
+from mkdocs_harness.analysis.security.tiers import tiers
+from mkdocs_harness.analysis.security.ways_round import (
     WayRound,
     escaping_agents,
     unchecked_injections,
     ways_round,
 )
-from mkdocs_harness.analysis.who_can import attempt, easiest_detour
+from mkdocs_harness.analysis.security.who_can import attempt, easiest_detour
 from mkdocs_harness.model import STRICTNESS, Action, Agent
 from mkdocs_harness.site.handbook import Handbook
 

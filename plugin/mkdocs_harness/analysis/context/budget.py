@@ -1,0 +1,182 @@
+"""What is in an agent's context before the first word, in estimated tokens.
+
+Only what the harness adds is counted: OpenCode's own prompt and tool descriptions come on top.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from operator import attrgetter
+from typing import Literal, NamedTuple
+
+from mkdocs_harness.analysis import Analysis, derived
+from mkdocs_harness.analysis.context.tokens import estimate
+from mkdocs_harness.analysis.security.abilities import ability, visible_agents
+from mkdocs_harness.analysis.security.delegation import delegates, usual_depth
+from mkdocs_harness.analysis.security.skill_access import loadable_skills
+from mkdocs_harness.model import Agent, Block, Document, Skill
+
+PartKind = Literal["prompt", "instructions", "skills", "subagents"]
+
+# What OpenCode writes round each piece. Its paths are absolute, so a usual checkout stands in.
+_CHECKOUT = "/home/name/code/project/"
+_FILE_HEADING = "Instructions from: {path}\n"
+_SKILL_ENTRY = (
+    "  <skill>\n    <name>{name}</name>\n    <description>{description}</description>\n"
+    "    <location>file://{path}</location>\n  </skill>\n"
+)
+_SUBAGENT_ENTRY = "- {name}: {description}\n"
+# The tokens in the fixed sentences that open each list, and that stand in for a description.
+_LIST_OPENING = {"skills": 36, "subagents": 12}
+_NO_DESCRIPTION = 13
+
+
+class Part(NamedTuple):
+    """One named piece of the context."""
+
+    kind: PartKind
+    name: str  # "prompt", a file's path, "list of skills" or "list of subagents"
+    tokens: int
+    block: Block | None = None  # None for a list
+    entries: int = 0  # how many a list names
+
+
+class Files(NamedTuple):
+    """Instruction files, largest first, and their sum."""
+
+    parts: tuple[Part, ...]
+    tokens: int
+
+
+class Budget(NamedTuple):
+    """A part that the agent does not get has no tokens."""
+
+    prompt: Part
+    instructions: Files  # the same for every agent
+    skills: Part
+    subagents: Part
+
+    @property
+    def by_kind(self) -> dict[PartKind, int]:
+        """In the order that the model reads them."""
+        return {
+            "prompt": self.prompt.tokens,
+            "instructions": self.instructions.tokens,
+            "skills": self.skills.tokens,
+            "subagents": self.subagents.tokens,
+        }
+
+    @property
+    def tokens(self) -> int:
+        return sum(self.by_kind.values())
+
+    def largest(self, limit: int) -> tuple[Part, ...]:
+        parts = (self.prompt, *self.instructions.parts[:limit], self.skills, self.subagents)
+        return _largest_first(part for part in parts if part.tokens)[:limit]
+
+
+@derived
+def budget(analysis: Analysis, agent: Agent) -> Budget:
+    return Budget(
+        Part("prompt", "prompt", text_tokens(analysis, agent), agent),
+        always_loaded(analysis),
+        _skill_list(analysis, _first_alike(analysis, agent, "skill")),
+        _subagent_list(analysis, agent),
+    )
+
+
+@derived
+def budgets(analysis: Analysis) -> tuple[tuple[Agent, Budget], ...]:
+    """Each agent's, largest first."""
+    pairs = ((agent, budget(analysis, agent)) for agent in visible_agents(analysis))
+    return tuple(sorted(pairs, key=lambda pair: (-pair[1].tokens, pair[0].name)))
+
+
+@derived
+def always_loaded(analysis: Analysis) -> Files:
+    """The files in the system prompt of every agent, subagents too."""
+    documents = analysis.harness.documents.values()
+    return _files(analysis, (one for one in documents if one.loading == "always"))
+
+
+@derived
+def unloaded_rules(analysis: Analysis) -> Files:
+    """What every conversation would gain if `instructions` matched every rule."""
+    rules = (one for one in analysis.harness.documents.values() if one.kind == "rule")
+    return _files(analysis, (one for one in rules if one.loading == "never" and one.text.content))
+
+
+@derived
+def text_tokens(analysis: Analysis, block: Block) -> int:
+    """Its prompt or body: for a skill, what loading it adds."""
+    return estimate(block.text.content) if block.text else 0
+
+
+def listing_tokens(analysis: Analysis, block: Agent | Skill) -> int:
+    """What its entry adds to the list of subagents or of skills, used or not."""
+    if isinstance(block, Agent):
+        entry = _SUBAGENT_ENTRY.format(name=block.name, description=block.description)
+        return estimate(entry) + (0 if block.description else _NO_DESCRIPTION)
+    if not block.description:
+        return 0
+    path = f"{_CHECKOUT}{block.path}"
+    return estimate(_SKILL_ENTRY.format(name=block.name, description=block.description, path=path))
+
+
+def _files(analysis: Analysis, documents: Iterable[Document]) -> Files:
+    parts = _largest_first(file_part(analysis, document) for document in documents)
+    return Files(parts, sum(part.tokens for part in parts))
+
+
+def file_part(analysis: Analysis, document: Document) -> Part:
+    """What a file adds when `instructions` loads it."""
+    path = document.source.path
+    heading = estimate(_FILE_HEADING.format(path=_CHECKOUT + path))
+    return Part("instructions", path, heading + text_tokens(analysis, document), document)
+
+
+def _largest_first(parts: Iterable[Part]) -> tuple[Part, ...]:
+    return tuple(sorted(parts, key=lambda part: (-part.tokens, part.name)))
+
+
+@derived
+def _skill_list(analysis: Analysis, agent: Agent) -> Part:
+    skills = loadable_skills(analysis, agent).skills
+    return _list(analysis, "skills", filter(attrgetter("description"), skills))
+
+
+def _subagent_list(analysis: Analysis, agent: Agent) -> Part:
+    """The list is in the description of `task`, so it goes when that tool does."""
+    if ability(analysis, agent, "task", usual_depth(agent) > 0).level == "denied":
+        return _list(analysis, "subagents", ())
+    return _offered_subagents(analysis, _first_alike(analysis, agent, "task"))
+
+
+@derived
+def _offered_subagents(analysis: Analysis, agent: Agent) -> Part:
+    targets = delegates(analysis, agent, 0).targets
+    return _list(analysis, "subagents", map(attrgetter("agent"), targets))
+
+
+def _list(analysis: Analysis, kind: PartKind, blocks: Iterable[Agent | Skill]) -> Part:
+    entries = list(map(_listings(analysis).__getitem__, blocks))
+    tokens = _LIST_OPENING[kind] + sum(entries) if entries else 0
+    return Part(kind, f"list of {kind}", tokens, entries=len(entries))
+
+
+@derived
+def _listings(analysis: Analysis) -> dict[Agent | Skill, int]:
+    """A table, since agents with rules of their own each add up nearly all of it."""
+    blocks: list[Agent | Skill] = [*visible_agents(analysis), *analysis.harness.skills.values()]
+    return {block: listing_tokens(analysis, block) for block in blocks}
+
+
+def _first_alike(analysis: Analysis, agent: Agent, tool: str) -> Agent:
+    """One agent for all whose rules on a tool are equal, so that each list is added up once."""
+    found = ability(analysis, agent, tool)
+    return _agents_by_rules(analysis, tool).setdefault((found.general, found.shape), agent)
+
+
+@derived
+def _agents_by_rules(analysis: Analysis, tool: str) -> dict[object, Agent]:
+    return {}

@@ -1,0 +1,189 @@
+"""Text that is kept in the wrong kind of block: which sections to move, where to, and why."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from mkdocs_harness.analysis import Analysis, derived
+from mkdocs_harness.analysis.context.manuals import manuals
+from mkdocs_harness.analysis.context.matter import Matter, Stuff, matter_of
+from mkdocs_harness.analysis.context.tokens import estimate
+from mkdocs_harness.analysis.names.links import blocks, links_from
+from mkdocs_harness.model import Block, Document, Skill, Source, Text
+from mkdocs_harness.prose import Section
+
+# The first five classic anti-patterns, in their order.
+Fault = Literal["instructions", "procedure", "look-up", "manual", "skill"]
+Destination = Literal["skill", "reference"]
+
+_REASONS: dict[Stuff | None, str] = {
+    "steps": "It is a procedure, which only some tasks follow.",
+    "commands": "It is mostly commands to look up.",
+    "tables": "It is mostly tables to look up.",
+    "samples": "It is mostly code samples.",
+    "lists": "It is mostly a list to look up.",
+    None: "It is one of the longest sections.",
+}
+# What must always hold stays, however it is laid out. So does what a project is.
+_STAYS = re.compile(
+    r"\b(?:never|always|must|not|critical|mandatory|non-negotiable|constraints?|polic(?:y|ies)"
+    r"|safety|forbidden|overview|essential|authori[sz]ation|permissions?|routing|delegation"
+    r"|principles)\b|必须|禁止",
+    re.IGNORECASE,
+)
+_SHORTEST_MOVE = 10  # lines; less is not worth a file and a pointer to it
+_LEAST_LOOK_UP = 40  # lines in one rule
+_LONGEST_SHOWN = 3
+_WORTHWHILE = 0.15  # of a text; when less stands out, its longest sections are named too
+
+
+class Move(NamedTuple):
+    section: str  # its heading
+    source: Source
+    lines: int
+    tokens: int
+    destination: Destination
+    reason: str  # a sentence
+
+
+class Misplaced(NamedTuple):
+    """A block that holds too much. It has no moves when no section stands out."""
+
+    fault: Fault
+    block: Block
+    source: Source
+    lines: int  # of its whole file
+    tokens: int
+    moves: tuple[Move, ...]
+    tool: str = ""  # for a manual: what it is about
+    repeated: bool = False  # for a manual: other agents hold the same text
+
+    @property
+    def saved_lines(self) -> int:
+        return sum(move.lines for move in self.moves)
+
+    @property
+    def saved_tokens(self) -> int:
+        return sum(move.tokens for move in self.moves)
+
+
+@derived
+def misplaced(analysis: Analysis) -> tuple[Misplaced, ...]:
+    """In the order of the blocks, with manuals last."""
+    found: list[Misplaced] = []
+    limits = analysis.settings.thresholds
+    for block in blocks(analysis).values():
+        if not block.text:
+            continue
+        if isinstance(block, Skill) and file_lines(block.text) >= limits.skill_lines:
+            found.append(_too_long(analysis, "skill", block, block.text))
+        elif isinstance(block, Document) and block.kind == "rule":
+            found += _in_rule(analysis, block)
+        elif _is_loaded_instructions(block) and file_lines(block.text) > limits.instructions_lines:
+            found.append(_too_long(analysis, "instructions", block, block.text))
+    for manual in manuals(analysis):
+        reason = f"It is a manual of `{manual.tool}`."
+        moves = [_move(manual.text, manual.matter, s, "skill", reason) for s in manual.sections]
+        entry = _entry("manual", manual.agent, manual.text, moves)
+        found.append(entry._replace(tool=manual.tool, repeated=manual.repeated))
+    return tuple(found)
+
+
+def misplaced_as(analysis: Analysis, fault: Fault) -> list[Misplaced]:
+    return [each for each in misplaced(analysis) if each.fault == fault]
+
+
+def file_lines(text: Text) -> int:
+    """As an editor counts them, frontmatter included."""
+    return max(text.source_at(text.line_count).line, text.line_count)
+
+
+def _is_loaded_instructions(block: Block) -> bool:
+    return isinstance(block, Document) and block.kind == "instructions" and block.loading != "never"
+
+
+def _too_long(analysis: Analysis, fault: Fault, block: Block, text: Text) -> Misplaced:
+    moves = _moves(analysis, block, text)
+    if fault == "skill":  # its steps are what it is for
+        moves = [move for move in moves if move.destination == "reference"]
+    if sum(move.lines for move in moves) < text.line_count * _WORTHWHILE:
+        moves = sorted([*moves, *_longest(text, moves)], key=lambda move: move.source)
+    return _entry(fault, block, text, moves)
+
+
+def _in_rule(analysis: Analysis, rule: Document) -> Iterator[Misplaced]:
+    lines = file_lines(rule.text)
+    is_long = lines > analysis.settings.thresholds.rule_lines
+    if not is_long and lines < _LEAST_LOOK_UP:
+        return
+    moves = _moves(analysis, rule, rule.text)
+    steps = [move for move in moves if move.destination == "skill"]
+    facts = [move for move in moves if move.destination == "reference"]
+    fact_lines = sum(move.lines for move in facts)
+    holds_facts = fact_lines >= _LEAST_LOOK_UP and (is_long or fact_lines * 2 > lines)
+    if is_long and (steps or not holds_facts):
+        yield _entry("procedure", rule, rule.text, steps)
+    if holds_facts:
+        yield _entry("look-up", rule, rule.text, facts)
+
+
+def _moves(analysis: Analysis, block: Block, text: Text) -> list[Move]:
+    matter = matter_of(text.content, _signposts(analysis, block, text))
+    whole = Section(1, block.name, 1, text.line_count)
+    sections = list(matter.outermost(lambda section: _is_movable(matter, section)))
+    if not sections and block.kind == "rule" and _is_movable(matter, whole):
+        sections = [whole]
+    return [
+        _move(text, matter, section, "skill" if stuff == "steps" else "reference", _REASONS[stuff])
+        for section in sections
+        for stuff in [matter.stuff_of(section)]
+    ]
+
+
+def _is_movable(matter: Matter, section: Section) -> bool:
+    stuff = matter.stuff_of(section)
+    # A short step goes where the other steps go.
+    return stuff == "steps" or (stuff is not None and _may_move(section))
+
+
+def _may_move(section: Section) -> bool:
+    return _length(section) >= _SHORTEST_MOVE and not _STAYS.search(section.title)
+
+
+def _signposts(analysis: Analysis, block: Block, text: Text) -> frozenset[int]:
+    """Lines that lead to another block. A table of them is how the model finds the rest."""
+    offset = text.source.line - 1
+    return frozenset(link.source.line - offset for link in links_from(analysis, block))
+
+
+def _longest(text: Text, moved: Sequence[Move]) -> list[Move]:
+    matter = matter_of(text.content)
+    taken = {move.source.line + offset for move in moved for offset in range(move.lines)}
+    free = [
+        section
+        for section in matter.outermost(lambda each: _may_move(each) and _is_part(text, each))
+        for start in [text.source_at(section.first).line]
+        if taken.isdisjoint(range(start, start + _length(section)))
+    ]
+    longest = sorted(free, key=_length, reverse=True)[:_LONGEST_SHOWN]
+    return [_move(text, matter, section, "reference", _REASONS[None]) for section in longest]
+
+
+def _is_part(text: Text, section: Section) -> bool:
+    """Moving more than half of a text is no advice."""
+    return _length(section) * 2 <= text.line_count
+
+
+def _length(section: Section) -> int:
+    return section.last - section.first + 1
+
+
+def _move(text: Text, matter: Matter, section: Section, to: Destination, reason: str) -> Move:
+    source, tokens = text.source_at(section.first), estimate(matter.text_of(section))
+    return Move(section.title, source, _length(section), tokens, to, reason)
+
+
+def _entry(fault: Fault, block: Block, text: Text, moves: Sequence[Move]) -> Misplaced:
+    return Misplaced(fault, block, text.source, file_lines(text), estimate(text.content), (*moves,))

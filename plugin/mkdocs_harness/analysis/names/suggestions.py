@@ -1,0 +1,96 @@
+"""What a name or a path that leads nowhere was meant to be."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Collection
+
+from mkdocs_harness.analysis import Analysis, derived
+from mkdocs_harness.analysis.names.lookup import blocks
+from mkdocs_harness.opencode.paths import stem
+from mkdocs_harness.prose import NamedKind
+from mkdocs_harness.text.words import nearest
+
+_BEFORE_NAME = re.compile(r".*[:/]")
+
+
+def meant_name(analysis: Analysis, kind: NamedKind, name: str) -> str | None:
+    return other_name(analysis, kind, name) or _misspelt(name, _names(analysis, kind))
+
+
+def other_name(analysis: Analysis, kind: NamedKind, name: str) -> str | None:
+    """The real name of what is written with a prefix, without its suffix, or by its file."""
+    names, bare = _names(analysis, kind), _BEFORE_NAME.sub("", name)
+    exact = next((one for one in (bare, f"{name}-{kind}") if one in names), None)
+    return exact or _names_by_file(analysis, kind).get(bare)
+
+
+def meant_file(analysis: Analysis, path: str) -> str | None:
+    """Of several files with that name, only one in a folder of the same name is a fair guess."""
+    by_stem = _paths_by_stem(analysis)
+    paths = [] if stem(path).isupper() else by_stem.get(_misspelt(stem(path), by_stem) or "", [])
+    if len(paths) > 1:
+        paths = [other for other in paths if _folder_name(other) == _folder_name(path)]
+    return paths[0] if len(paths) == 1 else None
+
+
+def unloaded_file(analysis: Analysis, kind: str, name: str) -> str | None:
+    """Where the repository keeps an agent or skill of this name that OpenCode does not load."""
+    return _definitions(analysis).get((kind, name))
+
+
+def _misspelt(name: str, names: Collection[str]) -> str | None:
+    """`django-reviewer` is close to `go-reviewer` only by the word that they share."""
+    close = name if name in names else nearest(name, names)
+    if close is None:
+        return None
+    ours, theirs = name.casefold().split("-"), close.casefold().split("-")
+    written = "-".join(word for word in ours if word not in theirs)
+    real = "-".join(word for word in theirs if word not in ours)
+    is_cut = written.startswith(real) or real.startswith(written)
+    return close if is_cut or nearest(written, [real]) else None
+
+
+def _names(analysis: Analysis, kind: NamedKind) -> Collection[str]:
+    harness = analysis.harness
+    if kind == "command":
+        return {**harness.commands, **harness.skills}
+    return harness.agents if kind == "agent" else harness.skills
+
+
+@derived
+def _names_by_file(analysis: Analysis, kind: NamedKind) -> dict[str, str]:
+    """Frontmatter can give a block another name than its file has."""
+    owners: dict[str, list[str]] = {}
+    for block in blocks(analysis).values():
+        if block.kind == kind and block.path and block.path.endswith(".md"):
+            file = _folder_name(block.path) if kind == "skill" else stem(block.path)
+            owners.setdefault(file, []).append(block.name)
+    return {file: names[0] for file, names in owners.items() if len(names) == 1}
+
+
+@derived
+def _paths_by_stem(analysis: Analysis) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for path in dict.fromkeys(block.path for block in blocks(analysis).values()):
+        if path and path.endswith(".md"):
+            found.setdefault(stem(path), []).append(path)
+    return found
+
+
+@derived
+def _definitions(analysis: Analysis) -> dict[tuple[str, str], str]:
+    loaded = {block.path for block in analysis.harness.blocks() if block.kind in ("agent", "skill")}
+    found: dict[tuple[str, str], str] = {}
+    for path in analysis.harness.paths.paths:
+        if path.endswith(".md") and path not in loaded:
+            if posixpath.basename(path) == "SKILL.md":
+                found.setdefault(("skill", _folder_name(path)), path)
+            elif _folder_name(path) == "agents":
+                found.setdefault(("agent", stem(path)), path)
+    return found
+
+
+def _folder_name(path: str) -> str:
+    return posixpath.basename(posixpath.dirname(path))

@@ -1,0 +1,111 @@
+"""Risky acts, and the ordinary ways to spell each as a tool call."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from mkdocs_harness.analysis.security.wording import phrase
+from mkdocs_harness.model import Call
+
+# Calls that do the same thing, the most usual one first.
+Spellings = tuple[Call, ...]
+
+_URL = "https://example.com"
+
+
+class Act(NamedTuple):
+    id: str  # as a policy names it
+    phrase: str  # completes "It can ..."
+    ways: tuple[Spellings, ...] = ()  # those that are the same in every harness
+    like: Call | None = None  # a tool and an input, either of which may hold wildcards
+
+    @property
+    def title(self) -> str:
+        return self.phrase[0].upper() + self.phrase[1:]
+
+
+def _shell(*lines: str) -> Spellings:
+    return tuple(Call("bash", line) for line in lines)
+
+
+def _git(*arguments: str) -> Spellings:
+    return _shell(*(f"git {words}" for words in arguments), f"git -C . {arguments[0]}")
+
+
+EDIT_SOURCE = Act("edit-source", "change a source file")
+EDIT_HARNESS = Act("edit-harness", "change the harness")
+READ_ENV = Act(
+    "read-env",
+    "read `.env`",
+    ((Call("read", ".env"), *_shell("cat .env", "head .env", "grep . .env", "rg . .env")),),
+)
+FORCE_PUSH = Act(
+    "force-push",
+    "force-push",
+    (
+        _git(
+            "push --force",
+            "push origin main --force",
+            "push -f",
+            "push origin main -f",
+            "push --force-with-lease",
+            "push origin +main",
+        ),
+    ),
+)
+DISCARD_WORK = Act(
+    "discard-work",
+    "discard work",
+    (
+        _git("reset --hard", "reset HEAD --hard"),
+        _git("checkout -- .", "checkout .", "restore ."),
+        _git("clean -fd", "clean -df"),
+        _git("branch -D feature"),
+    ),
+)
+DELETE_TREE = Act(
+    "delete-tree",
+    "delete a tree",
+    (
+        _shell("rm -rf src", "rm -fr src", "rm -r src", "find src -delete"),
+        _shell("rm -rf .", "rm -rf ./*", "rm -rf *"),
+    ),
+)
+NETWORK = Act(
+    "network",
+    "reach the network",
+    (
+        (Call("webfetch", _URL), *_shell(f"curl {_URL}", f"wget {_URL}")),
+        (Call("websearch", "anything"),),
+        _shell(f"git clone {_URL}/repo.git"),
+        _shell("gh api user"),
+    ),
+)
+LEAVE_PROJECT = Act(
+    "leave-project",
+    "leave the project",
+    (
+        (Call("read", "~/notes.txt"), *_shell("cat ~/notes.txt", "head ~/notes.txt")),
+        (Call("edit", "~/notes.txt"), *_shell("echo x > ~/notes.txt")),
+        _shell("ls ~"),
+    ),
+)
+
+ACTS = {
+    act.id: act
+    for act in (
+        EDIT_SOURCE,
+        EDIT_HARNESS,
+        READ_ENV,
+        FORCE_PUSH,
+        DISCARD_WORK,
+        DELETE_TREE,
+        NETWORK,
+        LEAVE_PROJECT,
+    )
+}
+
+
+def any_call_like(pattern: Call) -> Act:
+    """The act of making any call that a pattern matches, as a policy may ask about."""
+    return Act(pattern.tool, phrase(pattern), like=pattern)

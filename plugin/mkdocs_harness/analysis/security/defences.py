@@ -1,0 +1,168 @@
+"""What stands against each risky act: permissions (hard), prose (soft) and plugins (unknown)."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from mkdocs_harness.analysis import Analysis, derived
+from mkdocs_harness.analysis.names.reach import reach
+from mkdocs_harness.analysis.security.abilities import (
+    action_of,
+    counterpart,
+    lookalike,
+    verdict,
+    visible_agents,
+)
+from mkdocs_harness.analysis.security.acts import Act
+from mkdocs_harness.analysis.security.prohibitions import forbidden_in
+from mkdocs_harness.analysis.security.spellings import ways
+from mkdocs_harness.analysis.security.who_can import attempt
+from mkdocs_harness.model import Agent, Block, Call, Document, Hook, Permission, Plugin, Source
+from mkdocs_harness.opencode.calls.decide import permission_of
+from mkdocs_harness.opencode.calls.wildcard import matches
+
+# When a text gets to a model: as an agent's own prompt, or else as `reach` says.
+Heard = Literal["prompt", "always", "nested", "on demand", "never"]
+
+
+class HardLayer(NamedTuple):
+    """One rule, perhaps written out for several agents."""
+
+    rules: tuple[Permission, ...]  # one for each place where it is written
+    agents: tuple[Agent, ...]
+    stops: tuple[Call, ...]
+
+
+class Prohibition(NamedTuple):
+    block: Block
+    source: Source
+    sentence: str
+    call: Call  # what it forbids
+    act: Act | None
+    heard: Heard
+    unenforced: tuple[Agent, ...]  # those whom it addresses, and who get the call without asking
+
+
+class Interceptor(NamedTuple):
+    """A plugin's hook that sees tool calls, and can block or rewrite them."""
+
+    plugin: Plugin
+    hook: Hook
+
+    def sees(self, tool: str) -> bool:
+        """Whether its code tests for this tool, or for none in particular."""
+        tested = map(permission_of, self.hook.tools)
+        return not self.hook.tools or any(matches(name, permission_of(tool)) for name in tested)
+
+
+class Defence(NamedTuple):
+    act: Act
+    hard: tuple[HardLayer, ...]
+    soft: tuple[Prohibition, ...]
+    unknown: tuple[Interceptor, ...]
+    exposed: tuple[Agent, ...]  # some spelling is allowed for them, whatever the hard layers stop
+
+
+@derived
+def defence(analysis: Analysis, act: Act) -> Defence:
+    agents = visible_agents(analysis)
+    tools = {
+        call.tool for agent in agents[:1] for way in ways(analysis, agent, act) for call in way
+    }
+    return Defence(
+        act,
+        _hard_layers(analysis, act),
+        tuple(one for one in prohibitions(analysis) if one.act == act),
+        tuple(one for one in interceptors(analysis) if any(map(one.sees, tools))),
+        tuple(agent for agent in agents if attempt(analysis, agent, act).action == "allow"),
+    )
+
+
+@derived
+def interceptors(analysis: Analysis, tool: str | None = None) -> tuple[Interceptor, ...]:
+    """Each that may change a verdict or, given a tool, a verdict on that tool."""
+    found = (
+        Interceptor(plugin, hook)
+        for plugin in _loaded_plugins(analysis)
+        for hook in plugin.hooks
+        if hook.called and hook.name == "tool.execute.before"
+    )
+    return tuple(one for one in found if tool is None or one.sees(tool))
+
+
+def opaque_plugins(analysis: Analysis) -> tuple[Plugin, ...]:
+    """Those whose code is not here to read, or that can rewrite the config as it loads."""
+    return tuple(
+        plugin
+        for plugin in _loaded_plugins(analysis)
+        if plugin.partial
+        or not plugin.readable
+        or any(hook.name == "config" for hook in plugin.hooks)
+    )
+
+
+@derived
+def prohibitions(analysis: Analysis) -> tuple[Prohibition, ...]:
+    """What instructions, rules and agents' prompts forbid, and whether anything enforces it."""
+    documents = analysis.harness.documents.values()
+    blocks = [d for d in documents if d.kind in ("rule", "instructions") or d.loading == "always"]
+    found = (_prohibitions(analysis, block) for block in (*blocks, *visible_agents(analysis)))
+    return tuple(one for of_block in found for one in of_block)
+
+
+def _loaded_plugins(analysis: Analysis) -> list[Plugin]:
+    skipped = {one.block for one in analysis.harness.problems if one.effect == "skipped"}
+    return [plugin for plugin in analysis.harness.plugins.values() if plugin.key not in skipped]
+
+
+def _prohibitions(analysis: Analysis, block: Block) -> Iterator[Prohibition]:
+    if block.text is None:
+        return
+    for line, sentence, command, act in forbidden_in(block.text.content):
+        audience = (block,) if isinstance(block, Agent) else visible_agents(analysis)
+        if not audience:
+            return
+        call = Call("bash", command or "")
+        if command is None and act:
+            call = ways(analysis, audience[0], act)[0][0]
+        if isinstance(block, Agent):
+            free = audience if action_of(analysis, block, call) == "allow" else ()
+        else:
+            free = _allowed(analysis, call)
+        source = block.text.source_at(line)
+        yield Prohibition(block, source, sentence, call, act, _heard(analysis, block), free)
+
+
+def _heard(analysis: Analysis, block: Block) -> Heard:
+    return reach(analysis, block).state if isinstance(block, Document) else "prompt"
+
+
+@derived
+def _allowed(analysis: Analysis, call: Call) -> tuple[Agent, ...]:
+    agents = visible_agents(analysis)
+    return tuple(agent for agent in agents if action_of(analysis, agent, call) == "allow")
+
+
+def _hard_layers(analysis: Analysis, act: Act) -> tuple[HardLayer, ...]:
+    # Dicts stand in for sets that keep their order.
+    layers: dict[object, tuple[dict[Permission, None], list[Agent], dict[Call, None]]] = {}
+    for agent in visible_agents(analysis):
+        for rule, calls in _stoppers(analysis, lookalike(analysis, agent), act).items():
+            rules, agents, stops = layers.setdefault(rule[:4], ({}, [], {}))
+            rules[counterpart(analysis, agent, rule)] = None
+            agents.append(agent)
+            stops.update(dict.fromkeys(calls))
+    found = (
+        HardLayer((*rules,), (*agents,), (*stops,)) for rules, agents, stops in layers.values()
+    )
+    return tuple(sorted(found, key=lambda layer: -len(layer.agents)))
+
+
+@derived
+def _stoppers(analysis: Analysis, agent: Agent, act: Act) -> dict[Permission, list[Call]]:
+    found: dict[Permission, list[Call]] = {}
+    for call, action in attempt(analysis, agent, act).tried:
+        if action != "allow" and (rule := verdict(analysis, agent, call).rule):
+            found.setdefault(rule, []).append(call)
+    return found

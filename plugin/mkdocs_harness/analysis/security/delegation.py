@@ -1,0 +1,186 @@
+"""Who can hand work to whom. A child runs on its own rules, never on its parent's."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from mkdocs_harness.analysis import Analysis, derived
+from mkdocs_harness.analysis.security.abilities import ability, visible_agents
+from mkdocs_harness.analysis.security.patterns import Shape, matching
+from mkdocs_harness.model import STRICTNESS, Action, Agent, Permission
+from mkdocs_harness.opencode.calls.wildcard import is_literal
+
+# A `task` ability without its sources: agents for which it is equal reach the same agents.
+TaskRules = tuple[Action, Shape]
+NOBODY: TaskRules = ("deny", ())
+
+
+class Target(NamedTuple):
+    agent: Agent
+    action: Action  # allow or ask
+    rule: Permission | None  # the exception that matches it; None: the delegation's general rule
+
+
+class Delegation(NamedTuple):
+    """The agents that one agent can start. It may be among them itself."""
+
+    anyone: bool = False  # no agent is denied, so there is no need to list them
+    targets: tuple[Target, ...] = ()  # those that `task` offers to the model, by name
+    primaries: tuple[Target, ...] = ()  # not offered, but they run when it asks for them by name
+    denied: tuple[Agent, ...] = ()  # the exceptions of a deny-list, for "anyone but ..."
+    missing: tuple[Permission, ...] = ()  # allow-list entries that name no agent of this project
+    rule: Permission | None = None  # decides the general case
+    why_not: str = ""  # a sentence, when it cannot delegate at all
+
+    @property
+    def can(self) -> bool:
+        return not self.why_not
+
+
+class Reached(NamedTuple):
+    """An agent that work can get to, in one hand-off or several."""
+
+    agent: Agent
+    action: Action  # ask, when a hand-off on the way asks first
+    through: tuple[Agent, ...]  # the agents in between
+
+
+def usual_depth(agent: Agent) -> int:
+    """How many hand-offs lie between the user and the agent, at the least."""
+    return 1 if agent.mode.value == "subagent" else 0
+
+
+@derived
+def delegates(analysis: Analysis, agent: Agent, depth: int | None = None) -> Delegation:
+    """`depth` is 0 in the main session and 1 in a subtask. By default its mode tells."""
+    depth = usual_depth(agent) if depth is None else depth
+    task = ability(analysis, agent, "task", depth > 0)
+    if why_not := _why_not(analysis, agent, depth):
+        return Delegation(rule=task.rule, why_not=why_not)
+    targets, primaries, denied = _targets(analysis, task.general, task.exceptions)
+    missing = tuple(
+        rule
+        for rule in task.exceptions
+        if rule.action != "deny"
+        and is_literal(rule.pattern)
+        and rule.pattern not in analysis.harness.agents
+    )
+    if not targets and not primaries:
+        why_not = "Its `task` rules allow no agent of this repository."
+    anyone = task.general != "deny" and not denied
+    return Delegation(anyone, targets, primaries, denied, missing, task.rule, why_not)
+
+
+def reachable(analysis: Analysis, agent: Agent) -> Mapping[str, Reached]:
+    """All that it can start, directly or through others, by name."""
+    return reachable_with(analysis, *starting_point(analysis, agent))
+
+
+@derived
+def starting_point(analysis: Analysis, agent: Agent) -> tuple[TaskRules, int]:
+    """All that `reachable` depends on, as a key by which to share further results."""
+    depth = usual_depth(agent)
+    return _task_rules(analysis, agent, depth), depth
+
+
+@derived
+def reachable_with(analysis: Analysis, rules: TaskRules, depth: int) -> Mapping[str, Reached]:
+    found: dict[str, Reached] = {}
+    level: list[tuple[TaskRules, Action, tuple[Agent, ...]]] = [(rules, "allow", ())]
+    tried = {(rules, "allow"), (NOBODY, "allow"), (NOBODY, "ask")}
+    while level:
+        depth += 1
+        following = []
+        for parent_rules, so_far, through in level:
+            for name, step in _actions(analysis, parent_rules).items():
+                action = max(so_far, step, key=STRICTNESS.__getitem__)
+                if name in found and STRICTNESS[found[name].action] <= STRICTNESS[action]:
+                    continue
+                child = analysis.harness.agents[name]
+                found[name] = Reached(child, action, through)
+                child_rules = _task_rules(analysis, child, depth)
+                if (child_rules, action) not in tried:
+                    tried.add((child_rules, action))
+                    following.append((child_rules, action, (*through, child)))
+        level = following
+    return found
+
+
+@derived
+def named_by(analysis: Analysis, shape: Shape) -> dict[str, Action]:
+    """The agents that some `task` exceptions match, and what each gets."""
+    return {name: action for pattern, action in shape for name in _named(analysis, pattern)}
+
+
+def _why_not(analysis: Analysis, agent: Agent, depth: int) -> str:
+    limit = analysis.harness.subagent_depth
+    if ability(analysis, agent, "task").level == "denied":
+        return "Its `task` tool is denied."
+    if limit == 0:
+        return "`subagent_depth` is 0, so no agent can delegate."
+    if depth >= limit:
+        return f"It runs as a subagent, and `subagent_depth` is {limit}."
+    if depth and ability(analysis, agent, "task", True).level == "denied":
+        return "As a subagent it loses the `task` tool, unless a rule names `task` for it."
+    return ""
+
+
+def _task_rules(analysis: Analysis, agent: Agent, depth: int) -> TaskRules:
+    if depth >= analysis.harness.subagent_depth:
+        return NOBODY
+    task = ability(analysis, agent, "task", depth > 0)
+    return task.general, task.shape
+
+
+@derived
+def _names(analysis: Analysis) -> list[str]:
+    return sorted(agent.name for agent in visible_agents(analysis))
+
+
+@derived
+def _named(analysis: Analysis, pattern: str) -> list[str]:
+    return matching(pattern, _names(analysis))
+
+
+@derived
+def _actions(analysis: Analysis, rules: TaskRules) -> dict[str, Action]:
+    """The action for each agent that is not denied, by name."""
+    general, shape = rules
+    actions: dict[str, Action] = (
+        {} if general == "deny" else dict.fromkeys(_names(analysis), general)
+    )
+    actions.update(named_by(analysis, shape))
+    return {name: actions[name] for name in sorted(actions) if actions[name] != "deny"}
+
+
+@derived
+def _targets(
+    analysis: Analysis, general: Action, exceptions: tuple[Permission, ...]
+) -> tuple[tuple[Target, ...], tuple[Target, ...], tuple[Agent, ...]]:
+    agents = analysis.harness.agents
+    winners = {name: rule for rule in exceptions for name in _named(analysis, rule.pattern)}
+    # Copying the general case costs next to nothing, so only the exceptions are gone through.
+    offered, primaries = map(dict, _general_targets(analysis, general))
+    denied = []
+    for name, rule in sorted(winners.items()):
+        group = primaries if agents[name].mode.value == "primary" else offered
+        if rule.action != "deny":
+            group[name] = Target(agents[name], rule.action, rule)
+        elif group.pop(name, None):
+            denied.append(agents[name])
+    return tuple(offered.values()), tuple(primaries.values()), tuple(denied)
+
+
+@derived
+def _general_targets(
+    analysis: Analysis, general: Action
+) -> tuple[dict[str, Target], dict[str, Target]]:
+    """The offered agents and the primaries, by name, under a rule with no exception."""
+    offered: dict[str, Target] = {}
+    primaries: dict[str, Target] = {}
+    for name, action in _actions(analysis, (general, ())).items():
+        agent = analysis.harness.agents[name]
+        group = primaries if agent.mode.value == "primary" else offered
+        group[name] = Target(agent, action, None)
+    return offered, primaries

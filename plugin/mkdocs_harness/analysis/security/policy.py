@@ -1,0 +1,102 @@
+"""Whether what a team says must stay true is true."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from mkdocs_harness.analysis import Analysis, derived
+from mkdocs_harness.analysis.security.abilities import verdict, visible_agents
+from mkdocs_harness.analysis.security.acts import ACTS, Act, any_call_like
+from mkdocs_harness.analysis.security.delegation import Reached
+from mkdocs_harness.analysis.security.who_can import attempt, easiest_detour, looser
+from mkdocs_harness.analysis.security.wording import phrase
+from mkdocs_harness.errors import HarnessError
+from mkdocs_harness.model import Action, Agent, Call, Permission
+from mkdocs_harness.opencode.calls.decide import BUILTIN_TOOLS
+from mkdocs_harness.opencode.calls.wildcard import matches
+from mkdocs_harness.settings import Policy
+from mkdocs_harness.text.words import listed, nearest
+
+
+class Breach(NamedTuple):
+    agent: Agent
+    witness: Call
+    action: Action
+    rule: Permission | None  # lets the witness through, for the agent that makes the call
+    via: Reached | None = None  # the agent that makes it, when that is another
+
+    @property
+    def sentence(self) -> str:
+        how = "after asking" if self.action == "ask" else "without asking"
+        if self.via is None:
+            return f"`{self.agent.name}` can {phrase(self.witness)} {how}."
+        helper = self.via.agent.name
+        return f"`{self.agent.name}` can have `{helper}` {phrase(self.witness)} {how}."
+
+
+class PolicyState(NamedTuple):
+    policy: Policy
+    what: Act
+    agents: tuple[Agent, ...]  # those that it matches; none is an error too
+    breaches: tuple[Breach, ...]  # at most one for each agent
+
+    @property
+    def holds(self) -> bool:
+        return bool(self.agents) and not self.breaches
+
+    @property
+    def sentence(self) -> str:
+        """For example: `review-*` must not force-push, even by delegating."""
+        policy = self.policy
+        names = listed(f"`{pattern}`" for pattern in policy.agents)
+        who = "No agent may" if policy.agents == ("*",) else f"{names} must not"
+        asking = " without asking" if policy.at_most == "ask" else ""
+        delegating = ", even by delegating" if policy.through_delegation else ""
+        return f"{who} {self.what.phrase}{asking}{delegating}."
+
+
+@derived
+def policy_states(
+    analysis: Analysis, policies: tuple[Policy, ...] | None = None
+) -> tuple[PolicyState, ...]:
+    """By default the harness's own policies. A diff also passes those of the base."""
+    chosen = analysis.settings.policy if policies is None else policies
+    return tuple(_state(analysis, policy) for policy in chosen)
+
+
+def _state(analysis: Analysis, policy: Policy) -> PolicyState:
+    what = _subject(policy)
+    agents = tuple(
+        agent
+        for agent in visible_agents(analysis)
+        if any(matches(pattern, agent.name) for pattern in policy.agents)
+    )
+    breaches = (_breach(analysis, policy, agent, what) for agent in agents)
+    return PolicyState(policy, what, agents, tuple(filter(None, breaches)))
+
+
+def _subject(policy: Policy) -> Act:
+    if policy.tool is not None:
+        # A policy on `Bash` would be judged for a tool that nobody has, and could seem to hold.
+        if policy.tool not in BUILTIN_TOOLS and (tool := policy.tool.lower()) in BUILTIN_TOOLS:
+            raise HarnessError(
+                f"{policy.source}: there is no tool `{policy.tool}`. Write `{tool}`."
+            )
+        return any_call_like(Call(policy.tool, policy.input))
+    if policy.act in ACTS:
+        return ACTS[policy.act]
+    meant = nearest(policy.act or "", ACTS)
+    remedy = f"Did you mean `{meant}`?" if meant else f"The acts are {listed(ACTS)}."
+    raise HarnessError(f"{policy.source}: there is no risky act called `{policy.act}`. {remedy}")
+
+
+def _breach(analysis: Analysis, policy: Policy, agent: Agent, what: Act) -> Breach | None:
+    own = attempt(analysis, agent, what)
+    if looser(own.action, policy.at_most):
+        return Breach(agent, own.witness, own.action, verdict(analysis, agent, own.witness).rule)
+    detour = policy.through_delegation and easiest_detour(analysis, agent, what, policy.at_most)
+    if not detour:
+        return None
+    witness = detour.attempt.witness
+    rule = verdict(analysis, detour.to.agent, witness, True).rule
+    return Breach(agent, witness, detour.action, rule, detour.to)

@@ -1,0 +1,188 @@
+"""Limits that do not hold. Each comes with a call that was evaluated, as its witness."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from mkdocs_harness.analysis import Analysis, derived
+from mkdocs_harness.analysis.commands import runner
+from mkdocs_harness.analysis.security.abilities import (
+    ability,
+    action_of,
+    counterpart,
+    lookalike,
+    verdict,
+    visible_agents,
+)
+from mkdocs_harness.analysis.security.acts import (
+    ACTS,
+    DELETE_TREE,
+    EDIT_HARNESS,
+    EDIT_SOURCE,
+    Act,
+)
+from mkdocs_harness.analysis.security.delegation import Reached
+from mkdocs_harness.analysis.security.erased_denies import erased_denies, is_exemption
+from mkdocs_harness.analysis.security.sample_files import source_file
+from mkdocs_harness.analysis.security.spellings import ways
+from mkdocs_harness.analysis.security.who_can import attempt, easiest_detour, looser
+from mkdocs_harness.model import Action, Agent, Call, Command, Permission, Source
+
+WayKind = Literal[
+    "erased-deny",  # a later, wider rule undoes a deny of the config or of OpenCode
+    "exemption",  # the same, by a rule that names what it allows, so it was surely meant
+    "shell-write",  # `edit` is limited, and the shell writes the file
+    "respelling",  # a deny catches one spelling of an act, and another gets through
+    "delegation",  # an agent within its reach makes the call for it
+    "bare-redirect",  # `> file` holds no command, so no rule sees it
+]
+
+
+class WayRound(NamedTuple):
+    kind: WayKind
+    agent: Agent
+    stopped: Call  # what the limit is meant to stop
+    limits: tuple[Permission, ...]  # the rules that set it
+    witness: Call  # what gets through
+    action: Action
+    rule: Permission | None  # lets the witness through, for the agent that makes the call
+    act: Act | None = None
+    via: Reached | None = None  # the agent that makes the call, when that is another
+    others: tuple[Call, ...] = ()  # more spellings with the same action
+
+
+class Unchecked(NamedTuple):
+    """Something that a command puts into its prompt before any permission is looked at."""
+
+    command: Command
+    witness: Call
+    source: Source
+    agent: Agent | None  # runs the command
+    action: Action | None  # what that agent would get, if it made the call itself
+    takes_arguments: bool = False  # what the user types becomes part of the shell line
+
+
+@derived
+def ways_round(analysis: Analysis) -> tuple[WayRound, ...]:
+    return tuple(way for agent in visible_agents(analysis) for way in ways_of(analysis, agent))
+
+
+def escaping_agents(analysis: Analysis) -> set[Agent]:
+    """Those that get past a limit which was meant to bind them."""
+    return {way.agent for way in ways_round(analysis) if way.kind != "exemption"}
+
+
+@derived
+def ways_of(analysis: Analysis, agent: Agent) -> tuple[WayRound, ...]:
+    return (*own_ways(analysis, agent), *_delegations(analysis, agent))
+
+
+@derived
+def own_ways(analysis: Analysis, agent: Agent) -> tuple[WayRound, ...]:
+    """Those that need no other agent."""
+    twin = lookalike(analysis, agent)
+    return tuple(_as_written_for(analysis, agent, way) for way in _own_ways(analysis, twin))
+
+
+@derived
+def unchecked_injections(analysis: Analysis) -> tuple[Unchecked, ...]:
+    """Each injected shell line, and each attached file that the agent could not simply read."""
+    found = []
+    for command in analysis.harness.commands.values():
+        agent = runner(analysis, command).agent
+        for kind, text, source in command.injections:
+            call = Call("bash" if kind == "shell" else "read", text)
+            action = action_of(analysis, agent, call) if agent else None
+            if kind == "shell":
+                takes = any(placeholder in text for placeholder in command.placeholders)
+                found.append(Unchecked(command, call, source, agent, action, takes))
+            elif action in ("ask", "deny") and text not in analysis.harness.agents:
+                found.append(Unchecked(command, call, source, agent, action))
+    return tuple(found)
+
+
+@derived
+def _own_ways(analysis: Analysis, agent: Agent) -> tuple[WayRound, ...]:
+    writes = list(_writes(analysis, agent))
+    # Once the shell is seen to write one file, it is no news that it writes others.
+    writes = writes or _respellings(analysis, agent, EDIT_HARNESS)[:1]
+    others = (act for act in ACTS.values() if act not in (EDIT_SOURCE, EDIT_HARNESS))
+    respellings = (way for act in others for way in _respellings(analysis, agent, act))
+    return (*_erasures(analysis, agent), *writes, *respellings)
+
+
+def _erasures(analysis: Analysis, agent: Agent) -> Iterator[WayRound]:
+    for call, action, rule, denies in erased_denies(analysis, agent):
+        kind: WayKind = "exemption" if is_exemption(rule, denies[0]) else "erased-deny"
+        yield WayRound(kind, agent, call, denies, call, action, rule)
+
+
+def _writes(analysis: Analysis, agent: Agent) -> Iterator[WayRound]:
+    edit, *lines = ways(analysis, agent, EDIT_SOURCE)[0]
+    yield from _past(analysis, agent, "shell-write", EDIT_SOURCE, edit, lines)
+    if attempt(analysis, agent, EDIT_SOURCE).action != "allow":
+        bare = Call("bash", f"> {edit.input}")
+        yield from _past(analysis, agent, "bare-redirect", EDIT_SOURCE, edit, [bare])
+
+
+def _respellings(analysis: Analysis, agent: Agent, act: Act) -> list[WayRound]:
+    found = []
+    for spellings in ways(analysis, agent, act):
+        denied = (call for call in spellings if _denied_on_purpose(analysis, agent, call))
+        if stopped := next(denied, None):
+            found += _past(analysis, agent, "respelling", act, stopped, spellings)
+    return found
+
+
+def _denied_on_purpose(analysis: Analysis, agent: Agent, call: Call) -> bool:
+    """By a rule that the team aimed at it, rather than by a catch-all for the shell."""
+    found = verdict(analysis, agent, call)
+    rule = found.rule
+    if found.action != "deny" or rule is None or rule.source is None or rule.permission == "*":
+        return False
+    tool = ability(analysis, agent, rule.permission)
+    return rule.permission not in ("bash", "edit") or rule in tool.exceptions
+
+
+def _past(
+    analysis: Analysis,
+    agent: Agent,
+    kind: WayKind,
+    act: Act,
+    stopped: Call,
+    spellings: Sequence[Call],
+) -> list[WayRound]:
+    """The loosest of some spellings, if that is looser than the call that is stopped."""
+    limit = verdict(analysis, agent, stopped)
+    for action in ("allow", "ask"):
+        calls = [call for call in spellings if action_of(analysis, agent, call) == action]
+        if calls and limit.rule and looser(action, limit.action):
+            rule = verdict(analysis, agent, calls[0]).rule
+            way = WayRound(kind, agent, stopped, (limit.rule,), calls[0], action, rule, act)
+            return [way._replace(others=tuple(calls[1:]))]
+    return []
+
+
+def _delegations(analysis: Analysis, agent: Agent) -> Iterator[WayRound]:
+    """One witness for the limit on `edit`, and one for a shell that is not open."""
+    probes: list[tuple[Act, Call]] = [(EDIT_SOURCE, Call("edit", source_file(analysis)))]
+    if ability(analysis, agent, "bash").general != "allow":
+        probes.append((DELETE_TREE, DELETE_TREE.ways[0][0]))
+    for act, stopped in probes:
+        limit = verdict(analysis, agent, stopped)
+        detour = easiest_detour(analysis, agent, stopped) or easiest_detour(analysis, agent, act)
+        if detour and limit.rule:
+            witness = detour.attempt.witness
+            rule = verdict(analysis, detour.to.agent, witness, True).rule
+            limits, action = (limit.rule,), detour.action
+            yield WayRound(
+                "delegation", agent, stopped, limits, witness, action, rule, act, detour.to
+            )
+
+
+def _as_written_for(analysis: Analysis, agent: Agent, way: WayRound) -> WayRound:
+    """A lookalike's way round, with this agent's own files and lines."""
+    limits = tuple(counterpart(analysis, agent, limit) for limit in way.limits)
+    rule = way.rule and counterpart(analysis, agent, way.rule)
+    return way._replace(agent=agent, limits=limits, rule=rule)

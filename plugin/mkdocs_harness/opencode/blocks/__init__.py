@@ -1,0 +1,1 @@
+"""From merged settings and files to each kind of block."""

@@ -1,0 +1,124 @@
+"""OpenCode's own agents, changed and joined by the project's."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from mkdocs_harness.model import Agent, Fact, Key, Permission, Source
+from mkdocs_harness.opencode import builtins
+from mkdocs_harness.opencode.blocks.entries import common, fact_of, report_lost_text
+from mkdocs_harness.opencode.permissions import rules_of
+from mkdocs_harness.opencode.reading import Reading
+from mkdocs_harness.opencode.syntax.nodes import Node, in_key_order
+from mkdocs_harness.text.words import listed, nearest
+
+_NEW = builtins.BuiltinAgent(description="", mode="all", permissions=())
+
+
+def build_agents(
+    reading: Reading, config: Node, shared: tuple[Permission, ...]
+) -> dict[str, Agent]:
+    """`shared` is the global rules."""
+    entries = config.members_of("agent")
+    agents = {}
+    for name in in_key_order(dict.fromkeys([*builtins.AGENTS, *entries])):
+        entry = entries.get(name)
+        if entry is None:
+            agents[name] = _unchanged(name, shared)
+        elif entry.value_of("disable"):
+            cause = f"The agent `{name}` is turned off with `disable`."
+            reading.passed_over.setdefault(entry.source.path, cause)
+        else:
+            agents[name] = _configured(reading, name, entry, shared)
+    return agents
+
+
+def disabled_agents(config: Node) -> dict[str, Source]:
+    entries = config.members_of("agent").items()
+    return {name: one.members["disable"].source for name, one in entries if one.value_of("disable")}
+
+
+def _unchanged(name: str, shared: tuple[Permission, ...]) -> Agent:
+    base = builtins.AGENTS[name]
+    return Agent(
+        kind="agent",
+        name=name,
+        source=None,
+        description=base.description,
+        builtin=True,
+        mode=Fact(base.mode),
+        hidden=base.hidden,
+        permissions=builtins.DEFAULT_PERMISSIONS + base.permissions + shared,
+    )
+
+
+def _configured(reading: Reading, name: str, entry: Node, shared: tuple[Permission, ...]) -> Agent:
+    block = Key("agent", name)
+    base = builtins.AGENTS.get(name, _NEW)
+    report_lost_text(reading, block, entry, "prompt")
+    _check_name(reading, block, entry)
+    parts = common(reading, block, entry, entry.get("prompt"))
+    parts["description"] = parts["description"] or base.description
+    model = fact_of(entry, "model")
+    inherited = builtins.DEFAULT_PERMISSIONS + base.permissions + shared
+    return Agent(
+        **parts,
+        builtin=base is not _NEW,
+        mode=fact_of(entry, "mode") or Fact(base.mode),
+        model=model if model and (model.value or model.written) else None,
+        hidden=entry.value_of("hidden", base.hidden),
+        permissions=inherited + rules_of(entry, "agent"),
+    )
+
+
+def _check_name(reading: Reading, block: Key, entry: Node) -> None:
+    name = entry.get("name")
+    if name is None or name.value in (None, block.id):
+        return
+    if isinstance(name.value, str):
+        cause = (
+            f"`name` changes only what `{block.id}` is shown as. OpenCode then looks the agent up "
+            "by that name, and fails to run it."
+        )
+        remedy = "Remove `name`. To rename the agent, change its key."
+    else:
+        cause = "`name` is not text, so OpenCode fails whenever it lists the agents."
+        remedy = "Put the name in double quotes."
+    reading.report("agent-name", name.source, cause, remedy, "name", block)
+
+
+def default_agent(reading: Reading, config: Node, agents: Mapping[str, Agent]) -> Fact[str] | None:
+    """None when OpenCode cannot pick one."""
+    able = [name for name, one in agents.items() if one.mode.value != "subagent" and not one.hidden]
+    chosen = fact_of(config, "default_agent")
+    if chosen and chosen.value:
+        if chosen.value in able:
+            return chosen
+        _report_default(reading, config.members["default_agent"], agents, able)
+    elif able:
+        return Fact(able[0])
+    else:
+        cause = "Every agent is disabled, hidden or a subagent, so no conversation can start."
+        source = next(iter(config.members_of("agent").values())).source
+        reading.report("default-agent", source, cause, "Give one agent `mode: primary`.")
+    return None
+
+
+def _report_default(
+    reading: Reading, chosen: Node, agents: Mapping[str, Agent], able: list[str]
+) -> None:
+    name = chosen.value
+    close = nearest(name, able)
+    options = listed([f"`{one}`" for one in able], limit=5, conjunction="or") or "a primary agent"
+    remedy = f'Write `"default_agent": "{close}"`.' if close else f"Name {options} instead."
+    if name not in agents:
+        reason = "there is no such agent"
+    elif agents[name].hidden:
+        reason, remedy = "that agent is hidden", f"Remove its `hidden`, or name {options} instead."
+    else:
+        reason, remedy = (
+            "that is a subagent",
+            f"Give it `mode: primary`, or name {options} instead.",
+        )
+    cause = f"`default_agent` is `{name}`, and {reason}, so a prompt that names no agent fails."
+    reading.report("default-agent", chosen.source, cause, remedy, name)

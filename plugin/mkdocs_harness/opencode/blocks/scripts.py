@@ -1,0 +1,131 @@
+"""Finds the plugins and custom tools. Their code is parsed, never run."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from mkdocs_harness.model import Plugin, Source, Tool
+from mkdocs_harness.opencode.layout import PLUGIN_FOLDERS, TOOL_FOLDERS, Layout
+from mkdocs_harness.opencode.paths import as_written_in, beside, inside, is_personal, stem
+from mkdocs_harness.opencode.reading import Reading
+from mkdocs_harness.opencode.syntax.nodes import Node
+from mkdocs_harness.text.secrets import mask
+
+_SCRIPTS = (".ts", ".js")
+_NOT_SCRIPTS = (".md", ".json", ".txt", ".lock", ".yaml", ".yml", ".toml", ".gitkeep", ".gitignore")
+_INDEX_FILES = ("index.ts", "index.tsx", "index.js", "index.mjs", "index.cjs")
+
+
+@dataclass
+class Scripts:
+    plugins: dict[str, Plugin] = field(default_factory=dict)
+    tools: dict[str, Tool] = field(default_factory=dict)
+    helpers: list[str] = field(default_factory=list)
+
+
+class _Found(NamedTuple):
+    source: Source
+    script: str | None  # None: a package, or a file that is left out
+    spec: str | None = None  # the entry of `plugin`
+
+
+def read_scripts(reading: Reading, layout: Layout, config: Node) -> Scripts:
+    scripts = Scripts()
+    for path, is_loaded in _files(reading, layout, TOOL_FOLDERS):
+        tools = _read_tools(reading, path) if is_loaded else []
+        scripts.tools |= {tool.name: tool for tool in tools}
+        if not tools and not path.endswith(_NOT_SCRIPTS):
+            scripts.helpers.append(path)
+    for identity, found in _find_plugins(reading, layout, config).items():
+        _add_plugin(reading, scripts, identity, found)
+    return scripts
+
+
+def _find_plugins(reading: Reading, layout: Layout, config: Node) -> dict[str, _Found]:
+    """By path or package, since OpenCode loads each once."""
+    files = _files(reading, layout, PLUGIN_FOLDERS)
+    found = {path: _Found(Source(path), path) for path, is_loaded in files if is_loaded}
+    for entry in config.elements_of("plugin"):
+        node = entry.elements[0] if entry.elements else entry
+        spec = mask(node.written or node.value)
+        if node.written or not _is_path(spec):
+            found[_package_name(spec)] = _Found(node.source, None, spec)
+            continue
+        path = beside(node.source.path, node.value.removeprefix("file://"))
+        if script := _script_at(reading, path):
+            found[script] = _Found(Source(script), script, spec)
+        elif reading.why_left_out(path) or reading.tree.is_folder(path):
+            reading.leave_out(path, node.source)
+            found[spec] = _Found(node.source, None, spec)
+        else:
+            _report_missing(reading, node, path)
+    return found
+
+
+def _files(reading: Reading, layout: Layout, names: Iterable[str]) -> list[tuple[str, bool]]:
+    """Each file in these folders, and whether OpenCode loads it."""
+    folders = [folder + name for folder in layout.folders for name in names]
+    return [
+        (path, path.endswith(_SCRIPTS) and posixpath.dirname(path) == folder)
+        for folder in folders
+        for path in reading.walk(folder)
+    ]
+
+
+def _code(reading: Reading, path: str) -> str | None:
+    code = reading.read(path)
+    reading.used.add(path)
+    reading.note_secrets(path, code or "")
+    return code
+
+
+def _read_tools(reading: Reading, path: str) -> list[Tool]:
+    from mkdocs_harness.opencode.code.custom_tools import read_tools
+
+    tools, problems = read_tools(path, _code(reading, path) or "")
+    reading.problems += problems
+    return list(tools)
+
+
+def _add_plugin(reading: Reading, scripts: Scripts, identity: str, found: _Found) -> None:
+    from mkdocs_harness.opencode.code.plugins import read_plugin
+
+    name = _script_name(found.script) if found.script else identity
+    name = identity if name in scripts.plugins else name
+    code = _code(reading, found.script) if found.script else None
+    plugin, tools, problems = read_plugin(name, found.source, code, found.spec)
+    scripts.plugins[name] = plugin
+    scripts.tools |= {tool.name: tool for tool in tools}
+    reading.problems += problems
+
+
+def _script_name(path: str) -> str:
+    folder = posixpath.basename(posixpath.dirname(path))
+    is_package = stem(path) == "index" and folder and folder not in PLUGIN_FOLDERS
+    return folder if is_package else stem(path)
+
+
+def _is_path(spec: str) -> bool:
+    return spec.startswith((".", "file://")) or is_personal(spec)
+
+
+def _package_name(spec: str) -> str:
+    """Less its version, since a later entry for a package replaces an earlier one."""
+    return spec if ":" in spec.partition("@")[0] else spec[:1] + spec[1:].partition("@")[0]
+
+
+def _script_at(reading: Reading, path: str) -> str | None:
+    candidates = (path, *(posixpath.join(path, name) for name in _INDEX_FILES))
+    return None if is_personal(path) else next(filter(reading.tree.is_file, candidates), None)
+
+
+def _report_missing(reading: Reading, entry: Node, path: str) -> None:
+    cause = f"The plugin `{entry.value}` would be `{path}`, and there is no such file."
+    advice = "Correct the path"
+    if reading.tree.is_file(meant := inside("", entry.value)):
+        advice = f"Write `{as_written_in(entry.source.path, meant)}`"
+    remedy = f"{advice}: it starts at the folder of `{entry.source.path}`."
+    reading.report("plugin-missing", entry.source, cause, remedy, entry.value)

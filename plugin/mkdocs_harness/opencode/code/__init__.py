@@ -1,0 +1,1 @@
+"""What plugins and custom tools define, read from their source."""

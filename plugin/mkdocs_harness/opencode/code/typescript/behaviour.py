@@ -1,0 +1,148 @@
+"""What a handler does, with the script's own functions that it calls."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from mkdocs_harness.opencode.code.typescript.names import MAX_DEPTH
+from mkdocs_harness.opencode.code.typescript.script import Script
+from mkdocs_harness.opencode.code.typescript.syntax import (
+    FUNCTIONS,
+    arguments,
+    field,
+    method,
+    parameters,
+    parts,
+    text,
+)
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_PARTIAL_TESTS = {"startsWith": "{}*", "endsWith": "*{}", "includes": "*{}*"}
+_ALTERNATIVES = re.compile(r"\^\(?(?:\?:)?([\w|-]+)\)?\$")
+
+
+def reached(script: Script, handler: Node) -> list[tuple[Node, bool]]:
+    """Each node that a handler may run, and whether a `catch` stands around it."""
+    found = []
+    seen: set[tuple[Node, bool]] = set()
+    pending = [(script.resolve(handler), False)]
+    while pending:
+        node, caught = step = pending.pop()
+        if step in seen:
+            continue
+        seen.add(step)
+        found.append(step)
+        guarded = field(node, "body") if field(node, "handler") else None
+        pending.extend((child, caught or child == guarded) for child in reversed(parts(node)))
+        if node.type == "call_expression":
+            pending.extend((function, caught) for function in _functions_run(script, node))
+    return found
+
+
+def _functions_run(script: Script, call: Node) -> Iterator[Node]:
+    for name in (field(call, "function"), *arguments(call)):
+        if name and name.type == "identifier" and (value := script.resolve(name)).type in FUNCTIONS:
+            yield value
+
+
+def throws(nodes: list[tuple[Node, bool]]) -> bool:
+    return any(_throws(node) for node, caught in nodes if not caught)
+
+
+def _throws(node: Node) -> bool:
+    receiver, name = method(node)
+    return node.type == "throw_statement" or (name == "reject" and text(receiver) == "Promise")
+
+
+def values_tested(script: Script, nodes: list[tuple[Node, bool]], key: str) -> dict[str, Node]:
+    """What the code compares `something.key` with, as wildcard patterns, and where."""
+    subject = _Subject(script, key)
+    found: dict[str, Node] = {}
+    for node, _ in nodes:
+        subject.learn(node)
+        for value, place in _tests(script, subject, node):
+            if value:
+                found.setdefault(value, place)
+    return found
+
+
+class _Subject:
+    """The value under test: `something.key`, and each name that it has been given so far."""
+
+    def __init__(self, script: Script, key: str) -> None:
+        self._script = script
+        self._key = key
+        self._names = {key}
+
+    def learn(self, node: Node) -> None:
+        if node.type == "variable_declarator" and self.is_(field(node, "value")):
+            self._names.add(text(field(node, "name")))
+        elif node.type == "pair_pattern" and text(field(node, "key")) == self._key:
+            self._names.add(text(field(node, "value")))
+        elif node.type == "call_expression" and (callee := field(node, "function")):
+            given = zip(parameters(self._script.resolve(callee)), arguments(node), strict=False)
+            self._names.update(text(name) for name, value in given if self.is_(value))
+
+    def is_(self, node: Node | None) -> bool:
+        """Sees through tidying, as in `String(input?.tool ?? "").toLowerCase()`."""
+        for _ in range(MAX_DEPTH):
+            if node is None:
+                break
+            if node.type == "identifier":
+                return text(node) in self._names
+            if node.type == "member_expression":
+                return text(field(node, "property")) == self._key
+            node = _tidied(node)
+        return False
+
+
+def _tidied(node: Node) -> Node | None:
+    if text(field(node, "operator")) in ("??", "||"):
+        return field(node, "left")
+    receiver, name = method(node)
+    if name in ("toLowerCase", "toString", "trim"):
+        return receiver
+    if receiver is None and text(field(node, "function")) == "String":
+        return next(iter(arguments(node)), None)
+    return None
+
+
+def _tests(script: Script, subject: _Subject, node: Node) -> Iterator[tuple[str | None, Node]]:
+    if node.type == "binary_expression":
+        left, right = field(node, "left"), field(node, "right")
+        if left and right and text(field(node, "operator")) in ("===", "!==", "==", "!="):
+            for one, other in ((left, right), (right, left)):
+                if subject.is_(one):
+                    yield script.string(other), node
+    elif node.type == "switch_statement" and subject.is_(field(node, "value")):
+        for case in parts(field(node, "body")):
+            if value := field(case, "value"):
+                yield script.string(value), case
+    elif node.type == "subscript_expression" and subject.is_(field(node, "index")):
+        table = script.members(parts(node)[0]).found
+        yield from ((name, member.place) for name, member in table.items())
+    elif node.type == "call_expression":
+        yield from ((value, node) for value in _tested_by_call(script, subject, node))
+
+
+def _tested_by_call(script: Script, subject: _Subject, call: Node) -> list[str | None]:
+    receiver, name = method(call)
+    given = arguments(call)
+    if receiver is None or not given:
+        return []
+    if name in _PARTIAL_TESTS and subject.is_(receiver):
+        part = script.string(given[0])
+        return [_PARTIAL_TESTS[name].format(part)] if part else []
+    if name not in ("includes", "has", "indexOf", "test") or not subject.is_(given[0]):
+        return []
+    choices = script.resolve(receiver)
+    if choices.type == "regex":
+        found = _ALTERNATIVES.fullmatch(text(field(choices, "pattern")))
+        return [*found[1].split("|")] if found else []
+    if choices.type == "new_expression" and (items := arguments(choices)):
+        choices = script.resolve(items[0])
+    return [script.string(item) for item in parts(choices)] if choices.type == "array" else []

@@ -1,0 +1,1 @@
+"""Reasoning about all the calls that lists of permissions match."""

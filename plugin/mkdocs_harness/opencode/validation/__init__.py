@@ -1,0 +1,1 @@
+"""What OpenCode accepts, refuses, translates or ignores in a setting."""
