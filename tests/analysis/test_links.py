@@ -1,13 +1,9 @@
 import pytest
-from mkdocs_harness.analysis.names.links import (
-    blocks,
-    broken_mentions,
-    kind_of,
-    links_from,
-    links_to,
-    pointed_files,
-)
-from mkdocs_harness.analysis.names.reach import reach
+from mkdocs_harness.analysis.names.broken import broken_mentions
+from mkdocs_harness.analysis.names.links import links_from, links_to
+from mkdocs_harness.analysis.names.pointed_files import pointed_files
+from mkdocs_harness.analysis.names.reach import kind_of, reach
+from mkdocs_harness.analysis.scope import blocks
 
 
 def skill(name, body=""):

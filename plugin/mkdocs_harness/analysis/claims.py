@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.names.asides import is_aside
-from mkdocs_harness.analysis.names.links import blocks, links_to
+from mkdocs_harness.analysis.names.links import links_to
 from mkdocs_harness.analysis.names.lookup import named
 from mkdocs_harness.analysis.names.reach import reach
 from mkdocs_harness.analysis.names.surroundings import Around, around
+from mkdocs_harness.analysis.scope import blocks
 from mkdocs_harness.model import Agent, Block, Document, Source
 from mkdocs_harness.prose import Passage, parse, prose_of
 from mkdocs_harness.prose.mentions import KIND_WORDS

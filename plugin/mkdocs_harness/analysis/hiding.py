@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from mkdocs_harness.analysis import Analysis
-from mkdocs_harness.analysis.names.links import kind_of
+from mkdocs_harness.analysis.names.reach import kind_of
 from mkdocs_harness.model import Block, Document
 from mkdocs_harness.opencode.calls.wildcard import matches
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from mkdocs_harness.analysis import Analysis, derived
-from mkdocs_harness.analysis.names.lookup import is_excluded
+from mkdocs_harness.analysis.scope import is_excluded
 from mkdocs_harness.model import Harness, Plugin, Source
 from mkdocs_harness.opencode import MODELLED_VERSION
 from mkdocs_harness.opencode.code.hooks import is_experimental

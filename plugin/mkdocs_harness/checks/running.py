@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from mkdocs_harness.analysis import Analysis, derived
-from mkdocs_harness.analysis.names.lookup import is_excluded
+from mkdocs_harness.analysis.scope import is_excluded
 from mkdocs_harness.checks.finding import Check, Finding
 
 

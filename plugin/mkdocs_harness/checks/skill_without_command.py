@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 
 from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.commands import runner
-from mkdocs_harness.analysis.names.links import blocks, links_from
+from mkdocs_harness.analysis.names.links import named_skills
+from mkdocs_harness.analysis.scope import blocks
 from mkdocs_harness.analysis.skills import skill_kind
 from mkdocs_harness.checks.finding import Check, Evidence, Finding, Paste
 from mkdocs_harness.checks.running import joined
@@ -49,7 +50,7 @@ def _led_to(analysis: Analysis) -> set[Block]:
     while waiting:
         if (block := waiting.pop()) not in found:
             found.add(block)
-            waiting += (k.target for k in links_from(analysis, block) if k.target.kind == "skill")
+            waiting += named_skills(analysis, block)
     return found
 
 

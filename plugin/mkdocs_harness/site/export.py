@@ -8,7 +8,7 @@ from pathlib import Path
 
 from mkdocs.utils import clean_directory, write_file
 
-from mkdocs_harness.analysis.names.links import blocks
+from mkdocs_harness.analysis.scope import blocks
 from mkdocs_harness.errors import HarnessError
 from mkdocs_harness.files.location import locate
 from mkdocs_harness.settings import MANIFEST

@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 
 from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.hiding import is_unpublished
-from mkdocs_harness.analysis.names.links import blocks, kind_of
+from mkdocs_harness.analysis.names.reach import kind_of
+from mkdocs_harness.analysis.scope import blocks
 from mkdocs_harness.analysis.security.abilities import visible_agents
 from mkdocs_harness.changes.diff import Diff
 from mkdocs_harness.checks.report import Group

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import jinja2
 
-from mkdocs_harness.analysis.names.links import resolve
+from mkdocs_harness.analysis.names.lookup import resolve
 from mkdocs_harness.errors import HarnessError
 from mkdocs_harness.model import Block
 from mkdocs_harness.opencode import MODELLED_VERSION

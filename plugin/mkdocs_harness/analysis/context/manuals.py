@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.context.matter import Matter, matter_of
-from mkdocs_harness.analysis.names.links import blocks
+from mkdocs_harness.analysis.scope import blocks
 from mkdocs_harness.model import Agent, Text
 from mkdocs_harness.prose import Section
 

@@ -10,7 +10,8 @@ from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.context.manuals import manuals
 from mkdocs_harness.analysis.context.matter import Matter, Stuff, matter_of
 from mkdocs_harness.analysis.context.tokens import estimate
-from mkdocs_harness.analysis.names.links import blocks, links_from
+from mkdocs_harness.analysis.names.links import links_from
+from mkdocs_harness.analysis.scope import blocks
 from mkdocs_harness.model import Block, Document, Skill, Source, Text
 from mkdocs_harness.prose import Section
 

@@ -8,8 +8,9 @@ from typing import Literal, NamedTuple
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.context.budget import file_part
 from mkdocs_harness.analysis.context.misplaced import file_lines, misplaced_as
-from mkdocs_harness.analysis.names.links import Link, blocks
+from mkdocs_harness.analysis.names.links import Link
 from mkdocs_harness.analysis.names.reach import reach
+from mkdocs_harness.analysis.scope import blocks
 from mkdocs_harness.model import Document
 from mkdocs_harness.text.words import count, listed
 

@@ -9,8 +9,9 @@ from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.commands import runner
 from mkdocs_harness.analysis.context.misplaced import misplaced
 from mkdocs_harness.analysis.guide.questions import Answer
-from mkdocs_harness.analysis.names.links import blocks, kind_of, links_to
-from mkdocs_harness.analysis.names.reach import reach
+from mkdocs_harness.analysis.names.links import links_to
+from mkdocs_harness.analysis.names.reach import kind_of, reach
+from mkdocs_harness.analysis.scope import blocks
 from mkdocs_harness.analysis.security.tiers import tier
 from mkdocs_harness.analysis.skills import skill_kind
 from mkdocs_harness.model import Agent, Block, Command, Document, Kind, Permission, Skill

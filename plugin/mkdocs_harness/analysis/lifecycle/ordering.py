@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.commands import runner
 from mkdocs_harness.analysis.lifecycle.flows import lifecycle
-from mkdocs_harness.analysis.names.links import blocks
+from mkdocs_harness.analysis.scope import blocks
 from mkdocs_harness.model import Agent, Command
 
 _Node = Command | str  # a command, or the path of a place

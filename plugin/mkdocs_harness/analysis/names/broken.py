@@ -8,11 +8,12 @@ from typing import Literal, NamedTuple
 
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.names.doubts import is_doubtful
-from mkdocs_harness.analysis.names.lookup import blocks, is_distinctive, named, texts_of
+from mkdocs_harness.analysis.names.lookup import is_distinctive, named, texts_of
 from mkdocs_harness.analysis.names.places import missing_path
 from mkdocs_harness.analysis.names.samples import sample_lines
 from mkdocs_harness.analysis.names.suggestions import meant_file, meant_name
 from mkdocs_harness.analysis.names.surroundings import around
+from mkdocs_harness.analysis.scope import blocks
 from mkdocs_harness.model import Block, Source
 from mkdocs_harness.opencode import builtins
 from mkdocs_harness.opencode.calls.wildcard import matches

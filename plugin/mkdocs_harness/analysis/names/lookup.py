@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.names.places import block_at
-from mkdocs_harness.model import Block, Key, Kind, Text
+from mkdocs_harness.analysis.scope import blocks
+from mkdocs_harness.model import Block, Kind, Text
 from mkdocs_harness.prose import Mention
 from mkdocs_harness.prose.mentions import KIND_WORDS
 
@@ -32,31 +33,6 @@ _KINDS: tuple[Kind, ...] = (
 _KIND_CUES = {kind: kind for kind in _KINDS} | KIND_WORDS
 _INTRODUCTIONS = ("the ", "The ", " to ", ": ")
 _PLAIN_WORD = re.compile("[A-Za-z][a-z]*|[A-Z]+")
-
-
-@derived
-def blocks(analysis: Analysis) -> Mapping[Key, Block]:
-    """Every block that the settings do not exclude."""
-    return {
-        block.key: block
-        for block in analysis.harness.blocks()
-        if not (block.path and is_excluded(analysis, block.path))
-    }
-
-
-def is_excluded(analysis: Analysis, path: str) -> bool:
-    return is_within(analysis.settings.exclude, path)
-
-
-def is_within(globs: Sequence[str], path: str) -> bool:
-    """Whether one of the settings' globs matches a path, or a folder above it."""
-    if not globs:
-        return False
-    from wcmatch import glob
-
-    patterns = [each for typed in globs for each in (typed, f"{typed}/**")]
-    flags = glob.GLOBSTAR | glob.DOTGLOB | glob.BRACE | glob.FORCEUNIX
-    return glob.globmatch(path, patterns, flags=flags)
 
 
 def texts_of(block: Block) -> Iterator[Text]:

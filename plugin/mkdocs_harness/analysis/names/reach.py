@@ -8,16 +8,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from mkdocs_harness.analysis import Analysis, derived
-from mkdocs_harness.analysis.names.links import (
-    Link,
-    Pointer,
-    blocks,
-    links_from,
-    links_to,
-    paths_in,
-)
+from mkdocs_harness.analysis.names.links import Link, Pointer, links_from, links_to, paths_in
 from mkdocs_harness.analysis.names.places import PLACEHOLDER, readings, skill_of
-from mkdocs_harness.model import Block, Document, Fact, Skill
+from mkdocs_harness.analysis.scope import blocks
+from mkdocs_harness.model import Block, Document, Fact, Kind, Skill
 
 _FOLDER_POINTERS = 5  # kept for a folder, since each of its files repeats them
 
@@ -109,3 +103,11 @@ def _folders_of(analysis: Analysis, document: Document) -> Iterator[str]:
         if folder == outermost:
             return
         folder = posixpath.dirname(folder)
+
+
+def kind_of(analysis: Analysis, block: Block) -> Kind:
+    """A block's kind, except that a loose file is a reference once prompts lead to it."""
+    if block.kind != "file" or not isinstance(block, Document) or block.skill:
+        return block.kind
+    found = reach(analysis, block)
+    return "reference" if found.pointers and not found.by_folder else "file"

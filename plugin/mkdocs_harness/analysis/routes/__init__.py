@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from mkdocs_harness.analysis import Analysis, derived
-from mkdocs_harness.analysis.names.links import blocks
-from mkdocs_harness.analysis.routes.enforced import command_routes, named_skills, permission_routes
+from mkdocs_harness.analysis.routes.enforced import command_routes, permission_routes
 from mkdocs_harness.analysis.routes.records import Hardness, Route
 from mkdocs_harness.analysis.routes.written import written_routes
+from mkdocs_harness.analysis.scope import blocks
 from mkdocs_harness.model import Agent, Document
 
-__all__ = ["HARDNESS", "Hardness", "Route", "named_skills", "routes", "routes_to", "written_routes"]
+__all__ = ["HARDNESS", "Hardness", "Route", "routes", "routes_to", "written_routes"]
 
 HARDNESS: tuple[Hardness, ...] = ("command", "permission", "soft", "softer", "absent")
 

@@ -4,21 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from mkdocs_harness.analysis import Analysis, derived
+from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.commands import runner
-from mkdocs_harness.analysis.names.links import links_from
+from mkdocs_harness.analysis.names.links import named_skills
 from mkdocs_harness.analysis.routes.records import Route
 from mkdocs_harness.analysis.security.abilities import ability, visible_agents
 from mkdocs_harness.analysis.security.delegation import delegates
-from mkdocs_harness.model import STRICTNESS, Agent, Block, Permission, Skill
+from mkdocs_harness.model import STRICTNESS, Agent, Permission
 from mkdocs_harness.opencode.calls.wildcard import is_literal
-
-
-@derived
-def named_skills(analysis: Analysis, block: Block) -> tuple[Skill, ...]:
-    """The skills that a text names, in order."""
-    targets = (link.target for link in links_from(analysis, block))
-    return tuple(dict.fromkeys(target for target in targets if isinstance(target, Skill)))
 
 
 def command_routes(analysis: Analysis) -> Iterator[Route]:

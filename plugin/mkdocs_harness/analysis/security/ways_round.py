@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from mkdocs_harness.analysis import Analysis, derived
-from mkdocs_harness.analysis.commands import runner
 from mkdocs_harness.analysis.security.abilities import (
     ability,
     action_of,
@@ -27,7 +26,7 @@ from mkdocs_harness.analysis.security.erased_denies import erased_denies, is_exe
 from mkdocs_harness.analysis.security.sample_files import source_file
 from mkdocs_harness.analysis.security.spellings import ways
 from mkdocs_harness.analysis.security.who_can import attempt, easiest_detour, looser
-from mkdocs_harness.model import Action, Agent, Call, Command, Permission, Source
+from mkdocs_harness.model import Action, Agent, Call, Permission
 
 WayKind = Literal[
     "erased-deny",  # a later, wider rule undoes a deny of the config or of OpenCode
@@ -52,17 +51,6 @@ class WayRound(NamedTuple):
     others: tuple[Call, ...] = ()  # more spellings with the same action
 
 
-class Unchecked(NamedTuple):
-    """Something that a command puts into its prompt before any permission is looked at."""
-
-    command: Command
-    witness: Call
-    source: Source
-    agent: Agent | None  # runs the command
-    action: Action | None  # what that agent would get, if it made the call itself
-    takes_arguments: bool = False  # what the user types becomes part of the shell line
-
-
 @derived
 def ways_round(analysis: Analysis) -> tuple[WayRound, ...]:
     return tuple(way for agent in visible_agents(analysis) for way in ways_of(analysis, agent))
@@ -83,23 +71,6 @@ def own_ways(analysis: Analysis, agent: Agent) -> tuple[WayRound, ...]:
     """Those that need no other agent."""
     twin = lookalike(analysis, agent)
     return tuple(_as_written_for(analysis, agent, way) for way in _own_ways(analysis, twin))
-
-
-@derived
-def unchecked_injections(analysis: Analysis) -> tuple[Unchecked, ...]:
-    """Each injected shell line, and each attached file that the agent could not simply read."""
-    found = []
-    for command in analysis.harness.commands.values():
-        agent = runner(analysis, command).agent
-        for kind, text, source in command.injections:
-            call = Call("bash" if kind == "shell" else "read", text)
-            action = action_of(analysis, agent, call) if agent else None
-            if kind == "shell":
-                takes = any(placeholder in text for placeholder in command.placeholders)
-                found.append(Unchecked(command, call, source, agent, action, takes))
-            elif action in ("ask", "deny") and text not in analysis.harness.agents:
-                found.append(Unchecked(command, call, source, agent, action))
-    return tuple(found)
 
 
 @derived

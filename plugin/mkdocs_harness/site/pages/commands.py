@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mkdocs_harness.analysis.commands import model_of, runner
-from mkdocs_harness.analysis.names.links import links_from
+from mkdocs_harness.analysis.names.links import named_skills
 from mkdocs_harness.analysis.security.tiers import tier
 from mkdocs_harness.analysis.traces.roles import handed_to
 from mkdocs_harness.model import Command
@@ -42,7 +42,6 @@ def _row(book: Handbook, command: Command) -> Context:
 def _page(book: Handbook, command: Command) -> Context:
     analysis = book.analysis
     agent = runner(analysis, command).agent
-    named = (link.target for link in links_from(analysis, command))
     trace = trace_of(book, command)
     helpers = handed_to(trace.facts) if trace else []
     return {
@@ -53,5 +52,5 @@ def _page(book: Handbook, command: Command) -> Context:
         "helpers": [(one, model_of(analysis, one)[0]) for one in helpers if one in book.kinds],
         "script": script_section(book, command),
         "tier": tier(analysis, agent) if agent else None,
-        "skills": list(dict.fromkeys(block for block in named if block.kind == "skill")),
+        "skills": named_skills(analysis, command),
     }

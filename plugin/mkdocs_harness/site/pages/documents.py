@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from mkdocs_harness.analysis.names.links import pointed_files
+from mkdocs_harness.analysis.names.pointed_files import pointed_files
 from mkdocs_harness.analysis.names.reach import reach
 from mkdocs_harness.model import Document
 from mkdocs_harness.prose import parse

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
-from mkdocs_harness.analysis.names.lookup import blocks
+from mkdocs_harness.analysis.scope import blocks
 from mkdocs_harness.analysis.versions import version_ties
 from mkdocs_harness.checks.finding import Check
 from mkdocs_harness.checks.report import Group, report
