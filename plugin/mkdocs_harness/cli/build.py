@@ -9,6 +9,7 @@ from mkdocs.commands.build import build
 from mkdocs.config import load_config
 
 from mkdocs_harness.cli import options
+from mkdocs_harness.cli.build_date import require_build_date
 from mkdocs_harness.cli.log import show_log
 from mkdocs_harness.site.output import own_folder
 from mkdocs_harness.site.standalone import config_file
@@ -43,6 +44,7 @@ def command(
     include_ignored: bool,
 ) -> None:
     """Write the handbook of the harness in DIR as a static site. No mkdocs.yml is needed."""
+    require_build_date()
     show_log()
     with (
         config_file(

@@ -9,6 +9,7 @@ import click
 from mkdocs.commands.serve import serve
 
 from mkdocs_harness.cli import options
+from mkdocs_harness.cli.build_date import require_build_date
 from mkdocs_harness.cli.log import show_log
 from mkdocs_harness.errors import HarnessError
 from mkdocs_harness.site.standalone import config_file
@@ -35,6 +36,7 @@ def command(
     """Serve the handbook of the harness in DIR, and reload it on each edit. Ctrl-C stops it."""
     address = f"{_LOOPBACK}:{address}" if address.isdecimal() else address
     _require_address(address)
+    require_build_date()
     show_log()
     with config_file(root, base=base, public=public, include_ignored=include_ignored) as path:
         try:
