@@ -21,6 +21,16 @@ def test_prints_the_resolved_harness(cli, project):
     assert found["instructions"] == ["AGENTS.md"]
 
 
+def test_a_name_that_looks_like_a_credential_is_masked_everywhere_else(cli, project, analysed):
+    model, agent = "local/sk-coder-32b-instruct-q4-2025", "sk-learn-pipeline-builder"
+    command = {"template": "Go.", "model": model, "agent": agent}
+    files = {"opencode.json": {"agent": {"a": {"model": model}}, "command": {"c": command}}}
+    found = json.loads(cli("dump", project(files)).stdout)
+    assert found["agents"]["a"]["model"] == found["commands"]["c"]["model"] == model
+    assert found["commands"]["c"]["agent"] == agent
+    assert model not in repr(analysed(files).harness)
+
+
 def test_says_why_a_config_is_refused(cli, project):
     found = json.loads(cli("dump", project({"opencode.json": "{"})).stdout)
     assert (found["loads"], found["problems"][0]["code"]) == (False, "json-syntax")

@@ -1,4 +1,4 @@
-"""The harness as OpenCode resolves it, as data for JSON. Prompts appear as they are written."""
+"""The harness as OpenCode resolves it, as data for JSON. Prompts and names are not masked."""
 
 from __future__ import annotations
 
@@ -51,7 +51,7 @@ def dump(analysis: Analysis) -> Json:
 
 
 def _value(fact: Fact[Any] | None) -> Any:
-    return fact.value if fact else None
+    return (fact.unmasked or fact.value) if fact else None
 
 
 def _agent(analysis: Analysis, agent: Agent) -> Json:

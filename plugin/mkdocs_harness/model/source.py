@@ -28,6 +28,7 @@ class Fact(Generic[T_co]):
     comment: str = ""  # the comment beside the setting
     written: str | None = None  # as typed, when each person supplies a part of it
     overrode: tuple[Fact[Any], ...] = ()  # earlier values, oldest first
+    unmasked: str | None = field(default=None, repr=False, compare=False)  # a name, for `dump`
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +37,7 @@ class Text:
 
     content: str  # LF line ends, credentials masked, one line for each line as written
     runs: tuple[tuple[int, Source], ...]  # (first line of `content`, where that line stands)
-    unmasked: str = field(default="", repr=False, compare=False)  # for `dump` alone
+    unmasked: str = field(default="", repr=False, compare=False)  # `dump` alone prints it
     inline: frozenset[int] = frozenset()  # runs that are one JSON string, so one line of the file
 
     @property

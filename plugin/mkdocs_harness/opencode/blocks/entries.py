@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, TypedDict
 
 from mkdocs_harness.model import Fact, Key, Kind, Source, Text
@@ -40,8 +41,12 @@ def common(reading: Reading, block: Key, entry: Node, body: Node | None) -> Comm
 
 
 def fact_of(entry: Node, key: str) -> Fact[Any] | None:
+    """For a setting that holds a name or a switch, and so is kept as written too."""
     node = entry.get(key)
-    return fact(node) if node else None
+    if node is None:
+        return None
+    found = fact(node)
+    return found if found.value == node.value else replace(found, unmasked=node.value)
 
 
 def _adds_words(text: str, body: str) -> bool:
