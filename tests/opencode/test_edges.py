@@ -47,6 +47,11 @@ def policy(**keys):
             {"provider": {"p": {"options": {"chunkTimeout": 0}}}},
         ),
         (remote(oauth={"callbackPort": 1}), remote(oauth={"callbackPort": "1"})),
+        (remote(oauth={"client_id": "a", "clientId": 3}), remote(oauth={"clientId": 3})),
+        (
+            remote(oauth={"callback_port": 1, "redirectUri": 3}),
+            remote(oauth={"callback_port": 0, "redirectUri": 3}),
+        ),
         ({"mcp": {"timeout": {"catalog": 5}}}, {"mcp": {"timeout": {"other": 5}}}),
         (policy(effect="deny", resource="*"), policy(effect="deny")),
         ({"media": {"image": {"max_width": 0}}}, {"attachment": {"image": {"max_width": 0}}}),

@@ -15,6 +15,7 @@ from mkdocs_harness.opencode.validation.shapes import (
     BOOLEAN,
     COUNT,
     FALSE,
+    PORT,
     POSITIVE,
     TEXT,
     Fault,
@@ -57,12 +58,22 @@ _SWITCHES = {
     "enabled": ANYTHING,
     "timeout": record(_TIMEOUTS),
 }
-_OAUTH = {"oauth": either(schema.ANY_MAP, FALSE)}
+_OAUTH_RENAMED = {
+    "client_id": "clientId",
+    "client_secret": "clientSecret",
+    "callback_port": "callbackPort",
+    "redirect_uri": "redirectUri",
+}
+_OAUTH_KEYS = {
+    **each(TEXT, "client_id", "client_secret", "scope", "redirect_uri"),
+    "callback_port": PORT,
+}
+_OAUTH = {"oauth": either(record(_OAUTH_KEYS, rest=ANYTHING), FALSE)}
 _SERVER = either(
     schema.of_type("local", schema.LOCAL_KEYS | _SWITCHES, required="command"),
     schema.of_type("remote", schema.REMOTE_KEYS | _OAUTH | _SWITCHES, required="url"),
 )
-_RENAMED = {"system": "prompt", "disabled": "disable"}
+_AGENT_RENAMED = {"system": "prompt", "disabled": "disable"}
 _MOVED = (
     (("snapshots",), ("snapshot",), BOOLEAN),
     (("media",), ("attachment",), schema.ATTACHMENT),
@@ -123,7 +134,7 @@ def _entries(
     config: Node,
     keys: tuple[str, ...],
     kind: Kind,
-    lower: Callable[[Reading, Key, tuple[str, ...], Node], Node | None],
+    as_older: Callable[[Reading, Key, tuple[str, ...], Node], Node | None],
 ) -> Node:
     """Move the entries under `keys` to the section of the older form, which `kind` names."""
     section = config.get(*keys)
@@ -141,8 +152,8 @@ def _entries(
             remedy = f"Move what it needs into `{kind}.{name}`, and remove it."
             related = (winner.source,)
             reading.report("duplicate-name", entry.source, cause, remedy, name, block, related)
-        elif lowered := lower(reading, block, where, entry):
-            added[name] = lowered
+        elif translated := as_older(reading, block, where, entry):
+            added[name] = translated
     return config.plus({kind: older.plus(added)}) if older.is_map else config
 
 
@@ -188,7 +199,7 @@ def _agent(reading: Reading, block: Key, keys: tuple[str, ...], entry: Node) -> 
     kept = _checked(reading, block, keys, entry, _AGENT)
     if kept is None:
         return None
-    members = {_RENAMED.get(key, key): node for key, node in kept.members.items()}
+    members = {_AGENT_RENAMED.get(key, key): node for key, node in kept.members.items()}
     if body := kept.get("request", "body"):
         members["options"] = body
     return _with_model(kept.holding(members).without("request"))
@@ -197,7 +208,7 @@ def _agent(reading: Reading, block: Key, keys: tuple[str, ...], entry: Node) -> 
 def _servers(reading: Reading, config: Node) -> Node:
     if (section := config.get("mcp")) and section.is_map:
         entries = {
-            name: _lower_server(entry) if _is_newer_server(entry) else entry
+            name: _as_older_server(entry) if _is_newer_server(entry) else entry
             for name, entry in section.members.items()
             if not (name == "timeout" and _is_timeouts(entry))
         }
@@ -219,18 +230,27 @@ def _is_timeouts(node: Node) -> bool:
 
 
 def _is_newer_server(entry: Node) -> bool:
-    has_newer_key = bool(entry.get("disabled") or entry.get("codemode"))
-    return (has_newer_key or isinstance(entry.value_of("timeout"), dict)) and fits(entry, _SERVER)
+    has_newer_key = (
+        entry.get("disabled")
+        or entry.get("codemode")
+        or isinstance(entry.value_of("timeout"), dict)
+        or any(key in _OAUTH_RENAMED for key in entry.members_of("oauth"))
+    )
+    return bool(has_newer_key) and fits(entry, _SERVER)
 
 
 def _server(reading: Reading, block: Key, keys: tuple[str, ...], entry: Node) -> Node | None:
     if isinstance(entry.value_of("enabled"), bool) and not entry.get("disabled"):
         return entry
     kept = _checked(reading, block, keys, entry, _SERVER)
-    return kept and _lower_server(kept)
+    return kept and _as_older_server(kept)
 
 
-def _lower_server(entry: Node) -> Node:
+def _as_older_server(entry: Node) -> Node:
     if (disabled := entry.get("disabled")) and not entry.get("enabled"):
         entry = entry.plus({"enabled": disabled.holding(not disabled.value)})
+    if (oauth := entry.get("oauth")) and oauth.is_map:
+        # Any other key is dropped unchecked, even one of the older form.
+        kept = {_OAUTH_RENAMED.get(k, k): v for k, v in oauth.members.items() if k in _OAUTH_KEYS}
+        entry = entry.plus({"oauth": oauth.holding(kept)})
     return entry.without("disabled", "codemode", "timeout")
