@@ -1,5 +1,5 @@
 import pytest
-from mkdocs_harness.analysis.names.broken import broken_mentions
+from mkdocs_harness.analysis.names.broken_mentions import broken_mentions
 from mkdocs_harness.analysis.names.links import links_from, links_to
 from mkdocs_harness.analysis.names.pointed_files import pointed_files
 from mkdocs_harness.analysis.names.reach import kind_of, reach

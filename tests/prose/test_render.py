@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from mkdocs_harness.prose import parse
 from mkdocs_harness.prose.highlight import highlight
-from mkdocs_harness.prose.render import render, render_plain, section_texts
+from mkdocs_harness.prose.render import render, render_plain
 
 PAGES = {"critic": "/critic/", "rules/git.md": "/git/"}
 MENTION = '<a class="harness-mention" href="/critic/">'
@@ -66,10 +66,6 @@ def test_headings_are_shifted_and_have_unique_ids():
 @pytest.mark.parametrize("code", ['echo "<b>" & {\n\tx\n', "x = 1", "a" * 600])
 def test_highlighting_keeps_the_code(code, language):
     assert unescape(re.sub("<[^>]*>", "", highlight(code, language))).strip() == code.strip()
-
-
-def test_each_section_has_its_words_for_the_search_index():
-    assert section_texts(parse("Hi\n# A\n# B\n- `x`\n  <y>\n")) == ["Hi", "", "x <y>"]
 
 
 def test_quotes_nest_only_so_deep():

@@ -1,1 +1,5 @@
-"""The anti-pattern checks."""
+"""The anti-pattern checks, one to a module, in the order that `table` gives.
+
+`finding` says what a check is, `running` runs one, and `report` runs them all and applies the
+team's severities and `waivers`.
+"""

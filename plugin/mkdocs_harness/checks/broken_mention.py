@@ -7,12 +7,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from mkdocs_harness.analysis import Analysis
-from mkdocs_harness.analysis.names.broken import BrokenMention
-from mkdocs_harness.analysis.names.missing import missing_things
+from mkdocs_harness.analysis.missing_things import missing_things
+from mkdocs_harness.analysis.names.broken_mentions import BrokenMention
 from mkdocs_harness.analysis.names.suggestions import other_name, unloaded_file
 from mkdocs_harness.checks import missing_target
-from mkdocs_harness.checks.finding import Check, Evidence, Finding
-from mkdocs_harness.checks.running import found_by, joined
+from mkdocs_harness.checks.finding import Check, Evidence, Finding, joined
+from mkdocs_harness.checks.running import found_by
 from mkdocs_harness.model import Document, Source
 from mkdocs_harness.settings import SETTINGS_FILE
 from mkdocs_harness.text.words import listed, shorten

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.checks.finding import Check, Evidence, Finding
-from mkdocs_harness.checks.grouping import likewise
+from mkdocs_harness.checks.shared.grouping import likewise
 
 
 def find(analysis: Analysis) -> Iterator[Finding]:

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.checks.finding import Check, Finding
-from mkdocs_harness.checks.grouping import likewise
-from mkdocs_harness.checks.problems import finding_for, problems
+from mkdocs_harness.checks.shared.grouping import likewise
+from mkdocs_harness.checks.shared.problems import finding_for, problems
 
 
 def find(analysis: Analysis) -> Iterator[Finding]:

@@ -9,10 +9,9 @@ from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.commands import runner
 from mkdocs_harness.analysis.security.abilities import ability
 from mkdocs_harness.analysis.traces import Break, better_agent, breaks
-from mkdocs_harness.checks.finding import Check, Evidence, Finding, Paste
-from mkdocs_harness.checks.restricting import lost_frontmatter
-from mkdocs_harness.checks.running import joined
-from mkdocs_harness.checks.setting_lines import agent_lines, setting_lines
+from mkdocs_harness.checks.finding import Check, Evidence, Finding, Paste, joined
+from mkdocs_harness.checks.shared.restricting import lost_frontmatter
+from mkdocs_harness.checks.shared.setting_lines import agent_lines, setting_lines
 from mkdocs_harness.model import Agent, Call, Command, Permission
 from mkdocs_harness.text.words import count, listed, shorten
 

@@ -10,12 +10,10 @@ from mkdocs_harness.analysis.security.abilities import visible_agents
 from mkdocs_harness.analysis.security.ways_round import WayRound, own_ways
 from mkdocs_harness.analysis.security.wording import as_written, phrase
 from mkdocs_harness.checks.finding import Check, Finding, Paste
-from mkdocs_harness.checks.grouping import likewise
-from mkdocs_harness.checks.layers import Layer, layer_of, paste_rules, place_of
-from mkdocs_harness.checks.setting_lines import agent_lines, setting_lines
-from mkdocs_harness.model import (
-    Permission,
-)
+from mkdocs_harness.checks.shared.grouping import likewise
+from mkdocs_harness.checks.shared.permission_layers import Layer, layer_of, paste_rules, place_of
+from mkdocs_harness.checks.shared.setting_lines import agent_lines, setting_lines
+from mkdocs_harness.model import Permission
 from mkdocs_harness.text.words import count
 
 _DENIES_SHOWN = 3

@@ -10,14 +10,10 @@ from mkdocs_harness.analysis.security.abilities import ability, verdict, visible
 from mkdocs_harness.analysis.security.acts import READ_ENV
 from mkdocs_harness.analysis.security.ways_round import WayRound, own_ways
 from mkdocs_harness.analysis.security.wording import as_written, phrase
-from mkdocs_harness.checks.finding import Check, Finding, Paste
-from mkdocs_harness.checks.grouping import quoted
-from mkdocs_harness.checks.layers import layer_of, paste_rules, place_of
-from mkdocs_harness.checks.running import joined
-from mkdocs_harness.model import (
-    Call,
-    Permission,
-)
+from mkdocs_harness.checks.finding import Check, Finding, Paste, joined
+from mkdocs_harness.checks.shared.grouping import quoted
+from mkdocs_harness.checks.shared.permission_layers import layer_of, paste_rules, place_of
+from mkdocs_harness.model import Call, Permission
 from mkdocs_harness.text.words import count
 
 # The sample arguments of the acts' spellings.

@@ -5,15 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from mkdocs_harness.analysis import Analysis
-from mkdocs_harness.analysis.claims import read_only_claims
+from mkdocs_harness.analysis.claims.read_only import read_only_claims
 from mkdocs_harness.analysis.security.abilities import ability, visible_agents
 from mkdocs_harness.analysis.security.tiers import tier
 from mkdocs_harness.analysis.traces.needs import needs
-from mkdocs_harness.checks.finding import Check, Evidence, Finding
-from mkdocs_harness.checks.grouping import fix_for_all
-from mkdocs_harness.checks.problems import problems
-from mkdocs_harness.checks.restricting import lost_frontmatter, read_only_lines
-from mkdocs_harness.checks.running import joined
+from mkdocs_harness.checks.finding import Check, Evidence, Finding, joined
+from mkdocs_harness.checks.shared.grouping import fix_for_all
+from mkdocs_harness.checks.shared.problems import problems
+from mkdocs_harness.checks.shared.restricting import lost_frontmatter, read_only_lines
 from mkdocs_harness.model import Agent
 from mkdocs_harness.text.words import listed, shorten
 

@@ -53,3 +53,12 @@ class Check(NamedTuple):
     # Words several findings of one cause as one. Without it, the first speaks for them all.
     summarise: Callable[[Analysis, Sequence[Finding]], Finding] | None = None
     classic: int | None = None  # its number among the nine classic anti-patterns
+
+
+def joined(findings: Sequence[Finding]) -> Finding:
+    """The first, with the places and blocks of them all."""
+    if len(findings) == 1:
+        return findings[0]
+    places = dict.fromkeys(place for finding in findings for place in finding.evidence)
+    keys = dict.fromkeys(key for finding in findings for key in finding.blocks)
+    return findings[0]._replace(evidence=tuple(places), blocks=tuple(keys))

@@ -6,8 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.identifiers import Identifier, identifiers
-from mkdocs_harness.checks.finding import Check, Evidence, Finding
-from mkdocs_harness.checks.running import joined
+from mkdocs_harness.checks.finding import Check, Evidence, Finding, joined
 from mkdocs_harness.text.words import count, listed
 
 _RESULT = "Once the resource is replaced, the model will go on using the old value."

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.versions import other_version
 from mkdocs_harness.checks.finding import Check, Evidence, Finding
-from mkdocs_harness.checks.grouping import likewise
+from mkdocs_harness.checks.shared.grouping import likewise
 from mkdocs_harness.opencode.code.hooks import HOOKS, is_event, why_never_called
 from mkdocs_harness.settings import Severity
 from mkdocs_harness.text.words import nearest

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.versions import other_version
 from mkdocs_harness.checks.finding import Check, Finding
-from mkdocs_harness.checks.grouping import likewise
-from mkdocs_harness.checks.problems import finding_for, problems
+from mkdocs_harness.checks.shared.grouping import likewise
+from mkdocs_harness.checks.shared.problems import finding_for, problems
 
 _CODES = ("misspelt-key", "prompt-path-key", "v2-key-dropped", "unknown-key")
 

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.context.misplaced import Misplaced, misplaced_as
 from mkdocs_harness.checks.finding import Check, Finding
-from mkdocs_harness.checks.grouping import likewise
-from mkdocs_harness.checks.moves import evidence_of, size, titles
+from mkdocs_harness.checks.shared.grouping import likewise
+from mkdocs_harness.checks.shared.misplaced_text import evidence_of, size, titles
 from mkdocs_harness.settings import Thresholds
 from mkdocs_harness.text.words import count
 

@@ -5,18 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from mkdocs_harness.analysis import Analysis, derived
-from mkdocs_harness.analysis.names.broken import is_provided
-from mkdocs_harness.analysis.names.doubts import is_doubted_at
+from mkdocs_harness.analysis.names.meant_to_exist import is_doubted_at
+from mkdocs_harness.analysis.names.provided import is_provided
 from mkdocs_harness.analysis.names.suggestions import meant_name, other_name
 from mkdocs_harness.analysis.routes import Route, routes
-from mkdocs_harness.checks.finding import Check, Evidence, Finding, Paste
-from mkdocs_harness.checks.grouping import quoted
-from mkdocs_harness.checks.running import joined
-from mkdocs_harness.checks.setting_lines import setting_lines
-from mkdocs_harness.model import (
-    Document,
-    Key,
-)
+from mkdocs_harness.checks.finding import Check, Evidence, Finding, Paste, joined
+from mkdocs_harness.checks.shared.grouping import quoted
+from mkdocs_harness.checks.shared.setting_lines import setting_lines
+from mkdocs_harness.model import Document, Key
 from mkdocs_harness.settings import SETTINGS_FILE, Severity
 from mkdocs_harness.text.words import count
 

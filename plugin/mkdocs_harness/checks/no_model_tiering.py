@@ -8,7 +8,7 @@ from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.commands import model_of
 from mkdocs_harness.analysis.models import model_uses
 from mkdocs_harness.checks.finding import Check, Evidence, Finding
-from mkdocs_harness.checks.restricting import lost_frontmatter
+from mkdocs_harness.checks.shared.restricting import lost_frontmatter
 from mkdocs_harness.text.words import count
 
 _FEWEST_AGENTS = 3

@@ -9,7 +9,7 @@ from mkdocs_harness.analysis.models import second_opinion
 from mkdocs_harness.analysis.security.abilities import visible_agents
 from mkdocs_harness.analysis.security.tiers import tier
 from mkdocs_harness.checks.finding import Check, Evidence, Finding
-from mkdocs_harness.checks.restricting import lost_frontmatter, read_only_lines
+from mkdocs_harness.checks.shared.restricting import lost_frontmatter, read_only_lines
 from mkdocs_harness.model import Agent
 from mkdocs_harness.text.words import count, listed
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.checks.finding import Check, Finding
-from mkdocs_harness.checks.grouping import likewise
-from mkdocs_harness.checks.layers import Layer, layers, paste_rules, place_of
+from mkdocs_harness.checks.shared.grouping import likewise
+from mkdocs_harness.checks.shared.permission_layers import Layer, layers, paste_rules, place_of
 from mkdocs_harness.model import Agent, Permission
 from mkdocs_harness.opencode.calls.wildcard import matches
 

@@ -10,12 +10,9 @@ from mkdocs_harness.analysis.commands import default_agent
 from mkdocs_harness.analysis.security.abilities import action_of
 from mkdocs_harness.analysis.security.wording import as_written, phrase
 from mkdocs_harness.checks.finding import Check, Finding
-from mkdocs_harness.checks.grouping import likewise
-from mkdocs_harness.checks.layers import Layer, layers, place_of
-from mkdocs_harness.model import (
-    Call,
-    Permission,
-)
+from mkdocs_harness.checks.shared.grouping import likewise
+from mkdocs_harness.checks.shared.permission_layers import Layer, layers, place_of
+from mkdocs_harness.model import Call, Permission
 from mkdocs_harness.opencode.calls.shell import split
 from mkdocs_harness.opencode.calls.wildcard import forms, matches
 from mkdocs_harness.opencode.comparing.examples import example_input

@@ -8,11 +8,9 @@ from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.security.patterns import covers
 from mkdocs_harness.analysis.security.wording import as_written
 from mkdocs_harness.checks.finding import Check, Finding, Paste
-from mkdocs_harness.checks.grouping import likewise
-from mkdocs_harness.checks.layers import Layer, layers, paste_rules, place_of
-from mkdocs_harness.model import (
-    Permission,
-)
+from mkdocs_harness.checks.shared.grouping import likewise
+from mkdocs_harness.checks.shared.permission_layers import Layer, layers, paste_rules, place_of
+from mkdocs_harness.model import Permission
 from mkdocs_harness.opencode.comparing.shadows import shadowed
 
 _MOST_RULES_PASTED = 15  # past this, moving one line is less work

@@ -6,9 +6,8 @@ from collections.abc import Iterator, Sequence
 
 from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.context.misplaced import Misplaced, misplaced, misplaced_as
-from mkdocs_harness.checks.finding import Check, Evidence, Finding
-from mkdocs_harness.checks.moves import evidence_of, is_skill_file, size
-from mkdocs_harness.checks.running import joined
+from mkdocs_harness.checks.finding import Check, Evidence, Finding, joined
+from mkdocs_harness.checks.shared.misplaced_text import evidence_of, is_skill_file, size
 from mkdocs_harness.text.words import count, listed
 
 _LEAST_SHARE = 0.25

@@ -8,10 +8,10 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from mkdocs_harness.analysis import Analysis, derived
-from mkdocs_harness.checks.finding import Check, Finding
-from mkdocs_harness.checks.running import found_by, joined
+from mkdocs_harness.checks.finding import Check, Finding, joined
+from mkdocs_harness.checks.running import found_by
 from mkdocs_harness.checks.table import CHECKS
-from mkdocs_harness.checks.waivers import covers
+from mkdocs_harness.checks.waivers import is_waived
 from mkdocs_harness.errors import HarnessError
 from mkdocs_harness.model import Key, Source
 from mkdocs_harness.settings import SETTINGS_FILE, Settings, Severity, Waiver
@@ -117,7 +117,7 @@ def _judge(analysis: Analysis, check: Check) -> Iterator[Judged]:
         return
     waivers = [waiver for waiver in analysis.settings.waivers if waiver.check == check.id]
     for finding in found_by(analysis, check):
-        waiver = next((one for one in waivers if covers(analysis, one, finding)), None)
+        waiver = next((one for one in waivers if is_waived(analysis, finding, one)), None)
         yield Judged(check, finding, chosen or finding.severity or check.severity, waiver)
 
 

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.scope import is_excluded
-from mkdocs_harness.checks.finding import Check, Finding
+from mkdocs_harness.checks.finding import Check, Finding, joined
 
 
 @derived
@@ -17,12 +15,3 @@ def found_by(analysis: Analysis, check: Check) -> tuple[Finding, ...]:
         if not any(is_excluded(analysis, place.source.path) for place in finding.evidence[:1]):
             by_subject.setdefault(finding.subject, []).append(finding)
     return tuple(joined(findings) for findings in by_subject.values())
-
-
-def joined(findings: Sequence[Finding]) -> Finding:
-    """The first, with the places and blocks of them all."""
-    if len(findings) == 1:
-        return findings[0]
-    places = dict.fromkeys(place for finding in findings for place in finding.evidence)
-    keys = dict.fromkeys(key for finding in findings for key in finding.blocks)
-    return findings[0]._replace(evidence=tuple(places), blocks=tuple(keys))

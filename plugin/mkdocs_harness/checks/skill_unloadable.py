@@ -9,11 +9,9 @@ from mkdocs_harness.analysis.commands import default_agent
 from mkdocs_harness.analysis.security.abilities import ability, verdict
 from mkdocs_harness.analysis.security.skill_access import skill_loaders
 from mkdocs_harness.checks.finding import Check, Evidence, Finding
-from mkdocs_harness.checks.grouping import likewise
-from mkdocs_harness.checks.layers import place_of
-from mkdocs_harness.model import (
-    Call,
-)
+from mkdocs_harness.checks.shared.grouping import likewise
+from mkdocs_harness.checks.shared.permission_layers import place_of
+from mkdocs_harness.model import Call
 
 
 def find(analysis: Analysis) -> Iterator[Finding]:

@@ -9,9 +9,8 @@ from mkdocs_harness.analysis.commands import runner
 from mkdocs_harness.analysis.names.links import named_skills
 from mkdocs_harness.analysis.scope import blocks
 from mkdocs_harness.analysis.skills import skill_kind
-from mkdocs_harness.checks.finding import Check, Evidence, Finding, Paste
-from mkdocs_harness.checks.running import joined
-from mkdocs_harness.checks.setting_lines import setting_lines
+from mkdocs_harness.checks.finding import Check, Evidence, Finding, Paste, joined
+from mkdocs_harness.checks.shared.setting_lines import setting_lines
 from mkdocs_harness.model import Block, Skill
 from mkdocs_harness.text.words import count, listed
 

@@ -10,12 +10,9 @@ from mkdocs_harness.analysis.security.abilities import ability
 from mkdocs_harness.analysis.security.wording import as_written
 from mkdocs_harness.analysis.versions import other_version
 from mkdocs_harness.checks.finding import Check, Finding
-from mkdocs_harness.checks.grouping import likewise
-from mkdocs_harness.checks.layers import Layer, layers, place_of
-from mkdocs_harness.model import (
-    STRICTNESS,
-    Permission,
-)
+from mkdocs_harness.checks.shared.grouping import likewise
+from mkdocs_harness.checks.shared.permission_layers import Layer, layers, place_of
+from mkdocs_harness.model import STRICTNESS, Permission
 from mkdocs_harness.opencode.calls.decide import BUILTIN_TOOLS, GUARDS
 from mkdocs_harness.opencode.calls.wildcard import is_literal
 from mkdocs_harness.text.words import nearest

@@ -6,10 +6,9 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 
 from mkdocs_harness.analysis import Analysis, derived
-from mkdocs_harness.analysis.context.rule_advice import Advice, UnloadedRule, unloaded_rules
-from mkdocs_harness.checks.finding import Check, Evidence, Finding, Paste
-from mkdocs_harness.checks.running import joined
-from mkdocs_harness.checks.setting_lines import setting_lines
+from mkdocs_harness.analysis.context.rule_advice import Advice, UnloadedRule, rule_advice
+from mkdocs_harness.checks.finding import Check, Evidence, Finding, Paste, joined
+from mkdocs_harness.checks.shared.setting_lines import setting_lines
 from mkdocs_harness.model import Harness
 from mkdocs_harness.text.words import count, listed
 
@@ -27,7 +26,7 @@ _ADVICE: dict[Advice, str] = {
 
 
 def find(analysis: Analysis) -> Iterator[Finding]:
-    rules = unloaded_rules(analysis)
+    rules = rule_advice(analysis)
     doubt = _doubt(analysis.harness)
     # When prompts point to every one of them, the team has most likely chosen this.
     is_mistake = any(not each.pointers for each in rules) and not doubt
@@ -68,7 +67,7 @@ def summarise(analysis: Analysis, findings: Sequence[Finding]) -> Finding:
 
 @derived
 def _by_path(analysis: Analysis) -> Mapping[str, UnloadedRule]:
-    return {each.rule.source.path: each for each in unloaded_rules(analysis)}
+    return {each.rule.source.path: each for each in rule_advice(analysis)}
 
 
 def _doubt(harness: Harness) -> str:

@@ -7,11 +7,8 @@ from collections.abc import Iterator
 from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.models import provider_of
 from mkdocs_harness.checks.finding import Check, Evidence, Finding
-from mkdocs_harness.checks.grouping import likewise
-from mkdocs_harness.model import (
-    Fact,
-    Key,
-)
+from mkdocs_harness.checks.shared.grouping import likewise
+from mkdocs_harness.model import Fact, Key
 
 
 def find(analysis: Analysis) -> Iterator[Finding]:

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.checks.finding import Check, Evidence, Finding
-from mkdocs_harness.checks.grouping import quoted
 from mkdocs_harness.checks.running import found_by
-from mkdocs_harness.checks.waivers import covers
+from mkdocs_harness.checks.shared.grouping import quoted
+from mkdocs_harness.checks.waivers import is_waived
 
 
 def find(analysis: Analysis) -> Iterator[Finding]:
@@ -17,7 +17,7 @@ def find(analysis: Analysis) -> Iterator[Finding]:
     others = {check.id: check for check in CHECKS if check is not CHECK}
     for waiver in analysis.settings.waivers:
         check = others.get(waiver.check)
-        if check and not any(covers(analysis, waiver, one) for one in found_by(analysis, check)):
+        if check and not any(is_waived(analysis, one, waiver) for one in found_by(analysis, check)):
             scope = [part for part in (waiver.path, waiver.name) if part]
             yield Finding(
                 subject=" ".join([waiver.check, *scope]),

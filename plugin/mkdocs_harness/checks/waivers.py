@@ -9,7 +9,7 @@ from mkdocs_harness.opencode.calls.wildcard import matches
 from mkdocs_harness.settings import Waiver
 
 
-def covers(analysis: Analysis, waiver: Waiver, finding: Finding) -> bool:
+def is_waived(analysis: Analysis, finding: Finding, waiver: Waiver) -> bool:
     """For a finding of the waiver's check. One that gives a path and a name needs both."""
     known = blocks(analysis)
     about = [known[key] for key in finding.blocks if key in known]

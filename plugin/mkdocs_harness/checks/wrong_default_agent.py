@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mkdocs_harness.analysis import Analysis
-from mkdocs_harness.analysis.claims import Claim, default_claims
+from mkdocs_harness.analysis.claims.claim import Claim
+from mkdocs_harness.analysis.claims.default_agent import default_claims
 from mkdocs_harness.checks.finding import Check, Evidence, Finding
 from mkdocs_harness.text.words import shorten
 

@@ -1,4 +1,4 @@
-"""Finds whatever is written as the name or the path of a block is, knowing no names."""
+"""Finds what looks like the name or path of a block, without knowing which blocks exist."""
 
 from __future__ import annotations
 

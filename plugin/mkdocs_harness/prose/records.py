@@ -102,7 +102,7 @@ class Step(NamedTuple):
 
 
 class Mention(NamedTuple):
-    """Something written as a name or a path is. Whether it names anything is not known here."""
+    """Something that looks like a name or a path. Whether it names anything is not known here."""
 
     name: str  # without its `/` or `@`
     form: Form

@@ -66,17 +66,6 @@ def render_plain(prose: Prose, top_level: int = 2) -> Rendered:
     return Rendered(html, headings)
 
 
-def section_texts(prose: Prose) -> list[str]:
-    """For a search index: the words before the first heading, then those under each heading."""
-    texts: list[list[str]] = [[]]
-    for passage in prose.passages:
-        if passage.kind == "heading":
-            texts.append([])
-        else:
-            texts[-1] += passage.text.replace("`", "").split()
-    return [" ".join(words) for words in texts]
-
-
 def _headings(prose: Prose, id_prefix: str, top_level: int) -> list[RenderedHeading]:
     """Ids follow GitHub's, so that the text's own `#anchor` links find them."""
     shift = top_level - min((heading.level for heading in prose.headings), default=1)

@@ -179,4 +179,5 @@ def _first_alike(analysis: Analysis, agent: Agent, tool: str) -> Agent:
 
 @derived
 def _agents_by_rules(analysis: Analysis, tool: str) -> dict[object, Agent]:
+    """Starts empty, and `_first_alike` fills it."""
     return {}

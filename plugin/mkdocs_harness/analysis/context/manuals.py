@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from mkdocs_harness.analysis import Analysis
-from mkdocs_harness.analysis.context.matter import Matter, matter_of
+from mkdocs_harness.analysis.context.section_contents import SectionContents, section_contents
 from mkdocs_harness.analysis.scope import blocks
 from mkdocs_harness.model import Agent, Text
 from mkdocs_harness.prose import Section
@@ -26,7 +26,7 @@ _SHARED = 0.6  # of a copy's lines are in another agent's too
 class Manual(NamedTuple):
     agent: Agent
     text: Text
-    matter: Matter
+    contents: SectionContents
     tool: str
     sections: tuple[Section, ...]
     repeated: bool = False
@@ -51,36 +51,36 @@ def manuals(analysis: Analysis) -> Iterator[Manual]:
 
 
 def _in_prompt(agent: Agent, text: Text) -> Iterator[Manual]:
-    matter = matter_of(text.content)
+    contents = section_contents(text.content)
     by_tool: dict[str, list[Section]] = {}
-    for section in matter.outermost(lambda section: _tool_of(matter, section)):
-        by_tool.setdefault(_tool_of(matter, section), []).append(section)
+    for section in contents.outermost(lambda section: _tool_of(contents, section)):
+        by_tool.setdefault(_tool_of(contents, section), []).append(section)
     for tool, sections in by_tool.items():
-        yield Manual(agent, text, matter, tool, tuple(sections))
+        yield Manual(agent, text, contents, tool, tuple(sections))
 
 
-def _tool_of(matter: Matter, section: Section) -> str:
+def _tool_of(contents: SectionContents, section: Section) -> str:
     """What a section is the manual of. An agent's own steps are none, whatever they run."""
-    programs = matter.programs_in(section)
+    programs = contents.programs_in(section)
     program, uses = programs.most_common(1)[0] if programs else ("", 0)
     is_dense = uses * _LINES_PER_COMMAND > section.last - section.first
     if uses >= _FEWEST_COMMANDS and is_dense and uses * 2 > programs.total():
-        return "" if matter.stuff_of(section) == "steps" else program
+        return "" if contents.makeup_of(section) == "steps" else program
     is_titled = _MANUAL_TITLE.search(section.title)
-    is_look_up = is_titled and matter.stuff_of(section) not in ("steps", None)
+    is_look_up = is_titled and contents.makeup_of(section) not in ("steps", None)
     return section.title.replace("`", "") if is_look_up else ""
 
 
 def _with_copies_marked(same_tool: list[Manual]) -> list[Manual]:
-    contents = [
-        {line.strip() for s in each.sections for line in each.matter.text_of(s).split("\n")}
+    line_sets = [
+        {line.strip() for s in each.sections for line in each.contents.text_of(s).split("\n")}
         for each in same_tool
     ]
-    holders = Counter(line for lines in contents for line in lines)
+    holders = Counter(line for lines in line_sets for line in lines)
     return [
         manual._replace(
             repeated=manual.length >= _SHORTEST_COPY
             and sum(holders[line] > 1 for line in lines) >= len(lines) * _SHARED
         )
-        for manual, lines in zip(same_tool, contents, strict=True)
+        for manual, lines in zip(same_tool, line_sets, strict=True)
     ]

@@ -8,7 +8,11 @@ from typing import Literal, NamedTuple
 
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.context.manuals import manuals
-from mkdocs_harness.analysis.context.matter import Matter, Stuff, matter_of
+from mkdocs_harness.analysis.context.section_contents import (
+    Makeup,
+    SectionContents,
+    section_contents,
+)
 from mkdocs_harness.analysis.context.tokens import estimate
 from mkdocs_harness.analysis.names.links import links_from
 from mkdocs_harness.analysis.scope import blocks
@@ -19,7 +23,7 @@ from mkdocs_harness.prose import Section
 Fault = Literal["instructions", "procedure", "look-up", "manual", "skill"]
 Destination = Literal["skill", "reference"]
 
-_REASONS: dict[Stuff | None, str] = {
+_REASONS: dict[Makeup | None, str] = {
     "steps": "It is a procedure, which only some tasks follow.",
     "commands": "It is mostly commands to look up.",
     "tables": "It is mostly tables to look up.",
@@ -86,7 +90,7 @@ def misplaced(analysis: Analysis) -> tuple[Misplaced, ...]:
             found.append(_too_long(analysis, "instructions", block, block.text))
     for manual in manuals(analysis):
         reason = f"It is a manual of `{manual.tool}`."
-        moves = [_move(manual.text, manual.matter, s, "skill", reason) for s in manual.sections]
+        moves = [_move(manual.text, manual.contents, s, "skill", reason) for s in manual.sections]
         entry = _entry("manual", manual.agent, manual.text, moves)
         found.append(entry._replace(tool=manual.tool, repeated=manual.repeated))
     return tuple(found)
@@ -131,22 +135,23 @@ def _in_rule(analysis: Analysis, rule: Document) -> Iterator[Misplaced]:
 
 
 def _moves(analysis: Analysis, block: Block, text: Text) -> list[Move]:
-    matter = matter_of(text.content, _signposts(analysis, block, text))
+    contents = section_contents(text.content, _signposts(analysis, block, text))
     whole = Section(1, block.name, 1, text.line_count)
-    sections = list(matter.outermost(lambda section: _is_movable(matter, section)))
-    if not sections and block.kind == "rule" and _is_movable(matter, whole):
+    sections = list(contents.outermost(lambda section: _is_movable(contents, section)))
+    if not sections and block.kind == "rule" and _is_movable(contents, whole):
         sections = [whole]
-    return [
-        _move(text, matter, section, "skill" if stuff == "steps" else "reference", _REASONS[stuff])
-        for section in sections
-        for stuff in [matter.stuff_of(section)]
-    ]
+    moves = []
+    for section in sections:
+        makeup = contents.makeup_of(section)
+        to: Destination = "skill" if makeup == "steps" else "reference"
+        moves.append(_move(text, contents, section, to, _REASONS[makeup]))
+    return moves
 
 
-def _is_movable(matter: Matter, section: Section) -> bool:
-    stuff = matter.stuff_of(section)
+def _is_movable(contents: SectionContents, section: Section) -> bool:
+    makeup = contents.makeup_of(section)
     # A short step goes where the other steps go.
-    return stuff == "steps" or (stuff is not None and _may_move(section))
+    return makeup == "steps" or (makeup is not None and _may_move(section))
 
 
 def _may_move(section: Section) -> bool:
@@ -160,16 +165,16 @@ def _signposts(analysis: Analysis, block: Block, text: Text) -> frozenset[int]:
 
 
 def _longest(text: Text, moved: Sequence[Move]) -> list[Move]:
-    matter = matter_of(text.content)
+    contents = section_contents(text.content)
     taken = {move.source.line + offset for move in moved for offset in range(move.lines)}
     free = [
         section
-        for section in matter.outermost(lambda each: _may_move(each) and _is_part(text, each))
+        for section in contents.outermost(lambda each: _may_move(each) and _is_part(text, each))
         for start in [text.source_at(section.first).line]
         if taken.isdisjoint(range(start, start + _length(section)))
     ]
     longest = sorted(free, key=_length, reverse=True)[:_LONGEST_SHOWN]
-    return [_move(text, matter, section, "reference", _REASONS[None]) for section in longest]
+    return [_move(text, contents, section, "reference", _REASONS[None]) for section in longest]
 
 
 def _is_part(text: Text, section: Section) -> bool:
@@ -181,8 +186,10 @@ def _length(section: Section) -> int:
     return section.last - section.first + 1
 
 
-def _move(text: Text, matter: Matter, section: Section, to: Destination, reason: str) -> Move:
-    source, tokens = text.source_at(section.first), estimate(matter.text_of(section))
+def _move(
+    text: Text, contents: SectionContents, section: Section, to: Destination, reason: str
+) -> Move:
+    source, tokens = text.source_at(section.first), estimate(contents.text_of(section))
     return Move(section.title, source, _length(section), tokens, to, reason)
 
 

@@ -30,7 +30,7 @@ class UnloadedRule(NamedTuple):
 
 
 @derived
-def unloaded_rules(analysis: Analysis) -> tuple[UnloadedRule, ...]:
+def rule_advice(analysis: Analysis) -> tuple[UnloadedRule, ...]:
     procedures = {
         each.block
         for each in misplaced_as(analysis, "procedure")

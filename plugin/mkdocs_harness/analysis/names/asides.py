@@ -1,4 +1,4 @@
-"""Words that are not this harness's own say: samples, history, plans, other assistants' parts.
+"""Whether words are an aside: a quotation, history, a plan, or meant for another assistant.
 
 What is found in them is still shown, as a note. It never becomes a warning.
 """

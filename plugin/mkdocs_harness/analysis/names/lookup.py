@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 from mkdocs_harness.analysis import Analysis, derived
-from mkdocs_harness.analysis.names.places import block_at
+from mkdocs_harness.analysis.names.written_paths import block_at
 from mkdocs_harness.analysis.scope import blocks
 from mkdocs_harness.model import Block, Kind, Text
 from mkdocs_harness.prose import Mention

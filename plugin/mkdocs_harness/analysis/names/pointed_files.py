@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.names.links import Pointer, paths_in
-from mkdocs_harness.analysis.names.places import block_at, existing, is_output
 from mkdocs_harness.analysis.names.reach import kind_of
+from mkdocs_harness.analysis.names.written_paths import block_at, existing, is_output
 from mkdocs_harness.analysis.scope import blocks, is_excluded
 from mkdocs_harness.model import Source
 

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.names.links import Link, Pointer, links_from, links_to, paths_in
-from mkdocs_harness.analysis.names.places import PLACEHOLDER, readings, skill_of
+from mkdocs_harness.analysis.names.written_paths import PLACEHOLDER, possible_paths, skill_of
 from mkdocs_harness.analysis.scope import blocks
 from mkdocs_harness.model import Block, Document, Fact, Kind, Skill
 
@@ -88,7 +88,7 @@ def _folders_named(
         elif written.endswith(".md"):
             continue
         if written.strip("./"):
-            paths = (path for path in readings(analysis, block, written) if path in folders)
+            paths = (path for path in possible_paths(analysis, block, written) if path in folders)
             if folder := next(paths, None):
                 yield folder, Pointer(block, source, mention.sentence)
 

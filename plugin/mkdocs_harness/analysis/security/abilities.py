@@ -1,7 +1,4 @@
-"""What an agent can do with each tool, and the rules that decide it.
-
-For `loadable_skills` and `skill_loaders`, see `skill_access`.
-"""
+"""What an agent can do with each tool, and the rules that decide it."""
 
 from __future__ import annotations
 
@@ -153,4 +150,5 @@ def _child_rules(analysis: Analysis, agent: Agent) -> tuple[Permission, ...]:
 
 @derived
 def _first_with_rules(analysis: Analysis) -> dict[object, Agent]:
+    """Starts empty, and `lookalike` fills it."""
     return {}

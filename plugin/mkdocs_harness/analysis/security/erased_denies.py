@@ -8,7 +8,7 @@ from typing import NamedTuple
 from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.security.abilities import verdict
 from mkdocs_harness.analysis.security.patterns import OverlapIndex, covers, overlaps
-from mkdocs_harness.analysis.security.sample_files import source_file
+from mkdocs_harness.analysis.security.probe_files import source_file
 from mkdocs_harness.model import Action, Agent, Call, Permission, Ruling
 from mkdocs_harness.opencode.comparing.examples import example_input
 from mkdocs_harness.opencode.comparing.inputs import calls_with

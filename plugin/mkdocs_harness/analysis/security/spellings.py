@@ -15,7 +15,7 @@ from mkdocs_harness.analysis.security.acts import (
     Act,
     Spellings,
 )
-from mkdocs_harness.analysis.security.sample_files import (
+from mkdocs_harness.analysis.security.probe_files import (
     harness_files,
     source_file,
     source_matching,

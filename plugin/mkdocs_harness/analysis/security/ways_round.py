@@ -23,7 +23,7 @@ from mkdocs_harness.analysis.security.acts import (
 )
 from mkdocs_harness.analysis.security.delegation import Reached
 from mkdocs_harness.analysis.security.erased_denies import erased_denies, is_exemption
-from mkdocs_harness.analysis.security.sample_files import source_file
+from mkdocs_harness.analysis.security.probe_files import source_file
 from mkdocs_harness.analysis.security.spellings import ways
 from mkdocs_harness.analysis.security.who_can import attempt, easiest_detour, looser
 from mkdocs_harness.model import Action, Agent, Call, Permission

@@ -5,7 +5,7 @@ from __future__ import annotations
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.commands import commands_of, runner
 from mkdocs_harness.analysis.literate import is_literate
-from mkdocs_harness.analysis.names.broken import is_provided
+from mkdocs_harness.analysis.names.provided import is_provided
 from mkdocs_harness.analysis.scope import blocks
 from mkdocs_harness.analysis.security.abilities import lookalike, visible_agents
 from mkdocs_harness.analysis.security.delegation import usual_depth

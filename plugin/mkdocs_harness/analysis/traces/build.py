@@ -11,9 +11,9 @@ from mkdocs_harness.analysis.commands import Runner, default_agent, model_of, ru
 from mkdocs_harness.analysis.routes import Route
 from mkdocs_harness.analysis.security.delegation import usual_depth
 from mkdocs_harness.analysis.traces.breaks import better_agent, missing_agent, task_of
-from mkdocs_harness.analysis.traces.control import steps_of
+from mkdocs_harness.analysis.traces.control_flow import steps_of
 from mkdocs_harness.analysis.traces.firings import firings
-from mkdocs_harness.analysis.traces.readings import Task, attempt, breaks_in, readings
+from mkdocs_harness.analysis.traces.readings import Task, breaks_in, deed_for, readings
 from mkdocs_harness.analysis.traces.records import (
     Break,
     Deed,
@@ -77,7 +77,7 @@ def route_trace(analysis: Analysis, route: Route) -> Trace | None:
     found: list[Stage] = []
     for call, target in _route_calls(route, router):
         need = Need(call, 0, route.source, route.trigger, firm=True, target=target, follow=True)
-        deed = attempt(analysis, task, route.origin, need)
+        deed = deed_for(analysis, task, route.origin, need)
         if isinstance(target, Agent) and not deed.stops:
             task = task._replace(performer=Performer(target, task.performer.depth + 1))
             run = _runner(analysis, target, subtask=True, why="It is started with the `task` tool.")

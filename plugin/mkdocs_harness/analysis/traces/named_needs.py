@@ -6,15 +6,15 @@ import re
 from collections.abc import Iterator
 
 from mkdocs_harness.analysis import Analysis, derived
-from mkdocs_harness.analysis.names.broken import broken_mentions
+from mkdocs_harness.analysis.names.broken_mentions import broken_mentions
 from mkdocs_harness.analysis.names.lookup import resolve
 from mkdocs_harness.analysis.traces.records import Need
-from mkdocs_harness.analysis.traces.stance import LONGEST_PASSAGE, Prompt, words
+from mkdocs_harness.analysis.traces.stance import LONGEST_PASSAGE, Prompt, whole_words
 from mkdocs_harness.model import Block, Call, Document, Skill, Source
 from mkdocs_harness.opencode.calls.decide import BUILTIN_TOOLS, permission_of
 from mkdocs_harness.prose import Mention, Passage, once_per_text
 
-_LOAD = words(
+_LOAD = whole_words(
     r"load|loaded(?= skills?:)|use|using|invoke|activate|apply|follow|run|execute|call|via"
     r"|загрузи\w*|используй\w*|вызови|примени|carga|usa|utiliza",
     "加载|使用|调用",
@@ -22,11 +22,11 @@ _LOAD = words(
 _BY_MEANS_OF = re.compile(
     r"\b(?:with|through|per|according to)(?: the)?(?: skill)? ?$", re.IGNORECASE
 )
-_FOLLOW = words(
+_FOLLOW = whole_words(
     r"follow|following(?! \w+s\b)|execute|run|perform|carry out|следуй\w*|выполни\w*|sigue",
     "遵循|按照|执行",
 )
-_READ = words(r"read|load|apply|use|using|consult|open|прочитай|изучи|lee", "阅读|读取")
+_READ = whole_words(r"read|load|apply|use|using|consult|open|прочитай|изучи|lee", "阅读|读取")
 _USE_JUST_BEFORE = re.compile(
     r"(?:\b(?:use|using|call|invoke|via|with|through|run|используй|через|usa)|使用|调用)"
     r"(?: (?:the|a|your))? ?(?:``(?:,| or| and|/) ?)*$",

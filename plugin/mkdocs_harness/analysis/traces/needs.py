@@ -9,14 +9,14 @@ from collections.abc import Iterator, Sequence
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.handoffs import handoffs
 from mkdocs_harness.analysis.names.surroundings import around
-from mkdocs_harness.analysis.traces.coded_needs import coded_needs
 from mkdocs_harness.analysis.traces.named_needs import named_needs, tool_needs
 from mkdocs_harness.analysis.traces.records import Need
-from mkdocs_harness.analysis.traces.stance import Prompt, prompt_of, words
+from mkdocs_harness.analysis.traces.shell_and_edit_needs import shell_and_edit_needs
+from mkdocs_harness.analysis.traces.stance import Prompt, prompt_of, whole_words
 from mkdocs_harness.model import Agent, Block, Call
 
 # "For designs, use `architect`" in an agent's prompt says where its own job ends. These are orders.
-_ORDERS_A_HANDOFF = words(
+_ORDERS_A_HANDOFF = whole_words(
     r"delegate|dispatch|spawn|launch|invoke|call|(?<!\w )task|task tool|subagent_type|hand"
     r"|делегир\w+|вызови|delega",
     "委派|委托|调用",
@@ -24,10 +24,10 @@ _ORDERS_A_HANDOFF = words(
 # So does "Cannot design schemas (delegate to `db`)", in a list of its limits.
 _OWN_LIMIT = re.compile(r"\W*(?:you )?(?:cannot|can't|do(?:es)? not|don't)\b[^,:]*\(", re.I)
 # "Stop and hand off to `x`" is done by reporting back.
-_STOPS = words(r"stop\b[\w ]{0,30} and (?:hand|escalate)")
-_USES = words(r"use|using|ask|have|run|start|send|pass|give|используй|запусти|usa", "使用")
-_AFTERWARDS = words(r"then|after(?:wards)?|yourself|or|and")
-_THROUGH_PARENT = words(r"(?:via|through|by) the (?:parent|caller|primary|orchestrator)")
+_STOPS = whole_words(r"stop\b[\w ]{0,30} and (?:hand|escalate)")
+_USES = whole_words(r"use|using|ask|have|run|start|send|pass|give|используй|запусти|usa", "使用")
+_AFTERWARDS = whole_words(r"then|after(?:wards)?|yourself|or|and")
+_THROUGH_PARENT = whole_words(r"(?:via|through|by) the (?:parent|caller|primary|orchestrator)")
 
 
 @derived
@@ -40,7 +40,7 @@ def needs(analysis: Analysis, block: Block) -> tuple[Need, ...]:
     asked = (
         *named_needs(analysis, block, prompt),
         *tool_needs(analysis, prompt),
-        *coded_needs(prompt),
+        *shell_and_edit_needs(prompt),
     )
     own = [_attributed(prompt, need, delegations) for need in asked]
     delegating = {need.line for need in delegations}

@@ -5,12 +5,12 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from mkdocs_harness.analysis import Analysis, derived
-from mkdocs_harness.analysis.names.broken import is_provided
+from mkdocs_harness.analysis.names.provided import is_provided
 from mkdocs_harness.analysis.security.abilities import ability, action_of, verdict
 from mkdocs_harness.analysis.security.delegation import delegates
 from mkdocs_harness.analysis.security.wording import phrase
+from mkdocs_harness.analysis.shell_lines import filled_in, programs_in
 from mkdocs_harness.analysis.traces.records import BreakKind, Performer
-from mkdocs_harness.analysis.traces.shell_lines import filled_in, programs_in
 from mkdocs_harness.model import Call, Permission, Verdict
 
 _DENIALS: dict[str, BreakKind] = {

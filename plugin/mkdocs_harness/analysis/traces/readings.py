@@ -38,7 +38,7 @@ def readings(analysis: Analysis, task: Task, start: Block) -> tuple[Reading, ...
     found: dict[Block, Reading] = {}
 
     def visit(task: Task, block: Block, opened_by: Need | None, hops: int) -> None:
-        deeds = tuple(attempt(analysis, task, block, need) for need in needs(analysis, block))
+        deeds = tuple(deed_for(analysis, task, block, need) for need in needs(analysis, block))
         found[block] = Reading(block, deeds, opened_by)
         for need, broken in deeds if hops < _MOST_HOPS else ():
             target = need.target
@@ -55,7 +55,7 @@ def readings(analysis: Analysis, task: Task, start: Block) -> tuple[Reading, ...
     return tuple(found.values())
 
 
-def attempt(analysis: Analysis, task: Task, block: Block, need: Need) -> Deed:
+def deed_for(analysis: Analysis, task: Task, block: Block, need: Need) -> Deed:
     """A need of `block`, checked against whoever would meet it."""
     performer = Performer(need.by, task.performer.depth + 1) if need.by else task.performer
     met = obstacle(analysis, performer, need.call)

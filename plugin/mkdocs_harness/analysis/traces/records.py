@@ -1,4 +1,8 @@
-"""What a text asks for, where that breaks, and the trace that strings both together."""
+"""What a text asks for, where that breaks, and the trace that strings both together.
+
+A text has `Need`s. Checked against a `Performer`, each is a `Deed`, with a `Break` if it fails.
+A `Stage` holds the deeds of one step, and a `Trace` the stages of one request.
+"""
 
 from __future__ import annotations
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from mkdocs_harness.analysis import Analysis, derived
-from mkdocs_harness.analysis.traces.control import (
+from mkdocs_harness.analysis.traces.control_flow import (
     Control,
     Fork,
     changes_course,

@@ -12,26 +12,26 @@ from functools import cached_property
 from typing import NamedTuple
 
 from mkdocs_harness.analysis.names.asides import is_aside
-from mkdocs_harness.analysis.names.samples import sample_lines
+from mkdocs_harness.analysis.names.sample_texts import sample_lines
 from mkdocs_harness.analysis.names.surroundings import Around, around, is_negated
-from mkdocs_harness.analysis.traces.control import steps_in
+from mkdocs_harness.analysis.traces.control_flow import steps_in
 from mkdocs_harness.analysis.traces.records import Need
 from mkdocs_harness.model import Call, Text
 from mkdocs_harness.prose import Passage, once_per_text, parse
 
 
-def words(latin: str, unspaced: str = "") -> re.Pattern[str]:
+def whole_words(latin: str, unspaced: str = "") -> re.Pattern[str]:
     """A pattern of whole words, and of others from scripts that set no spaces."""
     pattern = rf"\b(?<!-)(?:{latin})\b(?!-)"
     return re.compile(f"{pattern}|{unspaced}" if unspaced else pattern, re.IGNORECASE)
 
 
-_REFUSED_BEFORE = words(
+_REFUSED_BEFORE = whole_words(
     r"(?:no|skip)(?= ``| \w+ing|$)|prohibited|den(?:y|ied|ies)"
     r"|block(?:ed|s)|disallow\w*|refuse|lacks?",
     "❌|🚫",
 )
-_VERB = words(
+_VERB = whole_words(
     r"(?:re-?)?run|execute|use|using|call|invoke|load|follow|read|delegate|dispatch|spawn|launch"
     r"|ask|write|edit|modify|update|save|create"
 )
@@ -42,11 +42,11 @@ _REFUSED_AFTER = re.compile(
 )
 # In "Do not stash, reset or run x" the commas start no new clause.
 _ENUMERATION = re.compile(r",(?= (?:[\w`-]+(?: [\w`-]+){0,2}, )*(?:[\w`-]+ ){0,3}n?or )|(?<=``),")
-_CONDITION = words(
+_CONDITION = whole_words(
     r"if|when|whenever|unless|on (?:failure|success|error)|otherwise|если|когда|иначе|si|cuando",
     "如果|若|当|否则",
 )
-_SOMEONE_ELSE = words(
+_SOMEONE_ELSE = whole_words(
     r"(?:ask|tell|instruct|advise|remind|prompt|direct|guide|want)\w{0,3} (?:the |an? )?"
     r"(?:user|human|operator|developer|author|them|parent|caller|primary)\w* (?:[\w-]+ ){0,2}to"
     r"|(?:have|let) the|suggest\w*|recommend\w*|propose|offer|provide|mention|manually|how to"
@@ -63,15 +63,17 @@ _BEFORE_AN_ORDER = re.compile(
     r"(?: ?(?:must|should|shall|will))? ?$",
     re.IGNORECASE,
 )
-_DEED = words(r"run|execute|use|call|invoke|load|delegate|dispatch|spawn|launch|update|save")
-_EXAMPLE = words(r"e\.g|for (?:example|instance)|such as|like|examples?|например", "例如|比如")
-_HEDGE = words(
+_DEED = whole_words(r"run|execute|use|call|invoke|load|delegate|dispatch|spawn|launch|update|save")
+_EXAMPLE = whole_words(
+    r"e\.g|for (?:example|instance)|such as|like|examples?|например", "例如|比如"
+)
+_HEDGE = whole_words(
     r"may|might|can|could|optional\w*|consider|prefer\w*|fall ?back|falls? back|alternatively|or"
     r"|(?:if|when|where|as) (?:[\w-]+ ){0,4}?(?:available|installed|enabled|possible|permitted"
     r"|allowed|needed|necessary|applicable|configured)|можно|при необходимости|puedes?",
     "可以|可选",
 )
-_ASIDE_TITLE = words(
+_ASIDE_TITLE = whole_words(
     r"examples?|anti-?patterns?|pitfalls?|mistakes?|never|not|don['’]ts?|forbidden|prohibited|avoid"
     r"|bad|wrong|(?:output|report|response) (?:format|template)|when to use|related|see also"
     r"|red flags|пример\w*|ejemplos?",

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from mkdocs_harness.analysis import Analysis
-from mkdocs_harness.checks.finding import Finding
-from mkdocs_harness.checks.running import joined
+from mkdocs_harness.checks.finding import Finding, joined
 from mkdocs_harness.text.words import count, listed
 
 

@@ -10,11 +10,11 @@ from functools import cached_property
 from itertools import accumulate
 from typing import Literal
 
-from mkdocs_harness.analysis.traces.shell_lines import SHELL_LANGUAGES, is_shell, lines_of
+from mkdocs_harness.analysis.shell_lines import SHELL_LANGUAGES, is_shell, lines_of
 from mkdocs_harness.prose import Item, Section, Step, once_per_text, parse
 from mkdocs_harness.prose.steps import lines_in
 
-Stuff = Literal["steps", "commands", "tables", "samples", "lists"]
+Makeup = Literal["steps", "commands", "tables", "samples", "lists"]
 
 _CONSTRAINT = re.compile(
     r"\b(?:must|never|always|do not|don't|shall|forbidden|nunca|siempre|нельзя|всегда|никогда)\b"
@@ -42,7 +42,7 @@ _MOST_CONSTRAINTS = 0.15  # of a section's lines; with more, it is a rule in ano
 _MAIN_SHARE = 0.5
 
 
-class Matter:
+class SectionContents:
     """Counts each kind of line once, so that any section can then be weighed at no cost."""
 
     def __init__(self, content: str, kept: frozenset[int]) -> None:
@@ -62,7 +62,7 @@ class Matter:
                 done = section.last
                 yield section
 
-    def stuff_of(self, section: Section) -> Stuff | None:
+    def makeup_of(self, section: Section) -> Makeup | None:
         """What most of a section is, unless that is plain text or constraints."""
         counts = {
             kind: totals[min(section.last, len(self.lines))] - totals[section.first - 1]
@@ -75,7 +75,7 @@ class Matter:
         is_sequence = is_numbered and counts["numbers"] >= _FEWEST_STEPS
         if is_sequence and self.programs_in(section).total() >= _FEWEST_STEPS:
             return "steps"
-        shapes: tuple[Stuff, ...] = ("commands", "tables", "samples", "lists")
+        shapes: tuple[Makeup, ...] = ("commands", "tables", "samples", "lists")
         is_shaped = sum(counts[shape] for shape in shapes) >= filled * _MAIN_SHARE
         if not is_shaped or counts["constraints"] > filled * _MOST_CONSTRAINTS:
             return None
@@ -137,9 +137,9 @@ class Matter:
 
 
 @once_per_text
-def matter_of(content: str, kept: frozenset[int] = frozenset()) -> Matter:
+def section_contents(content: str, kept: frozenset[int] = frozenset()) -> SectionContents:
     """`kept`: rows and items that are where they belong."""
-    return Matter(content, kept)
+    return SectionContents(content, kept)
 
 
 def _is_constraint(text: str) -> bool:

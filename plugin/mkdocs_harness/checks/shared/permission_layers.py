@@ -8,7 +8,7 @@ from typing import NamedTuple
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.security.wording import as_written
 from mkdocs_harness.checks.finding import Evidence, Paste
-from mkdocs_harness.checks.setting_lines import agent_lines
+from mkdocs_harness.checks.shared.setting_lines import agent_lines
 from mkdocs_harness.model import Agent, Key, Permission
 
 

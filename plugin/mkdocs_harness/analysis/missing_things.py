@@ -1,4 +1,4 @@
-"""Each missing thing that prose names, with all the places that name it."""
+"""Broken mentions and broken hand-offs together, grouped by the thing that is missing."""
 
 from __future__ import annotations
 
@@ -6,8 +6,12 @@ from collections.abc import Iterator
 from itertools import chain
 
 from mkdocs_harness.analysis import Analysis
-from mkdocs_harness.analysis.names.broken import BrokenMention, MissingKind, broken_mentions
-from mkdocs_harness.analysis.names.doubts import is_doubted_at
+from mkdocs_harness.analysis.names.broken_mentions import (
+    BrokenMention,
+    MissingKind,
+    broken_mentions,
+)
+from mkdocs_harness.analysis.names.meant_to_exist import is_doubted_at
 from mkdocs_harness.analysis.names.reach import reach
 from mkdocs_harness.analysis.traces import breaks
 from mkdocs_harness.model import Document, Source

@@ -22,9 +22,9 @@ _BLOCK_FOLDERS = frozenset({"agent", "agents", "command", "commands", "skill", "
 _LONGEST_PATH = 500
 
 
-def readings(analysis: Analysis, block: Block, written: str) -> list[str]:
+def possible_paths(analysis: Analysis, block: Block, written: str) -> list[str]:
     """The paths from the root that a written path may mean, the likeliest first."""
-    return _readings(analysis, home_of(analysis, block), written)
+    return _possible_paths(analysis, home_of(analysis, block), written)
 
 
 @derived
@@ -44,7 +44,7 @@ def skill_of(harness: Harness, block: Block) -> Skill | None:
 
 
 @derived
-def _readings(analysis: Analysis, home: tuple[str, ...], written: str) -> list[str]:
+def _possible_paths(analysis: Analysis, home: tuple[str, ...], written: str) -> list[str]:
     harness = analysis.harness
     if len(written) > _LONGEST_PATH:
         return []
@@ -65,7 +65,7 @@ def _readings(analysis: Analysis, home: tuple[str, ...], written: str) -> list[s
 
 def existing(analysis: Analysis, block: Block, written: str) -> str | None:
     """The file or folder of the project that a written path means."""
-    found = (path for path in readings(analysis, block, written) if _exists(analysis, path))
+    found = (path for path in possible_paths(analysis, block, written) if _exists(analysis, path))
     return next(found, None)
 
 
@@ -92,7 +92,7 @@ def block_at(analysis: Analysis, block: Block, written: str) -> Block | None:
     last = written.rstrip("/").rpartition("/")[2]
     if last not in by_ending:
         return _by_name(analysis.harness, written)
-    for path in readings(analysis, block, written):
+    for path in possible_paths(analysis, block, written):
         if path in by_path:
             return by_path[path]
     if existing(analysis, block, written) is not None:
@@ -167,7 +167,7 @@ def _clearly_meant(analysis: Analysis, block: Block, mention: Mention) -> str | 
         return None  # each person's own
     is_sibling = written.startswith("../") and "/" in written.lstrip("./")
     if mention.form == "link" or _HARNESS_FOLDER.match(written) or is_sibling:
-        return next(iter(readings(analysis, block, written)), None)
+        return next(iter(possible_paths(analysis, block, written)), None)
     if not mention.quoted and not written.endswith(".md"):
         return None  # as in "our skills/agents"
     first = written.removeprefix("./").partition("/")[0]

@@ -5,17 +5,17 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from mkdocs_harness.analysis.shell_lines import SHELL_LANGUAGES, is_shell, is_vague, lines_of
 from mkdocs_harness.analysis.traces.records import Need
-from mkdocs_harness.analysis.traces.shell_lines import SHELL_LANGUAGES, is_shell, is_vague, lines_of
-from mkdocs_harness.analysis.traces.stance import Prompt, Wording, words
+from mkdocs_harness.analysis.traces.stance import Prompt, Wording, whole_words
 from mkdocs_harness.model import Call
 from mkdocs_harness.prose import Passage, once_per_text
 
 _SPAN = re.compile(r"`([^`]+)`")
 _RUN = r"(?:re-?)?run|execute|запусти\w*|выполни\w*|ejecuta\w*|corre"
-_RUN_VERB = words(_RUN, "运行|执行")
+_RUN_VERB = whole_words(_RUN, "运行|执行")
 _RUN_JUST_BEFORE = re.compile(rf"(?:\b(?:{_RUN})|运行|执行)[:：]? ?$", re.IGNORECASE)
-_USE_VERB = words(
+_USE_VERB = whole_words(
     rf"{_RUN}|use|using|via|call|(?:check|verify|confirm|validate|inspect|get|list|find|fetch"
     r"|commit|stage|push|build|test|start|create|review)(?= )|используй\w*|проверь\w*|посмотри|usa",
     "运行|执行|使用",
@@ -44,7 +44,7 @@ _CHANGES_CODE = re.compile(
 
 
 @once_per_text
-def coded_needs(prompt: Prompt) -> tuple[Need, ...]:
+def shell_and_edit_needs(prompt: Prompt) -> tuple[Need, ...]:
     return (*_code_needs(prompt), *_script_needs(prompt), *_edit_needs(prompt))
 
 

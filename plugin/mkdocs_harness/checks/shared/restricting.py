@@ -5,7 +5,7 @@ from __future__ import annotations
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.security.tiers import tier
 from mkdocs_harness.checks.finding import Paste
-from mkdocs_harness.checks.setting_lines import agent_lines
+from mkdocs_harness.checks.shared.setting_lines import agent_lines
 from mkdocs_harness.model import Agent
 
 _READING_COMMANDS = ("git diff*", "git log*", "git show*", "git status*")

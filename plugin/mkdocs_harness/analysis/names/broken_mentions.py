@@ -7,16 +7,15 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from mkdocs_harness.analysis import Analysis, derived
-from mkdocs_harness.analysis.names.doubts import is_doubtful
 from mkdocs_harness.analysis.names.lookup import is_distinctive, named, texts_of
-from mkdocs_harness.analysis.names.places import missing_path
-from mkdocs_harness.analysis.names.samples import sample_lines
+from mkdocs_harness.analysis.names.meant_to_exist import is_doubtful, is_hypothetical
+from mkdocs_harness.analysis.names.provided import is_provided
+from mkdocs_harness.analysis.names.sample_texts import sample_lines, under_example_headings
 from mkdocs_harness.analysis.names.suggestions import meant_file, meant_name
 from mkdocs_harness.analysis.names.surroundings import around
+from mkdocs_harness.analysis.names.written_paths import missing_path
 from mkdocs_harness.analysis.scope import blocks
 from mkdocs_harness.model import Block, Source
-from mkdocs_harness.opencode import builtins
-from mkdocs_harness.opencode.calls.wildcard import matches
 from mkdocs_harness.prose import Mention, NamedKind, Prose, parse, prose_of
 from mkdocs_harness.prose.mentions import KIND_WORDS
 
@@ -39,40 +38,9 @@ class _Missing(NamedTuple):
     certain: bool
 
 
-_INTERFACE_COMMANDS = (
-    "agents clear compact connect continue copy details editor exit export fork help mcp mcps "
-    "model models new q quit redo rename resume session sessions share skills status summarize "
-    "theme themes thinking timeline timestamps undo unshare variants"
-)
-_OPENCODE_NAMES = {
-    "skill": builtins.SKILLS,
-    "command": (*builtins.COMMANDS, *builtins.SKILLS, *_INTERFACE_COMMANDS.split()),
-}
 _NAME = re.compile(r"[a-z][a-z0-9]*+(?:[-_][a-z0-9]++)*+")
 _BLOCK_FOLDER = re.compile(r"(?:agent|command|skill|rule|reference|prompt)s?/")
 _SKILL_FOLDER = re.compile(r"skills?/([^/.]+)(?:/SKILL\.md)?")
-_MADE_UP = re.compile(
-    r"(?:^|[/_-])(?:my|your|some|foo|bar|baz|name|xx+|yy+|nn+|[xyzn])(?:$|[/_.-])"
-    r"|(?:^|/)path/to/"
-    r"|(?:^|/)(?:example|sample|new|other)[-_]?(?:skill|agent|command|rule|file)?(?:$|[/.])"
-    r"|^(?:skill|(?:sub-?)?agent|command|mention|file|tool|task|true|false)s?$",
-    re.IGNORECASE,
-)
-# Words that make a mention something other than a pointer to what should be there.
-_JUST_BEFORE = re.compile(
-    r"\b(?:e\.g|examples?|such as|like|good:|bad:|there is no|instead of|formerly|was|old)(?!\w)"
-    r"|\b(?:create|write|written|save|generate|output|append|mkdir|touch|add|store|rename|delete"
-    r"|remove|replace)[sd]?\b(?!.*(?:[(;—]|\b(?:see|per|using|use|load|follow|via|with|from)\b))"
-    r"|созда|сохран|запи[сш]|например|创建|生成|写入|保存|例如|\bcrear?\b|ejemplo",
-    re.IGNORECASE,
-)
-_THERE = r"(?:exists?|present|available|installed|missing)"
-_AROUND = re.compile(  # § stands for the mention
-    rf"\b(?:if|when|unless)\b(?:[^,§]*§[^,]*{_THERE}|[^,§]{{0,15}}{_THERE})"
-    r"|\b(?:(?:was|were|been|is|now) (?:renamed|removed|deleted|deprecated|created|generated)"
-    r"|optional|no longer|not exist|not yet|planned|user-level|globally|archived)\b",
-    re.IGNORECASE,
-)
 _USES = re.compile(
     r"\b(?:load|activate|use|invoke|run|call|type|via|ask|spawn|launch|dispatch"
     r"|(?:delegate|hand off) to)s?:? (?:the )?`?$",
@@ -82,7 +50,7 @@ _LOOSE_VERB = re.compile(r"(?:uses?|via):? `?$", re.IGNORECASE)
 # Markdown takes the stars of `a/*.md, b/*.md` for emphasis, and drops them.
 _GLOB_REMAINS = ("/.md", "-.md", "_.md")
 _FURTHER_READING = re.compile(r"related|see also", re.IGNORECASE)
-_NEAR = 60  # characters on each side of a mention
+_NEAR = 60  # characters before a mention in which its verb may stand
 _COMPARISONS = 60_000  # for all suggestions together, since each passes over every name
 
 
@@ -103,23 +71,11 @@ def broken_mentions(analysis: Analysis) -> Sequence[BrokenMention]:
     return tuple(found.values())
 
 
-def is_provided(analysis: Analysis, kind: NamedKind, name: str) -> bool:
-    """Whether OpenCode has this name itself, or the team says that it comes from elsewhere."""
-    external = analysis.settings.external
-    patterns = {
-        "agent": external.agents,
-        "skill": external.skills,
-        "command": external.commands + external.skills,
-    }[kind]
-    is_built_in = name in _OPENCODE_NAMES.get(kind, ())
-    return is_built_in or any(matches(pattern, name) for pattern in patterns)
-
-
 def _missing_in(
     analysis: Analysis, block: Block, prose: Prose
 ) -> Iterator[tuple[Mention, _Missing]]:
     columns = _odd_ones_in_columns(analysis, prose)
-    examples = _example_lines(prose) | sample_lines(prose)
+    examples = under_example_headings(prose) | sample_lines(prose)
     for mention in prose.mentions:
         if mention.form in ("path", "link"):
             missing = _missing_file(analysis, block, mention)
@@ -129,7 +85,7 @@ def _missing_in(
             missing = _missing_name(mention, mention.kind)
         else:
             continue
-        if missing and not _MADE_UP.search(missing.name) and not _is_hedged(mention):
+        if missing and not is_hypothetical(mention, missing.name):
             # Code blocks and loose files are where examples live.
             is_direct = not mention.in_code or mention.form == "call"
             is_direct &= block.kind != "file" or _is_pointer(analysis, block, mention)
@@ -145,21 +101,6 @@ def _is_pointer(analysis: Analysis, loose_file: Block, mention: Mention) -> bool
     if mention.form != "link" or is_readme:
         return False
     return around(prose_of(loose_file), mention.passage, 0, 0).heading.lower() != "references"
-
-
-def _example_lines(prose: Prose) -> set[int]:
-    """All that stands under a heading such as "Example output", deeper headings included."""
-    sections = (each for each in prose.sections if each.title.lower().startswith("example"))
-    return {line for each in sections for line in range(each.first, each.last + 1)}
-
-
-def _is_hedged(mention: Mention) -> bool:
-    before, _, after = mention.sentence.partition(mention.name)
-    before = before.rpartition(" | ")[2][-_NEAR:]
-    is_example = "example" in mention.topic.lower()
-    return bool(
-        is_example or _JUST_BEFORE.search(before) or _AROUND.search(f"{before}§{after[:_NEAR]}")
-    )
 
 
 def _is_missing(analysis: Analysis, kind: NamedKind, name: str) -> bool:

@@ -14,7 +14,14 @@ _OPENING_FENCE = re.compile(r"^ {0,3}```\w", re.MULTILINE)
 
 
 def sample_lines(prose: Prose) -> set[int]:
+    """All that stands in a tag such as `<example>`, or in a fenced document."""
     return {line for span in (*_tagged(prose), *_cut_short(prose)) for line in span}
+
+
+def under_example_headings(prose: Prose) -> set[int]:
+    """All that stands under a heading such as "Example output", deeper headings included."""
+    sections = (each for each in prose.sections if each.title.lower().startswith("example"))
+    return {line for each in sections for line in range(each.first, each.last + 1)}
 
 
 def _tagged(prose: Prose) -> Iterator[range]:

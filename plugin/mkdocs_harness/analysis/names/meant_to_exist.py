@@ -36,9 +36,47 @@ _ADJECTIVE = re.compile(
     r"(?:built-in|third-party|.+-(?:level|specific|based|local|wide|related|defined|provided))"
 )
 _CLAUDE_CODE_AGENTS = ("general-purpose", "statusline-setup")
+_MADE_UP = re.compile(
+    r"(?:^|[/_-])(?:my|your|some|foo|bar|baz|name|xx+|yy+|nn+|[xyzn])(?:$|[/_.-])"
+    r"|(?:^|/)path/to/"
+    r"|(?:^|/)(?:example|sample|new|other)[-_]?(?:skill|agent|command|rule|file)?(?:$|[/.])"
+    r"|^(?:skill|(?:sub-?)?agent|command|mention|file|tool|task|true|false)s?$",
+    re.IGNORECASE,
+)
+# Words that make a mention something other than a pointer to what should be there.
+_JUST_BEFORE = re.compile(
+    r"\b(?:e\.g|examples?|such as|like|good:|bad:|there is no|instead of|formerly|was|old)(?!\w)"
+    r"|\b(?:create|write|written|save|generate|output|append|mkdir|touch|add|store|rename|delete"
+    r"|remove|replace)[sd]?\b(?!.*(?:[(;—]|\b(?:see|per|using|use|load|follow|via|with|from)\b))"
+    r"|созда|сохран|запи[сш]|например|创建|生成|写入|保存|例如|\bcrear?\b|ejemplo",
+    re.IGNORECASE,
+)
+_THERE = r"(?:exists?|present|available|installed|missing)"
+_AROUND = re.compile(  # § stands for the mention
+    rf"\b(?:if|when|unless)\b(?:[^,§]*§[^,]*{_THERE}|[^,§]{{0,15}}{_THERE})"
+    r"|\b(?:(?:was|were|been|is|now) (?:renamed|removed|deleted|deprecated|created|generated)"
+    r"|optional|no longer|not exist|not yet|planned|user-level|globally|archived)\b",
+    re.IGNORECASE,
+)
+_NEAR = 60  # characters on each side of a mention
+
+
+def is_hypothetical(mention: Mention, name: str) -> bool:
+    """Whether the name is made up, optional, gone or yet to be written. It is not reported."""
+    return _MADE_UP.search(name) is not None or _is_hedged(mention)
+
+
+def _is_hedged(mention: Mention) -> bool:
+    before, _, after = mention.sentence.partition(mention.name)
+    before = before.rpartition(" | ")[2][-_NEAR:]
+    is_example = "example" in mention.topic.lower()
+    return bool(
+        is_example or _JUST_BEFORE.search(before) or _AROUND.search(f"{before}§{after[:_NEAR]}")
+    )
 
 
 def is_doubtful(analysis: Analysis, block: Block, mention: Mention) -> bool:
+    """Whether the words round it hint that it is not ours. It is then only a note."""
     before, after, _, lead_in = around(prose_of(block), mention.passage, mention.start, mention.end)
     sentence = f"{before} {after}"
     if mention.form == "call":  # its name stands in quotes, among other strings

@@ -1,22 +1,16 @@
-"""What prose says of agents: that one is read-only, or that one is the default."""
+"""Where prose says that an agent is read-only."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from itertools import islice
-from typing import NamedTuple
 
 from mkdocs_harness.analysis import Analysis
-from mkdocs_harness.analysis.names.asides import is_aside
+from mkdocs_harness.analysis.claims.claim import Claim, is_said_aside
 from mkdocs_harness.analysis.names.links import links_to
-from mkdocs_harness.analysis.names.lookup import named
-from mkdocs_harness.analysis.names.reach import reach
-from mkdocs_harness.analysis.names.surroundings import Around, around
-from mkdocs_harness.analysis.scope import blocks
-from mkdocs_harness.model import Agent, Block, Document, Source
-from mkdocs_harness.prose import Passage, parse, prose_of
-from mkdocs_harness.prose.mentions import KIND_WORDS
+from mkdocs_harness.analysis.names.surroundings import around
+from mkdocs_harness.model import Agent
+from mkdocs_harness.prose import Passage, parse
 
 _READ_ONLY = r"(?:read[- ]only|(?:de )?s[oó]lo lectura|только (?:для )?чтени[яе]|只读)"
 _ROLE = r"(?:sub-?)?agent|mode|role|review|analy|audit|research|explor|investigat|advis|plann"
@@ -65,32 +59,6 @@ _QUALIFIED = re.compile(
 # Under such a title, the promise is for one way of working or for some files.
 _PARTIAL = re.compile(r"\b(?:modes|folders?|director(?:y|ies)|generated|vendor\w*)\b", re.I)
 
-_NAME = r"[`\"'@]{0,2}([\w/-]{1,64}+)[`\"']?"
-_DEFAULT = r"default (?:primary )?agent"
-_NAMES_DEFAULT = re.compile(
-    rf"\b(?:{_DEFAULT}|default_agent[`\"]?)(?: is| ?[:=(]| \|) ?(?:set to |the )?{_NAME}"
-    rf"|(?<![\w/-]){_NAME}(?: agent)?(?: is the|, the| \((?:the)?| [|—–-]|:) ?{_DEFAULT}"
-    rf"|(?<![\w/-]){_NAME}(?: agent)? \((?:primary, )?default\)"
-    rf"|(?:默认(?:主)?(?:代理|智能体|agent)(?:是|为|[:：])|агент по умолчанию ?[:—-]) ?{_NAME}",
-    re.IGNORECASE,
-)
-_MAY_NAME_DEFAULT = ("default", "默认", "по умолчанию")
-_AGENT_WORD = re.compile(KIND_WORDS["agent"], re.IGNORECASE)
-_MOST_IN_PASSAGE = 5
-_OTHER_DEFAULT = re.compile(
-    r"\b(?:for|if|when|unless|set|change|e\.g|example|was|built-in|opencode's|replac\w+|instead"
-    r"|make|add|in CI)\b(?! to)",
-    re.IGNORECASE,
-)
-
-
-class Claim(NamedTuple):
-    agent: Agent
-    block: Block  # whose text says so
-    source: Source
-    sentence: str
-    explicit: bool = True  # False: it only tells the agent to change no file
-
 
 def read_only_claims(analysis: Analysis, agent: Agent) -> list[Claim]:
     """In the agent's description and prompt, and where other texts introduce it."""
@@ -123,15 +91,10 @@ def _in_prompt(agent: Agent) -> Iterator[Claim]:
             end = match.start() + len(match[0].rstrip(".!;。"))
             words = around(prose, passage, end, end)
             is_partial = _PARTIAL.search(words.heading) or (modes[1:] and words.heading in modes)
-            if is_partial or _is_aside(agent, passage, words):
+            if is_partial or is_said_aside(agent, passage, words):
                 continue
             source = agent.text.source_at(passage.line + passage.text.count("\n", 0, end))
             yield Claim(agent, agent, source, passage.sentence_around(end - 1, end), bool(explicit))
-
-
-def _is_aside(block: Block, passage: Passage, words: Around) -> bool:
-    opening = f"{words.lead_in} {words.before}"
-    return is_aside(prose_of(block), passage.line, opening, words.after)
 
 
 def _by_others(analysis: Analysis, agent: Agent) -> Iterator[Claim]:
@@ -144,39 +107,3 @@ def _by_others(analysis: Analysis, agent: Agent) -> Iterator[Claim]:
         is_candidate = not link.in_code and re.search(_READ_ONLY, link.sentence, re.IGNORECASE)
         if is_candidate and re.search(beside, link.sentence, re.IGNORECASE):
             yield Claim(agent, link.origin, link.source, link.sentence)
-
-
-def default_claims(analysis: Analysis) -> Iterator[Claim]:
-    """Skills are passed over: they are often about OpenCode at large, not about this project."""
-    for block in blocks(analysis).values():
-        if not block.text or not _speaks_of_project(analysis, block):
-            continue
-        for passage in parse(block.text.content).passages:
-            lowered = passage.text.lower()
-            if any(cue in lowered for cue in _MAY_NAME_DEFAULT):
-                yield from _defaults_in(analysis, block, passage)
-
-
-def _speaks_of_project(analysis: Analysis, block: Block) -> bool:
-    if isinstance(block, Document):
-        is_read = block.name.upper().endswith("README") or reach(analysis, block).state != "never"
-        return is_read and not block.skill
-    return block.kind != "skill"
-
-
-def _defaults_in(analysis: Analysis, block: Block, passage: Passage) -> Iterator[Claim]:
-    for match in islice(_NAMES_DEFAULT.finditer(passage.text), _MOST_IN_PASSAGE):
-        agent = named(analysis, match[match.lastindex or 1]).get("agent")
-        sentence = passage.sentence_around(*match.span())
-        # A subagent is only ever the default choice for some task.
-        if not isinstance(agent, Agent) or agent.mode.value == "subagent":
-            continue
-        words = around(prose_of(block), passage, *match.span())
-        # Modes and options have defaults too, and `plan` or `build` is often one of them.
-        is_of_agents = _AGENT_WORD.search(f"{words.heading} {words.lead_in} {sentence}")
-        is_listed = passage.kind != "paragraph" and match.start() == 0
-        if not (is_of_agents or is_listed) or _is_aside(block, passage, words):
-            continue
-        if block.text and not _OTHER_DEFAULT.search(sentence):
-            line = passage.line + passage.text.count("\n", 0, match.start())
-            yield Claim(agent, block, block.text.source_at(line), sentence)
