@@ -1,4 +1,5 @@
 import json
+import math
 
 import pytest
 from hypothesis import given
@@ -27,6 +28,10 @@ def parse(matter, body="Body."):
 def test_scalars(written, value):
     found = parse(f"key: {written}").settings.value_of("key")
     assert (type(found), found) == (type(value), value)
+
+
+def test_an_exponent_with_no_digit_before_it_is_not_a_number():
+    assert math.isnan(parse("key: ._e5").settings.value_of("key"))
 
 
 @pytest.mark.parametrize(

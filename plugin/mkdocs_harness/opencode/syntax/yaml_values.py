@@ -82,6 +82,8 @@ def _number(text: str) -> int | float:
     sign, digits = -1 if text[0] == "-" else 1, text.lstrip("+-")
     if len(digits) > _LONGEST_NUMBER:
         return sign * math.inf
+    if digits.startswith(".e"):  # from `._e5`, which has the form of a number and no digit
+        return math.nan
     if digits.startswith(("0b", "0x")):
         return sign * int(digits, 0)
     if digits.startswith("0") and digits.isdigit():
