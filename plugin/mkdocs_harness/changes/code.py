@@ -21,12 +21,11 @@ from mkdocs_harness.changes.values import from_to, setting_place, shown
 from mkdocs_harness.errors import HarnessError
 from mkdocs_harness.model import McpServer, Plugin, Source, Tool
 from mkdocs_harness.opencode.blocks.documents import config_folder_files
-from mkdocs_harness.opencode.layout import find_layout
+from mkdocs_harness.opencode.layout import PACKAGE_FILES, find_layout
 from mkdocs_harness.opencode.reading import Reading
 from mkdocs_harness.settings import SETTINGS_FILE
 
 _PROGRAMS = (".ts", ".tsx", ".js", ".mjs", ".cjs", ".py", ".sh", ".bash", ".ps1", ".rb", ".go")
-_PACKAGES = ("package.json", "package-lock.json", "bun.lock")
 _VERBS: dict[Effect, str] = {"added": "Added", "removed": "Removed", "changed": "Changed"}
 
 
@@ -85,9 +84,9 @@ def _new_code(old: Plugin | Tool, new: Plugin | Tool) -> Change:
 def _file_change(path: str, effect: Effect) -> Change:
     name = posixpath.basename(path)
     risk: Risk = "high"
-    if effect == "removed" or not (name in _PACKAGES or name.endswith(_PROGRAMS)):
+    if effect == "removed" or not (name in PACKAGE_FILES or name.endswith(_PROGRAMS)):
         risk, wording = "low", f"{_VERBS[effect]} {WHO}."
-    elif name in _PACKAGES:
+    elif name in PACKAGE_FILES:
         wording = f"{_VERBS[effect]} {WHO}, which may change the packages that plugins run."
     else:
         wording = f"{_VERBS[effect]} code in {WHO}."

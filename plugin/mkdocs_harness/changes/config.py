@@ -22,6 +22,7 @@ from mkdocs_harness.changes.values import from_to, setting_place, shown
 from mkdocs_harness.model import Fact
 from mkdocs_harness.opencode.syntax.jsonc import parse_jsonc
 from mkdocs_harness.opencode.syntax.nodes import Node, leaves
+from mkdocs_harness.text.encoding import BOM
 from mkdocs_harness.text.secrets import MASK
 
 Keys = tuple[str, ...]
@@ -117,7 +118,7 @@ def _risk(keys: Keys) -> Risk:
 
 
 def _as_typed(side: Side, path: str) -> dict[Keys, Node]:
-    root = parse_jsonc(path, (side.tree.read(path) or "").removeprefix("\ufeff")).root
+    root = parse_jsonc(path, (side.tree.read(path) or "").removeprefix(BOM)).root
     return dict(leaves(root)) if root else {}
 
 

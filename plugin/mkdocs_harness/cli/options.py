@@ -11,7 +11,7 @@ import click
 from click.core import ParameterSource
 
 from mkdocs_harness.files.disk import spelled
-from mkdocs_harness.opencode.layout import CONFIG_FOLDER, nearest_harness
+from mkdocs_harness.opencode.layout import CONFIG_FOLDER_NAME, nearest_harness
 
 
 def as_utf8(_context: click.Context, _parameter: click.Parameter, word: str | None) -> str | None:
@@ -22,7 +22,7 @@ def as_utf8(_context: click.Context, _parameter: click.Parameter, word: str | No
 def harness_above(context: click.Context, folder: Path) -> str | None:
     """The way to the harness's folder, if one inside it was taken by default or by mistake."""
     is_default = context.get_parameter_source("root") is ParameterSource.DEFAULT
-    if not (is_default or folder.name == CONFIG_FOLDER[:-1]):
+    if not (is_default or folder.name == CONFIG_FOLDER_NAME):
         return None
     found = nearest_harness(folder)
     return os.path.relpath(found) if found and found in folder.resolve().parents else None

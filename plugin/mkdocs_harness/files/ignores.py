@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from mkdocs_harness.files import git
 from mkdocs_harness.model import PathIndex
+from mkdocs_harness.text.encoding import BOM
 
 
 class GitIgnores:
@@ -64,7 +65,7 @@ def ignored_by_files(read: Callable[[str], str], path: str, *, is_folder: bool) 
 
 @lru_cache
 def _parse(text: str) -> list[_Pattern]:
-    lines = (line.rstrip(" \r") for line in text.removeprefix("\ufeff").split("\n"))
+    lines = (line.rstrip(" \r") for line in text.removeprefix(BOM).split("\n"))
     return [_pattern(line) for line in lines if line.strip("!/") and not line.startswith("#")]
 
 

@@ -11,14 +11,12 @@ from pathlib import Path
 
 from mkdocs_harness.errors import HarnessError
 from mkdocs_harness.files import disk, git
-from mkdocs_harness.files.commits import Commit, commit_id, find_commit, merge_base
+from mkdocs_harness.files.commits import Commit, commit_id, find_commit
 from mkdocs_harness.files.disk import Kind
 from mkdocs_harness.files.links import End
 from mkdocs_harness.files.location import locate
 from mkdocs_harness.files.tree import Tree
 from mkdocs_harness.files.worktree import WorkingTree
-
-__all__ = ["Revision", "merge_base"]
 
 _SUBMODULE = "160000"
 _KINDS: dict[str, Kind] = {"40000": "folder", _SUBMODULE: "folder", "120000": "link"}

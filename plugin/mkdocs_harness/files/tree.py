@@ -17,6 +17,7 @@ from mkdocs_harness.files.ignores import ignored_by_files
 from mkdocs_harness.files.links import End, Folders, Reason
 from mkdocs_harness.files.location import Location
 from mkdocs_harness.model import PathIndex
+from mkdocs_harness.model.paths import holds
 
 NameTest = Callable[[str], bool]  # which files are wanted, by the last part of their path
 
@@ -96,7 +97,7 @@ class Tree(Folders):
                 if end.kind == "file" and wanted(name):
                     files.append(path)
                     limits.check_count(path, len(files))
-                elif end.kind == "folder" and not any(_holds(end.place, past) for past in trail):
+                elif end.kind == "folder" and not any(holds(end.place, past) for past in trail):
                     stack.append((path, (*trail, end.place)))
         return sorted(files)
 
@@ -203,7 +204,3 @@ class _Index(PathIndex):
 
 def _join(folder: str, name: str) -> str:
     return posixpath.normpath(posixpath.join(folder, name))
-
-
-def _holds(folder: str, place: str) -> bool:
-    return not folder or f"{place}/".startswith(f"{folder}/")

@@ -6,6 +6,11 @@ from bisect import bisect_left
 from collections.abc import Iterable
 
 
+def holds(folder: str, path: str) -> bool:
+    """Whether a path is the folder or lies below it. The empty folder holds every path."""
+    return not folder or f"{path}/".startswith(folder.rstrip("/") + "/")
+
+
 class PathIndex:
     """Sorted paths, so that a look-up stays cheap in a repository of any size."""
 

@@ -9,12 +9,12 @@ from mkdocs_harness.opencode.reading import Reading
 from mkdocs_harness.opencode.syntax.jsonc import Parsed, parse_jsonc
 from mkdocs_harness.opencode.syntax.nodes import Node
 from mkdocs_harness.opencode.syntax.substitution import substitute
-from mkdocs_harness.opencode.syntax.texts import BOM
 from mkdocs_harness.opencode.validation import schema
 from mkdocs_harness.opencode.validation.faults import cause_of, dotted, remedy_for
 from mkdocs_harness.opencode.validation.idle_keys import report_idle_keys, report_unknown
 from mkdocs_harness.opencode.validation.shapes import Fault, conform
 from mkdocs_harness.opencode.validation.v2 import translate
+from mkdocs_harness.text.encoding import BOM
 from mkdocs_harness.text.words import shorten
 
 _KINDS: dict[str, Kind] = {"agent": "agent", "mode": "agent", "command": "command", "mcp": "mcp"}

@@ -8,18 +8,24 @@ from typing import NamedTuple
 
 from mkdocs_harness.files.location import locate
 from mkdocs_harness.files.tree import Tree
-from mkdocs_harness.opencode.syntax.texts import BOM
+from mkdocs_harness.text.encoding import BOM
 
-CONFIG_FOLDER = ".opencode/"
+CONFIG_FOLDER_NAME = ".opencode"
+CONFIG_FOLDER = f"{CONFIG_FOLDER_NAME}/"
 CONFIG_FILES = ("opencode.json", "opencode.jsonc")
 INSTRUCTION_FILES = ("AGENTS.md", "CLAUDE.md", "CONTEXT.md")
 
+SKILL_FILE = "SKILL.md"
+PACKAGE_FILES = ("package.json", "package-lock.json", "bun.lock")  # for plugins and tools
 AGENT_FOLDERS = ("agent", "agents")
 COMMAND_FOLDERS = ("command", "commands")
 MODE_FOLDERS = ("mode", "modes")
 SKILL_FOLDERS = ("skill", "skills")
 PLUGIN_FOLDERS = ("plugin", "plugins")
 TOOL_FOLDERS = ("tool", "tools")
+DEFINITION_FOLDERS = AGENT_FOLDERS + COMMAND_FOLDERS + MODE_FOLDERS
+SCRIPT_FOLDERS = PLUGIN_FOLDERS + TOOL_FOLDERS
+READ_FOLDERS = DEFINITION_FOLDERS + SKILL_FOLDERS + SCRIPT_FOLDERS  # all that OpenCode looks into
 SHARED_SKILL_FOLDERS = (".claude/skills", ".agents/skills")
 
 _HARNESS_MARKS = (CONFIG_FOLDER, *CONFIG_FILES, *SHARED_SKILL_FOLDERS)
@@ -41,7 +47,7 @@ class Layout(NamedTuple):
 
 def find_layout(tree: Tree) -> Layout:
     levels = tuple("../" * depth for depth in range(tree.prefix.count("/") + 1))
-    has_own = tree.is_folder(CONFIG_FOLDER) or CONFIG_FOLDER[:-1] in tree.left_out
+    has_own = tree.is_folder(CONFIG_FOLDER) or CONFIG_FOLDER_NAME in tree.left_out
     if not has_own and _is_config_folder(tree):
         return Layout(("",), ("",))
     return Layout(levels, tuple(level + CONFIG_FOLDER for level in levels))
@@ -51,20 +57,21 @@ def nearest_harness(folder: Path) -> Path | None:
     """The nearest folder of the project, at or above this one, with a harness of its own."""
     top, prefix, _ = locate(folder)
     levels = (top / level for level in (Path(prefix), *Path(prefix).parents))
-    outer = (level for level in levels if level == top or level.name != CONFIG_FOLDER[:-1])
+    outer = (level for level in levels if level == top or level.name != CONFIG_FOLDER_NAME)
     return next(
         (one for one in outer if any(os.path.lexists(one / m) for m in _HARNESS_MARKS)), None
     )
 
 
 def _is_config_folder(tree: Tree) -> bool:
-    if tree.name == CONFIG_FOLDER[:-1]:
+    if tree.name == CONFIG_FOLDER_NAME:
         return True
     if any(_holds_definitions(tree, name) for name in AGENT_FOLDERS + COMMAND_FOLDERS):
         return True
     if any(tree.is_file(mark) or tree.is_folder(mark) for mark in _PROGRAM_MARKS):
         return False
-    return any(path.endswith("/SKILL.md") for name in SKILL_FOLDERS for path in tree.walk(name))
+    paths = (path for name in SKILL_FOLDERS for path in tree.walk(name))
+    return any(path.endswith(f"/{SKILL_FILE}") for path in paths)
 
 
 def _holds_definitions(tree: Tree, folder: str) -> bool:

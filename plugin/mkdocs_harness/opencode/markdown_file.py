@@ -9,8 +9,8 @@ from mkdocs_harness.opencode.credentials import scrub
 from mkdocs_harness.opencode.reading import Reading
 from mkdocs_harness.opencode.syntax.frontmatter import Markdown, all_body, parse_markdown
 from mkdocs_harness.opencode.syntax.nodes import Node
-from mkdocs_harness.opencode.syntax.texts import BOM
 from mkdocs_harness.opencode.validation.faults import setting
+from mkdocs_harness.text.encoding import BOM
 from mkdocs_harness.text.secrets import mask
 from mkdocs_harness.text.words import shorten
 from mkdocs_harness.text.yaml_nodes import NO_BREAK_SPACE

@@ -7,16 +7,20 @@ from collections.abc import Container, Iterator, Mapping
 from typing import NamedTuple
 
 from mkdocs_harness.model import Source
-from mkdocs_harness.opencode import layout as names
 from mkdocs_harness.opencode.blocks.instructions import Loading
-from mkdocs_harness.opencode.blocks.skills import SKILL_FILE
-from mkdocs_harness.opencode.layout import Layout
+from mkdocs_harness.opencode.layout import (
+    CONFIG_FOLDER,
+    DEFINITION_FOLDERS,
+    MODE_FOLDERS,
+    READ_FOLDERS,
+    SCRIPT_FOLDERS,
+    SKILL_FILE,
+    SKILL_FOLDERS,
+    Layout,
+)
 from mkdocs_harness.opencode.reading import Reading
 from mkdocs_harness.opencode.syntax.frontmatter import parse_markdown
 
-_DEFINITION_FOLDERS = names.AGENT_FOLDERS + names.COMMAND_FOLDERS + names.MODE_FOLDERS
-_SCRIPT_FOLDERS = names.PLUGIN_FOLDERS + names.TOOL_FOLDERS
-_READ_FOLDERS = _DEFINITION_FOLDERS + _SCRIPT_FOLDERS + names.SKILL_FOLDERS
 _CONFIG_NAMES = (
     *(".opencode.json", ".opencode.jsonc", "OpenCode.json", "Opencode.json"),
     *("opencode.json5", "opencode.yaml", "opencode.yml", "opencode.config.json"),
@@ -25,7 +29,7 @@ _INSTRUCTION_NAMES = ("AGENT.md", "agents.md", "Agents.md", "AGENTS.MD", "agent.
 
 
 class _Miss(NamedTuple):
-    reason: str  # completes "OpenCode never reads PATH: ..."
+    reason: str  # completes "OpenCode does not load PATH: ..."
     remedy: str
 
 
@@ -49,7 +53,7 @@ def report_near_misses(
 def _at_the_root(reading: Reading, layout: Layout) -> Iterator[tuple[str, _Miss]]:
     tree = reading.tree
     inner = () if layout.is_bare else (*_CONFIG_NAMES, "config.json")
-    for path in (*_CONFIG_NAMES, *(names.CONFIG_FOLDER + name for name in inner)):
+    for path in (*_CONFIG_NAMES, *(CONFIG_FOLDER + name for name in inner)):
         if tree.is_file(path) and (not path.endswith("/config.json") or _is_config(reading, path)):
             right = posixpath.join(posixpath.dirname(path), "opencode.json")
             remedy = f"Move its settings, as JSON, to `{right}`"
@@ -75,23 +79,23 @@ def _in_config_folder(
             return None
         remedy = f'Move its text to `AGENTS.md` at the root, or add `"{path}"` to `instructions`'
         return _Miss("only the `AGENTS.md` at the root is in every conversation", remedy)
-    if top not in _READ_FOLDERS and top.lower() in _READ_FOLDERS:
+    if top not in READ_FOLDERS and top.lower() in READ_FOLDERS:
         return _Miss("the folder's name must be in lower case", f"Rename it to `{top.lower()}`")
-    if top in _DEFINITION_FOLDERS:
+    if top in DEFINITION_FOLDERS:
         if extension != ".md" and extension.lower() in (".md", ".markdown", ".mdx", ".mdc"):
             return _Miss("the name must end in `.md`, in lower case", f"Rename it to `{base}.md`")
-        if top in names.MODE_FOLDERS and "/" in rest and extension == ".md":
+        if top in MODE_FOLDERS and "/" in rest and extension == ".md":
             return _Miss("modes in subfolders do not count", f"Move it up into `{top}/`")
-    if top in _SCRIPT_FOLDERS and "/" not in rest and extension in (".mjs", ".cjs", ".mts"):
+    if top in SCRIPT_FOLDERS and "/" not in rest and extension in (".mjs", ".cjs", ".mts"):
         right = base + (".ts" if extension == ".mts" else ".js")
         return _Miss("only `.ts` and `.js` files count", f"Rename it to `{right}`")
     if base + extension == SKILL_FILE:
-        if top in names.SKILL_FOLDERS:
+        if top in SKILL_FOLDERS:
             return _Miss("dot folders are passed over", "Rename the folder")
-        if top not in _READ_FOLDERS:
+        if top not in READ_FOLDERS:
             remedy = "Move its folder into `skills/`, or add the folder to `skills.paths`"
             return _Miss("it is not in a skills folder", remedy)
-    if top in names.SKILL_FOLDERS and extension.lower() == ".md":
+    if top in SKILL_FOLDERS and extension.lower() == ".md":
         return _misnamed_skill(reading, path, rest, skill_folders)
     return None
 

@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from mkdocs_harness.files.links import Reason
 from mkdocs_harness.files.tree import Tree
 from mkdocs_harness.model import Key, LeftOut, Problem, Secret, Source, Supplied, Text
+from mkdocs_harness.model.paths import holds
+from mkdocs_harness.opencode.layout import PACKAGE_FILES
 from mkdocs_harness.opencode.paths import is_personal
 from mkdocs_harness.opencode.private_files import without_values
 from mkdocs_harness.opencode.problems import problem
@@ -16,7 +18,7 @@ from mkdocs_harness.opencode.syntax.texts import as_text
 from mkdocs_harness.text.secrets import find_secrets
 
 # OpenCode writes these into each config folder, and has git ignore them.
-_INSTALLED = (".gitignore", "package.json", "package-lock.json", "bun.lock")
+_INSTALLED = (".gitignore", *PACKAGE_FILES)
 
 
 @dataclass
@@ -65,8 +67,7 @@ class Reading:
         """The files at any depth in a folder, noting those that are left out."""
         paths = self.tree.walk(folder)
         for path in list(self.tree.left_out):
-            is_within = not folder or f"{path}/".startswith(f"{folder}/")
-            if is_within and posixpath.basename(path) not in _INSTALLED:
+            if holds(folder, path) and posixpath.basename(path) not in _INSTALLED:
                 self.leave_out(path)
         return paths
 

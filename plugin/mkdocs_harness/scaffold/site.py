@@ -16,10 +16,10 @@ from mkdocs_harness.files.worktree import WorkingTree
 from mkdocs_harness.opencode.load import load_harness
 from mkdocs_harness.scaffold.mkdocs_file import MkDocsFile, find_mkdocs_file, named_items, string
 from mkdocs_harness.scaffold.plan import Plan, Write, relative, shown
-from mkdocs_harness.scaffold.yaml_edit import dump, extend, is_null, serialize
+from mkdocs_harness.scaffold.yaml_edit import dump, extend, serialize
 from mkdocs_harness.site.standalone import THEME, site_name
 from mkdocs_harness.text import escape
-from mkdocs_harness.text.yaml_nodes import TAG
+from mkdocs_harness.text.yaml_nodes import TAG, is_null
 
 _PLUGIN = "harness"
 

@@ -9,9 +9,9 @@ from typing import Any
 import yaml
 from yaml.nodes import MappingNode, Node, ScalarNode
 
-from mkdocs_harness.text.yaml_nodes import TAG, YamlError, compose
+from mkdocs_harness.text.encoding import BOM
+from mkdocs_harness.text.yaml_nodes import YamlError, compose, is_null
 
-_BOM = "\ufeff"
 _LINE = re.compile("[^\r\n\x85\u2028\u2029]*(?:\r\n|.)", re.DOTALL)  # as YAML counts lines
 
 
@@ -37,17 +37,13 @@ def entries(node: Node | None) -> dict[str, Node]:
     return {key.value: value for key, value in pairs if isinstance(key, ScalarNode)}
 
 
-def is_null(node: Node) -> bool:
-    return bool(node.tag == TAG + "null")
-
-
 def extend(text: str, key: str, more: str) -> str | None:
     """`text`, with the items of the YAML list or map `more` added to those of a top-level key.
 
     Each try is parsed, and counts only if all else means what it did. None if none does.
     """
-    bom = _BOM if text.startswith(_BOM) else ""
-    document = _Document(text.removeprefix(_BOM))
+    bom = BOM if text.startswith(BOM) else ""
+    document = _Document(text.removeprefix(BOM))
     top, addition = compose(document.text), compose(more)
     assert addition
     old = entries(top).get(key)

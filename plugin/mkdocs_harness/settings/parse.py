@@ -12,10 +12,10 @@ from mkdocs_harness.settings.definition import SETTINGS
 from mkdocs_harness.settings.shapes import Place
 from mkdocs_harness.text.yaml_nodes import (
     NO_BREAK_SPACE,
-    TAG,
     YamlError,
     YamlLimitError,
     compose,
+    is_null,
     line_of,
 )
 
@@ -36,7 +36,7 @@ def parse_settings(text: str) -> Settings:
     except YamlError as error:
         remedy = "Simplify the file." if isinstance(error, YamlLimitError) else _REMEDY
         raise HarnessError(f"{SETTINGS_FILE}:{error.line}: {error.problem}. {remedy}") from None
-    if node is None or node.tag == TAG + "null":
+    if node is None or is_null(node):
         return Settings()
     top = Place((), Source(SETTINGS_FILE, line_of(node)), {})
     settings: Settings = SETTINGS.read(node, top)

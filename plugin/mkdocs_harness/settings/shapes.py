@@ -13,7 +13,7 @@ from mkdocs_harness.errors import HarnessError
 from mkdocs_harness.model import Source
 from mkdocs_harness.settings import SETTINGS_FILE
 from mkdocs_harness.text.words import listed, nearest, shorten
-from mkdocs_harness.text.yaml_nodes import TAG, line_of
+from mkdocs_harness.text.yaml_nodes import TAG, is_null, line_of
 
 Schema = dict[str, Any]
 
@@ -115,7 +115,7 @@ class ListOf(Shape):
         return tuple(
             self.item.read(item, place.enter(str(at), item))
             for at, item in enumerate(items)
-            if not _is_empty(item)
+            if not is_null(item)
         )
 
     def schema(self) -> Schema:
@@ -157,7 +157,7 @@ class Record(Shape):
         for name, (value, at) in _pairs(node, place).items():
             if name not in self.keys:
                 at.fail(f"{_quoted(name)} is not a key of {place.name}. {self._suggestion(name)}")
-            if not _is_empty(value):
+            if not is_null(value):
                 values[name] = self.keys[name].shape.read(value, at)
         self._check_together(values, place)
         if "source" in self.build.__annotations__:
@@ -200,7 +200,7 @@ def _scalar(node: Node, place: Place, expected: str) -> str:
     if node.tag.removeprefix(TAG) not in _PLAIN_TAGS:
         tag = _quoted(node.tag.replace(TAG, "!!"))
         place.fail(f"{tag} is a YAML tag, and none is read here. Put the value in quotes.")
-    if _is_empty(node):
+    if is_null(node):
         place.fail(f"{place.name} has no value. It must be {expected}.")
     return str(node.value).strip()
 
@@ -221,10 +221,6 @@ def _pairs(node: Node, place: Place) -> dict[str, tuple[Node, Place]]:
             at.fail(f"{at.name} is already set on line {own[name][1].source.line}. Join the two.")
         own[name] = value, at
     return merged | own
-
-
-def _is_empty(node: Node) -> bool:
-    return bool(node.tag == TAG + "null")
 
 
 def _quoted(word: str) -> str:

@@ -1,1 +1,1 @@
-"""Escaping and masking, for each kind of output."""
+"""Text as such: escaping, masking, wording and YAML, with no knowledge of a harness."""

@@ -63,14 +63,17 @@ def line_of(node: Node) -> int:
     return int(node.start_mark.line) + 1
 
 
+def is_null(node: Node) -> bool:
+    return bool(node.tag == TAG + "null")
+
+
 def _located(error: yaml.MarkedYAMLError) -> YamlError:
     if "nesting depth" in (error.problem or ""):  # libyaml looks ahead, and has a limit of its own
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         return YamlLimitError(_TOO_DEEP, line)
     # An open quote, or a key with no colon, is noticed only lines after the place to mend.
-    noticed_late = (error.context or "").startswith("while scanning a ") and "plain" not in (
-        error.context or ""
-    )
+    context = error.context or ""
+    noticed_late = context.startswith("while scanning a ") and "plain" not in context
     mark = error.context_mark if noticed_late else error.problem_mark
     return YamlError(error.problem or "not valid", mark.line + 1 if mark else 1)
 
@@ -130,6 +133,5 @@ class _Composer:
 
     def _reach(self, depth: int, event: Any) -> None:
         if depth > MAX_NESTING:
-            line = event.start_mark.line + 1
-            raise YamlLimitError(_TOO_DEEP, line)
+            raise YamlLimitError(_TOO_DEEP, event.start_mark.line + 1)
         self.deepest = max(self.deepest, depth)

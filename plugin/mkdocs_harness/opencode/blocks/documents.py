@@ -6,9 +6,8 @@ import posixpath
 from collections.abc import Iterator, Mapping
 
 from mkdocs_harness.model import Document, Kind, Skill, Source
-from mkdocs_harness.opencode import layout as names
 from mkdocs_harness.opencode.blocks.instructions import Loading
-from mkdocs_harness.opencode.layout import INSTRUCTION_FILES, Layout
+from mkdocs_harness.opencode.layout import INSTRUCTION_FILES, READ_FOLDERS, Layout
 from mkdocs_harness.opencode.markdown_file import scrubbed_settings
 from mkdocs_harness.opencode.paths import beside, is_personal, stem
 from mkdocs_harness.opencode.reading import Reading
@@ -24,16 +23,7 @@ _KINDS: dict[str, Kind] = {
     "references": "reference",
 }
 # A bare config folder shares its root with whatever else the repository holds.
-BARE_FOLDERS = (
-    *names.AGENT_FOLDERS,
-    *names.COMMAND_FOLDERS,
-    *names.MODE_FOLDERS,
-    *names.SKILL_FOLDERS,
-    *names.PLUGIN_FOLDERS,
-    *names.TOOL_FOLDERS,
-    *_KINDS,
-    *("prompts", "context", "instructions", "knowledge"),
-)
+BARE_FOLDERS = (*READ_FOLDERS, *_KINDS, "prompts", "context", "instructions", "knowledge")
 
 
 def config_folder_files(reading: Reading, layout: Layout) -> dict[str, str]:

@@ -11,7 +11,7 @@ from mkdocs_harness.opencode.layout import CONFIG_FOLDER, INSTRUCTION_FILES, Lay
 from mkdocs_harness.opencode.paths import inside, is_personal, is_url
 from mkdocs_harness.opencode.reading import Reading
 from mkdocs_harness.opencode.syntax.nodes import Node, fact
-from mkdocs_harness.opencode.syntax.texts import BOM
+from mkdocs_harness.text.encoding import BOM
 
 
 class Loading(NamedTuple):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from mkdocs_harness.model import Key, Skill, Source
 from mkdocs_harness.opencode.blocks.entries import common
-from mkdocs_harness.opencode.layout import SHARED_SKILL_FOLDERS, SKILL_FOLDERS, Layout
+from mkdocs_harness.opencode.layout import SHARED_SKILL_FOLDERS, SKILL_FILE, SKILL_FOLDERS, Layout
 from mkdocs_harness.opencode.markdown_file import read_markdown
 from mkdocs_harness.opencode.paths import beside, from_root, inside
 from mkdocs_harness.opencode.reading import Reading
@@ -19,8 +19,6 @@ from mkdocs_harness.opencode.validation.faults import cause_of, remedy_for
 from mkdocs_harness.opencode.validation.idle_keys import report_idle_keys
 from mkdocs_harness.opencode.validation.shapes import Fault, conform
 from mkdocs_harness.text.words import listed
-
-SKILL_FILE = "SKILL.md"
 
 
 class _Place(NamedTuple):

@@ -6,6 +6,7 @@ import posixpath
 from collections.abc import Callable
 from typing import NamedTuple
 
+from mkdocs_harness.model.paths import holds
 from mkdocs_harness.opencode.calls.wildcard import slashed
 
 
@@ -33,26 +34,22 @@ class Machine(NamedTuple):
 
     def from_project(self, absolute: str) -> str:
         """The text that `read` and `edit` rules see."""
-        if _holds(self.project, absolute):
+        if holds(self.project, absolute):
             return absolute[len(self.project) :].lstrip("/")
         return posixpath.relpath(absolute, self.project)
 
     def outside_folder(self, path: str, prefix: str) -> str | None:
         """The text that `external_directory` rules see, or None for a path in the project."""
         absolute = self.absolute(path, prefix)
-        if _holds(self.project, absolute):
+        if holds(self.project, absolute):
             return None
         is_folder = (
             posixpath.basename(path) in ("", ".", "..")
-            or _holds(absolute, self.project)
-            or _holds(absolute, self.home)
+            or holds(absolute, self.project)
+            or holds(absolute, self.home)
             or (self.has_folder is not None and self.has_folder(absolute))
         )
         return posixpath.join(absolute if is_folder else posixpath.dirname(absolute), "*")
 
 
 ANY_MACHINE = Machine()
-
-
-def _holds(folder: str, path: str) -> bool:
-    return path == folder or path.startswith(folder.rstrip("/") + "/")

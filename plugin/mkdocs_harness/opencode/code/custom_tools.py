@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from pathlib import PurePosixPath
 from typing import TYPE_CHECKING
 
 from mkdocs_harness.model import Key, Problem, Source, Tool
@@ -11,6 +10,7 @@ from mkdocs_harness.opencode.code.typescript.faults import syntax_fault
 from mkdocs_harness.opencode.code.typescript.names import MAX_DEPTH
 from mkdocs_harness.opencode.code.typescript.script import DATA, Member, Members, Script, is_blank
 from mkdocs_harness.opencode.code.typescript.syntax import FUNCTIONS, arguments, field, method, text
+from mkdocs_harness.opencode.paths import stem
 from mkdocs_harness.opencode.problems import problem
 from mkdocs_harness.text.secrets import mask
 
@@ -22,16 +22,16 @@ _REQUIRED = ("description", "args", "execute")
 
 def read_tools(path: str, code: str) -> tuple[tuple[Tool, ...], tuple[Problem, ...]]:
     """In `calc.ts`, the default export is the tool `calc` and the export `add` is `calc_add`."""
-    stem = PurePosixPath(path).stem
+    file_name = stem(path)
     unknown = Tool(
-        kind="tool", name=stem, source=Source(path), sources=(Source(path),), readable=False
+        kind="tool", name=file_name, source=Source(path), sources=(Source(path),), readable=False
     )
     if is_blank(code):
         return (unknown,), ()
     script = Script(path, code)
     tools, problems = [], []
     for export, member in exports(script).found.items():
-        name = stem if export == "default" else f"{stem}_{export}"
+        name = file_name if export == "default" else f"{file_name}_{export}"
         value = script.resolve(member.value)
         definition = script.members(value)
         missing = [key for key in _REQUIRED if key not in definition.found]

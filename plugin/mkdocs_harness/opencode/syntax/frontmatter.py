@@ -12,8 +12,9 @@ from mkdocs_harness.errors import HarnessError
 from mkdocs_harness.model import Source
 from mkdocs_harness.opencode.syntax.jsonc import parse_jsonc
 from mkdocs_harness.opencode.syntax.nodes import Node
-from mkdocs_harness.opencode.syntax.texts import BOM, text_node
+from mkdocs_harness.opencode.syntax.texts import text_node
 from mkdocs_harness.opencode.syntax.yaml_values import read_yaml
+from mkdocs_harness.text.encoding import BOM
 from mkdocs_harness.text.yaml_nodes import YamlError, YamlLimitError
 
 _RETRIED = re.compile(r"---\r?\n(.*?)\r?\n---", re.DOTALL)

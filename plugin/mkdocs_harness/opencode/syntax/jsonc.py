@@ -16,6 +16,7 @@ from mkdocs_harness.model import Source
 from mkdocs_harness.opencode.syntax.comments import Comment, comment_for
 from mkdocs_harness.opencode.syntax.nodes import Node, Run, in_key_order
 from mkdocs_harness.opencode.syntax.substitution import Insert
+from mkdocs_harness.text.encoding import join_surrogates
 from mkdocs_harness.text.yaml_nodes import MAX_NESTING
 
 _TOKEN = re.compile(
@@ -87,9 +88,7 @@ def _scan(text: str) -> tuple[list[_Token], dict[int, Comment]]:
 
 
 def _decoded(escaped: str) -> str:
-    text: str = json.loads(f'"{escaped}"')
-    # Half of a surrogate pair is legal JSON, and cannot be written to any file.
-    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return join_surrogates(json.loads(f'"{escaped}"'))
 
 
 class _Parser:

@@ -8,7 +8,6 @@ from mkdocs_harness.model import Secret, Source, Text
 from mkdocs_harness.opencode.syntax.nodes import Node, Run, masked
 from mkdocs_harness.text.secrets import find_secrets
 
-BOM = "\ufeff"
 # What JavaScript's `trim` removes, which is not quite what Python's `strip` does.
 _SPACE = (
     " \t\n\r\v\f\xa0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a"

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Literal, NamedTuple
 
 from mkdocs_harness.opencode.syntax.nodes import Node
+from mkdocs_harness.text.words import listed
 
 
 class Shape(NamedTuple):
@@ -48,8 +49,7 @@ PORT = Shape("a whole number from 1 to 65535", lambda value: _is_whole(value, 1,
 
 
 def choice(*words: str) -> Shape:
-    *others, last = (f"`{word}`" for word in words)
-    expected = f"{', '.join(others)} or {last}" if others else last
+    expected = listed((f"`{word}`" for word in words), conjunction="or")
     return Shape(expected, lambda value: value in words, choices=words)
 
 

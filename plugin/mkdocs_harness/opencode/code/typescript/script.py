@@ -19,6 +19,7 @@ from mkdocs_harness.opencode.code.typescript.syntax import (
     unescape,
     walk,
 )
+from mkdocs_harness.text.encoding import BOM
 from mkdocs_harness.text.secrets import mask
 
 if TYPE_CHECKING:
@@ -46,13 +47,13 @@ class Members(NamedTuple):
 
 
 def is_blank(code: str) -> bool:
-    return not code.removeprefix("\ufeff").strip()
+    return not code.removeprefix(BOM).strip()
 
 
 class Script:
     def __init__(self, path: str, code: str) -> None:
         self.path = path
-        self.code = code.removeprefix("\ufeff").replace("\r\n", "\n")
+        self.code = code.removeprefix(BOM).replace("\r\n", "\n")
         self.root = parse(path, self.code)
         self.resolve = Names(self.root).resolve
 

@@ -10,6 +10,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from mkdocs_harness.errors import HarnessError
+from mkdocs_harness.text.encoding import join_surrogates
 
 if TYPE_CHECKING:
     from tree_sitter import Language, Node
@@ -128,9 +129,7 @@ def walk(root: Node, *, stop_at: Container[str] = ()) -> Iterator[Node]:
 
 def unescape(quoted: str) -> str:
     """The value of a string literal."""
-    units = _ESCAPE.sub(_escaped, quoted[1:-1])
-    # JavaScript writes a rare character as two UTF-16 units.
-    return units.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return join_surrogates(_ESCAPE.sub(_escaped, quoted[1:-1]))
 
 
 def _escaped(found: re.Match[str]) -> str:
