@@ -45,7 +45,7 @@ def _reach_changes(before: Side, after: Side, pairs: list[tuple[Agent, Agent]]) 
 def _outline(side: Side) -> object:
     """All that delegation depends on."""
     agents = side.harness.agents.values()
-    rules = {a.name: (a.mode.value, [rule[:3] for rule in a.permissions]) for a in agents}
+    rules = {a.name: (a.mode.value, [rule.content for rule in a.permissions]) for a in agents}
     reserved = side.harness.setting("experimental", "primary_tools")
     return side.harness.subagent_depth, reserved and reserved.value, rules
 

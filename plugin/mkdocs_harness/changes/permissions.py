@@ -82,7 +82,7 @@ def _change(agent: Agent, witness: Witness, when: str = "") -> Change:
         "high" if is_wider else "medium",
         f"{WHO} {_MOVES[actions].format(phrase(witness.call) + when)}.",
         (_cause(witness),),
-        cause=(witness.cause[:4], witness.removed),
+        cause=(witness.cause.identity, witness.removed),
         witness=Example(*witness.call, *actions),
     )
 
@@ -93,9 +93,9 @@ def _cause(witness: Witness) -> Detail:
     if witness.removed:
         return Detail(f"{text} no longer applies", rule.source, in_base=True)
     beaten = witness.before.rule
-    if beaten is None or beaten[:4] == rule[:4]:
+    if beaten is None or beaten.identity == rule.identity:
         return Detail(f"{text} now decides", rule.source)
-    if beaten[:2] == rule[:2] and beaten.origin == rule.origin:
+    if beaten._replace(action=rule.action).identity == rule.identity:
         return Detail(f"{text} replaces {quoted(as_written(beaten))}", rule.source)
     whose = "" if beaten.source else "OpenCode's own "
     return Detail(f"{text} now wins over {whose}{quoted(as_written(beaten))}", rule.source)

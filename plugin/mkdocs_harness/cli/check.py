@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shutil
 from pathlib import Path
 from typing import Literal
 
@@ -15,6 +14,7 @@ from mkdocs_harness.files.worktree import WorkingTree
 from mkdocs_harness.formats.findings_ci import github_annotations, report_sarif
 from mkdocs_harness.formats.findings_json import report_json
 from mkdocs_harness.formats.findings_text import checks_text, report_text, tally
+from mkdocs_harness.formats.terminal import window_width
 from mkdocs_harness.project import analyse
 from mkdocs_harness.settings import Severity
 
@@ -69,5 +69,4 @@ def _written(found: Report, form: str, prefix: str, everything: bool) -> str:
         return report_sarif(found, prefix)
     if form == "github":
         return "\n".join([*github_annotations(found.groups, prefix), tally(found)])
-    width = max(shutil.get_terminal_size((100, 24)).columns, 40)
-    return report_text(found, everything=everything, width=width)
+    return report_text(found, everything=everything, width=window_width())

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shutil
 from pathlib import Path
 from typing import Literal
 
@@ -20,6 +19,7 @@ from mkdocs_harness.formats.changes_json import diff_json
 from mkdocs_harness.formats.changes_markdown import diff_markdown
 from mkdocs_harness.formats.changes_text import diff_text
 from mkdocs_harness.formats.findings_ci import github_annotations
+from mkdocs_harness.formats.terminal import window_width
 
 Bar = Literal["widened", "error", "warning"]
 
@@ -75,8 +75,7 @@ def command(
         is_checked_out = head is None or find_commit(root, head) == find_commit(root, "HEAD")
         click.echo(diff_markdown(found, Hosting(root).url if is_checked_out else lambda _: None))
     else:
-        width = shutil.get_terminal_size((100, 24)).columns
-        click.echo(diff_text(found, everything=everything, width=max(width, 40)))
+        click.echo(diff_text(found, everything=everything, width=window_width()))
     if any(_reaches(found, bar) for bar in bars):
         raise SystemExit(1)
 

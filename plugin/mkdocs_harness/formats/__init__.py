@@ -1,1 +1,1 @@
-"""Findings and changes as terminal text, JSON, SARIF or a comment."""
+"""What the commands print: terminal text, JSON, SARIF or a pull-request comment."""

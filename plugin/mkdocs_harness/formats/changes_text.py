@@ -9,7 +9,8 @@ from click import style
 from mkdocs_harness.changes.diff import Diff
 from mkdocs_harness.changes.items import TITLES, Item, Statement, label
 from mkdocs_harness.changes.records import Detail
-from mkdocs_harness.formats.findings_text import finding_line, finding_text, paragraph
+from mkdocs_harness.formats.findings_text import finding_line, finding_text
+from mkdocs_harness.formats.terminal import WIDTH, paragraph, rest_line
 from mkdocs_harness.text.escape import terminal
 from mkdocs_harness.text.words import listed
 
@@ -57,23 +58,19 @@ def _item(item: Item, limit: int | None, width: int) -> Iterator[str]:
     for statement in others:
         yield paragraph(statement.sentence, width)
         yield from _backing(statement, limit, width)
-    yield from _more(len(item.statements) - len(others) - 1)
+    yield from rest_line(len(item.statements) - len(others) - 1)
 
 
 def _backing(statement: Statement, limit: int | None, width: int) -> Iterator[str]:
     if not statement.names_its_subjects:
         names = listed(map(label, statement.subjects), _NAMES_SHOWN if limit else 0)
-        yield from (f"  {line}" for line in paragraph(names, min(width, 100) - 2).split("\n"))
+        yield from (f"  {line}" for line in paragraph(names, min(width, WIDTH) - 2).split("\n"))
     shown = statement.details[:limit]
     yield from (f"    {_detail(detail)}" for detail in shown)
-    yield from _more(len(statement.details) - len(shown))
+    yield from rest_line(len(statement.details) - len(shown))
 
 
 def _detail(detail: Detail) -> str:
     where = f"{detail.source}{' (base)' * detail.in_base}" if detail.source else ""
     note = detail.text and style(terminal(detail.text), dim=True)
     return "  ".join(filter(None, (terminal(where), note)))
-
-
-def _more(rest: int) -> list[str]:
-    return [style(f"    and {rest:,} more, which --all lists", dim=True)] if rest else []

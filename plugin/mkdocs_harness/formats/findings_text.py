@@ -2,24 +2,21 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
-from textwrap import wrap
 
 from click import style
 
 from mkdocs_harness.checks.finding import Check, Evidence, Finding
 from mkdocs_harness.checks.report import SEVERITIES, Group, Report
+from mkdocs_harness.formats.terminal import WIDTH, paragraph, rest_line
 from mkdocs_harness.text.escape import printable, terminal
 from mkdocs_harness.text.words import count, listed, shorten
 
 _COLOURS = {"error": "red", "warning": "yellow", "note": "blue"}
-_CODE = re.compile("`[^`]+`")
 _PLACES_SHOWN = 6
-_WIDTH = 100
 
 
-def report_text(report: Report, *, everything: bool = False, width: int = _WIDTH) -> str:
+def report_text(report: Report, *, everything: bool = False, width: int = WIDTH) -> str:
     """Notes get one entry for each check, and long lists of places are cut, unless `everything`."""
     full = [group for group in report.groups if everything or group.severity != "note"]
     parts = [finding_text(group, everything=everything, width=width) for group in full]
@@ -31,7 +28,7 @@ def report_text(report: Report, *, everything: bool = False, width: int = _WIDTH
     return "\n\n".join([*parts, style(tally(report), bold=True) + hint])
 
 
-def finding_text(group: Group, *, everything: bool = False, width: int = _WIDTH) -> str:
+def finding_text(group: Group, *, everything: bool = False, width: int = WIDTH) -> str:
     finding = group.finding
     lines = [
         f"{_label(group)} {style(group.check.title, bold=True)} {_id(group.check)}",
@@ -68,13 +65,6 @@ def _id(check: Check) -> str:
     return style(f"[{check.id}]", dim=True)
 
 
-def paragraph(text: str, width: int) -> str:
-    lines = wrap(
-        terminal(text), min(width, _WIDTH) - 2, break_long_words=False, break_on_hyphens=False
-    )
-    return _CODE.sub(lambda code: style(code[0], fg="cyan"), "\n".join(f"  {one}" for one in lines))
-
-
 def _places(evidence: Sequence[Evidence], everything: bool) -> Iterator[str]:
     shown = (
         evidence if everything or len(evidence) <= _PLACES_SHOWN + 1 else evidence[:_PLACES_SHOWN]
@@ -82,8 +72,7 @@ def _places(evidence: Sequence[Evidence], everything: bool) -> Iterator[str]:
     for source, note in shown:
         remark = "  " + style(terminal(shorten(note, 160)), dim=True) if note else ""
         yield f"    {terminal(str(source))}{remark}"
-    if rest := len(evidence) - len(shown):
-        yield style(f"    and {rest:,} more, which --all lists", dim=True)
+    yield from rest_line(len(evidence) - len(shown))
 
 
 def _paste(finding: Finding) -> Iterator[str]:

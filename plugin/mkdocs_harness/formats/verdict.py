@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from mkdocs_harness.analysis.security.wording import MAX_TEXT, phrase, shown
+from mkdocs_harness.formats.terminal import note_line
 from mkdocs_harness.model import Action, Permission, Ruling, Verdict
 from mkdocs_harness.text.escape import terminal
 from mkdocs_harness.text.secrets import mask
@@ -33,7 +34,7 @@ def verdict_text(agent: str, verdict: Verdict, notes: Sequence[str]) -> str:
     elif not verdict.rulings:
         blocks.append("OpenCode checks no part of this call against any rule.")
     blocks += ["\n".join(_ruling_lines(ruling)) for ruling in verdict.rulings]
-    blocks += [f"{click.style('Note:', bold=True)} {terminal(note)}" for note in notes]
+    blocks += map(note_line, notes)
     return "\n\n".join(blocks)
 
 

@@ -11,13 +11,13 @@ import click
 
 from mkdocs_harness.analysis.security.who_can import Answer
 from mkdocs_harness.analysis.security.wording import phrase
+from mkdocs_harness.formats.terminal import WIDTH, note_line
 from mkdocs_harness.formats.verdict import action_text, rule_json, rule_place, rule_text
 from mkdocs_harness.model import STRICTNESS, Call, Permission
 from mkdocs_harness.text.escape import terminal
 from mkdocs_harness.text.secrets import mask
 from mkdocs_harness.text.words import count, listed
 
-_WIDTH = 100
 _MOST_HELPERS = 3
 
 
@@ -26,10 +26,10 @@ def answers_text(call: Call, answers: Sequence[Answer], notes: Sequence[str]) ->
     groups: dict[object, list[Answer]] = {}
     for answer in sorted(answers, key=lambda one: (STRICTNESS[one.verdict.action], one.agent.name)):
         rule = answer.verdict.rule
-        groups.setdefault((answer.verdict.action, rule and rule[:4]), []).append(answer)
+        groups.setdefault((answer.verdict.action, rule and rule.identity), []).append(answer)
     blocks = [terminal(_summary(call, answers))]
     blocks += ["\n".join(_group_lines(members)) for members in groups.values()]
-    blocks += [f"{click.style('Note:', bold=True)} {terminal(note)}" for note in notes]
+    blocks += map(note_line, notes)
     return "\n\n".join(blocks)
 
 
@@ -66,7 +66,7 @@ def _group_lines(answers: list[Answer]) -> Iterator[str]:
     plain = [] if apart else [terminal(one.agent.name) for one in answers if not one.via]
     yield from textwrap.wrap(
         ", ".join(plain),
-        _WIDTH,
+        WIDTH,
         initial_indent="  ",
         subsequent_indent="  ",
         break_on_hyphens=False,

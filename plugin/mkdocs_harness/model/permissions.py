@@ -25,6 +25,16 @@ class Permission(NamedTuple):
     comment: str = ""
     overrode: tuple[Permission, ...] = ()  # what it replaced while the files were merged
 
+    @property
+    def content(self) -> tuple[object, ...]:
+        """Its permission, pattern and action: all that bears on a call."""
+        return self[:3]
+
+    @property
+    def identity(self) -> tuple[object, ...]:
+        """Its content and origin. Not its line, which any edit above it moves."""
+        return self[:4]
+
 
 class Call(NamedTuple):
     """A use of a tool. `input` is a shell line, path, search pattern, URL or name."""

@@ -37,7 +37,7 @@ def compare(
     steps: int = STEPS,
 ) -> Comparison:
     """`harness` is the later one. It supplies the root, the custom tools and real names."""
-    if [rule[:3] for rule in before] == [rule[:3] for rule in after]:
+    if [rule.content for rule in before] == [rule.content for rule in after]:
         return Comparison()
     sides = Sides(before, after, harness or Harness(name=""))
     witnesses: list[Witness] = []

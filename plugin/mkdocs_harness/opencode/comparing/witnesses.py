@@ -36,8 +36,8 @@ class Sides:
         self, before: Sequence[Permission], after: Sequence[Permission], harness: Harness
     ) -> None:
         self.before, self.after, self.harness = tuple(before), tuple(after), harness
-        self._written_before = set(map(_as_written, before))
-        self._written_after = set(map(_as_written, after))
+        self._written_before = {rule.identity for rule in before}
+        self._written_after = {rule.identity for rule in after}
 
     def witness(self, call: Call, cause: Cause | None = None) -> Witness | None:
         """None when both sides treat the call alike."""
@@ -51,15 +51,10 @@ class Sides:
 
     def cause(self, was: Permission, now: Permission) -> Cause:
         """Which edit made one rule win where another did."""
-        is_old = now is NO_RULE or _as_written(now) in self._written_before
-        if is_old and was is not NO_RULE and _as_written(was) not in self._written_after:
+        is_old = now is NO_RULE or now.identity in self._written_before
+        if is_old and was is not NO_RULE and was.identity not in self._written_after:
             return Cause(was, removed=True)
         return Cause(now, removed=False)
-
-
-def _as_written(rule: Permission) -> tuple[str, ...]:
-    """All but its line, which any edit above it moves."""
-    return rule.permission, rule.pattern, rule.action, rule.origin
 
 
 def _deciding(permissions: Sequence[Permission], verdict: Verdict) -> Permission:
