@@ -16,7 +16,7 @@ from mkdocs_harness.changes.records import (
     quoted,
     subject_of,
 )
-from mkdocs_harness.changes.values import from_to, setting_place, shown
+from mkdocs_harness.changes.values import differing, from_to, setting_place
 from mkdocs_harness.model import Agent, Block, Document, McpServer, Plugin, Skill, Text, Tool
 
 # Keys whose effect is compared, so that another spelling of them is no change.
@@ -108,13 +108,11 @@ def _unmasked(text: Text) -> list[str]:
 
 
 def _fields(old: Block, new: Block) -> Iterator[Change]:
-    for key in dict.fromkeys([*new.fields, *old.fields]):
-        was, now = old.fields.get(key), new.fields.get(key)
-        if key not in _COMPARED.get(new.kind, ()) and shown(was) != shown(now):
-            how = "" if key == "description" else f" {from_to(was, now)}"
-            wording = f"Changed the {quoted(key)} of {WHO}{how}."
-            details = setting_place(was, now)
-            yield Change(subject_of(new), "changed", "low", wording, details, cause=("field", key))
+    for key, was, now in differing(old.fields, new.fields, _COMPARED.get(new.kind, ())):
+        how = "" if key == "description" else f" {from_to(was, now)}"
+        wording = f"Changed the {quoted(key)} of {WHO}{how}."
+        details = setting_place(was, now)
+        yield Change(subject_of(new), "changed", "low", wording, details, cause=("field", key))
 
 
 def _rivals(old: Skill, new: Skill) -> Iterator[Change]:

@@ -1,4 +1,4 @@
-"""Whether OpenCode accepts the config, and its keys that belong to no block."""
+"""Changes of the config's keys that belong to no block, and of its private values."""
 
 from __future__ import annotations
 
@@ -8,17 +8,15 @@ from typing import Any
 
 from mkdocs_harness.changes.pairing import Pairing
 from mkdocs_harness.changes.records import (
-    CONFIG,
     WHO,
     Change,
-    Detail,
     Risk,
     Side,
     Subject,
     place,
     subject_of,
 )
-from mkdocs_harness.changes.values import from_to, setting_place, shown
+from mkdocs_harness.changes.values import differing, from_to, setting_place, shown
 from mkdocs_harness.model import Fact
 from mkdocs_harness.opencode.syntax.jsonc import parse_jsonc
 from mkdocs_harness.opencode.syntax.nodes import Node, leaves
@@ -42,43 +40,12 @@ _RISKY_SECTIONS = (
 _RISKY_KEYS = ("baseURL", "api", "npm", "urls")
 
 
-def breaks_syntax(before: Side, after: Side) -> bool:
-    """Part of such a file may be unread, which would look as if its rules had been removed."""
-    was, now = ({one.code for one in side.harness.problems} for side in (before, after))
-    return "json-syntax" in now - was
-
-
-def refusal_changes(before: Side, after: Side) -> Iterator[Change]:
-    if breaks_syntax(before, after):
-        wording = (
-            "OpenCode would now refuse the config, and not start. "
-            "What else changes cannot be told until the file can be read."
-        )
-        yield Change(CONFIG, "unproven", "high", wording, _refusals(after))
-    elif before.harness.loads and not after.harness.loads:
-        wording = (
-            "OpenCode would now refuse the config, and not start. "
-            "The other changes are those that follow once it is mended."
-        )
-        yield Change(CONFIG, "changed", "high", wording, _refusals(after))
-    elif after.harness.loads and not before.harness.loads:
-        wording = (
-            "OpenCode now accepts the config that it refused. "
-            "So the whole harness takes effect, and not only what is listed here."
-        )
-        details = tuple(line._replace(in_base=True) for line in _refusals(before))
-        yield Change(CONFIG, "changed", "high", wording, details)
-
-
 def config_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[Change]:
-    old, new = _settings(before), _settings(after)
-    for keys in dict.fromkeys([*new, *old]):
-        was, now = old.get(keys), new.get(keys)
-        if shown(was) != shown(now):
-            wording = f"Changed {WHO} {from_to(was, now)}."
-            cause = "model" if keys == ("model",) else keys[0]
-            details = setting_place(was, now)
-            yield Change(_subject(keys), "changed", _risk(keys), wording, details, cause)
+    for keys, was, now in differing(_settings(before), _settings(after)):
+        wording = f"Changed {WHO} {from_to(was, now)}."
+        cause = "model" if keys == ("model",) else keys[0]
+        details = setting_place(was, now)
+        yield Change(_subject(keys), "changed", _risk(keys), wording, details, cause)
 
 
 def private_value_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[Change]:
@@ -91,11 +58,6 @@ def private_value_changes(before: Side, after: Side, pairing: Pairing) -> Iterat
             subject = subject_of(server) if server else _subject(keys)
             wording = f"Changed a value of {WHO} that is not shown, as it may be secret."
             yield Change(subject, "changed", "high", wording, place(new[keys].source))
-
-
-def _refusals(side: Side) -> tuple[Detail, ...]:
-    problems = side.harness.problems
-    return tuple(Detail(one.cause, one.source) for one in problems if one.effect == "refused")
 
 
 def _settings(side: Side) -> dict[Keys, Fact[Any]]:

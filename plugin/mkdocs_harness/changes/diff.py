@@ -8,20 +8,20 @@ from functools import cached_property
 
 from mkdocs_harness.changes.agents import agent_changes
 from mkdocs_harness.changes.blocks import block_changes
-from mkdocs_harness.changes.code import file_changes, script_changes, server_changes
+from mkdocs_harness.changes.code import script_changes, server_changes
 from mkdocs_harness.changes.config import (
-    breaks_syntax,
     config_changes,
     private_value_changes,
-    refusal_changes,
 )
 from mkdocs_harness.changes.context import cost_changes, firm_line_changes, loading_changes
 from mkdocs_harness.changes.delegation import delegation_changes
 from mkdocs_harness.changes.findings import new_and_fixed
 from mkdocs_harness.changes.items import Item, by_subject, items_of
+from mkdocs_harness.changes.other_files import file_changes
 from mkdocs_harness.changes.pairing import Pairing, pair
 from mkdocs_harness.changes.permissions import permission_changes
 from mkdocs_harness.changes.records import RISKS, Change, Effect, Side
+from mkdocs_harness.changes.refusal import breaks_syntax, refusal_changes
 from mkdocs_harness.changes.routing import command_changes, written_route_changes
 from mkdocs_harness.changes.settings import settings_changes
 from mkdocs_harness.changes.texts import TextDiff, text_diffs
@@ -31,6 +31,7 @@ from mkdocs_harness.checks.report import SEVERITIES, Group
 from mkdocs_harness.model import Key
 from mkdocs_harness.text.words import count, listed
 
+# Each takes the two sides and their pairing, whether or not it needs all three.
 # Among changes of equal risk, this is the order in which they are shown.
 _COMPARISONS = (
     permission_changes,

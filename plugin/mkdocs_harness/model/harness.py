@@ -101,7 +101,12 @@ class Harness:
 
     @property
     def loads(self) -> bool:
-        return not any(problem.effect == "refused" for problem in self.problems)
+        return not self.refusals
+
+    @property
+    def refusals(self) -> list[Problem]:
+        """The problems that stop OpenCode from starting."""
+        return [problem for problem in self.problems if problem.effect == "refused"]
 
     def setting(self, *keys: str) -> Fact[Any] | None:
         """A leaf of the merged config. A list is one leaf."""

@@ -53,7 +53,7 @@ def _servers(harness: Harness, call: Call) -> list[McpServer]:
 
 
 def _on_refusal(harness: Harness) -> Iterator[str]:
-    if refusal := next((each for each in harness.problems if each.effect == "refused"), None):
+    for refusal in harness.refusals[:1]:
         yield (
             "OpenCode refuses this config, so the answer holds only once that is mended. "
             f"{refusal.source}: {refusal.cause}"
