@@ -8,7 +8,7 @@ from typing import NamedTuple
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.names.lookup import named
 from mkdocs_harness.analysis.names.surroundings import Around, around, forbids, is_negated
-from mkdocs_harness.analysis.security.abilities import INTERNAL_AGENTS, USUAL_TOOLS
+from mkdocs_harness.analysis.security.abilities import USUAL_TOOLS, is_internal
 from mkdocs_harness.model import Agent, Block, Command, Source
 from mkdocs_harness.prose import Mention, parse, prose_of
 
@@ -100,7 +100,7 @@ def _performer(block: Block) -> str | None:
 def _agent_named(analysis: Analysis, mention: Mention) -> Agent | None:
     """The model mends a loose spelling in prose, but copies one in a call, which then fails."""
     agent = named(analysis, mention.name).get("agent")
-    if not isinstance(agent, Agent) or (agent.builtin and agent.name in INTERNAL_AGENTS):
+    if not isinstance(agent, Agent) or is_internal(agent):
         return None
     return agent if mention.form != "call" or agent.name == mention.name else None
 

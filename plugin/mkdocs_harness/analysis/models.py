@@ -103,12 +103,12 @@ def overrides(analysis: Analysis) -> tuple[Override, ...]:
 @derived
 def second_opinion(analysis: Analysis) -> SecondOpinion:
     agents = visible_agents(analysis)
-    reviewers = tuple(agent for agent in agents if _REVIEWS.search(agent.name.lower()))
+    reviewers = tuple(agent for agent in agents if _is_reviewer(agent))
     writers = tuple(
         agent
         for agent in agents
         if tier(analysis, agent).edit != "none"
-        and not _REVIEWS.search(agent.name.lower())
+        and not _is_reviewer(agent)
         and not (agent.builtin and agent.name == "plan")
     )
     providers = sorted({provider_of(_model(analysis, agent)) for agent in writers} - {""})
@@ -122,6 +122,10 @@ def second_opinion(analysis: Analysis) -> SecondOpinion:
         else:
             independent.append(reviewer)
     return SecondOpinion(reviewers, writers, (*providers,), (*independent,), (*same,), (*unknown,))
+
+
+def _is_reviewer(agent: Agent) -> bool:
+    return _REVIEWS.search(agent.name.lower()) is not None
 
 
 def _model(analysis: Analysis, agent: Agent) -> str:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.model import Skill
 from mkdocs_harness.prose import Prose, parse, prose_of
-from mkdocs_harness.prose.steps import lines_in
+from mkdocs_harness.prose.lines import total_length
 from mkdocs_harness.settings import SkillKind
 from mkdocs_harness.text.words import count
 
@@ -86,7 +86,7 @@ def _infer(prose: Prose, about: str, summary: str) -> tuple[SkillKind, str]:
         return "reference", f"{has_steps}, but it describes itself with `{reference[0].lower()}`."
     if steps[0].form == "numbered":
         return "reference", "Its numbered headings read as topics: nothing calls them steps."
-    if lines_in(steps) >= prose.line_count * _STEP_SHARE:
+    if total_length(steps) >= prose.line_count * _STEP_SHARE:
         return "workflow", f"{has_steps}, which are its main matter."
     return "reference", f"{has_steps}, but most of its text is something else."
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.names.provided import is_provided
+from mkdocs_harness.analysis.plugins import plugin_may_add
 from mkdocs_harness.checks.finding import Check, Finding
-from mkdocs_harness.checks.missing_target import plugin_may_add
 from mkdocs_harness.checks.shared.problems import finding_for, problems
 
 

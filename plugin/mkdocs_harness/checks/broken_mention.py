@@ -13,9 +13,9 @@ from mkdocs_harness.analysis.names.suggestions import other_name, unloaded_file
 from mkdocs_harness.checks import missing_target
 from mkdocs_harness.checks.finding import Check, Evidence, Finding, joined
 from mkdocs_harness.checks.running import found_by
+from mkdocs_harness.checks.shared.wording import quotation, quoted
 from mkdocs_harness.model import Document, Source
 from mkdocs_harness.settings import SETTINGS_FILE
-from mkdocs_harness.text.words import listed, shorten
 
 _RESULTS = {
     "file": "a model that is sent to read it goes on without it",
@@ -64,7 +64,7 @@ def _shown(mention: BrokenMention, name: str) -> str:
 
 def _evidence(mention: BrokenMention) -> Evidence:
     hint = f"{_shown(mention, mention.nearest)} may be meant: " if mention.nearest else ""
-    return Evidence(mention.source, hint + shorten(mention.sentence, 140))
+    return quotation(mention.source, mention.sentence, hint)
 
 
 def _is_nested(mention: BrokenMention) -> bool:
@@ -122,7 +122,7 @@ def _missing_folder(analysis: Analysis, path: str) -> str:
 def summarise(_analysis: Analysis, findings: Sequence[Finding]) -> Finding:
     kind = findings[0].subject.partition(" ")[0]
     cause, _, detail = findings[0].cause.partition(" ")
-    names = listed((f"`{finding.subject.partition(' ')[2]}`" for finding in findings), 3)
+    names = quoted((finding.subject.partition(" ")[2] for finding in findings), 3)
     result = _RESULTS[kind].replace(" it ", " one ", 1)
     if cause == "folder":
         message = f"Prompts send the model to {names}, but there is no folder `{detail}`."
@@ -143,14 +143,15 @@ def summarise(_analysis: Analysis, findings: Sequence[Finding]) -> Finding:
 
 
 CHECK = Check(
-    "broken-mention",
-    "A mention of something that is not there",
-    "names",
-    "warning",
-    "A prompt, skill or rule that names a harness file, agent, skill or command that is not in the "
-    "repository, with the nearest name. It is a note when the name may be an example, or when no "
-    "model reads the text. So is a link in a README, or a name in a list of related things or in "
-    "the `AGENTS.md` of a subfolder, or one that is forbidden, quoted or for another assistant.",
-    find,
-    summarise,
+    id="broken-mention",
+    title="A mention of something that is not there",
+    topic="names",
+    severity="warning",
+    about="A prompt, skill or rule that names a harness file, agent, skill or command that is not "
+    "in the repository, with the nearest name. It is a note when the name may be an example, or "
+    "when no model reads the text. So is a link in a README, or a name in a list of related things "
+    "or in the `AGENTS.md` of a subfolder, or one that is forbidden, quoted or for another "
+    "assistant.",
+    find=find,
+    summarise=summarise,
 )

@@ -12,8 +12,9 @@ from mkdocs_harness.analysis.traces import Break, better_agent, breaks
 from mkdocs_harness.checks.finding import Check, Evidence, Finding, Paste, joined
 from mkdocs_harness.checks.shared.restricting import lost_frontmatter
 from mkdocs_harness.checks.shared.setting_lines import agent_lines, setting_lines
+from mkdocs_harness.checks.shared.wording import label_of, quotation, quoted
 from mkdocs_harness.model import Agent, Call, Command, Permission
-from mkdocs_harness.text.words import count, listed, shorten
+from mkdocs_harness.text.words import count, shorten
 
 _PLAIN_PATTERN = re.compile(r"[\w./-]++(?<!/)(?:(?: [a-z][\w:-]*+)? \*)?")
 _MOST_RULES_REPEATED = 5
@@ -24,7 +25,7 @@ def find(analysis: Analysis) -> Iterator[Finding]:
     needs: dict[tuple[Agent, str], list[Break]] = {}
     for each in breaks(analysis):
         if each.performer and _is_reported(analysis, each, each.performer):
-            subject = f"{_entry(each)}: {each.call.tool} {shorten(each.call.input, 80)}"
+            subject = f"{label_of(each.entry.key)}: {each.call.tool} {shorten(each.call.input, 80)}"
             needs.setdefault((each.performer, subject), []).append(each)
     for (agent, subject), same in needs.items():
         same.sort(key=lambda each: not each.certain)
@@ -38,18 +39,18 @@ def _is_reported(analysis: Analysis, each: Break, agent: Agent) -> bool:
     return each.certain or each.block is each.entry or isinstance(each.entry, Command)
 
 
-def _entry(each: Break) -> str:
-    return f"/{each.entry.name}" if isinstance(each.entry, Command) else each.entry.name
-
-
 def _finding(analysis: Analysis, agent: Agent, subject: str, same: Sequence[Break]) -> Finding:
     first = same[0]
-    evidence = [Evidence(each.source, shorten(each.sentence, 140)) for each in same]
+    evidence = [quotation(each.source, each.sentence) for each in same]
     if first.rule and first.rule.source:
         evidence.append(Evidence(first.rule.source, "The rule that denies it."))
     if first.block is not first.entry and first.entry.source:
-        evidence.append(Evidence(first.entry.source, f"`{_entry(first)}` leads there."))
-    asker = f"`{_entry(first)}`" if first.entry is not agent else f"The prompt of `{agent.name}`"
+        evidence.append(Evidence(first.entry.source, f"`{label_of(first.entry.key)}` leads there."))
+    asker = (
+        f"`{label_of(first.entry.key)}`"
+        if first.entry is not agent
+        else f"The prompt of `{agent.name}`"
+    )
     asks = "asks" if first.certain else "seems to ask"
     fix, paste = _remedy(analysis, agent, first)
     # `unknown-permission` warns of a `write` rule that was meant to allow this.
@@ -75,7 +76,7 @@ def _cause(agent: Agent, first: Break) -> str:
     if first.rule and first.rule.source:
         return f"{first.call.tool} {first.rule.source}"
     if first.entry is not agent:
-        return f"{first.call.tool} {_entry(first)}"
+        return f"{first.call.tool} {label_of(first.entry.key)}"
     return f"{first.call.tool} {first.kind}"
 
 
@@ -128,20 +129,19 @@ def _allowing(analysis: Analysis, agent: Agent, call: Call) -> object:
 def summarise(_analysis: Analysis, findings: Sequence[Finding]) -> Finding:
     first = findings[0]
     others = dict.fromkeys(f.blocks[0] for f in findings if f.blocks[0] != first.blocks[0])
-    names = (f"`/{key.id}`" if key.kind == "command" else f"`{key.id}`" for key in others)
-    where = f", in {listed(names, 4)}" if others else ""
+    where = f", in {quoted(map(label_of, others))}" if others else ""
     more = count(len(findings) - 1, "more step")
     return joined(findings)._replace(message=f"{first.message} The same stops {more}{where}.")
 
 
 CHECK = Check(
-    "denied-need",
-    "A prompt needs what its agent is denied",
-    "promises",
-    "warning",
-    "A prompt, command or skill that tells an agent to use a tool, load a skill, run a shell line "
-    "or delegate, when OpenCode will not let that agent do so. It is a note when the step is "
+    id="denied-need",
+    title="A prompt needs what its agent is denied",
+    topic="promises",
+    severity="warning",
+    about="A prompt, command or skill that tells an agent to use a tool, load a skill, run a shell "
+    "line or delegate, when OpenCode will not let that agent do so. It is a note when the step is "
     "optional, or when another agent may get it.",
-    find,
-    summarise,
+    find=find,
+    summarise=summarise,
 )

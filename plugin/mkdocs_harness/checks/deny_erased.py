@@ -8,7 +8,7 @@ from itertools import dropwhile
 from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.security.abilities import visible_agents
 from mkdocs_harness.analysis.security.ways_round import WayRound, own_ways
-from mkdocs_harness.analysis.security.wording import as_written, phrase
+from mkdocs_harness.analysis.security.wording import as_written, asking, phrase
 from mkdocs_harness.checks.finding import Check, Finding, Paste
 from mkdocs_harness.checks.shared.grouping import likewise
 from mkdocs_harness.checks.shared.permission_layers import Layer, layer_of, paste_rules, place_of
@@ -83,7 +83,7 @@ def _of_built_in(way: WayRound, rule: Permission, editors: list[str]) -> Finding
 
 
 def _result(way: WayRound) -> str:
-    return f"{phrase(way.witness)} {'after' if way.action == 'ask' else 'without'} asking"
+    return f"{phrase(way.witness)} {asking(way.action)}"
 
 
 CHECK = Check(

@@ -11,8 +11,8 @@ from mkdocs_harness.analysis.security.acts import READ_ENV
 from mkdocs_harness.analysis.security.ways_round import WayRound, own_ways
 from mkdocs_harness.analysis.security.wording import as_written, phrase
 from mkdocs_harness.checks.finding import Check, Finding, Paste, joined
-from mkdocs_harness.checks.shared.grouping import quoted
 from mkdocs_harness.checks.shared.permission_layers import layer_of, paste_rules, place_of
+from mkdocs_harness.checks.shared.wording import quoted
 from mkdocs_harness.model import Call, Permission
 from mkdocs_harness.text.words import count
 

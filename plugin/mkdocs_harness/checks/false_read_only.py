@@ -13,8 +13,8 @@ from mkdocs_harness.checks.finding import Check, Evidence, Finding, joined
 from mkdocs_harness.checks.shared.grouping import fix_for_all
 from mkdocs_harness.checks.shared.problems import problems
 from mkdocs_harness.checks.shared.restricting import lost_frontmatter, read_only_lines
+from mkdocs_harness.checks.shared.wording import quotation, quoted
 from mkdocs_harness.model import Agent
-from mkdocs_harness.text.words import listed, shorten
 
 _POWERS = {
     "edit": "may edit files without asking",
@@ -47,7 +47,7 @@ def find(analysis: Analysis) -> Iterator[Finding]:
             _RENAME if agent.key in misspelt else _FIXES[tool],
             (
                 *_grant(analysis, agent, tool),
-                *(Evidence(claim.source, shorten(claim.sentence, 140)) for claim in claims),
+                *(quotation(claim.source, claim.sentence) for claim in claims),
             ),
             (agent.key,),
             None if agent.key in misspelt else read_only_lines(analysis, agent),
@@ -79,7 +79,7 @@ def _grant(analysis: Analysis, agent: Agent, tool: str) -> Iterator[Evidence]:
 
 
 def summarise(_analysis: Analysis, findings: Sequence[Finding]) -> Finding:
-    names = listed((f"`{finding.blocks[0].id}`" for finding in findings), 4)
+    names = quoted(finding.blocks[0].id for finding in findings)
     tool = findings[0].cause
     power = f"{'each has ' if tool == 'bash' else 'each '}{_POWERS[tool]}"
     return joined(findings)._replace(
@@ -88,13 +88,13 @@ def summarise(_analysis: Analysis, findings: Sequence[Finding]) -> Finding:
 
 
 CHECK = Check(
-    "false-read-only",
-    "A read-only agent that can write",
-    "promises",
-    "warning",
-    "An agent that its description, its prompt or another text calls read-only, while it may edit "
-    "files or has an open shell. A prompt only asks; a permission enforces. An allow-list of "
+    id="false-read-only",
+    title="A read-only agent that can write",
+    topic="promises",
+    severity="warning",
+    about="An agent that its description, its prompt or another text calls read-only, while it may "
+    "edit files or has an open shell. A prompt only asks; a permission enforces. An allow-list of "
     "commands, or a shell that asks first, is not reported.",
-    find,
-    summarise,
+    find=find,
+    summarise=summarise,
 )

@@ -8,7 +8,8 @@ from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.context.misplaced import misplaced_as
 from mkdocs_harness.checks.finding import Check, Evidence, Finding, joined
 from mkdocs_harness.checks.shared.misplaced_text import evidence_of, size, titles
-from mkdocs_harness.text.words import count, listed
+from mkdocs_harness.checks.shared.wording import quoted
+from mkdocs_harness.text.words import count
 
 _HOW = "beside its `SKILL.md`, and link to them from the place that needs them."
 
@@ -30,7 +31,7 @@ def find(analysis: Analysis) -> Iterator[Finding]:
 
 
 def summarise(analysis: Analysis, findings: Sequence[Finding]) -> Finding:
-    names = listed((f"`{finding.subject}`" for finding in findings), 4)
+    names = quoted(finding.subject for finding in findings)
     limit = count(analysis.settings.thresholds.skill_lines, "line")
     return joined(findings)._replace(
         message=f"{count(len(findings), 'giant skill')} have {limit} or more: {names}. All of a "
@@ -41,13 +42,13 @@ def summarise(analysis: Analysis, findings: Sequence[Finding]) -> Finding:
 
 
 CHECK = Check(
-    "giant-skill",
-    "A giant skill",
-    "context",
-    "warning",
-    "A `SKILL.md` of `thresholds.skill_lines` or more. It is loaded whole, while the other files "
-    "of its folder are read only when they are needed.",
-    find,
-    summarise,
+    id="giant-skill",
+    title="A giant skill",
+    topic="context",
+    severity="warning",
+    about="A `SKILL.md` of `thresholds.skill_lines` or more. It is loaded whole, while the other "
+    "files of its folder are read only when they are needed.",
+    find=find,
+    summarise=summarise,
     classic=5,
 )

@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.identifiers import Identifier, identifiers
 from mkdocs_harness.checks.finding import Check, Evidence, Finding, joined
-from mkdocs_harness.text.words import count, listed
+from mkdocs_harness.checks.shared.wording import quoted
+from mkdocs_harness.text.words import count
 
 _RESULT = "Once the resource is replaced, the model will go on using the old value."
 
@@ -30,7 +31,7 @@ def find(analysis: Analysis) -> Iterator[Finding]:
 
 
 def summarise(_analysis: Analysis, findings: Sequence[Finding]) -> Finding:
-    values = listed((f"`{finding.subject}`" for finding in findings), 3)
+    values = quoted((finding.subject for finding in findings), 3)
     total = count(len(findings), "identifier")
     return joined(findings)._replace(
         message=f"{total} are hard-coded in prompts: {values}. {_RESULT}"
@@ -38,13 +39,14 @@ def summarise(_analysis: Analysis, findings: Sequence[Finding]) -> Finding:
 
 
 CHECK = Check(
-    "hard-coded-id",
-    "A hard-coded identifier",
-    "staleness",
-    "warning",
-    "An account id, ARN, IP address or generated resource name in a prompt, skill or rule. It "
-    "goes stale in silence. Placeholders, documentation ranges and reference files are left alone.",
-    find,
-    summarise,
+    id="hard-coded-id",
+    title="A hard-coded identifier",
+    topic="staleness",
+    severity="warning",
+    about="An account id, ARN, IP address or generated resource name in a prompt, skill or rule. "
+    "It goes stale in silence. Placeholders, documentation ranges and reference files are left "
+    "alone.",
+    find=find,
+    summarise=summarise,
     classic=9,
 )

@@ -51,14 +51,15 @@ def _is_marginal(analysis: Analysis, found: Misplaced) -> bool:
 
 
 CHECK = Check(
-    "long-instructions",
-    "Overgrown AGENTS.md",
-    "context",
-    "warning",
-    "An instructions file longer than `thresholds.instructions_lines`, with the sections to move. "
-    "Every agent pays for each line on each request, and the lines that matter get less attention. "
-    "It is a note when the file is in a subfolder, or less than a quarter over the default limit.",
-    find,
-    likewise,
+    id="long-instructions",
+    title="Overgrown AGENTS.md",
+    topic="context",
+    severity="warning",
+    about="An instructions file longer than `thresholds.instructions_lines`, with the sections to "
+    "move. Every agent pays for each line on each request, and the lines that matter get less "
+    "attention. It is a note when the file is in a subfolder, or less than a quarter over the "
+    "default limit.",
+    find=find,
+    summarise=likewise,
     classic=1,
 )

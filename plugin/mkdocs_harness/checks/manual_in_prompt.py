@@ -8,7 +8,7 @@ from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.context.misplaced import misplaced_as
 from mkdocs_harness.checks.finding import Check, Finding, joined
 from mkdocs_harness.checks.shared.misplaced_text import evidence_of, size, titles
-from mkdocs_harness.text.words import listed
+from mkdocs_harness.checks.shared.wording import quoted
 
 
 def find(analysis: Analysis) -> Iterator[Finding]:
@@ -29,7 +29,7 @@ def find(analysis: Analysis) -> Iterator[Finding]:
 
 
 def summarise(_analysis: Analysis, findings: Sequence[Finding]) -> Finding:
-    names = listed((f"`{finding.blocks[0].id}`" for finding in findings), 4)
+    names = quoted(finding.blocks[0].id for finding in findings)
     return joined(findings)._replace(
         message=f"{names} repeat one manual of `{findings[0].cause}`. Each pays for it on every "
         "request, and the copies will drift apart.",
@@ -38,13 +38,13 @@ def summarise(_analysis: Analysis, findings: Sequence[Finding]) -> Finding:
 
 
 CHECK = Check(
-    "manual-in-prompt",
-    "A tool's manual inside agent prompts",
-    "context",
-    "warning",
-    "More than `thresholds.manual_lines` of one tool's commands in an agent's prompt, or in "
+    id="manual-in-prompt",
+    title="A tool's manual inside agent prompts",
+    topic="context",
+    severity="warning",
+    about="More than `thresholds.manual_lines` of one tool's commands in an agent's prompt, or in "
     "copies across several. A skill holds them once, and is loaded only when the tool is used.",
-    find,
-    summarise,
+    find=find,
+    summarise=summarise,
     classic=4,
 )

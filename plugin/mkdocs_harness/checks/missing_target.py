@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from mkdocs_harness.analysis import Analysis, derived
+from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.names.meant_to_exist import is_doubted_at
 from mkdocs_harness.analysis.names.provided import is_provided
 from mkdocs_harness.analysis.names.suggestions import meant_name, other_name
+from mkdocs_harness.analysis.plugins import plugin_may_add
 from mkdocs_harness.analysis.routes import Route, routes
 from mkdocs_harness.checks.finding import Check, Evidence, Finding, Paste, joined
-from mkdocs_harness.checks.shared.grouping import quoted
 from mkdocs_harness.checks.shared.setting_lines import setting_lines
-from mkdocs_harness.model import Document, Key
+from mkdocs_harness.checks.shared.wording import label_of, quoted
+from mkdocs_harness.model import Key
 from mkdocs_harness.settings import SETTINGS_FILE, Severity
 from mkdocs_harness.text.words import count
 
@@ -60,20 +61,8 @@ def _severity(analysis: Analysis, hardest: Route, meant: str | None) -> Severity
     return "note"
 
 
-@derived
-def plugin_may_add(analysis: Analysis) -> bool:
-    """Whether a plugin may supply agents and skills that no file shows."""
-    return any(
-        (plugin.spec and not plugin.readable) or any(hook.name == "config" for hook in plugin.hooks)
-        for plugin in analysis.harness.plugins.values()
-    )
-
-
 def _finding(analysis: Analysis, route: Route, name: str, meant: str | None) -> Finding:
     kind, origin = route.missing_kind, route.origin
-    label = f"/{origin.name}" if origin.kind == "command" else origin.name
-    if isinstance(origin, Document):
-        label = origin.source.path
     result = _RESULTS.get(route.hardness, "work that `{origin}` sends to it goes nowhere")
     state = "is not in this repository"
     fix = f"Add the {kind}, or remove the name. If it comes from elsewhere, declare it."
@@ -88,7 +77,7 @@ def _finding(analysis: Analysis, route: Route, name: str, meant: str | None) -> 
     prefix = name[: max(name.rfind(":"), name.rfind("/")) + 1]
     return Finding(
         subject=f"{kind}/{name} in {origin.kind}/{origin.key.id}",
-        message=f"The {kind} `{name}` {state}, so {result.format(origin=label)}.",
+        message=f"The {kind} `{name}` {state}, so {result.format(origin=label_of(origin.key))}.",
         fix=fix,
         evidence=(Evidence(route.source, route.trigger),) if route.source else (),
         blocks=(origin.key,),
@@ -106,7 +95,7 @@ def target_of(finding: Finding) -> str:
 def summarise(_analysis: Analysis, findings: Sequence[Finding]) -> Finding:
     first, whole = findings[0], joined(findings)
     others = [key for key in whole.blocks if key not in first.blocks]
-    names = (f"/{key.id}" if key.kind == "command" else key.id for key in others)
+    names = map(label_of, others)
     message = f"{first.message} It is also named in {quoted(names)}." if others else first.message
     targets = {target_of(finding) for finding in findings}
     if len(targets) == 1:

@@ -40,12 +40,12 @@ def find(analysis: Analysis) -> Iterator[Finding]:
 
 
 CHECK = Check(
-    "no-model-tiering",
-    "No model tiering",
-    "structure",
-    "note",
-    "Three or more agents that all run on one model. Routine work is cheaper on a small model, "
-    "and a review is worth more from a model that did not write the code.",
-    find,
+    id="no-model-tiering",
+    title="No model tiering",
+    topic="structure",
+    severity="note",
+    about="Three or more agents that all run on one model. Routine work is cheaper on a small "
+    "model, and a review is worth more from a model that did not write the code.",
+    find=find,
     classic=7,
 )

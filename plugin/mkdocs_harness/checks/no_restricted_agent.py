@@ -10,8 +10,9 @@ from mkdocs_harness.analysis.security.abilities import visible_agents
 from mkdocs_harness.analysis.security.tiers import tier
 from mkdocs_harness.checks.finding import Check, Evidence, Finding
 from mkdocs_harness.checks.shared.restricting import lost_frontmatter, read_only_lines
+from mkdocs_harness.checks.shared.wording import quoted
 from mkdocs_harness.model import Agent
-from mkdocs_harness.text.words import count, listed
+from mkdocs_harness.text.words import count
 
 _SHOWN = 5
 
@@ -24,7 +25,7 @@ def find(analysis: Analysis) -> Iterator[Finding]:
         return
     reviewers = [agent for agent in second_opinion(analysis).reviewers if not agent.builtin]
     shown = (reviewers or agents)[:_SHOWN]
-    names = listed(f"`{agent.name}`" for agent in shown)
+    names = quoted((agent.name for agent in shown), _SHOWN)
     start = f", starting with {names}" if reviewers else ""
     yield Finding(
         "agents",
@@ -44,13 +45,13 @@ def _is_restricted(analysis: Analysis, agent: Agent) -> bool:
 
 
 CHECK = Check(
-    "no-restricted-agent",
-    "No agent is restricted",
-    "structure",
-    "warning",
-    "Two or more agents, none with a limit of its own, and all with open edit and shell. A "
+    id="no-restricted-agent",
+    title="No agent is restricted",
+    topic="structure",
+    severity="warning",
+    about="Two or more agents, none with a limit of its own, and all with open edit and shell. A "
     "permission is the only thing that holds an agent to its role. It is a note when no agent is "
     "named as a reviewer or auditor.",
-    find,
+    find=find,
     classic=6,
 )

@@ -8,7 +8,7 @@ from functools import lru_cache
 from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.commands import default_agent
 from mkdocs_harness.analysis.security.abilities import action_of
-from mkdocs_harness.analysis.security.wording import as_written, phrase
+from mkdocs_harness.analysis.security.wording import as_written, asking, phrase
 from mkdocs_harness.checks.finding import Check, Finding
 from mkdocs_harness.checks.shared.grouping import likewise
 from mkdocs_harness.checks.shared.permission_layers import Layer, layers, place_of
@@ -92,7 +92,7 @@ def _misses_the_pipe(analysis: Analysis, layer: Layer, rule: Permission) -> Iter
         yield Finding(
             subject=layer.subject(rule),
             message=f"`{as_written(rule)}` {layer.where} does not stop `{line}`: {_SPLITS}. "
-            f"`{agent.name}` can run it {'after' if action == 'ask' else 'without'} asking.",
+            f"`{agent.name}` can run it {asking(action)}.",
             fix=f'Deny the command that the pipe feeds, as in `"{parts[-1]}": "deny"`.',
             evidence=place_of(rule),
             blocks=layer.blocks,

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.security.policy import Breach, PolicyState, policy_states
 from mkdocs_harness.checks.finding import Check, Evidence, Finding, joined
-from mkdocs_harness.checks.shared.grouping import quoted
 from mkdocs_harness.checks.shared.permission_layers import place_of
+from mkdocs_harness.checks.shared.wording import quoted
 from mkdocs_harness.opencode.calls.decide import permission_of
 from mkdocs_harness.text.words import nearest
 

@@ -8,7 +8,8 @@ from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.context.misplaced import Misplaced, misplaced, misplaced_as
 from mkdocs_harness.checks.finding import Check, Evidence, Finding, joined
 from mkdocs_harness.checks.shared.misplaced_text import evidence_of, is_skill_file, size
-from mkdocs_harness.text.words import count, listed
+from mkdocs_harness.checks.shared.wording import quoted
+from mkdocs_harness.text.words import count
 
 _LEAST_SHARE = 0.25
 _LONG = "long"  # the cause of rules in which no procedure was recognised
@@ -81,7 +82,7 @@ def _over(analysis: Analysis) -> str:
 
 
 def summarise(analysis: Analysis, findings: Sequence[Finding]) -> Finding:
-    names = listed((f"`{finding.subject}`" for finding in findings), 3)
+    names = quoted((finding.subject for finding in findings), 3)
     if findings[0].cause == _SKILL:
         return joined(findings)._replace(
             message=f"`instructions` lists {count(len(findings), 'skill')}: {names}. All of each "
@@ -91,14 +92,14 @@ def summarise(analysis: Analysis, findings: Sequence[Finding]) -> Finding:
 
 
 CHECK = Check(
-    "procedure-in-rule",
-    "A procedure kept in a rule",
-    "context",
-    "warning",
-    "A rule longer than `thresholds.rule_lines` that holds a sequence of steps. A rule is sent "
-    "with every request, and a skill only when its task comes up. It is a note when the rule is "
-    "not loaded, or is only long. A long skill that `instructions` lists is reported here too.",
-    find,
-    summarise,
+    id="procedure-in-rule",
+    title="A procedure kept in a rule",
+    topic="context",
+    severity="warning",
+    about="A rule longer than `thresholds.rule_lines` that holds a sequence of steps. A rule is "
+    "sent with every request, and a skill only when its task comes up. It is a note when the rule "
+    "is not loaded, or is only long. A long skill that `instructions` lists is reported here too.",
+    find=find,
+    summarise=summarise,
     classic=2,
 )

@@ -8,7 +8,8 @@ from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.context.misplaced import misplaced_as
 from mkdocs_harness.checks.finding import Check, Finding, joined
 from mkdocs_harness.checks.shared.misplaced_text import evidence_of, is_skill_file, size, titles
-from mkdocs_harness.text.words import count, listed
+from mkdocs_harness.checks.shared.wording import quoted
+from mkdocs_harness.text.words import count
 
 _RESULTS = {
     "loaded": "Every request pays for it, though few need it.",
@@ -38,7 +39,7 @@ def find(analysis: Analysis) -> Iterator[Finding]:
 
 
 def summarise(analysis: Analysis, findings: Sequence[Finding]) -> Finding:
-    names = listed((f"`{finding.subject}`" for finding in findings), 3)
+    names = quoted((finding.subject for finding in findings), 3)
     return joined(findings)._replace(
         message=f"{count(len(findings), 'rule')} hold material to look up: {names}. "
         f"{_RESULTS[findings[0].cause]}",
@@ -48,14 +49,14 @@ def summarise(analysis: Analysis, findings: Sequence[Finding]) -> Finding:
 
 
 CHECK = Check(
-    "reference-in-rule",
-    "Look-up material kept in a rule",
-    "context",
-    "warning",
-    "A rule with 40 lines or more of tables, commands or code samples. Facts are cheaper in a "
-    "file that the model reads when it needs them. It is a note when the rule is not loaded, or "
+    id="reference-in-rule",
+    title="Look-up material kept in a rule",
+    topic="context",
+    severity="warning",
+    about="A rule with 40 lines or more of tables, commands or code samples. Facts are cheaper in "
+    "a file that the model reads when it needs them. It is a note when the rule is not loaded, or "
     "is within `thresholds.rule_lines`.",
-    find,
-    summarise,
+    find=find,
+    summarise=summarise,
     classic=3,
 )

@@ -11,8 +11,9 @@ from mkdocs_harness.analysis.scope import blocks
 from mkdocs_harness.analysis.skills import skill_kind
 from mkdocs_harness.checks.finding import Check, Evidence, Finding, Paste, joined
 from mkdocs_harness.checks.shared.setting_lines import setting_lines
+from mkdocs_harness.checks.shared.wording import quoted
 from mkdocs_harness.model import Block, Skill
-from mkdocs_harness.text.words import count, listed
+from mkdocs_harness.text.words import count
 
 _RESULT = (
     "The model must guess from a description when to load one, and a skill's own slash command "
@@ -64,7 +65,7 @@ def _command_for(analysis: Analysis, skill: Skill) -> Paste:
 
 
 def summarise(_analysis: Analysis, findings: Sequence[Finding]) -> Finding:
-    names = listed((f"`{finding.subject}`" for finding in findings), 4)
+    names = quoted(finding.subject for finding in findings)
     return joined(findings)._replace(
         message=f"No command leads to {count(len(findings), 'workflow skill')}: {names}. {_RESULT}",
         fix=f"For each one that people start themselves: {_FIX[0].lower()}{_FIX[1:]}",
@@ -72,14 +73,14 @@ def summarise(_analysis: Analysis, findings: Sequence[Finding]) -> Finding:
 
 
 CHECK = Check(
-    "skill-without-command",
-    "A workflow skill that no command leads to",
-    "structure",
-    "note",
-    "A skill made of steps that no command names, directly or through its agent or another skill. "
-    "A command fixes the agent and the model; without one, the model must guess the route. If the "
-    "skill is really a reference, say so under `skills` in the settings file.",
-    find,
-    summarise,
+    id="skill-without-command",
+    title="A workflow skill that no command leads to",
+    topic="structure",
+    severity="note",
+    about="A skill made of steps that no command names, directly or through its agent or another "
+    "skill. A command fixes the agent and the model; without one, the model must guess the route. "
+    "If the skill is really a reference, say so under `skills` in the settings file.",
+    find=find,
+    summarise=summarise,
     classic=8,
 )

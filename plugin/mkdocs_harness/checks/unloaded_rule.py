@@ -2,21 +2,21 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterator, Mapping, Sequence
 
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.context.rule_advice import Advice, UnloadedRule, rule_advice
+from mkdocs_harness.analysis.snippets import from_project, json_document
 from mkdocs_harness.checks.finding import Check, Evidence, Finding, Paste, joined
 from mkdocs_harness.checks.shared.setting_lines import setting_lines
 from mkdocs_harness.model import Harness
+from mkdocs_harness.opencode.layout import CONFIG_FILES
 from mkdocs_harness.text.words import count, listed
 
 _WHY = "OpenCode loads a rule only when `instructions` lists it"
-_CONFIG_NAMES = ("opencode.json", "opencode.jsonc")
 _CONFIG_TEMPLATES = (
-    *(f"{name}.{end}" for name in _CONFIG_NAMES for end in ("example", "sample", "template")),
-    *(name.replace(".", ".example.") for name in _CONFIG_NAMES),
+    *(f"{name}.{end}" for name in CONFIG_FILES for end in ("example", "sample", "template")),
+    *(name.replace(".", ".example.") for name in CONFIG_FILES),
 )
 _ADVICE: dict[Advice, str] = {
     "load": "Load it",
@@ -73,7 +73,7 @@ def _by_path(analysis: Analysis) -> Mapping[str, UnloadedRule]:
 def _doubt(harness: Harness) -> str:
     """What may load the rules where we cannot see it."""
     for each in harness.left_out:
-        if each.path.endswith(_CONFIG_NAMES):
+        if each.path.endswith(CONFIG_FILES):
             return f" `{each.path}` was not read, and may list it."
     for path in () if harness.config_files else harness.paths.paths:
         if path.endswith(_CONFIG_TEMPLATES):
@@ -119,30 +119,27 @@ def _if_global(harness: Harness, rules: Sequence[UnloadedRule]) -> str:
 
 def _instructions(harness: Harness, rules: Sequence[UnloadedRule]) -> Paste | None:
     """The whole list, with the entries that its file already has."""
-    # Entries start at the project, where a bare config folder is `.opencode/`.
-    start = "" if harness.folder else ".opencode/"
-    added = [start + each.rule.source.path for each in rules if each.advice == "load"]
+    loads = (each.rule for each in rules if each.advice == "load")
+    added = [from_project(harness, rule.source.path) for rule in loads]
     if not added:
         return None
     patterns = [entry.pattern for entry in harness.instructions]
     holders = [pattern.source.path for pattern in patterns if pattern.source]
-    path = (holders or harness.config_files or _CONFIG_NAMES[:1])[-1]
+    path = (holders or harness.config_files or CONFIG_FILES[:1])[-1]
     kept = [p.written or p.value for p in patterns if p.source and p.source.path == path]
     if not harness.config_files:
-        return Paste(
-            path, json.dumps({"instructions": added}, indent=2, ensure_ascii=False), "json"
-        )
+        return Paste(path, json_document({"instructions": added}), "json")
     return setting_lines(path, {"instructions": [*kept, *added]})
 
 
 CHECK = Check(
-    "unloaded-rule",
-    "Rules that nothing loads",
-    "loading",
-    "warning",
-    "A file in the rules folder that no `instructions` entry matches. OpenCode does not look in "
-    "that folder by itself. Each rule gets advice and its cost, since loading them all is often "
+    id="unloaded-rule",
+    title="Rules that nothing loads",
+    topic="loading",
+    severity="warning",
+    about="A file in the rules folder that no `instructions` entry matches. OpenCode does not look "
+    "in that folder by itself. Each rule gets advice and its cost, since loading them all is often "
     "worse. It is a note when prompts point to every such rule.",
-    find,
-    summarise,
+    find=find,
+    summarise=summarise,
 )

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.checks.finding import Check, Evidence, Finding
 from mkdocs_harness.checks.running import found_by
-from mkdocs_harness.checks.shared.grouping import quoted
+from mkdocs_harness.checks.shared.wording import quoted
 from mkdocs_harness.checks.waivers import is_waived
 
 

@@ -8,7 +8,7 @@ from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.claims.claim import Claim
 from mkdocs_harness.analysis.claims.default_agent import default_claims
 from mkdocs_harness.checks.finding import Check, Evidence, Finding
-from mkdocs_harness.text.words import shorten
+from mkdocs_harness.checks.shared.wording import quotation
 
 
 def find(analysis: Analysis) -> Iterator[Finding]:
@@ -26,17 +26,17 @@ def find(analysis: Analysis) -> Iterator[Finding]:
             f"`{claims[0].source.path}` calls `{name}` the default agent, but a new session starts "
             f"with `{default.value}`.",
             f"Mend the text, or set `default_agent` to `{name}`.",
-            (*(Evidence(claim.source, shorten(claim.sentence, 140)) for claim in claims), *setting),
+            (*(quotation(claim.source, claim.sentence) for claim in claims), *setting),
             tuple(dict.fromkeys(claim.block.key for claim in claims)),
         )
 
 
 CHECK = Check(
-    "wrong-default-agent",
-    "Prose names the wrong default agent",
-    "promises",
-    "warning",
-    "A text that calls one agent the default, while sessions start with another. People and "
+    id="wrong-default-agent",
+    title="Prose names the wrong default agent",
+    topic="promises",
+    severity="warning",
+    about="A text that calls one agent the default, while sessions start with another. People and "
     "models then count on a prompt and on limits that are not in force.",
-    find,
+    find=find,
 )

@@ -33,6 +33,10 @@ class Passage(NamedTuple):
     kind: PassageKind = "paragraph"
     span: tuple[int, int] = (0, 0)  # where it stands in `Prose.html`
 
+    def line_at(self, offset: int) -> int:
+        """The line of a place in the text."""
+        return self.line + (0 if self.kind == "row" else self.text.count("\n", 0, offset))
+
     def sentence_around(self, start: int, end: int) -> str:
         """The sentence that holds a part of the text: a whole row, or one line of code."""
         before = self.text[max(start - _LONGEST_SENTENCE, 0) : start]

@@ -7,6 +7,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from mkdocs_harness.prose.lines import total_length
 from mkdocs_harness.prose.records import Item, Section, Step, StepForm
 
 if TYPE_CHECKING:
@@ -40,7 +41,7 @@ def find_steps(prose: Prose) -> list[Step]:
     best: list[Step] = []
     for find in (_named_headings, _step_tags, _named_paragraphs, _in_workflow):
         # A few steps of setting up are not the procedure when a far longer one follows.
-        if len(steps := find(prose)) > 1 and lines_in(steps) > 2 * lines_in(best):
+        if len(steps := find(prose)) > 1 and total_length(steps) > 2 * total_length(best):
             best = steps
     return best or (steps if len(steps := _numbered_headings(prose)) > 1 else [])
 
@@ -58,10 +59,6 @@ def loose_steps(prose: Prose, *, introduced: bool) -> list[Step]:
     stops = (heading.line - 1 for heading in prose.headings if introduced and heading.line > first)
     steps = _first_list(prose.items, Section(0, "", first, next(stops, prose.line_count)))
     return steps if len(steps) > 1 else []
-
-
-def lines_in(steps: Sequence[Step]) -> int:
-    return sum(step.last - step.first + 1 for step in steps)
 
 
 def _named_headings(prose: Prose) -> list[Step]:

@@ -67,5 +67,5 @@ def _defaults_in(analysis: Analysis, block: Block, passage: Passage) -> Iterator
         if not (is_of_agents or is_listed) or is_said_aside(block, passage, words):
             continue
         if block.text and not _OTHER_DEFAULT.search(sentence):
-            line = passage.line + passage.text.count("\n", 0, match.start())
+            line = passage.line_at(match.start())
             yield Claim(agent, block, block.text.source_at(line), sentence)

@@ -11,6 +11,7 @@ from mkdocs_harness.analysis.names.links import links_to
 from mkdocs_harness.analysis.names.surroundings import around
 from mkdocs_harness.model import Agent
 from mkdocs_harness.prose import Passage, parse
+from mkdocs_harness.prose.lines import line_numbers
 
 _READ_ONLY = r"(?:read[- ]only|(?:de )?s[oó]lo lectura|только (?:для )?чтени[яе]|只读)"
 _ROLE = r"(?:sub-?)?agent|mode|role|review|analy|audit|research|explor|investigat|advis|plann"
@@ -80,7 +81,7 @@ def _in_prompt(agent: Agent) -> Iterator[Claim]:
     if not agent.text:
         return
     prose = parse(agent.text.content)
-    in_steps = {line for step in prose.steps for line in range(step.first, step.last + 1)}
+    in_steps = line_numbers(prose.steps)
     modes = [one.title for one in prose.headings if one.title.lower().endswith(" mode")]
     for passage in prose.passages:
         lowered = passage.text.lower()
@@ -93,7 +94,7 @@ def _in_prompt(agent: Agent) -> Iterator[Claim]:
             is_partial = _PARTIAL.search(words.heading) or (modes[1:] and words.heading in modes)
             if is_partial or is_said_aside(agent, passage, words):
                 continue
-            source = agent.text.source_at(passage.line + passage.text.count("\n", 0, end))
+            source = agent.text.source_at(passage.line_at(end))
             yield Claim(agent, agent, source, passage.sentence_around(end - 1, end), bool(explicit))
 
 

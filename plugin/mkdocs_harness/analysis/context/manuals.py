@@ -12,6 +12,7 @@ from mkdocs_harness.analysis.context.section_contents import SectionContents, se
 from mkdocs_harness.analysis.scope import blocks
 from mkdocs_harness.model import Agent, Text
 from mkdocs_harness.prose import Section
+from mkdocs_harness.prose.lines import total_length
 
 _MANUAL_TITLE = re.compile(
     r"\b(?:cli|mcp|manual|cheat ?sheet|(?:api|tool|command)s? (?:reference|usage|guide))\b",
@@ -33,7 +34,7 @@ class Manual(NamedTuple):
 
     @property
     def length(self) -> int:
-        return sum(section.last - section.first + 1 for section in self.sections)
+        return total_length(self.sections)
 
 
 def manuals(analysis: Analysis) -> Iterator[Manual]:

@@ -18,6 +18,7 @@ from mkdocs_harness.analysis.names.links import links_from
 from mkdocs_harness.analysis.scope import blocks
 from mkdocs_harness.model import Block, Document, Skill, Source, Text
 from mkdocs_harness.prose import Section
+from mkdocs_harness.prose.lines import length_of
 
 # The first five classic anti-patterns, in their order.
 Fault = Literal["instructions", "procedure", "look-up", "manual", "skill"]
@@ -155,7 +156,7 @@ def _is_movable(contents: SectionContents, section: Section) -> bool:
 
 
 def _may_move(section: Section) -> bool:
-    return _length(section) >= _SHORTEST_MOVE and not _STAYS.search(section.title)
+    return length_of(section) >= _SHORTEST_MOVE and not _STAYS.search(section.title)
 
 
 def _signposts(analysis: Analysis, block: Block, text: Text) -> frozenset[int]:
@@ -171,26 +172,22 @@ def _longest(text: Text, moved: Sequence[Move]) -> list[Move]:
         section
         for section in contents.outermost(lambda each: _may_move(each) and _is_part(text, each))
         for start in [text.source_at(section.first).line]
-        if taken.isdisjoint(range(start, start + _length(section)))
+        if taken.isdisjoint(range(start, start + length_of(section)))
     ]
-    longest = sorted(free, key=_length, reverse=True)[:_LONGEST_SHOWN]
+    longest = sorted(free, key=length_of, reverse=True)[:_LONGEST_SHOWN]
     return [_move(text, contents, section, "reference", _REASONS[None]) for section in longest]
 
 
 def _is_part(text: Text, section: Section) -> bool:
     """Moving more than half of a text is no advice."""
-    return _length(section) * 2 <= text.line_count
-
-
-def _length(section: Section) -> int:
-    return section.last - section.first + 1
+    return length_of(section) * 2 <= text.line_count
 
 
 def _move(
     text: Text, contents: SectionContents, section: Section, to: Destination, reason: str
 ) -> Move:
     source, tokens = text.source_at(section.first), estimate(contents.text_of(section))
-    return Move(section.title, source, _length(section), tokens, to, reason)
+    return Move(section.title, source, length_of(section), tokens, to, reason)
 
 
 def _entry(fault: Fault, block: Block, text: Text, moves: Sequence[Move]) -> Misplaced:

@@ -5,14 +5,14 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import accumulate
 from typing import Literal
 
 from mkdocs_harness.analysis.shell_lines import SHELL_LANGUAGES, is_shell, lines_of
-from mkdocs_harness.prose import Item, Section, Step, once_per_text, parse
-from mkdocs_harness.prose.steps import lines_in
+from mkdocs_harness.prose import Section, once_per_text, parse
+from mkdocs_harness.prose.lines import line_numbers, total_length
 
 Makeup = Literal["steps", "commands", "tables", "samples", "lists"]
 
@@ -123,12 +123,12 @@ class SectionContents:
             fenced = range(first - 1, first + code.count("\n") + 1)
             marked["commands" if language in SHELL_LANGUAGES else "samples"].update(fenced)
         steps = prose.steps
-        is_procedure = len(steps) >= _FEWEST_STEPS and lines_in(steps) >= _SHORTEST_PROCEDURE
+        is_procedure = len(steps) >= _FEWEST_STEPS and total_length(steps) >= _SHORTEST_PROCEDURE
         # Numbered headings are as often topics as steps, and so is a list that runs nothing.
         named = [step for step in steps if is_procedure and step.form != "numbered"]
         numbered = [item for item in prose.items if item.number is not None and not item.depth]
-        marked["steps"] = _lines_of(named)
-        marked["numbered"] = _lines_of(numbered)
+        marked["steps"] = line_numbers(named)
+        marked["numbered"] = line_numbers(numbered)
         marked["numbers"] = {item.first for item in numbered}
         marked["tables"] = {p.line for p in prose.passages if p.kind == "row"}
         marked["lists"] = {item.first for item in prose.items if _ENTRY.match(item.text)}
@@ -146,7 +146,3 @@ def _is_constraint(text: str) -> bool:
     """Looking for the plain words first is far quicker than the pattern."""
     may_be = not text.isascii() or any(map(text.lower().__contains__, _CONSTRAINT_CUES))
     return may_be and _CONSTRAINT.search(text) is not None
-
-
-def _lines_of(parts: Iterable[Step | Item]) -> set[int]:
-    return {line for part in parts for line in range(part.first, part.last + 1)}

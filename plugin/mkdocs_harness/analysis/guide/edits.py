@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import json
-import textwrap
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
 from mkdocs_harness.analysis.guide.conventions import config_path
+from mkdocs_harness.analysis.snippets import json_document, json_members
 from mkdocs_harness.model import Agent, Harness
 
 Keys = tuple[str, ...]
@@ -58,7 +57,7 @@ def config_edits(harness: Harness, settings: Sequence[Setting]) -> list[Edit]:
     config: dict[str, Any] = {"$schema": "https://opencode.ai/config.json"}
     for setting in settings:
         config.update(_nested(setting.keys, setting.value))
-    return [Edit("create", config_path(harness), _json(config) + "\n", "json")]
+    return [Edit("create", config_path(harness), json_document(config) + "\n", "json")]
 
 
 def entry_in(section: str, name: str, entry: Mapping[str, Any], file: str | None) -> Setting:
@@ -69,18 +68,13 @@ def entry_in(section: str, name: str, entry: Mapping[str, Any], file: str | None
 def _edit(harness: Harness, setting: Setting) -> Edit:
     path = setting.path or config_path(harness)
     within = setting.present - setting.replaces
-    lines = _json(_nested(setting.keys[within:], setting.value)).splitlines()[1:-1]
-    text = textwrap.dedent("\n".join(lines)) + "\n"
+    text = json_members(_nested(setting.keys[within:], setting.value)) + "\n"
     how: Literal["add", "replace"] = "replace" if setting.replaces else "add"
     return Edit(how, path, text, "json", setting.keys[: setting.present])
 
 
 def _nested(keys: Keys, value: Any) -> Any:
     return {keys[0]: _nested(keys[1:], value)} if keys else value
-
-
-def _json(value: Any) -> str:
-    return json.dumps(value, indent=2, ensure_ascii=False)
 
 
 def _yaml(value: Mapping[str, Any]) -> str:

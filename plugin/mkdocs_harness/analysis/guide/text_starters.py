@@ -9,9 +9,9 @@ from mkdocs_harness.analysis.guide.agent_starters import read_only_agent
 from mkdocs_harness.analysis.guide.edits import Edit, Setting, Starter, config_edits
 from mkdocs_harness.analysis.hiding import is_unpublished
 from mkdocs_harness.analysis.security.abilities import visible_agents
+from mkdocs_harness.analysis.snippets import from_project
 from mkdocs_harness.model import Harness
 from mkdocs_harness.opencode.blocks.instructions import covering_entry
-from mkdocs_harness.opencode.layout import CONFIG_FOLDER
 from mkdocs_harness.text.words import count
 
 _RULE = """\
@@ -52,12 +52,7 @@ def loading_of(harness: Harness, path: str) -> list[Setting]:
         return []
     sources = [one.pattern.source for one in harness.instructions if one.pattern.source]
     file = sources[-1].path if sources else None
-    return [Setting(("instructions",), [_from_project(harness, path)], file, 1 if file else 0)]
-
-
-def _from_project(harness: Harness, path: str) -> str:
-    """OpenCode follows a path from where it starts, which is above a bare config folder."""
-    return path if harness.folder else CONFIG_FOLDER + path
+    return [Setting(("instructions",), [from_project(harness, path)], file, 1 if file else 0)]
 
 
 def _whether_loaded(analysis: Analysis, path: str) -> str:
@@ -115,5 +110,5 @@ def prompt(analysis: Analysis) -> Starter:
 def reference(analysis: Analysis) -> Starter:
     harness = analysis.harness
     path = conventions.reference_path(harness, "error-codes")
-    pointer = f"To look up an error code, read `{_from_project(harness, path)}`.\n"
+    pointer = f"To look up an error code, read `{from_project(harness, path)}`.\n"
     return Starter((Edit("create", path, _REFERENCE), _in_instructions(harness, pointer)))

@@ -8,6 +8,7 @@ from __future__ import annotations
 import re
 
 from mkdocs_harness.prose import Prose, once_per_text
+from mkdocs_harness.prose.lines import line_numbers
 
 _ASSISTANT = r"(?:claude(?: code)?|codex|cursor|copilot|gemini(?: cli)?|windsurf|cline|kiro)"
 _TITLE = re.compile(
@@ -40,4 +41,4 @@ def is_aside(prose: Prose, line: int, before: str, after: str = "") -> bool:
 def _aside_lines(prose: Prose) -> frozenset[int]:
     # The title of a whole text, such as "Claude Code", says nothing of its parts.
     titled = (one for one in prose.sections if one.level > 1 and _TITLE.match(one.title[:100]))
-    return frozenset(line for one in titled for line in range(one.first, one.last + 1))
+    return frozenset(line_numbers(titled))

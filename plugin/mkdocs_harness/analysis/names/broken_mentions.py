@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from mkdocs_harness.analysis import Analysis, derived
-from mkdocs_harness.analysis.names.lookup import is_distinctive, named, texts_of
+from mkdocs_harness.analysis.names.lookup import USUAL_NAME, is_distinctive, named, texts_of
 from mkdocs_harness.analysis.names.meant_to_exist import is_doubtful, is_hypothetical
 from mkdocs_harness.analysis.names.provided import is_provided
 from mkdocs_harness.analysis.names.sample_texts import sample_lines, under_example_headings
@@ -38,7 +38,6 @@ class _Missing(NamedTuple):
     certain: bool
 
 
-_NAME = re.compile(r"[a-z][a-z0-9]*+(?:[-_][a-z0-9]++)*+")
 _BLOCK_FOLDER = re.compile(r"(?:agent|command|skill|rule|reference|prompt)s?/")
 _SKILL_FOLDER = re.compile(r"skills?/([^/.]+)(?:/SKILL\.md)?")
 _USES = re.compile(
@@ -109,7 +108,7 @@ def _is_missing(analysis: Analysis, kind: NamedKind, name: str) -> bool:
         return False
     if name in _unloaded_skills(analysis):  # the cause is reported where that file is
         return False
-    return _NAME.fullmatch(name) is not None and not is_provided(analysis, kind, name)
+    return USUAL_NAME.fullmatch(name) is not None and not is_provided(analysis, kind, name)
 
 
 @derived

@@ -32,6 +32,7 @@ _KINDS: tuple[Kind, ...] = (
 )
 _KIND_CUES = {kind: kind for kind in _KINDS} | KIND_WORDS
 _INTRODUCTIONS = ("the ", "The ", " to ", ": ")
+USUAL_NAME = re.compile(r"[a-z][a-z0-9]*+(?:[-_][a-z0-9]++)*+")  # such as `code-review`
 _PLAIN_WORD = re.compile("[A-Za-z][a-z]*|[A-Z]+")
 
 

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 
 from mkdocs_harness.prose import Prose
+from mkdocs_harness.prose.lines import line_numbers
 
 _SAMPLE_TAG = re.compile(
     r"<(?P<closing>/?)(?P<name>examples?|(?:output|report|response)[_-](?:format|template))[ >]"
@@ -21,7 +22,7 @@ def sample_lines(prose: Prose) -> set[int]:
 def under_example_headings(prose: Prose) -> set[int]:
     """All that stands under a heading such as "Example output", deeper headings included."""
     sections = (each for each in prose.sections if each.title.lower().startswith("example"))
-    return {line for each in sections for line in range(each.first, each.last + 1)}
+    return line_numbers(sections)
 
 
 def _tagged(prose: Prose) -> Iterator[range]:

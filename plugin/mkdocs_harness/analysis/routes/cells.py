@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 
 from mkdocs_harness.analysis import Analysis
-from mkdocs_harness.analysis.names.lookup import named
+from mkdocs_harness.analysis.names.lookup import USUAL_NAME, named
 from mkdocs_harness.analysis.routes.records import Targets
-from mkdocs_harness.analysis.security.abilities import INTERNAL_AGENTS, USUAL_TOOLS
+from mkdocs_harness.analysis.security.abilities import USUAL_TOOLS, is_internal
 from mkdocs_harness.model import Agent, Block, Command, Skill
 from mkdocs_harness.prose import NamedKind
 from mkdocs_harness.prose.mentions import KIND_WORDS
@@ -27,7 +27,6 @@ _NAME = re.compile(r"(?<![\w/.-])(?P<tick>`?)(?P<mark>[@/]?)(?P<name>\w[\w/:-]*+
 _PART_BREAK = re.compile(r"[,+→、，]| / |->| (?:or|and|then|with) ")
 _QUOTE = re.compile(r'"([^"]{2,200}+)"|“([^”]{2,200}+)”|«([^»]{2,200}+)»|「([^」]{1,200}+)」')
 _CALL_IT = re.compile(r"^(?:invoke|use|call) (?:it|this) ", re.I)
-_PLAIN_NAME = re.compile(r"[a-z][a-z0-9]*+(?:[-_][a-z0-9]++)*+")
 
 
 def kind_in(words: str) -> NamedKind | None:
@@ -52,7 +51,7 @@ def targets_in(analysis: Analysis, text: str, kind: NamedKind | None = None) -> 
             if block := _named(analysis, name, implied):
                 blocks[block] = None
             elif is_marked and word.start() == len(part) - len(part.lstrip()) and implied == kind:
-                missing += [name] if _PLAIN_NAME.fullmatch(name) and name not in USUAL_TOOLS else []
+                missing += [name] if USUAL_NAME.fullmatch(name) and name not in USUAL_TOOLS else []
     return Targets(
         tuple(block for block in blocks if isinstance(block, Agent)),
         tuple(block for block in blocks if isinstance(block, Skill)),
@@ -79,7 +78,7 @@ def trigger_in(text: str) -> str:
 def _named(analysis: Analysis, name: str, kind: str | None) -> Block | None:
     blocks = named(analysis, name)
     agent, skill = blocks.get("agent"), blocks.get("skill")
-    if agent and agent.builtin and agent.name in INTERNAL_AGENTS:
+    if agent and is_internal(agent):
         agent = None
     if kind == "command":
         return blocks.get("command") or skill

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator
 from functools import lru_cache
 
@@ -27,6 +26,7 @@ from mkdocs_harness.analysis.routes.cells import (
 from mkdocs_harness.analysis.routes.records import Entry, Targets
 from mkdocs_harness.model import Block
 from mkdocs_harness.prose import Passage, Prose, once_per_text
+from mkdocs_harness.prose.lines import is_in_step
 
 _ARROW = re.compile(r"→|⇒|➜|➔|-{1,2}>|=>")
 _LABEL_END = re.compile(r"[:：]\s?| [—–-] ")
@@ -98,8 +98,7 @@ def sentence_entries(analysis: Analysis, block: Block, prose: Prose) -> Iterator
 
 def _lists_routes(prose: Prose, line: int, heading: str, lead_in: str) -> bool:
     """Within a step of a procedure, "dispatch these:" is part of that step."""
-    at = bisect_right(prose.steps, line, key=lambda step: step.first)
-    in_step = at > 0 and line <= prose.steps[at - 1].last
+    in_step = is_in_step(prose.steps, line)
     return _announces_routes(heading) or (_announces_routes(lead_in) and not in_step)
 
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import Literal, NamedTuple
 
 from mkdocs_harness.analysis import Analysis, derived
-from mkdocs_harness.analysis.security.patterns import Shape, in_effect, overlaps
-from mkdocs_harness.model import Action, Agent, Call, Permission, Verdict
+from mkdocs_harness.analysis.security.patterns import Shape, in_effect, overlaps, without_source
+from mkdocs_harness.model import Action, Agent, Block, Call, Permission, Verdict
 from mkdocs_harness.opencode.calls.decide import decide, rules_for, subagent_permissions
 from mkdocs_harness.opencode.calls.wildcard import matches
 from mkdocs_harness.text.words import listed
@@ -26,8 +26,6 @@ USUAL_TOOLS = (
     "todowrite",
     "question",
 )
-# OpenCode runs these by itself, to name and shorten sessions.
-INTERNAL_AGENTS = ("compaction", "title", "summary")
 
 
 class Ability(NamedTuple):
@@ -68,11 +66,16 @@ class Ability(NamedTuple):
         return text[0].upper() + text[1:]
 
 
+def is_internal(agent: Block) -> bool:
+    """Whether OpenCode runs it by itself, to name or shorten a session."""
+    return agent.builtin and agent.name in ("compaction", "title", "summary")
+
+
 @derived
 def visible_agents(analysis: Analysis) -> tuple[Agent, ...]:
     """Each agent that a person or another agent would use."""
     agents = analysis.harness.agents.values()
-    return tuple(a for a in agents if not (a.builtin and a.name in INTERNAL_AGENTS))
+    return tuple(agent for agent in agents if not is_internal(agent))
 
 
 @derived
@@ -105,7 +108,7 @@ def action_of(analysis: Analysis, agent: Agent, call: Call, as_child: bool = Fal
 @derived
 def lookalike(analysis: Analysis, agent: Agent) -> Agent:
     """One agent that stands for all those whose rules are equal, wherever they are written."""
-    rules = tuple(rule[:4] for rule in agent.permissions)
+    rules = tuple(map(without_source, agent.permissions))
     return _first_with_rules(analysis).setdefault(rules, agent)
 
 

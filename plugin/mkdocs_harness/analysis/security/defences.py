@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.names.reach import reach
+from mkdocs_harness.analysis.plugins import loaded_plugins
 from mkdocs_harness.analysis.security.abilities import (
     action_of,
     counterpart,
@@ -15,6 +16,7 @@ from mkdocs_harness.analysis.security.abilities import (
     visible_agents,
 )
 from mkdocs_harness.analysis.security.acts import Act
+from mkdocs_harness.analysis.security.patterns import without_source
 from mkdocs_harness.analysis.security.prohibitions import forbidden_in
 from mkdocs_harness.analysis.security.spellings import ways
 from mkdocs_harness.analysis.security.who_can import attempt
@@ -84,7 +86,7 @@ def interceptors(analysis: Analysis, tool: str | None = None) -> tuple[Intercept
     """Each that may change a verdict or, given a tool, a verdict on that tool."""
     found = (
         Interceptor(plugin, hook)
-        for plugin in _loaded_plugins(analysis)
+        for plugin in loaded_plugins(analysis)
         for hook in plugin.hooks
         if hook.called and hook.name == "tool.execute.before"
     )
@@ -95,7 +97,7 @@ def opaque_plugins(analysis: Analysis) -> tuple[Plugin, ...]:
     """Those whose code is not here to read, or that can rewrite the config as it loads."""
     return tuple(
         plugin
-        for plugin in _loaded_plugins(analysis)
+        for plugin in loaded_plugins(analysis)
         if plugin.partial
         or not plugin.readable
         or any(hook.name == "config" for hook in plugin.hooks)
@@ -109,11 +111,6 @@ def prohibitions(analysis: Analysis) -> tuple[Prohibition, ...]:
     blocks = [d for d in documents if d.kind in ("rule", "instructions") or d.loading == "always"]
     found = (_prohibitions(analysis, block) for block in (*blocks, *visible_agents(analysis)))
     return tuple(one for of_block in found for one in of_block)
-
-
-def _loaded_plugins(analysis: Analysis) -> list[Plugin]:
-    skipped = {one.block for one in analysis.harness.problems if one.effect == "skipped"}
-    return [plugin for plugin in analysis.harness.plugins.values() if plugin.key not in skipped]
 
 
 def _prohibitions(analysis: Analysis, block: Block) -> Iterator[Prohibition]:
@@ -149,7 +146,7 @@ def _hard_layers(analysis: Analysis, act: Act) -> tuple[HardLayer, ...]:
     layers: dict[object, tuple[dict[Permission, None], list[Agent], dict[Call, None]]] = {}
     for agent in visible_agents(analysis):
         for rule, calls in _stoppers(analysis, lookalike(analysis, agent), act).items():
-            rules, agents, stops = layers.setdefault(rule[:4], ({}, [], {}))
+            rules, agents, stops = layers.setdefault(without_source(rule), ({}, [], {}))
             rules[counterpart(analysis, agent, rule)] = None
             agents.append(agent)
             stops.update(dict.fromkeys(calls))

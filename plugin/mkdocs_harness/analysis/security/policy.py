@@ -9,7 +9,7 @@ from mkdocs_harness.analysis.security.abilities import verdict, visible_agents
 from mkdocs_harness.analysis.security.acts import ACTS, Act, any_call_like
 from mkdocs_harness.analysis.security.delegation import Reached
 from mkdocs_harness.analysis.security.who_can import attempt, easiest_detour, looser
-from mkdocs_harness.analysis.security.wording import phrase
+from mkdocs_harness.analysis.security.wording import asking, phrase
 from mkdocs_harness.errors import HarnessError
 from mkdocs_harness.model import Action, Agent, Call, Permission
 from mkdocs_harness.opencode.calls.decide import BUILTIN_TOOLS
@@ -27,7 +27,7 @@ class Breach(NamedTuple):
 
     @property
     def sentence(self) -> str:
-        how = "after asking" if self.action == "ask" else "without asking"
+        how = asking(self.action)
         if self.via is None:
             return f"`{self.agent.name}` can {phrase(self.witness)} {how}."
         helper = self.via.agent.name
@@ -50,9 +50,9 @@ class PolicyState(NamedTuple):
         policy = self.policy
         names = listed(f"`{pattern}`" for pattern in policy.agents)
         who = "No agent may" if policy.agents == ("*",) else f"{names} must not"
-        asking = " without asking" if policy.at_most == "ask" else ""
+        unasked = " without asking" if policy.at_most == "ask" else ""
         delegating = ", even by delegating" if policy.through_delegation else ""
-        return f"{who} {self.what.phrase}{asking}{delegating}."
+        return f"{who} {self.what.phrase}{unasked}{delegating}."
 
 
 @derived

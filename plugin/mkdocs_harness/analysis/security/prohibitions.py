@@ -106,5 +106,5 @@ def _commands(passage: Passage, match: re.Match[str]) -> Iterator[Forbidden]:
 def _forbidden(
     passage: Passage, match: re.Match[str], command: str | None, act: Act | None
 ) -> Forbidden:
-    line = passage.line + passage.text.count("\n", 0, match.start())
+    line = passage.line_at(match.start())
     return Forbidden(line, passage.sentence_around(*match.span()), command, act)

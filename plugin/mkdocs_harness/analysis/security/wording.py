@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from mkdocs_harness.model import Call, Permission
+from mkdocs_harness.model import Action, Call, Permission
 from mkdocs_harness.text.secrets import mask
 from mkdocs_harness.text.words import shorten
 
@@ -28,6 +28,11 @@ def phrase(call: Call) -> str:
     if call.tool in _VERBS:
         return f"{_VERBS[call.tool]} `{text}`"
     return f"use `{call.tool}` on `{text}`"
+
+
+def asking(action: Action) -> str:
+    """Ends a sentence about a call that gets through."""
+    return "after asking" if action == "ask" else "without asking"
 
 
 def shown(text: str) -> str:

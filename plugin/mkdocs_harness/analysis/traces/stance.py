@@ -18,6 +18,7 @@ from mkdocs_harness.analysis.traces.control_flow import steps_in
 from mkdocs_harness.analysis.traces.records import Need
 from mkdocs_harness.model import Call, Text
 from mkdocs_harness.prose import Passage, once_per_text, parse
+from mkdocs_harness.prose.lines import is_in_step
 
 
 def whole_words(latin: str, unspaced: str = "") -> re.Pattern[str]:
@@ -145,9 +146,8 @@ class Prompt:
 
     def wording(self, passage: Passage, start: int, end: int) -> Wording:
         """For `passage.text[start:end]`."""
-        line = passage.line + (0 if passage.kind == "row" else passage.text.count("\n", 0, start))
         found = around(self.prose, passage, start, end)
-        return self.wording_of(found, line, passage.sentence_around(start, end))
+        return self.wording_of(found, passage.line_at(start), passage.sentence_around(start, end))
 
     def wording_of(self, found: Around, line: int, sentence: str) -> Wording:
         before, after, lead_in = map(_blanked, (found.before, found.after, found.lead_in))
@@ -165,8 +165,7 @@ class Prompt:
         return self.prose.passages[at] if at >= 0 else Passage(0, "")
 
     def is_in_step(self, line: int) -> bool:
-        at = bisect_right(self._steps, line, key=lambda step: step.first)
-        return at > 0 and line <= self._steps[at - 1].last
+        return is_in_step(self._steps, line)
 
     def _is_aside(self, wording: Wording) -> bool:
         opening = f"{wording.lead_in} {wording.before}"

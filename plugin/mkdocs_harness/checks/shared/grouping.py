@@ -2,16 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.checks.finding import Finding, joined
-from mkdocs_harness.text.words import count, listed
-
-
-def quoted(names: Iterable[str], limit: int = 4) -> str:
-    """Such as "`a`, `b` and 7 more", with no repeats."""
-    return listed((f"`{name}`" for name in dict.fromkeys(names)), limit)
+from mkdocs_harness.checks.shared.wording import quoted
+from mkdocs_harness.text.words import count
 
 
 def likewise(analysis: Analysis, findings: Sequence[Finding]) -> Finding:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator, Mapping
 
+from mkdocs_harness.analysis.snippets import json_members
 from mkdocs_harness.checks.finding import Paste
 from mkdocs_harness.model import Agent
 
@@ -13,8 +14,7 @@ def setting_lines(path: str, values: Mapping[str, object]) -> Paste:
     """YAML for frontmatter and settings; for JSON, members without the braces round them."""
     if path.endswith((".md", ".yml")):
         return Paste(path, "\n".join(_yaml(values, "")), "yaml")
-    members = json.dumps(values, indent=2, ensure_ascii=False).split("\n")[1:-1]
-    return Paste(path, "\n".join(line[2:] for line in members), "json")
+    return Paste(path, json_members(values), "json")
 
 
 def agent_lines(path: str, agent: Agent | None, values: Mapping[str, object], *keys: str) -> Paste:

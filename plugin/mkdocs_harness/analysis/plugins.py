@@ -1,0 +1,22 @@
+"""What can be told of a harness's plugins as a whole."""
+
+from __future__ import annotations
+
+from mkdocs_harness.analysis import Analysis, derived
+from mkdocs_harness.model import Plugin
+
+
+@derived
+def loaded_plugins(analysis: Analysis) -> list[Plugin]:
+    """Less those that OpenCode fails to load."""
+    skipped = {one.block for one in analysis.harness.problems if one.effect == "skipped"}
+    return [plugin for plugin in analysis.harness.plugins.values() if plugin.key not in skipped]
+
+
+@derived
+def plugin_may_add(analysis: Analysis) -> bool:
+    """Whether a plugin may supply agents and skills that no file shows."""
+    return any(
+        (plugin.spec and not plugin.readable) or any(hook.name == "config" for hook in plugin.hooks)
+        for plugin in analysis.harness.plugins.values()
+    )
