@@ -143,6 +143,12 @@ def test_only_the_plugins_that_a_request_sets_off_fire(traced):
     ]
 
 
+def test_a_plugin_that_fails_to_load_never_fires(traced):
+    code = 'export const P = async () => ({"tool.execute.before": async () => { throw 1 }})\n'
+    assert traced("Go.", {".opencode/plugins/guard.ts": code}).firings
+    assert not traced("Go.", {".opencode/plugins/guard.ts": code + "export const N = 1"}).firings
+
+
 def test_a_better_agent_is_named_only_when_the_default_cannot_do_the_steps(traced):
     config = {"opencode.json": {"default_agent": "plan"}}
     assert traced("Save it to `docs/a.md`.", config).better_agent.name == "build"

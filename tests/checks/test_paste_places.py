@@ -4,6 +4,8 @@ import copy
 import json
 
 import pytest
+import yaml
+from mkdocs_harness.checks.shared.setting_lines import setting_lines
 
 ALLOWS_CAT = {"bash": {"*": "ask", "cat *": "allow"}}
 NEEDS_MAKE = "Run `make lint`."
@@ -62,3 +64,9 @@ def test_a_long_map_is_not_repeated(found):
     [group] = found({"opencode.json": own({"bash": bash}, prompt=NEEDS_MAKE)}, "denied-need")
     paste = group.finding.paste
     assert (paste.under, paste.text) == ("agent.helper.permission.bash", '"make lint *": "allow"')
+
+
+@pytest.mark.parametrize("name", ["scout", "null", "True", "no", "off", "*"])
+def test_a_pasted_name_is_still_text_in_yaml(name):
+    values = {"agent": name, "task": {name: "allow"}}
+    assert yaml.safe_load(setting_lines("a.md", values).text) == values

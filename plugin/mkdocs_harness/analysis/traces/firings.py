@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mkdocs_harness.analysis import Analysis, derived
+from mkdocs_harness.analysis.plugins import loaded_plugins
 from mkdocs_harness.analysis.traces.records import Firing, Moment
 from mkdocs_harness.model import Agent, Hook, Plugin
 from mkdocs_harness.opencode.calls.decide import is_offered
@@ -42,7 +43,7 @@ _TOOL_OF = {"shell.env": "bash", "file.edited": "edit", "todo.updated": "todowri
 @derived
 def firings(analysis: Analysis, agent: Agent, *, is_command: bool) -> tuple[Firing, ...]:
     found: list[Firing] = []
-    for plugin in analysis.harness.plugins.values():
+    for plugin in loaded_plugins(analysis):
         if not plugin.readable:
             found.append(Firing(plugin, "unknown", source=plugin.source))
             continue

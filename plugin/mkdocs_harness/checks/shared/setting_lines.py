@@ -9,6 +9,8 @@ from mkdocs_harness.analysis.snippets import json_members
 from mkdocs_harness.checks.finding import Paste
 from mkdocs_harness.model import Agent
 
+_NOT_TEXT_IN_YAML = ("null", "true", "false", "yes", "no", "on", "off")
+
 
 def setting_lines(path: str, values: Mapping[str, object]) -> Paste:
     """YAML for frontmatter and settings; for JSON, members without the braces round them."""
@@ -35,4 +37,5 @@ def _yaml(values: Mapping[str, object], indent: str) -> Iterator[str]:
 def _scalar(value: object) -> str:
     """All but a plain word is quoted: a bare `*` would cost the file its whole frontmatter."""
     is_word = isinstance(value, str) and value.replace("-", "").isalpha() and value[0] != "-"
-    return str(value) if is_word else json.dumps(value, ensure_ascii=False)
+    is_plain = is_word and str(value).lower() not in _NOT_TEXT_IN_YAML
+    return str(value) if is_plain else json.dumps(value, ensure_ascii=False)
