@@ -37,7 +37,7 @@ def _by_both_settings(before: Analysis, after: Analysis) -> dict[Identity, Judge
     found = {one.identity: one for one in report(after).findings}
     for one in report(after, before.settings).findings:
         own = found.get(one.identity)
-        if own is None and one.check is unused_waiver.CHECK:
+        if own is None and one.check.id == unused_waiver.ID:
             continue  # the change has taken that waiver out
         if own is None or not is_at_least(own.severity, one.severity):
             found[one.identity] = one

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from importlib import import_module
 
+from mkdocs_harness.checks import unused_waiver
 from mkdocs_harness.checks.finding import Check
 
 # Each is a module of this package that defines `CHECK`.
@@ -56,7 +57,7 @@ _MODULES: tuple[str, ...] = (
     # Leftovers
     "personal_path",
     "idle_key",
-    "unused_waiver",
 )
 
-CHECKS: tuple[Check, ...] = tuple(import_module(f"{__package__}.{name}").CHECK for name in _MODULES)
+_OF_THE_HARNESS = tuple(import_module(f"{__package__}.{name}").CHECK for name in _MODULES)
+CHECKS: tuple[Check, ...] = (*_OF_THE_HARNESS, unused_waiver.check_over(_OF_THE_HARNESS))

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import partial
 
 from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.checks.finding import Check, Evidence, Finding
@@ -10,11 +11,11 @@ from mkdocs_harness.checks.running import found_by
 from mkdocs_harness.checks.shared.wording import quoted
 from mkdocs_harness.checks.waivers import is_waived
 
+ID = "unused-waiver"
 
-def find(analysis: Analysis) -> Iterator[Finding]:
-    from mkdocs_harness.checks.table import CHECKS  # which lists this check too
 
-    others = {check.id: check for check in CHECKS if check is not CHECK}
+def find(checks: Sequence[Check], analysis: Analysis) -> Iterator[Finding]:
+    others = {check.id: check for check in checks}
     for waiver in analysis.settings.waivers:
         check = others.get(waiver.check)
         if check and not any(is_waived(analysis, one, waiver) for one in found_by(analysis, check)):
@@ -28,12 +29,14 @@ def find(analysis: Analysis) -> Iterator[Finding]:
             )
 
 
-CHECK = Check(
-    id="unused-waiver",
-    title="A waiver matches nothing",
-    topic="staleness",
-    severity="warning",
-    about="The finding was mended, or its file or block was renamed. Left in place, the waiver "
-    "would hide the next finding of its kind.",
-    find=find,
-)
+def check_over(checks: Sequence[Check]) -> Check:
+    """This check looks at the findings of the others, so the table hands them in."""
+    return Check(
+        id=ID,
+        title="A waiver matches nothing",
+        topic="staleness",
+        severity="warning",
+        about="The finding was mended, or its file or block was renamed. Left in place, the "
+        "waiver would hide the next finding of its kind.",
+        find=partial(find, checks),
+    )
