@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 from mkdocs_harness.model.blocks import (
@@ -103,7 +104,7 @@ class Harness:
     def loads(self) -> bool:
         return not self.refusals
 
-    @property
+    @cached_property
     def refusals(self) -> list[Problem]:
         """The problems that stop OpenCode from starting."""
         return [problem for problem in self.problems if problem.effect == "refused"]

@@ -1,4 +1,4 @@
-"""What each config key, built-in agent and built-in command is for, in a line."""
+"""What each config key is for, in a line."""
 
 from __future__ import annotations
 
@@ -41,29 +41,6 @@ _MEANINGS = {
     "experimental.primary_tools": "Tools that subagents lose.",
 }
 
-_AGENTS = {
-    "build": "OpenCode's own agent for everyday work.",
-    "plan": "OpenCode's own agent for planning before a change.",
-    "general": "OpenCode's own subagent for research and tasks of several steps.",
-    "explore": "OpenCode's own subagent for finding things in the code.",
-    "compaction": "OpenCode runs this by itself, to shorten a long conversation.",
-    "title": "OpenCode runs this by itself, to name a session.",
-    "summary": "OpenCode runs this by itself, to sum up a session.",
-}
-
-_COMMANDS = {
-    "init": "OpenCode's own command to write or update AGENTS.md.",
-    "review": "OpenCode's own command to review changes.",
-}
-
 
 def meaning(keys: tuple[str, ...]) -> str:
     return _MEANINGS.get(".".join(keys[:2])) or _MEANINGS.get(keys[0], "")
-
-
-def agent_purpose(name: str) -> str:
-    return _AGENTS.get(name, "")
-
-
-def command_purpose(name: str) -> str:
-    return _COMMANDS.get(name, "")

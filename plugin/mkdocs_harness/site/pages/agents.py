@@ -14,7 +14,6 @@ from mkdocs_harness.analysis.security.skill_access import loadable_skills
 from mkdocs_harness.analysis.security.tiers import badges, tier
 from mkdocs_harness.analysis.security.who_can import attempt
 from mkdocs_harness.model import Agent, Call, Key
-from mkdocs_harness.opencode.meanings import agent_purpose
 from mkdocs_harness.site.diagrams.neighbours import neighbours
 from mkdocs_harness.site.handbook import Handbook, PagePlan
 from mkdocs_harness.site.pages.blocks import Context, block_pages
@@ -29,7 +28,7 @@ def summary(book: Handbook, agent: Agent) -> Context:
     analysis = book.analysis
     model, model_from = model_of(analysis, agent)
     return {
-        "purpose": agent.description or (agent_purpose(agent.name) if agent.builtin else ""),
+        "purpose": agent.description,
         "is_default": agent is default_agent(analysis),
         "model": model,
         "model_from": model_from,

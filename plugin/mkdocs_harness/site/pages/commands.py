@@ -9,7 +9,6 @@ from mkdocs_harness.analysis.names.links import named_skills
 from mkdocs_harness.analysis.security.tiers import tier
 from mkdocs_harness.analysis.traces.roles import handed_to
 from mkdocs_harness.model import Command
-from mkdocs_harness.opencode.meanings import command_purpose
 from mkdocs_harness.site.handbook import Handbook, PagePlan
 from mkdocs_harness.site.pages.agents import writing_of
 from mkdocs_harness.site.pages.blocks import Context, block_pages
@@ -35,8 +34,7 @@ def usage(command: Command) -> str:
 
 
 def _row(book: Handbook, command: Command) -> Context:
-    purpose = command.description or (command_purpose(command.name) if command.builtin else "")
-    return {"purpose": purpose, "run": runner(book.analysis, command)}
+    return {"purpose": command.description, "run": runner(book.analysis, command)}
 
 
 def _page(book: Handbook, command: Command) -> Context:
