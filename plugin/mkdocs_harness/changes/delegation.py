@@ -16,7 +16,7 @@ from mkdocs_harness.text.words import listed
 
 
 def delegation_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[Change]:
-    if _outline(before) == _outline(after):
+    if _what_delegation_depends_on(before) == _what_delegation_depends_on(after):
         return
     visible = set(visible_agents(after.analysis))
     pairs = [(old, new) for old, new in pairing.kept_of(Agent) if new in visible]
@@ -42,8 +42,7 @@ def _reach_changes(before: Side, after: Side, pairs: list[tuple[Agent, Agent]]) 
             yield _new_reach(before, after, new, gained[starts])
 
 
-def _outline(side: Side) -> object:
-    """All that delegation depends on."""
+def _what_delegation_depends_on(side: Side) -> object:
     agents = side.harness.agents.values()
     rules = {a.name: (a.mode.value, [rule.content for rule in a.permissions]) for a in agents}
     reserved = side.harness.setting("experimental", "primary_tools")

@@ -121,7 +121,7 @@ def diff(before: Side, after: Side) -> Diff:
     if breaks_syntax(before, after):
         refusals = [group for group in new if group.check is config_refused.CHECK]
         return Diff(changes, refusals, [], Pairing([], [], []), is_refused=True)
-    sides = _whole(before), _whole(after)
+    sides = _with_nothing_excluded(before), _with_nothing_excluded(after)
     changes += [change for comparison in _COMPARISONS for change in comparison(*sides, pairing)]
     if changes:  # the cost cannot change by itself
         changes += cost_changes(*sides, pairing)
@@ -129,7 +129,7 @@ def diff(before: Side, after: Side) -> Diff:
     return Diff(changes, new, fixed, pairing, is_refused=not after.harness.loads)
 
 
-def _whole(side: Side) -> Side:
+def _with_nothing_excluded(side: Side) -> Side:
     """OpenCode reads an excluded file all the same."""
     analysis = side.analysis
     if not analysis.settings.exclude:

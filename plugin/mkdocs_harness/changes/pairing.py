@@ -14,6 +14,8 @@ _ENOUGH_IN_COMMON = 0.6  # of the longer text's lines, for a rename
 
 
 class Pairing(NamedTuple):
+    """Each block of the two sides: beside its other self, or on one side alone."""
+
     kept: list[tuple[Block, Block]]  # renamed ones too
     added: list[Block]
     removed: list[Block]

@@ -14,6 +14,8 @@ _TOOLS = {"agent": "task", "skill": "skill"}
 
 
 class Renames:
+    """The agents and skills that a change renames, as the calls that name them."""
+
     def __init__(self, before: Side, after: Side, pairing: Pairing) -> None:
         self._before, self._after = before.analysis, after.analysis
         self._calls = {

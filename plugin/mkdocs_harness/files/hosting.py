@@ -9,8 +9,8 @@ from typing import NamedTuple
 from mkdocs_harness.errors import HarnessError
 from mkdocs_harness.files import git
 from mkdocs_harness.files.commits import Commit
-from mkdocs_harness.files.hosts import line_address, web_address
 from mkdocs_harness.files.revision import Revision
+from mkdocs_harness.files.web_addresses import line_address, web_address
 from mkdocs_harness.files.worktree import WorkingTree
 from mkdocs_harness.model import Source
 

@@ -16,6 +16,8 @@ _MAX_LINKS = 40  # in one path, as on Linux
 
 
 class End(NamedTuple):
+    """Where a path leads, or why it leads nowhere."""
+
     kind: Kind | None  # None: nothing that may be read
     place: str = ""
     reason: Reason | None = None

@@ -27,6 +27,8 @@ _MAX_PATH = 1024  # characters; no longer one works on every system
 
 
 class Tree(Folders):
+    """Reads by path, within the limits. `WorkingTree` and `Revision` supply the bytes."""
+
     def __init__(self, location: Location) -> None:
         super().__init__(location.top)
         self.prefix = location.prefix

@@ -43,6 +43,7 @@ def scrub(root: Node, secrets: list[Secret]) -> Node:
 
 
 def _scrub(node: Node, keys: tuple[str, ...], secrets: list[Secret], is_entry: bool) -> Node:
+    """`is_entry`: the last of `keys` is a name that the author chose, and no key of OpenCode's."""
     key = "" if is_entry else keys[-1]
     if key in _SHOWN:
         return node

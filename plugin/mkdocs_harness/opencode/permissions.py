@@ -6,7 +6,7 @@ from mkdocs_harness.model import Origin, Permission
 from mkdocs_harness.opencode.syntax.nodes import Node, merge
 from mkdocs_harness.text.secrets import mask
 
-_EDITING_TOOLS = ("write", "edit", "patch")
+_EDITING_TOOLS = ("write", "edit", "patch")  # the keys of `tools` that all set `edit`
 
 
 def with_permission_map(settings: Node) -> Node:

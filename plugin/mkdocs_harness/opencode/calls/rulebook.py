@@ -14,6 +14,8 @@ _MAX_RULEBOOKS = 4096
 
 
 class Rulebook:
+    """A *chapter* is the rules for one permission, indexed when it is first asked about."""
+
     def __init__(self, permissions: Sequence[Permission], machine: Machine) -> None:
         self.permissions = permissions
         self._machine = machine

@@ -17,6 +17,8 @@ class Cause(NamedTuple):
 
 
 class Witness(NamedTuple):
+    """A call that gets another action after the change, which proves that the lists differ."""
+
     call: Call
     before: Verdict
     after: Verdict

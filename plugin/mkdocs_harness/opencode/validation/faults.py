@@ -23,7 +23,7 @@ _COLORS = {
     "purple": "#a855f7",
     "pink": "#ec4899",
 }
-_EDITING = ("write", "patch", "multiedit")
+_EDITING = ("write", "patch", "multiedit")  # other assistants' names for what `edit` covers
 
 
 def dotted(keys: tuple[str, ...]) -> str:

@@ -79,15 +79,15 @@ class _Subject:
         self._names = {key}
 
     def learn(self, node: Node) -> None:
-        if node.type == "variable_declarator" and self.is_(field(node, "value")):
+        if node.type == "variable_declarator" and self.is_held_by(field(node, "value")):
             self._names.add(text(field(node, "name")))
         elif node.type == "pair_pattern" and text(field(node, "key")) == self._key:
             self._names.add(text(field(node, "value")))
         elif node.type == "call_expression" and (callee := field(node, "function")):
             given = zip(parameters(self._script.resolve(callee)), arguments(node), strict=False)
-            self._names.update(text(name) for name, value in given if self.is_(value))
+            self._names.update(text(name) for name, value in given if self.is_held_by(value))
 
-    def is_(self, node: Node | None) -> bool:
+    def is_held_by(self, node: Node | None) -> bool:
         """Sees through tidying, as in `String(input?.tool ?? "").toLowerCase()`."""
         for _ in range(MAX_DEPTH):
             if node is None:
@@ -116,13 +116,13 @@ def _tests(script: Script, subject: _Subject, node: Node) -> Iterator[tuple[str 
         left, right = field(node, "left"), field(node, "right")
         if left and right and text(field(node, "operator")) in ("===", "!==", "==", "!="):
             for one, other in ((left, right), (right, left)):
-                if subject.is_(one):
+                if subject.is_held_by(one):
                     yield script.string(other), node
-    elif node.type == "switch_statement" and subject.is_(field(node, "value")):
+    elif node.type == "switch_statement" and subject.is_held_by(field(node, "value")):
         for case in parts(field(node, "body")):
             if value := field(case, "value"):
                 yield script.string(value), case
-    elif node.type == "subscript_expression" and subject.is_(field(node, "index")):
+    elif node.type == "subscript_expression" and subject.is_held_by(field(node, "index")):
         table = script.members(parts(node)[0]).found
         yield from ((name, member.place) for name, member in table.items())
     elif node.type == "call_expression":
@@ -134,10 +134,10 @@ def _tested_by_call(script: Script, subject: _Subject, call: Node) -> list[str |
     given = arguments(call)
     if receiver is None or not given:
         return []
-    if name in _PARTIAL_TESTS and subject.is_(receiver):
+    if name in _PARTIAL_TESTS and subject.is_held_by(receiver):
         part = script.string(given[0])
         return [_PARTIAL_TESTS[name].format(part)] if part else []
-    if name not in ("includes", "has", "indexOf", "test") or not subject.is_(given[0]):
+    if name not in ("includes", "has", "indexOf", "test") or not subject.is_held_by(given[0]):
         return []
     choices = script.resolve(receiver)
     if choices.type == "regex":
