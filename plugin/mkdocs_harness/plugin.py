@@ -15,15 +15,17 @@ from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 
+from mkdocs_harness.checks.report import report
 from mkdocs_harness.errors import HarnessError
 from mkdocs_harness.site.addresses import resolve_links
-from mkdocs_harness.site.colouring import start_colouring
+from mkdocs_harness.site.colouring import colouring_meanwhile
 from mkdocs_harness.site.embeds import embed
 from mkdocs_harness.site.mkdocs.config import HarnessConfig
 from mkdocs_harness.site.mkdocs.fences import Fence, filled, without_fences
 from mkdocs_harness.site.mkdocs.files import (
     SCRIPT,
     STYLESHEET,
+    Kept,
     add_assets,
     add_front_door,
     add_pages,
@@ -54,6 +56,7 @@ class HarnessPlugin(BasePlugin[HarnessConfig]):  # type: ignore[no-untyped-call]
         self._watcher = Watcher()
         self._reading: Reading | None = None
         self._markdown = ""  # of the page in hand, with its fences
+        self._kept: Kept = {}
         self._fences: list[Fence] = []
         self._live_urls: set[str] = set()  # of each page that has shown some of the harness
 
@@ -81,19 +84,17 @@ class HarnessPlugin(BasePlugin[HarnessConfig]):  # type: ignore[no-untyped-call]
         self._writer = Writer(self._reading.book, overrides=overrides)
 
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
+        book = self._writer.book
         if not self.config.path and not files.documentation_pages():  # the site is ours alone
             use_scanning_search(files)
         with _as_plugin_error():
-            finish_colouring = start_colouring(self._writer.book.harness)
-            self._contents = contents(self._writer.book)
-            finish_colouring()
+            with colouring_meanwhile(book.harness):
+                self._contents = contents(book)
+                if book.shows("report"):
+                    report(book.analysis)  # here, or each worker would run the checks
+            kept = self._kept if self._serving else None
             self._pages = add_pages(
-                self._writer,
-                self._contents,
-                self.config.path,
-                files,
-                config,
-                will_rebuild=self._serving,
+                self._writer, self._contents, self.config.path, files, config, kept
             )
             add_assets(files, config)
         add_front_door(self._pages["index.md"].file, files, config)

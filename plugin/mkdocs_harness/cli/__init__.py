@@ -13,7 +13,7 @@ import click
 from mkdocs_harness.cli.endings import plain_endings
 from mkdocs_harness.cli.slips import no_such_command, options_named
 
-_OBJECTS_BETWEEN_COLLECTIONS = 2_000_000
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 COMMANDS = {
     "serve": "Serve the handbook, and reload it on each edit.",

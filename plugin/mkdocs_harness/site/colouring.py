@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from mkdocs_harness.model import Harness
 from mkdocs_harness.prose import parse
@@ -12,15 +13,18 @@ from mkdocs_harness.site.workers import cores, in_background
 _FENCES_WORTH_A_WORKER = 40
 
 
-def start_colouring(harness: Harness) -> Callable[[], None]:
-    """Returns a function that waits until `highlight` knows each block of code."""
+@contextmanager
+def colouring_meanwhile(harness: Harness) -> Iterator[None]:
+    """At its end, `highlight` knows each block of code, if a worker was worth starting."""
     texts = [block.text.content for block in harness.blocks() if block.text]
     if cores() == 1 or sum(text.count("```") for text in texts) < 2 * _FENCES_WORTH_A_WORKER:
-        return lambda: None
+        yield
+        return
 
     def colour() -> dict[tuple[str, str], str]:
         blocks = (block for text in texts if "```" in text for block in parse(text).code_blocks)
         return {(one.code, one.language): highlight(one.code, one.language) for one in blocks}
 
     wait = in_background(colour)
-    return lambda: remembered.update(wait())
+    yield
+    remembered.update(wait())

@@ -40,7 +40,7 @@ def in_background(work: Callable[[], R]) -> Callable[[], R]:
         try:
             os.close(reader)
             with os.fdopen(writer, "wb") as pipe:
-                pipe.write(pickle.dumps(work()))
+                pickle.dump(work(), pipe)
             os._exit(0)
         finally:
             os._exit(1)
@@ -48,12 +48,12 @@ def in_background(work: Callable[[], R]) -> Callable[[], R]:
     results = os.fdopen(reader, "rb")
 
     def wait() -> R:
-        with results:
-            answer = results.read()
+        with results, suppress(EOFError, pickle.UnpicklingError):  # the exit status tells
+            answer = pickle.load(results)
         stop.detach()
         if child < 0 or os.waitpid(child, 0)[1]:
             return work()  # here, so that whatever went wrong is raised where it can be seen
-        return cast("R", pickle.loads(answer))
+        return cast("R", answer)
 
     stop = weakref.finalize(wait, _stop, child)  # for when nobody waits, as after Ctrl-C
     return wait

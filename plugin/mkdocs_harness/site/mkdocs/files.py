@@ -25,6 +25,8 @@ _ASSETS = Path(__file__).parent.parent / "assets"
 STYLESHEET = "assets/harness/handbook.css"
 SCRIPT = "assets/harness/handbook.js"
 
+Kept = dict[str, tuple[object, Rendered]]  # by URL: what a page was made from, and the page
+
 _REDIRECT = (
     '<!doctype html><html lang="en"><meta charset="utf-8"><title>Handbook</title>'
     '<meta http-equiv="refresh" content="0; url={url}"><a href="{url}">Open the handbook</a></html>'
@@ -37,23 +39,33 @@ def add_pages(
     folder: str,
     files: Files,
     config: MkDocsConfig,
-    *,
-    will_rebuild: bool,
+    kept: Kept | None,
 ) -> dict[str, HandbookPage]:
-    """Write each page into `folder` of the site. Returns them by their path in the handbook."""
+    """Write each page into `folder` of the site. Returns them by their path in the handbook.
+
+    `kept` is for a site that will be built again: it spares the work on a page that is unchanged.
+    """
     plans = [plan for _, section in contents for plan in section]
     ours = {plan.path: _generated(config, posixpath.join(folder, plan.path)) for plan in plans}
     listing = _generated(config, posixpath.join(folder, "harness.json"))
     listing.content_string = page_list(writer.book, urls_from(listing, ours))
     remedy = "Rename that file, or give the harness plugin another `path`."
     _add([*ours.values(), listing], files, remedy)
+    earlier = dict(kept or {})
+    if kept:
+        kept.clear()
 
     def render(plan: PagePlan) -> Rendered:
-        url_of = urls_from(ours[plan.path], ours)
-        return rendered(writer.page(plan), url_of, is_block=plan.block is not None)
+        written, file = writer.page(plan), ours[plan.path]
+        inputs, result = earlier.get(file.url, (None, None))
+        if result is None or inputs != (written, config.use_directory_urls):
+            result = rendered(written, urls_from(file, ours), is_block=plan.block is not None)
+        if kept is not None:
+            kept[file.url] = (written, config.use_directory_urls), result
+        return result
 
     # What a worker parses and renders is lost with it, and a rebuild would need that again.
-    results = shared_map(render, plans, alone=will_rebuild)
+    results = shared_map(render, plans, alone=kept is not None)
     pages = {
         plan.path: HandbookPage(plan, result, ours[plan.path], config)
         for plan, result in zip(plans, results, strict=True)

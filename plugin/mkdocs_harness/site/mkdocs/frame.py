@@ -19,7 +19,7 @@ Context = Mapping[str, Any]
 Render = Callable[[Context], str]
 
 _MKDOCS_CONTEXT = set(TemplateContext.__annotations__)
-_GAP = re.compile("/?\0([a-z]+)\0")
+_GAP = re.compile("\0([a-z]+)\0")
 _CONTENTS = re.compile(r'<nav class="md-nav md-nav--secondary".*?</nav>', re.DOTALL)
 _ACTIVE_ENTRY = (
     '<li class="md-nav__item md-nav__item--active">'
@@ -59,7 +59,7 @@ class _Frame:
         page.active, stand_in.active = False, True
         html = by_theme({**context, "page": stand_in})
         page.active = True
-        html = re.sub(r"\n\s+", "\n", html)
+        html = re.sub(r"\n\s+", "\n", html).replace('"/\0', '"\0')
         html = re.sub(
             r'<li class="md-nav__item">\s*<a href=.*?</li>', _tight, html, flags=re.DOTALL
         )
