@@ -6,7 +6,6 @@ Only what the harness adds is counted: OpenCode's own prompt and tool descriptio
 from __future__ import annotations
 
 from collections.abc import Iterable
-from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from mkdocs_harness.analysis import Analysis, derived
@@ -141,8 +140,10 @@ def _largest_first(parts: Iterable[Part]) -> tuple[Part, ...]:
 
 @derived
 def _skill_list(analysis: Analysis, agent: Agent) -> Part:
-    skills = loadable_skills(analysis, agent).skills
-    return _list(analysis, "skills", filter(attrgetter("description"), skills))
+    loadable = loadable_skills(analysis, agent)
+    if len(loadable.denied) < len(loadable.skills):
+        return _list_without(analysis, "skills", loadable.denied)
+    return _list(analysis, "skills", loadable.skills)
 
 
 def _subagent_list(analysis: Analysis, agent: Agent) -> Part:
@@ -154,21 +155,44 @@ def _subagent_list(analysis: Analysis, agent: Agent) -> Part:
 
 @derived
 def _offered_subagents(analysis: Analysis, agent: Agent) -> Part:
-    targets = delegates(analysis, agent, 0).targets
-    return _list(analysis, "subagents", map(attrgetter("agent"), targets))
+    delegation = delegates(analysis, agent, 0)
+    if delegation.anyone or delegation.denied:
+        return _list_without(analysis, "subagents", delegation.denied)
+    return _list(analysis, "subagents", (target.agent for target in delegation.targets))
 
 
 def _list(analysis: Analysis, kind: PartKind, blocks: Iterable[Agent | Skill]) -> Part:
-    entries = list(map(_listings(analysis).__getitem__, blocks))
-    tokens = _LIST_OPENING[kind] + sum(entries) if entries else 0
-    return Part(kind, f"list of {kind}", tokens, entries=len(entries))
+    costs = _costs(analysis, kind, blocks)
+    return _list_part(kind, sum(costs), len(costs))
+
+
+def _list_without(analysis: Analysis, kind: PartKind, denied: Iterable[Agent | Skill]) -> Part:
+    """The whole list less a few entries, so that no deny-list adds all the others up again."""
+    whole, tokens = _whole_list(analysis, kind)
+    costs = _costs(analysis, kind, denied)
+    return _list_part(kind, tokens - sum(costs), len(whole) - len(costs))
+
+
+def _list_part(kind: PartKind, tokens: int, entries: int) -> Part:
+    total = _LIST_OPENING[kind] + tokens if entries else 0
+    return Part(kind, f"list of {kind}", total, entries=entries)
+
+
+def _costs(analysis: Analysis, kind: PartKind, blocks: Iterable[Agent | Skill]) -> list[int]:
+    whole, _ = _whole_list(analysis, kind)
+    return [whole[block] for block in blocks if block in whole]
 
 
 @derived
-def _listings(analysis: Analysis) -> dict[Agent | Skill, int]:
-    """A table, since agents with rules of their own each add up nearly all of it."""
-    blocks: list[Agent | Skill] = [*visible_agents(analysis), *analysis.harness.skills.values()]
-    return {block: listing_tokens(analysis, block) for block in blocks}
+def _whole_list(analysis: Analysis, kind: PartKind) -> tuple[dict[Agent | Skill, int], int]:
+    """The tokens of each entry when nothing is denied, and their sum."""
+    blocks: Iterable[Agent | Skill]
+    if kind == "skills":
+        blocks = (skill for skill in analysis.harness.skills.values() if skill.description)
+    else:
+        blocks = (agent for agent in visible_agents(analysis) if agent.mode.value != "primary")
+    costs = {block: listing_tokens(analysis, block) for block in blocks}
+    return costs, sum(costs.values())
 
 
 def _first_alike(analysis: Analysis, agent: Agent, tool: str) -> Agent:

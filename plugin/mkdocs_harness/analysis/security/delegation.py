@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.security.abilities import ability, visible_agents
+from mkdocs_harness.analysis.security.listings import Listing
 from mkdocs_harness.analysis.security.patterns import Shape, matching
 from mkdocs_harness.model import STRICTNESS, Action, Agent, Permission
 from mkdocs_harness.opencode.calls.wildcard import is_literal
@@ -26,8 +27,8 @@ class Delegation(NamedTuple):
     """The agents that one agent can start. It may be among them itself."""
 
     anyone: bool = False  # no agent is denied, so there is no need to list them
-    targets: tuple[Target, ...] = ()  # those that `task` offers to the model, by name
-    primaries: tuple[Target, ...] = ()  # not offered, but they run when it asks for them by name
+    targets: Sequence[Target] = ()  # those that `task` offers to the model, by name
+    primaries: Sequence[Target] = ()  # not offered, but they run when it asks for them by name
     denied: tuple[Agent, ...] = ()  # the exceptions of a deny-list, for "anyone but ..."
     missing: tuple[Permission, ...] = ()  # allow-list entries that name no agent of this project
     rule: Permission | None = None  # decides the general case
@@ -157,25 +158,28 @@ def _actions(analysis: Analysis, rules: TaskRules) -> dict[str, Action]:
 @derived
 def _targets(
     analysis: Analysis, general: Action, exceptions: tuple[Permission, ...]
-) -> tuple[tuple[Target, ...], tuple[Target, ...], tuple[Agent, ...]]:
-    agents = analysis.harness.agents
+) -> tuple[Sequence[Target], Sequence[Target], tuple[Agent, ...]]:
+    """The offered agents, the primaries and the denied. Only the exceptions are gone through."""
     winners = {name: rule for rule in exceptions for name in _named(analysis, rule.pattern)}
-    # Copying the general case costs next to nothing, so only the exceptions are gone through.
-    offered, primaries = map(dict, _general_targets(analysis, general))
+    offered: dict[str, Target | None] = {}
+    primaries: dict[str, Target | None] = {}
     denied = []
     for name, rule in sorted(winners.items()):
-        group = primaries if agents[name].mode.value == "primary" else offered
+        agent = analysis.harness.agents[name]
+        group = primaries if agent.mode.value == "primary" else offered
         if rule.action != "deny":
-            group[name] = Target(agents[name], rule.action, rule)
-        elif group.pop(name, None):
-            denied.append(agents[name])
-    return tuple(offered.values()), tuple(primaries.values()), tuple(denied)
+            group[name] = Target(agent, rule.action, rule)
+        elif general != "deny":
+            group[name] = None
+            denied.append(agent)
+    usually_offered, usual_primaries = _general_targets(analysis, general)
+    return usually_offered.amended(offered), usual_primaries.amended(primaries), tuple(denied)
 
 
 @derived
 def _general_targets(
     analysis: Analysis, general: Action
-) -> tuple[dict[str, Target], dict[str, Target]]:
+) -> tuple[Listing[str, Target], Listing[str, Target]]:
     """The offered agents and the primaries, by name, under a rule with no exception."""
     offered: dict[str, Target] = {}
     primaries: dict[str, Target] = {}
@@ -183,4 +187,4 @@ def _general_targets(
         agent = analysis.harness.agents[name]
         group = primaries if agent.mode.value == "primary" else offered
         group[name] = Target(agent, action, None)
-    return offered, primaries
+    return Listing(offered), Listing(primaries)

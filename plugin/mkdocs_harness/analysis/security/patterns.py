@@ -6,7 +6,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import islice, takewhile
+from itertools import takewhile
 from operator import itemgetter
 
 from mkdocs_harness.model import Action
@@ -39,7 +39,7 @@ def overlaps(one: str, other: str) -> bool:
 def matching(pattern: str, names: Sequence[str]) -> list[str]:
     """The names that a pattern matches. They come sorted, so that most are never looked at."""
     start = _WILDCARD.split(forms(pattern)[0], maxsplit=1)[0]
-    later = islice(names, bisect_left(names, start), None)
+    later = map(names.__getitem__, range(bisect_left(names, start), len(names)))
     candidates = takewhile(lambda name: name.startswith(start), later)
     return [name for name in candidates if matches(pattern, name)]
 

@@ -3,34 +3,36 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from itertools import compress
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.security.abilities import ability, visible_agents
+from mkdocs_harness.analysis.security.listings import Listing
 from mkdocs_harness.analysis.security.patterns import Shape, matching
 from mkdocs_harness.model import Action, Agent, Skill
 
 SkillRules = tuple[Action, Shape]
 _Special = tuple[tuple[int, ...], Action]  # the positions of some agents, and what they get
+_NO_SKILLS: Listing[str, Skill] = Listing({})
 
 
 class LoadableSkills(NamedTuple):
     """Shared among agents whose `skill` rules are equal."""
 
     everything: bool  # no skill is denied, so there is no need to list them
-    skills: tuple[Skill, ...]  # all that it can load, by name
-    asking: tuple[Skill, ...]  # those of them for which OpenCode asks first
-    denied: tuple[Skill, ...]  # the rest, for "all but ..."
+    skills: Sequence[Skill]  # all that it can load, by name
+    asking: Sequence[Skill]  # those of them for which OpenCode asks first
+    denied: Sequence[Skill]  # the rest, for "all but ..."
 
 
 class SkillLoaders(NamedTuple):
     """Shared among skills that the same agents can load."""
 
     everyone: bool
-    agents: tuple[Agent, ...]
-    asking: tuple[Agent, ...]
-    denied: tuple[Agent, ...]
+    agents: Sequence[Agent]
+    asking: Sequence[Agent]
+    denied: Sequence[Agent]
 
 
 def loadable_skills(analysis: Analysis, agent: Agent) -> LoadableSkills:
@@ -52,9 +54,13 @@ def _names(analysis: Analysis) -> list[str]:
 
 
 @derived
+def _named(analysis: Analysis, pattern: str) -> list[str]:
+    return matching(pattern, _names(analysis))
+
+
+@derived
 def _exceptions(analysis: Analysis, shape: Shape) -> dict[str, Action]:
-    names = _names(analysis)
-    return {name: action for pattern, action in shape for name in matching(pattern, names)}
+    return {name: action for pattern, action in shape for name in _named(analysis, pattern)}
 
 
 @derived
@@ -68,22 +74,20 @@ def _loadable(analysis: Analysis, rules: SkillRules) -> LoadableSkills:
     )
 
 
-def _skills_that_get(analysis: Analysis, rules: SkillRules, *actions: Action) -> tuple[Skill, ...]:
-    """By name. Only the exceptions are gone through, since a copy costs next to nothing."""
-    general, special = rules[0], _exceptions(analysis, rules[1])
-    skills = _by_name(analysis)
-    if general not in actions:
-        return tuple(skills[name] for name in sorted(special) if special[name] in actions)
-    kept = dict(skills)
-    for name, action in special.items():
-        if action not in actions:
-            del kept[name]
-    return tuple(kept.values())
+def _skills_that_get(analysis: Analysis, rules: SkillRules, *actions: Action) -> Sequence[Skill]:
+    """By name. Only the exceptions are gone through."""
+    general, shape = rules
+    changes = {
+        name: analysis.harness.skills[name] if action in actions else None
+        for name, action in _exceptions(analysis, shape).items()
+        if (action in actions) != (general in actions)
+    }
+    return (_all_skills(analysis) if general in actions else _NO_SKILLS).amended(changes)
 
 
 @derived
-def _by_name(analysis: Analysis) -> dict[str, Skill]:
-    return {name: analysis.harness.skills[name] for name in _names(analysis)}
+def _all_skills(analysis: Analysis) -> Listing[str, Skill]:
+    return Listing(analysis.harness.skills)
 
 
 @derived
@@ -105,19 +109,20 @@ def _exceptions_by_skill(analysis: Analysis) -> dict[str, list[_Special]]:
 
 
 @derived
-def _general_actions(analysis: Analysis) -> tuple[Action, ...]:
-    return tuple(_rules_of(analysis, agent)[0] for agent in visible_agents(analysis))
-
-
-@derived
 def _loaders(analysis: Analysis, exceptions: tuple[_Special, ...]) -> SkillLoaders:
-    actions = list(_general_actions(analysis))
-    for positions, action in exceptions:
-        for at in positions:
-            actions[at] = action
+    agents = visible_agents(analysis)
+    special = {at: action for positions, action in exceptions for at in positions}
 
-    def agents_with(*wanted: Action) -> tuple[Agent, ...]:
-        return tuple(compress(visible_agents(analysis), map(set(wanted).__contains__, actions)))
+    def agents_with(*actions: Action) -> Sequence[Agent]:
+        changes = {at: agents[at] if action in actions else None for at, action in special.items()}
+        return _agents_that_usually_get(analysis, *actions).amended(changes)
 
     denied = agents_with("deny")
     return SkillLoaders(not denied, agents_with("allow", "ask"), agents_with("ask"), denied)
+
+
+@derived
+def _agents_that_usually_get(analysis: Analysis, *actions: Action) -> Listing[int, Agent]:
+    """For a skill that none of their exceptions names, by position."""
+    agents = enumerate(visible_agents(analysis))
+    return Listing({at: one for at, one in agents if _rules_of(analysis, one)[0] in actions})
