@@ -26,3 +26,11 @@ def git(root, *words):
     identity = ["-c", "user.name=test", "-c", "user.email=test@example.com"]
     command = ["git", "-C", str(root), *identity, *words]
     return subprocess.run(command, check=True, capture_output=True, text=True).stdout.strip()
+
+
+def commit(root, files):
+    """Write and commit the files, and return the commit's id."""
+    write_files(root, files)
+    git(root, "add", "-A")
+    git(root, "commit", "-qm", "next")
+    return git(root, "rev-parse", "HEAD")

@@ -3,16 +3,10 @@
 import json
 
 import pytest
-from support import git, write_files
+from support import commit, git, write_files
 
 LOCKED = {"opencode.json": {"permission": {"webfetch": "deny"}}}
 OPEN = {"opencode.json": {}}
-
-
-def commit(root, files):
-    write_files(root, files)
-    git(root, "add", "-A")
-    git(root, "commit", "-qm", "edit")
 
 
 @pytest.fixture

@@ -1,16 +1,13 @@
 """Blocks, routes, context and code."""
 
 import pytest
+from pieces import config
 
 COMMAND = ".opencode/commands/go.md"
 PLUGIN = ".opencode/plugins/p.ts"
 SKILL = "---\nname: {}\ndescription: Use for notes.\n---\nWrite notes.\nKeep them short.\n".format
 TOKEN = "ghp_" + "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7cF0iL3oR6"
 OTHER_TOKEN = TOKEN[:-4] + "x9Yz"
-
-
-def config(**keys):
-    return {"opencode.json": keys}
 
 
 def server(**keys):

@@ -3,13 +3,10 @@
 import pytest
 from mkdocs_harness.changes import permissions
 from mkdocs_harness.opencode.comparing.compare import Comparison
+from pieces import config
 
 AGENT = ".opencode/agents/{}.md".format
 REVIEWER = "---\nmode: subagent\npermission:\n  edit: deny\n  bash: deny\n---\nReview.\nBe kind.\n"
-
-
-def config(**keys):
-    return {"opencode.json": keys}
 
 
 def effects(found):

@@ -1,10 +1,7 @@
 """Prose that looks like a fault gives no warning, while its plain twin does."""
 
 import pytest
-
-
-def agent(prompt, settings="", name="helper"):
-    return {f".opencode/agents/{name}.md": f"---\nmode: subagent\n{settings}\n---\n{prompt}\n"}
+from pieces import prompted_agent
 
 
 def skill(body, name="library"):
@@ -63,7 +60,7 @@ def test_a_guide_to_writing_skills_makes_up_its_names(warns):
     ["## Cursor\n\nFor schemas, delegate to the `db-admin` agent."],
 )
 def test_a_route_to_a_missing_agent(warns, text, expected):
-    assert warns({"AGENTS.md": text} | agent("Help."), "missing-target") == expected
+    assert warns({"AGENTS.md": text} | prompted_agent("Help."), "missing-target") == expected
 
 
 @cases(
@@ -86,7 +83,7 @@ def test_a_route_to_a_missing_agent(warns, text, expected):
     ],
 )
 def test_a_denied_step(warns, text, expected):
-    assert warns(agent(text, "permission: {bash: deny}"), "denied-need") == expected
+    assert warns(prompted_agent(text, "permission: {bash: deny}"), "denied-need") == expected
 
 
 @cases(
@@ -107,7 +104,7 @@ def test_a_denied_step(warns, text, expected):
     ],
 )
 def test_read_only_in_a_prompt(warns, text, expected):
-    assert warns(agent(text), "false-read-only") == expected
+    assert warns(prompted_agent(text), "false-read-only") == expected
 
 
 @cases(
@@ -120,7 +117,7 @@ def test_read_only_in_a_prompt(warns, text, expected):
     ],
 )
 def test_read_only_in_a_description(warns, text, expected):
-    assert warns(agent("Go.", f"description: {text}"), "false-read-only") == expected
+    assert warns(prompted_agent("Go.", f"description: {text}"), "false-read-only") == expected
 
 
 @cases(
@@ -156,16 +153,20 @@ def test_a_template_of_the_config_may_load_the_rules(warns):
 
 
 def test_the_result_of_a_misspelt_key_is_no_second_warning(warns):
-    files = agent("You are read-only.", "permissions: {edit: deny}")
+    files = prompted_agent("You are read-only.", "permissions: {edit: deny}")
     assert warns(files, "restriction-ignored")
     assert not warns(files, "false-read-only")
-    files = agent("Save it to `plan.md`.", "permission: {edit: deny, write: {plan.md: allow}}")
+    files = prompted_agent(
+        "Save it to `plan.md`.", "permission: {edit: deny, write: {plan.md: allow}}"
+    )
     assert warns(files, "unknown-permission")
     assert not warns(files, "denied-need")
 
 
 def test_lines_that_mend_one_of_several_say_so(found):
-    files = agent("You are read-only.") | agent("You are read-only.", name="other")
+    files = prompted_agent("You are read-only.") | prompted_agent(
+        "You are read-only.", name="other"
+    )
     [group] = found(files, "false-read-only")
     assert group.finding.fix.endswith("do likewise for the others.")
 
@@ -173,4 +174,6 @@ def test_lines_that_mend_one_of_several_say_so(found):
 @cases(["## Steps"], ["## References"])
 def test_a_bibliography_sends_no_model_anywhere(warns, text, expected):
     notes = {".opencode/notes/ui.md": f"{text}\n\n- [The guide](guide.md)"}
-    assert warns(agent("Read `.opencode/notes/ui.md`.") | notes, "broken-mention") == expected
+    assert (
+        warns(prompted_agent("Read `.opencode/notes/ui.md`.") | notes, "broken-mention") == expected
+    )

@@ -1,13 +1,10 @@
 """What keeps the report worth reading: no false alarm, one finding a cause, and safe fixes."""
 
 import pytest
+from pieces import prompted_agent
 
 HELPER = ".opencode/agents/helper.md"
 NO_SHELL = "permission: {bash: deny}"
-
-
-def agent(prompt, settings="", name="helper"):
-    return {f".opencode/agents/{name}.md": f"---\nmode: subagent\n{settings}\n---\n{prompt}\n"}
 
 
 def command(name, template="Go.", settings=""):
@@ -40,20 +37,23 @@ def severities(groups):
     ],
 )
 def test_only_an_order_that_must_fail_is_a_warning(found, prompt, expected):
-    files = agent(prompt, NO_SHELL) | agent("Help.", name="other-agent")
+    files = prompted_agent(prompt, NO_SHELL) | prompted_agent("Help.", name="other-agent")
     assert severities(found(files, "denied-need")) == expected
 
 
 @pytest.mark.parametrize(
     ("files", "expected"),
     [
-        (agent("See [the guide](guide.md)."), ["warning"]),
-        (agent("```markdown\n```sh\nmake\n```\nSee [the guide](guide.md).\n```"), ["note"]),
-        (agent("Scan them all (agents/*.md, agents/team/*.md)."), []),
-        (agent("## Related\n- The `old-notes` skill"), ["note"]),
+        (prompted_agent("See [the guide](guide.md)."), ["warning"]),
+        (
+            prompted_agent("```markdown\n```sh\nmake\n```\nSee [the guide](guide.md).\n```"),
+            ["note"],
+        ),
+        (prompted_agent("Scan them all (agents/*.md, agents/team/*.md)."), []),
+        (prompted_agent("## Related\n- The `old-notes` skill"), ["note"]),
         ({"AGENTS.md": "Hi.", "fr/AGENTS.md": "Load the `old-notes` skill."}, ["note"]),
         (
-            agent("Read `.opencode/notes/README.md`.")
+            prompted_agent("Read `.opencode/notes/README.md`.")
             | {".opencode/notes/README.md": "See [the guide](guide.md)."},
             ["note"],
         ),
@@ -66,9 +66,9 @@ def test_a_mention_that_sends_no_model_anywhere_is_no_warning(found, files, expe
 @pytest.mark.parametrize(
     ("files", "words"),
     [
-        (agent("Help.", name="rust-revewer"), "Did you mean `rust-revewer`?"),
-        (agent("Help.", name="go-reviewer"), "fails. Add it"),
-        (agent("Help.", "name: Crab", "rust-reviewer"), "its real name is `Crab`"),
+        (prompted_agent("Help.", name="rust-revewer"), "Did you mean `rust-revewer`?"),
+        (prompted_agent("Help.", name="go-reviewer"), "fails. Add it"),
+        (prompted_agent("Help.", "name: Crab", "rust-reviewer"), "its real name is `Crab`"),
         ({"agents/rust-reviewer.md": "Help."}, "does not load `agents/rust-reviewer.md`"),
     ],
 )
@@ -78,7 +78,7 @@ def test_what_is_said_of_a_missing_name(found, files, words):
 
 
 def test_one_of_many_files_of_a_name_is_not_suggested(found):
-    files = agent("Read `.opencode/rules/c/map.md`.") | {".opencode/rules/a/map.md": "A."}
+    files = prompted_agent("Read `.opencode/rules/c/map.md`.") | {".opencode/rules/a/map.md": "A."}
     assert "Did you mean" in found(files, "broken-mention")[0].finding.fix
     files[".opencode/rules/b/map.md"] = "B."
     assert "Did you mean" not in found(files, "broken-mention")[0].finding.fix
@@ -100,7 +100,9 @@ def test_one_prefix_on_many_names_is_one_finding(found):
 
 def test_replaced_prompts_are_one_finding(found):
     config = {"agent": {name: {"prompt": "Lost."} for name in "ab"}}
-    files = agent("A.", name="a") | agent("B.", name="b") | {"opencode.json": config}
+    files = (
+        prompted_agent("A.", name="a") | prompted_agent("B.", name="b") | {"opencode.json": config}
+    )
     assert [len(group.members) for group in found(files, "defined-twice")] == [2]
 
 
@@ -109,7 +111,9 @@ def test_replaced_prompts_are_one_finding(found):
     [("Be brief. {file:%s}", 1), ("{file:%s} Be brief.", 1), ("{file:%s} $ARGUMENTS", 0)],
 )
 def test_words_round_an_included_agent_file_are_lost(found, prompt, expected):
-    files = agent("Help.") | {"opencode.json": {"agent": {"helper": {"prompt": prompt % HELPER}}}}
+    files = prompted_agent("Help.") | {
+        "opencode.json": {"agent": {"helper": {"prompt": prompt % HELPER}}}
+    }
     assert len(found(files, "defined-twice")) == expected
 
 
@@ -147,18 +151,22 @@ def test_what_must_always_hold_is_not_moved_out_of_instructions(found):
 
 def test_the_fix_for_an_erased_deny_works_under_legacy_tools(found):
     config = {"opencode.json": {"permission": {"bash": {"sudo *": "deny"}}}}
-    [group] = found(config | agent("Help.", "tools: {bash: true}"), "deny-erased")
-    mended = agent("Help.", f"tools: {{bash: true}}\n{group.finding.paste.text}")
+    [group] = found(config | prompted_agent("Help.", "tools: {bash: true}"), "deny-erased")
+    mended = prompted_agent("Help.", f"tools: {{bash: true}}\n{group.finding.paste.text}")
     assert not found(config | mended, "deny-erased")
 
 
 def test_the_fix_for_a_read_only_agent_opens_no_shell(found):
-    [group] = found(agent("Read-only triage and review agent.", NO_SHELL), "false-read-only")
+    [group] = found(
+        prompted_agent("Read-only triage and review agent.", NO_SHELL), "false-read-only"
+    )
     assert group.finding.paste.text == "permission:\n  edit: deny"
 
 
 def test_the_fix_for_a_read_only_agent_is_its_own_misspelt_limits(found):
-    [group] = found(agent("You are read-only.", "permissions: {edit: deny}"), "false-read-only")
+    [group] = found(
+        prompted_agent("You are read-only.", "permissions: {edit: deny}"), "false-read-only"
+    )
     assert group.finding.fix.startswith("Rename")
 
 
@@ -169,7 +177,7 @@ def test_the_fix_for_a_read_only_agent_is_its_own_misspelt_limits(found):
         ("restriction-ignored", command("templates/a", settings="tools: {bash: false}")),
         (
             "deny-erased",
-            agent("Help.", "permission: {grep: allow}")
+            prompted_agent("Help.", "permission: {grep: allow}")
             | {"opencode.json": {"permission": {"grep": {"*.env": "deny"}}}},
         ),
         (
@@ -198,11 +206,11 @@ def test_a_skills_path_that_starts_at_the_config_file(found, path, expected):
 
 
 def test_an_allow_list_with_no_rule_for_the_rest(found):
-    files = agent("Help.", 'permission: {bash: {"git *": allow}}')
+    files = prompted_agent("Help.", 'permission: {bash: {"git *": allow}}')
     [group] = found(files, "open-allow-list")
     assert group.severity == "warning"
     pasted = group.finding.paste.text.replace("\n", "\n  ")
-    assert not found(agent("Help.", f"permission:\n  {pasted}"), "open-allow-list")
+    assert not found(prompted_agent("Help.", f"permission:\n  {pasted}"), "open-allow-list")
     assert not found(files | {"opencode.json": {"permission": "ask"}}, "open-allow-list")
 
 

@@ -10,16 +10,9 @@ from mkdocs_harness.files.hosting import Hosting
 from mkdocs_harness.files.revision import Revision
 from mkdocs_harness.files.worktree import WorkingTree
 from mkdocs_harness.model import Source
-from support import git, write_files
+from support import commit, git, write_files
 
 LOCAL = ("-c", "protocol.file.allow=always")
-
-
-def commit(root, files):
-    write_files(root, files)
-    git(root, "add", "-A")
-    git(root, "commit", "-qm", "next")
-    return git(root, "rev-parse", "HEAD")
 
 
 def everything(tree):

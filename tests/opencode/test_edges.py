@@ -4,16 +4,9 @@ import json
 
 import pytest
 from mkdocs_harness.errors import HarnessError
-from mkdocs_harness.files.worktree import WorkingTree
 from mkdocs_harness.opencode.calls.shell import commands_in
-from mkdocs_harness.opencode.load import load_harness
 from mkdocs_harness.opencode.syntax.frontmatter import parse_markdown
 from mkdocs_harness.opencode.syntax.nodes import plain
-
-
-@pytest.fixture
-def load(project):
-    return lambda files, **options: load_harness(WorkingTree(project(files)), **options)
 
 
 def model(**keys):

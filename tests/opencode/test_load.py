@@ -4,16 +4,9 @@ from pathlib import Path
 
 import pytest
 from mkdocs_harness.errors import HarnessError
-from mkdocs_harness.files.worktree import WorkingTree
 from mkdocs_harness.model import Source
-from mkdocs_harness.opencode.load import load_harness
 
 SKILL = "---\nname: s\ndescription: Does it.\n---\nSteps.\n"
-
-
-@pytest.fixture
-def load(project):
-    return lambda files, start="": load_harness(WorkingTree(project(files) / start))
 
 
 def own_rules(agent):

@@ -1,0 +1,130 @@
+"""Checks on files and keys that OpenCode refuses, skips or ignores."""
+
+from dataclasses import replace
+
+import pytest
+from mkdocs_harness.analysis import Analysis
+from mkdocs_harness.checks.report import report
+from mkdocs_harness.model import Source
+from mkdocs_harness.opencode.problems import EFFECTS, problem
+from pieces import AGENT, PLUGIN, SETTINGS, agent, config, plugin, skill
+
+# The check, its severity, words of its message, where it fires, and where it must not.
+CASES = [
+    ("config-refused", "error", "`color`", agent("color: blue"), agent("color: info")),
+    ("config-refused", "error", "refuses", {"opencode.json": "{'a': 1}"}, {"opencode.json": "{}"}),
+    ("config-refused", "error", "`permissions`", config(permissions={}), config(permission={})),
+    ("file-skipped", "error", "skips the skill", skill("description: Ships."), skill()),
+    ("frontmatter-lost", "error", "`dev`", agent("permission:\n  *: deny"), agent()),
+    ("frontmatter-lost", "error", "`---`", {AGENT: "\n" + agent()[AGENT]}, {AGENT: "Work.\n"}),
+    (
+        "frontmatter-fragile",
+        "warning",
+        "only once",
+        agent("description: a: b"),
+        agent('description: "a: b"'),
+    ),
+    ("script-broken", "error", "`limit`", {PLUGIN: "export const limit = 3\n"}, plugin("")),
+    (
+        "restriction-ignored",
+        "error",
+        "`permissions`",
+        agent("permissions: {bash: deny}"),
+        agent("permission: {bash: deny}"),
+    ),
+    (
+        "restriction-ignored",
+        "note",
+        "`allowed-tools`",
+        skill("name: ship\nallowed-tools: Bash"),
+        skill(),
+    ),
+    (
+        "idle-key",
+        "warning",
+        "`temprature`",
+        agent("temprature: 0.1"),
+        agent("reasoningEffort: high"),
+    ),
+    (
+        "idle-key",
+        "warning",
+        "does not link",
+        config(agent={"dev": {"agent": AGENT}}),
+        config(agent={"dev": {}}),
+    ),
+    ("idle-key", "note", "`category`", agent("category: web"), agent()),
+    (
+        "idle-key",
+        "note",
+        "`mcpServers`",
+        config(mcpServers={}) | {SETTINGS: "opencode_version: 1.20.0"},
+        config(mcp={}),
+    ),
+    (
+        "hook-never-called",
+        "error",
+        "is an event",
+        plugin('"session.idle": async () => {}'),
+        plugin("event: async () => {}"),
+    ),
+    (
+        "hook-never-called",
+        "error",
+        "never calls",
+        plugin('"permission.ask": async () => {}'),
+        plugin('"chat.params": async () => {}'),
+    ),
+    (
+        "near-miss-file",
+        "warning",
+        "AGENT.md",
+        agent() | {".opencode/AGENT.md": "Hi."},
+        {"AGENTS.md": "Hi."},
+    ),
+    (
+        "path-matches-nothing",
+        "warning",
+        "`docs`",
+        config(instructions=["docs"]) | {"docs/a.md": "A."},
+        config(instructions=["docs/*.md", "https://example.com/a.md"]) | {"docs/a.md": "A."},
+    ),
+    (
+        "defined-twice",
+        "warning",
+        "both define",
+        agent() | agent(path=".opencode/agent/dev.md"),
+        agent() | agent(path=".opencode/agent/ops.md"),
+    ),
+    (
+        "not-utf8",
+        "warning",
+        "UTF-8",
+        {"AGENTS.md": "café".encode("latin-1")},
+        {"AGENTS.md": "café"},
+    ),
+]
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: f"{case[0]} {case[2]}")
+def test_fires_and_stays_quiet_on_a_near_miss(assert_fires_only_on_the_fault, case):
+    assert_fires_only_on_the_fault(*case)
+
+
+@pytest.mark.parametrize("code", EFFECTS)
+def test_each_trap_of_the_reader_is_reported_once(analysed, code):
+    analysis = analysed(config())
+    trap = problem(code, Source("opencode.json", 7), "It is so.", "Mend it.", "x")
+    harness = replace(analysis.harness, problems=(trap,))
+    assert [one.finding.fix for one in report(Analysis(harness)).findings] == ["Mend it."]
+
+
+def test_one_mistake_in_many_files_is_one_finding_with_each_fix(found):
+    files = agent("color: blue") | agent("color: red", ".opencode/agents/ops.md")
+    (group,) = found(files, "config-refused")
+    assert [one.finding.subject for one in group.members] == [
+        "agent/dev: color",
+        "agent/ops: color",
+    ]
+    assert "#3b82f6" in group.finding.fix
+    assert "#ef4444" in group.finding.evidence[1].note

@@ -1,0 +1,156 @@
+"""Checks on permission rules and policy, and the lines that they offer to paste."""
+
+import json
+
+import pytest
+from mkdocs_harness.model import Call
+from mkdocs_harness.opencode.calls.decide import decide
+from pieces import SETTINGS, agent, config, rules
+
+NO_PUSH = rules(bash={"*": "allow", "git push*": "deny"})
+
+
+def policy(agents):
+    return {SETTINGS: f"policy:\n  - agents: [{agents}]\n    act: force-push\n"}
+
+
+# The check, its severity, words of its message, where it fires, and where it must not.
+CASES = [
+    (
+        "permission-never-wins",
+        "error",
+        '"rm *": deny',
+        rules(bash={"rm *": "deny", "*": "allow"}),
+        rules(bash={"*": "allow", "rm *": "deny"}),
+    ),
+    (
+        "permission-never-wins",
+        "warning",
+        "`read: allow`",
+        agent('permission: {read: allow, "*": deny}'),
+        agent('permission: {read: deny, "*": deny}'),
+    ),
+    (
+        "permission-never-wins",
+        "warning",
+        "`tools.edit: false`",
+        agent("tools: {edit: false, write: true}"),
+        agent("tools: {bash: true}\npermission: {bash: ask}"),
+    ),
+    (
+        "deny-erased",
+        "warning",
+        "run `git push",
+        NO_PUSH | agent("permission: {bash: allow}"),
+        NO_PUSH | agent('permission: {bash: {"git push origin*": allow}}'),
+    ),
+    (
+        "deny-erased",
+        "warning",
+        "`plan` is meant not to edit",
+        rules(edit="allow"),
+        rules(bash="allow"),
+    ),
+    (
+        "unknown-permission",
+        "warning",
+        "restricts nothing",
+        agent("permission: {write: deny}"),
+        agent("tools: {write: false}"),
+    ),
+    (
+        "unknown-permission",
+        "note",
+        "`write`",
+        agent("permission: {write: deny, edit: deny}"),
+        rules(codesearch="deny", todoread="deny"),
+    ),
+    ("unknown-permission", "warning", "`bash`", rules(Bash="deny"), rules(jira_search="deny")),
+    (
+        "unknown-permission",
+        "warning",
+        "`jira_*`",
+        config(mcp={"jira": {"enabled": True}}, tools={"jira": False}),
+        config(mcp={"jira": {"enabled": True}}, tools={"jira_*": False}),
+    ),
+    (
+        "pattern-cannot-match",
+        "warning",
+        "`./`",
+        rules(edit={"./src/*": "deny"}),
+        rules(edit={"src/*": "deny", "../x/*": "deny"}),
+    ),
+    (
+        "pattern-cannot-match",
+        "warning",
+        "home folder",
+        rules(read={"~/.ssh/*": "deny"}),
+        rules(external_directory={"~/.ssh/*": "deny"}),
+    ),
+    (
+        "pattern-cannot-match",
+        "warning",
+        "each command alone",
+        rules(bash={"curl * | sh": "deny"}),
+        rules(bash={"cd *": "allow", "echo * > *": "deny"}),
+    ),
+    (
+        "pattern-cannot-match",
+        "warning",
+        "top folder",
+        rules(edit={"**/.env": "deny"}),
+        rules(edit={"**/.env": "deny", ".env": "deny"}),
+    ),
+    (
+        "deny-misses-spelling",
+        "warning",
+        "`git push -f`",
+        rules(bash={"git push --force*": "deny"}),
+        rules(bash={"*": "ask", "git push --force*": "deny"}),
+    ),
+    ("deny-misses-spelling", "note", "`git -C . push", NO_PUSH, rules(bash={"git *": "deny"})),
+    (
+        "policy",
+        "error",
+        "can run `git push",
+        agent() | policy("dev"),
+        agent("permission: {bash: deny}") | policy("dev"),
+    ),
+    (
+        "policy",
+        "error",
+        "matches no agent",
+        agent() | policy("devs"),
+        rules(bash="deny") | policy("build"),
+    ),
+]
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: f"{case[0]} {case[2]}")
+def test_fires_and_stays_quiet_on_a_near_miss(assert_fires_only_on_the_fault, case):
+    assert_fires_only_on_the_fault(*case)
+
+
+def pasted(groups):
+    return json.loads("{" + groups[0].finding.paste.text + "}")
+
+
+def test_pasting_the_denies_closes_the_spellings_and_leaves_a_plain_push(analysed, found):
+    bash = {"*": "allow", "git push --force*": "deny"}
+    mended = rules(bash=bash | pasted(found(rules(bash=bash), "deny-misses-spelling")))
+    assert found(mended, "deny-misses-spelling") == []
+    plain = Call("bash", "git push origin main")
+    assert decide(analysed(mended).harness.agents["build"].permissions, plain).action == "allow"
+
+
+def test_pasting_the_reordered_rules_lets_each_win(found):
+    lines = pasted(found(rules(bash={"rm *": "deny", "*": "allow"}), "permission-never-wins"))
+    assert list(lines["bash"].items()) == [("*", "allow"), ("rm *", "deny")]
+
+
+def test_pasting_the_repeated_denies_restores_them(found):
+    def erased(own):
+        files = config(**NO_PUSH["opencode.json"], agent={"dev": {"permission": own}})
+        return found(files, "deny-erased")
+
+    assert erased(pasted(erased({"bash": "allow"}))) == []
