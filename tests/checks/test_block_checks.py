@@ -134,3 +134,12 @@ CASES = [
 @pytest.mark.parametrize("case", CASES, ids=lambda case: f"{case[0]} {case[2]}")
 def test_fires_and_stays_quiet_on_a_near_miss(assert_fires_only_on_the_fault, case):
     assert_fires_only_on_the_fault(*case)
+
+
+def test_an_agent_whose_name_looks_like_a_credential_is_found_and_still_masked(project, cli):
+    name = "sk-learn-pipeline-builder"
+    files = config(default_agent=name) | agent(f"agent: {name}", COMMAND)
+    root = project(files | agent("mode: all", f".opencode/agents/{name}.md"))
+    result = cli("check", root, "--all")
+    assert result.exit_code == 0, result.output
+    assert name not in result.output

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from mkdocs_harness.model import Agent, Fact, Key, Permission, Source
 from mkdocs_harness.opencode import builtins
-from mkdocs_harness.opencode.blocks.entries import common, fact_of, report_lost_text
+from mkdocs_harness.opencode.blocks.entries import common, fact_of, named_agent, report_lost_text
 from mkdocs_harness.opencode.permissions import rules_of
 from mkdocs_harness.opencode.reading import Reading
 from mkdocs_harness.opencode.syntax.nodes import Node, in_key_order
@@ -90,7 +90,7 @@ def _check_name(reading: Reading, block: Key, entry: Node) -> None:
 def default_agent(reading: Reading, config: Node, agents: Mapping[str, Agent]) -> Fact[str] | None:
     """None when OpenCode cannot pick one."""
     able = [name for name, one in agents.items() if one.mode.value != "subagent" and not one.hidden]
-    chosen = fact_of(config, "default_agent")
+    chosen = named_agent(config, "default_agent", agents)
     if chosen and chosen.value:
         if chosen.value in able:
             return chosen

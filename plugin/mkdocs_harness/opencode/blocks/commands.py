@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from mkdocs_harness.model import Command, Fact, Injection, Key, Text
 from mkdocs_harness.opencode import builtins
-from mkdocs_harness.opencode.blocks.entries import common, fact_of, report_lost_text
+from mkdocs_harness.opencode.blocks.entries import common, fact_of, named_agent, report_lost_text
 from mkdocs_harness.opencode.paths import from_root, is_personal
 from mkdocs_harness.opencode.reading import Reading
 from mkdocs_harness.opencode.syntax.nodes import Node
@@ -25,7 +25,9 @@ _ON_ANY_MACHINE = re.compile(r"\.|~/|/(?:etc|home|Users|root|tmp|var|opt|usr|pro
 def build_commands(reading: Reading, config: Node) -> dict[str, Command]:
     commands = {name: _builtin(name) for name in builtins.COMMANDS}
     for name, entry in config.members_of("command").items():
-        commands[name] = _configured(reading, Key("command", name), entry)
+        commands[name] = _configured(
+            reading, Key("command", name), entry, config.members_of("agent")
+        )
     return commands
 
 
@@ -41,14 +43,14 @@ def _builtin(name: str) -> Command:
     )
 
 
-def _configured(reading: Reading, block: Key, entry: Node) -> Command:
+def _configured(reading: Reading, block: Key, entry: Node, agents: Container[str]) -> Command:
     report_lost_text(reading, block, entry, "template")
     parts = common(reading, block, entry, entry.get("template"))
     text = parts["text"]
     found = set(_PLACEHOLDER.findall(text.content if text else ""))
     return Command(
         **parts,
-        agent=fact_of(entry, "agent"),
+        agent=named_agent(entry, "agent", agents),
         model=fact_of(entry, "model"),
         subtask=fact_of(entry, "subtask"),
         placeholders=tuple(sorted(found, key=lambda name: (len(name), name))),

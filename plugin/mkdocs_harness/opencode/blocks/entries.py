@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import replace
 from typing import Any, TypedDict
 
@@ -47,6 +47,14 @@ def fact_of(entry: Node, key: str) -> Fact[Any] | None:
         return None
     found = fact(node)
     return found if found.value == node.value else replace(found, unmasked=node.value)
+
+
+def named_agent(entry: Node, key: str, agents: Container[str]) -> Fact[Any] | None:
+    """An agent's name may look like a credential, as `sk-learn-...` does, and must still match."""
+    name = fact_of(entry, key)
+    if name and name.unmasked and name.unmasked in agents:
+        return replace(name, value=name.unmasked)
+    return name
 
 
 def _adds_words(text: str, body: str) -> bool:
