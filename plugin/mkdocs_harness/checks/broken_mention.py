@@ -34,12 +34,12 @@ def find(analysis: Analysis) -> Iterator[Finding]:
         state, fix = _state_and_fix(analysis, first)
         is_sure = first.certain and not is_reported and not _is_nested(first)
         yield Finding(
-            f"{first.kind} {first.name}",
-            f"The {first.kind} {_shown(first, first.name)} is named in `{first.source.path}` "
-            f"but {state}, so {_RESULTS[first.kind]}.",
-            fix,
-            tuple(map(_evidence, mentions)),
-            tuple(dict.fromkeys(each.origin.key for each in mentions)),
+            subject=f"{first.kind} {first.name}",
+            message=f"The {first.kind} {_shown(first, first.name)} is named in "
+            f"`{first.source.path}` but {state}, so {_RESULTS[first.kind]}.",
+            fix=fix,
+            evidence=tuple(map(_evidence, mentions)),
+            blocks=tuple(dict.fromkeys(each.origin.key for each in mentions)),
             severity=None if is_sure else "note",
             cause=_cause(analysis, first, families),
         )

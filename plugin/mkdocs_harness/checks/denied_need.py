@@ -56,12 +56,14 @@ def _finding(analysis: Analysis, agent: Agent, subject: str, same: Sequence[Brea
     # `unknown-permission` warns of a `write` rule that was meant to allow this.
     is_repeat = first.call.tool == "edit" and any(map(_allows_write, agent.permissions))
     return Finding(
-        subject,
-        f"{asker} {asks} for a step that will fail. {first.cause}",
-        fix,
-        tuple(evidence),
-        tuple(dict.fromkeys((first.entry.key, agent.key, *(each.block.key for each in same)))),
-        paste,
+        subject=subject,
+        message=f"{asker} {asks} for a step that will fail. {first.cause}",
+        fix=fix,
+        evidence=tuple(evidence),
+        blocks=tuple(
+            dict.fromkeys((first.entry.key, agent.key, *(each.block.key for each in same)))
+        ),
+        paste=paste,
         severity=None if first.certain and not is_repeat else "note",
         cause=_cause(agent, first),
     )

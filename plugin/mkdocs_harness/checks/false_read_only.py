@@ -42,15 +42,16 @@ def find(analysis: Analysis) -> Iterator[Finding]:
         # Whoever denies `edit` and leaves the shell may want it to run tests.
         is_sure = (explicit or tool == "edit") and not _writes_a_file(analysis, agent, tool)
         yield Finding(
-            f"{agent.name}: {tool}",
-            f"`{agent.name}` {promise}, but {'has ' if tool == 'bash' else ''}{_POWERS[tool]}.",
-            _RENAME if agent.key in misspelt else _FIXES[tool],
-            (
+            subject=f"{agent.name}: {tool}",
+            message=f"`{agent.name}` {promise}, but "
+            f"{'has ' if tool == 'bash' else ''}{_POWERS[tool]}.",
+            fix=_RENAME if agent.key in misspelt else _FIXES[tool],
+            evidence=(
                 *_grant(analysis, agent, tool),
                 *(quotation(claim.source, claim.sentence) for claim in claims),
             ),
-            (agent.key,),
-            None if agent.key in misspelt else read_only_lines(analysis, agent),
+            blocks=(agent.key,),
+            paste=None if agent.key in misspelt else read_only_lines(analysis, agent),
             # `restriction-ignored` warns of the misspelt key.
             severity=None if is_sure and agent.key not in misspelt else "note",
             cause=tool,

@@ -20,12 +20,12 @@ def find(analysis: Analysis) -> Iterator[Finding]:
         sections = evidence_of(found) if found.moves else ()
         summary = f"`{name}`: {whole}." + (f" Move {titles(found)}." if found.moves else "")
         yield Finding(
-            name,
-            f"`{name}` is a giant skill ({whole}). All of it enters the context once it is "
+            subject=name,
+            message=f"`{name}` is a giant skill ({whole}). All of it enters the context once it is "
             "loaded, whichever part the task needs.",
-            f"Move {titles(found) or 'the details'} to files {_HOW}",
-            (Evidence(found.block.source or found.source, summary), *sections),
-            (found.block.key,),
+            fix=f"Move {titles(found) or 'the details'} to files {_HOW}",
+            evidence=(Evidence(found.block.source or found.source, summary), *sections),
+            blocks=(found.block.key,),
             cause="giant",
         )
 

@@ -19,12 +19,12 @@ def find(analysis: Analysis) -> Iterator[Finding]:
         by_value.setdefault(found.value, []).append(found)
     for value, places in by_value.items():
         yield Finding(
-            value,
-            f"`{value}`, {places[0].kind}, is hard-coded in a prompt. {_RESULT}",
-            "Give the command that looks the value up, or keep it in one file under "
+            subject=value,
+            message=f"`{value}`, {places[0].kind}, is hard-coded in a prompt. {_RESULT}",
+            fix="Give the command that looks the value up, or keep it in one file under "
             f"`{analysis.harness.folder}reference/` and point to that.",
-            tuple(dict.fromkeys(Evidence(place.source, f"`{value}`") for place in places)),
-            tuple(dict.fromkeys(place.block.key for place in places)),
+            evidence=tuple(dict.fromkeys(Evidence(place.source, f"`{value}`") for place in places)),
+            blocks=tuple(dict.fromkeys(place.block.key for place in places)),
             severity=None if any(place.certain for place in places) else "note",
             cause="hard-coded",
         )

@@ -31,12 +31,12 @@ def find(analysis: Analysis) -> Iterator[Finding]:
                 f"That saves about {count(found.saved_tokens, 'token')}."
             )
         yield Finding(
-            path,
-            f"`{path}` ({size(found.lines, found.tokens)}) is over the limit of "
+            subject=path,
+            message=f"`{path}` ({size(found.lines, found.tokens)}) is over the limit of "
             f"{count(limit, 'line')}, and all of it is sent {when}.",
-            fix,
-            evidence_of(found),
-            (found.block.key,),
+            fix=fix,
+            evidence=evidence_of(found),
+            blocks=(found.block.key,),
             severity="note" if is_nested or _is_marginal(analysis, found) else None,
             cause="nested" if is_nested else "",
         )

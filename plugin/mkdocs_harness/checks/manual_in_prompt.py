@@ -16,13 +16,13 @@ def find(analysis: Analysis) -> Iterator[Finding]:
         # In one agent alone, the tool may be that agent's whole job.
         is_vast = found.saved_lines > 2 * analysis.settings.thresholds.manual_lines
         yield Finding(
-            f"{found.block.name}: {found.tool}",
-            f"The prompt of `{found.block.name}` holds a manual of `{found.tool}` "
+            subject=f"{found.block.name}: {found.tool}",
+            message=f"The prompt of `{found.block.name}` holds a manual of `{found.tool}` "
             f"({size(found.saved_lines, found.saved_tokens)}), which is sent with each of its "
             "requests, needed or not.",
-            f"Move {titles(found)} to a skill, and name that skill in the prompt.",
-            evidence_of(found),
-            (found.block.key,),
+            fix=f"Move {titles(found)} to a skill, and name that skill in the prompt.",
+            evidence=evidence_of(found),
+            blocks=(found.block.key,),
             severity=None if found.repeated or is_vast else "note",
             cause=found.tool if found.repeated else "",
         )

@@ -31,11 +31,12 @@ def find(analysis: Analysis) -> Iterator[Finding]:
     source = (setting and setting.source) or agents[0].source
     which = f"`{model}`" if model else "whichever model each person has selected"
     yield Finding(
-        "models",
-        f"All {count(len(agents), 'agent')} run on {which}, so a search or a test run costs as "
-        "much for each token as design and review do.",
-        "Set `model` on each agent: a small one for routine work, and a strong one for judgement.",
-        (Evidence(source),) if source else (),
+        subject="models",
+        message=f"All {count(len(agents), 'agent')} run on {which}, so a search or a test "
+        "run costs as much for each token as design and review do.",
+        fix="Set `model` on each agent: a small one for routine work, and a strong one "
+        "for judgement.",
+        evidence=(Evidence(source),) if source else (),
     )
 
 

@@ -28,11 +28,13 @@ def find(analysis: Analysis) -> Iterator[Finding]:
     names = quoted((agent.name for agent in shown), _SHOWN)
     start = f", starting with {names}" if reviewers else ""
     yield Finding(
-        "agents",
-        f"None of the {count(len(agents), 'agent')} is restricted: each may edit files and run "
-        "shell commands, so only its prompt keeps it to its role.",
-        f"Deny `edit` and `bash` to the agents that only read{start}.",
-        tuple(Evidence(agent.source, f"`{agent.name}`") for agent in shown if agent.source),
+        subject="agents",
+        message=f"None of the {count(len(agents), 'agent')} is restricted: each may edit files "
+        "and run shell commands, so only its prompt keeps it to its role.",
+        fix=f"Deny `edit` and `bash` to the agents that only read{start}.",
+        evidence=tuple(
+            Evidence(agent.source, f"`{agent.name}`") for agent in shown if agent.source
+        ),
         paste=read_only_lines(analysis, reviewers[0]) if reviewers else None,
         severity=None if reviewers else "note",
     )

@@ -78,7 +78,13 @@ def _never(layer: Layer, rule: Permission) -> Iterator[Finding]:
         severity = "note" if _has_twin(layer, rule, meant) else None
     message = f"`{as_written(rule)}` {layer.where} matches no call: {why}."
     yield Finding(
-        layer.subject(rule), message, fix, place_of(rule), layer.blocks, None, severity, why
+        subject=layer.subject(rule),
+        message=message,
+        fix=fix,
+        evidence=place_of(rule),
+        blocks=layer.blocks,
+        severity=severity,
+        cause=why,
     )
 
 

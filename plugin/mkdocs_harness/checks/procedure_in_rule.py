@@ -36,13 +36,13 @@ def _listed_skill(analysis: Analysis, found: Misplaced) -> Iterator[Finding]:
     entry = analysis.harness.documents[path].loaded_by
     if entry and entry.source:
         yield Finding(
-            path,
-            f"`instructions` lists the skill `{path}`, so all of it is sent with every request, "
-            "and not only when its task comes up.",
-            "Take skills out of `instructions`. Keep them in a folder that OpenCode loads skills "
-            "from, or add theirs to `skills.paths`.",
-            (Evidence(entry.source, f"`{path}`: {size(found.lines, found.tokens)}"),),
-            (found.block.key,),
+            subject=path,
+            message=f"`instructions` lists the skill `{path}`, so all of it is sent with "
+            "every request, and not only when its task comes up.",
+            fix="Take skills out of `instructions`. Keep them in a folder that OpenCode "
+            "loads skills from, or add theirs to `skills.paths`.",
+            evidence=(Evidence(entry.source, f"`{path}`: {size(found.lines, found.tokens)}"),),
+            blocks=(found.block.key,),
             cause=_SKILL,
         )
 
@@ -53,24 +53,25 @@ def _procedure(analysis: Analysis, found: Misplaced, *, is_loaded: bool) -> Find
     if not is_loaded:
         result = "As a skill it would be offered to the model, and be a slash command too."
     return Finding(
-        found.source.path,
-        f"The rule `{name}` holds a procedure ({size(found.saved_lines, found.saved_tokens)}). "
-        f"{result}",
-        f"Move the steps to `{analysis.harness.folder}skills/{name}/SKILL.md`, and keep in the "
+        subject=found.source.path,
+        message=f"The rule `{name}` holds a procedure "
+        f"({size(found.saved_lines, found.saved_tokens)}). {result}",
+        fix=f"Move the steps to `{analysis.harness.folder}skills/{name}/SKILL.md`, and keep in the "
         "rule only what must always hold.",
-        evidence_of(found),
-        (found.block.key,),
+        evidence=evidence_of(found),
+        blocks=(found.block.key,),
         severity=None if is_loaded else "note",
     )
 
 
 def _long(analysis: Analysis, found: Misplaced) -> Finding:
     return Finding(
-        found.source.path,
-        f"The rule `{found.block.name}` ({size(found.lines, found.tokens)}) is {_over(analysis)}",
-        "Keep what must always hold. Move steps to a skill, and examples to a reference file.",
-        evidence_of(found),
-        (found.block.key,),
+        subject=found.source.path,
+        message=f"The rule `{found.block.name}` ({size(found.lines, found.tokens)}) is "
+        f"{_over(analysis)}",
+        fix="Keep what must always hold. Move steps to a skill, and examples to a reference file.",
+        evidence=evidence_of(found),
+        blocks=(found.block.key,),
         severity="note",
         cause=_LONG,
     )

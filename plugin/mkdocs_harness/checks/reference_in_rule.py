@@ -26,13 +26,13 @@ def find(analysis: Analysis) -> Iterator[Finding]:
         is_long = found.lines > analysis.settings.thresholds.rule_lines
         cause = "loaded" if is_loaded else "unloaded"
         yield Finding(
-            found.source.path,
-            f"The rule `{name}` holds material to look up "
+            subject=found.source.path,
+            message=f"The rule `{name}` holds material to look up "
             f"({size(found.saved_lines, found.saved_tokens)}). {_RESULTS[cause]}",
-            f"Move {titles(found)} to `{analysis.harness.folder}reference/{name}.md`, and leave "
-            "a line in the rule that says when to read it.",
-            evidence_of(found),
-            (found.block.key,),
+            fix=f"Move {titles(found)} to `{analysis.harness.folder}reference/{name}.md`, "
+            "and leave a line in the rule that says when to read it.",
+            evidence=evidence_of(found),
+            blocks=(found.block.key,),
             severity=None if is_loaded and is_long else "note",
             cause=cause,
         )

@@ -30,12 +30,12 @@ def find(analysis: Analysis) -> Iterator[Finding]:
         nature = skill_kind(analysis, skill)
         if nature.kind == "workflow" and skill.name not in analysis.harness.commands:
             yield Finding(
-                skill.name,
-                f"No command leads to the workflow skill `{skill.name}`. {_RESULT}",
-                _FIX,
-                (Evidence(skill.source, f"`{skill.name}`: {nature.reason}"),),
-                (skill.key,),
-                _command_for(analysis, skill),
+                subject=skill.name,
+                message=f"No command leads to the workflow skill `{skill.name}`. {_RESULT}",
+                fix=_FIX,
+                evidence=(Evidence(skill.source, f"`{skill.name}`: {nature.reason}"),),
+                blocks=(skill.key,),
+                paste=_command_for(analysis, skill),
                 cause="no command",
             )
 

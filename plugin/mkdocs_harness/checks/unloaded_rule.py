@@ -34,12 +34,13 @@ def find(analysis: Analysis) -> Iterator[Finding]:
         rule = each.rule
         seen = "only if it follows a pointer" if each.pointers else "only by chance"
         yield Finding(
-            rule.source.path,
-            f"The rule `{rule.name}` is not loaded: {_WHY}. A model reads it {seen}.{doubt}",
-            _advice(each) + _if_global(analysis.harness, [each]),
-            (Evidence(rule.source, _advice(each)),),
-            (rule.key,),
-            _instructions(analysis.harness, [each]),
+            subject=rule.source.path,
+            message=f"The rule `{rule.name}` is not loaded: {_WHY}. "
+            f"A model reads it {seen}.{doubt}",
+            fix=_advice(each) + _if_global(analysis.harness, [each]),
+            evidence=(Evidence(rule.source, _advice(each)),),
+            blocks=(rule.key,),
+            paste=_instructions(analysis.harness, [each]),
             severity=None if is_mistake else "note",
             cause="unloaded",
         )

@@ -22,12 +22,12 @@ def find(analysis: Analysis) -> Iterator[Finding]:
     setting = [Evidence(default.source, "The real default.")] if default.source else []
     for name, claims in by_name.items():
         yield Finding(
-            name,
-            f"`{claims[0].source.path}` calls `{name}` the default agent, but a new session starts "
-            f"with `{default.value}`.",
-            f"Mend the text, or set `default_agent` to `{name}`.",
-            (*(quotation(claim.source, claim.sentence) for claim in claims), *setting),
-            tuple(dict.fromkeys(claim.block.key for claim in claims)),
+            subject=name,
+            message=f"`{claims[0].source.path}` calls `{name}` the default agent, but "
+            f"a new session starts with `{default.value}`.",
+            fix=f"Mend the text, or set `default_agent` to `{name}`.",
+            evidence=(*(quotation(claim.source, claim.sentence) for claim in claims), *setting),
+            blocks=tuple(dict.fromkeys(claim.block.key for claim in claims)),
         )
 
 
