@@ -55,7 +55,7 @@ def _misnamed(analysis: Analysis, layer: Layer, rule: Permission, meant: str) ->
     real = ability(analysis, agent, meant).general if agent else "allow"
     is_hole = STRICTNESS[rule.action] > STRICTNESS[real]
     is_idle = real == rule.action or (meant, rule.pattern, rule.action) in {
-        r[:3] for r in layer.rules
+        one.content for one in layer.rules
     }
     result = "restricts nothing" if is_hole else "has no effect"
     return Finding(

@@ -26,7 +26,7 @@ def global_rules(harness: Harness, tool: str, new: Mapping[str, str]) -> list[Se
     written = [rule for rule in harness.permissions if not rule.legacy_key]
     if not written:
         return [Setting(keys, rules)]
-    if [rule[:2] for rule in written] == [("*", "*")]:
+    if [(rule.permission, rule.pattern) for rule in written] == [("*", "*")]:
         both = {"*": written[0].action, tool: rules}
         return [Setting(keys[:1], both, _file(written[0]), 1, replaces=True)]
     return [Setting(keys, rules, _file(written[-1]), 1)]

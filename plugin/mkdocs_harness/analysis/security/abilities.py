@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Literal, NamedTuple
 
 from mkdocs_harness.analysis import Analysis, derived
-from mkdocs_harness.analysis.security.patterns import Shape, in_effect, overlaps, without_source
+from mkdocs_harness.analysis.security.patterns import Shape, in_effect, overlaps
 from mkdocs_harness.model import Action, Agent, Block, Call, Permission, Verdict
 from mkdocs_harness.opencode.calls.decide import decide, rules_for, subagent_permissions
 from mkdocs_harness.opencode.calls.wildcard import matches
@@ -108,7 +108,7 @@ def action_of(analysis: Analysis, agent: Agent, call: Call, as_child: bool = Fal
 @derived
 def lookalike(analysis: Analysis, agent: Agent) -> Agent:
     """One agent that stands for all those whose rules are equal, wherever they are written."""
-    rules = tuple(map(without_source, agent.permissions))
+    rules = tuple(rule.identity for rule in agent.permissions)
     return _first_with_rules(analysis).setdefault(rules, agent)
 
 

@@ -16,7 +16,6 @@ from mkdocs_harness.analysis.security.abilities import (
     visible_agents,
 )
 from mkdocs_harness.analysis.security.acts import Act
-from mkdocs_harness.analysis.security.patterns import without_source
 from mkdocs_harness.analysis.security.prohibitions import forbidden_in
 from mkdocs_harness.analysis.security.spellings import ways
 from mkdocs_harness.analysis.security.who_can import attempt
@@ -146,7 +145,7 @@ def _hard_layers(analysis: Analysis, act: Act) -> tuple[HardLayer, ...]:
     layers: dict[object, tuple[dict[Permission, None], list[Agent], dict[Call, None]]] = {}
     for agent in visible_agents(analysis):
         for rule, calls in _stoppers(analysis, lookalike(analysis, agent), act).items():
-            rules, agents, stops = layers.setdefault(without_source(rule), ({}, [], {}))
+            rules, agents, stops = layers.setdefault(rule.identity, ({}, [], {}))
             rules[counterpart(analysis, agent, rule)] = None
             agents.append(agent)
             stops.update(dict.fromkeys(calls))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.security.abilities import verdict
-from mkdocs_harness.analysis.security.patterns import OverlapIndex, covers, overlaps, without_source
+from mkdocs_harness.analysis.security.patterns import OverlapIndex, covers, overlaps
 from mkdocs_harness.analysis.security.probe_files import source_file
 from mkdocs_harness.model import Action, Agent, Call, Permission, Ruling
 from mkdocs_harness.opencode.comparing.examples import example_input
@@ -53,7 +53,7 @@ def _pairs(agent: Agent) -> Iterator[tuple[Permission, Permission]]:
         index = OverlapIndex([rule.pattern for rule in looser])
         for deny in agent.permissions:
             # Under a global `*: deny`, an agent's allows are the only way to grant anything.
-            if deny.origin == lower and deny.action == "deny" and without_source(deny) != _DENY_ALL:
+            if deny.origin == lower and deny.action == "deny" and deny.identity != _DENY_ALL:
                 pattern = "*" if lower == "builtin" else deny.pattern
                 rules = (looser[at] for at in index.overlapping(pattern))
                 yield from ((deny, r) for r in rules if overlaps(r.permission, deny.permission))

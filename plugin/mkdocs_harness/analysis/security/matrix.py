@@ -15,7 +15,6 @@ from mkdocs_harness.analysis.security.abilities import (
     tool_names,
 )
 from mkdocs_harness.analysis.security.delegation import delegates
-from mkdocs_harness.analysis.security.patterns import without_source
 from mkdocs_harness.analysis.security.tiers import tiers
 from mkdocs_harness.model import Agent
 
@@ -49,7 +48,7 @@ def matrix(analysis: Analysis) -> Matrix:
         found = ability(analysis, agent, tool)
         idle = tool == "task" and found.level != "denied"
         why_not = delegates(analysis, agent).why_not if idle else ""
-        rules = tuple(without_source(rule) for rule in (found.rule, *found.exceptions) if rule)
+        rules = tuple(rule.identity for rule in (found.rule, *found.exceptions) if rule)
         key = (tool, rules, why_not)
         if key not in cells:
             numbers[tool] += 1

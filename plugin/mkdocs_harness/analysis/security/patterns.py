@@ -7,7 +7,6 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import takewhile
-from operator import itemgetter
 
 from mkdocs_harness.model import Action
 from mkdocs_harness.opencode.calls.wildcard import forms, is_literal, matches
@@ -17,8 +16,6 @@ from mkdocs_harness.opencode.comparing.shadows import losers
 # Rules without their sources, so that agents with equal rules can share a result.
 Shape = tuple[tuple[str, Action], ...]
 
-# A rule's permission, pattern, action and origin: equal for copies of it in different files.
-without_source = itemgetter(slice(4))
 
 _WILDCARD = re.compile(r"[*?]")
 _FILED_LENGTH = 60
