@@ -32,6 +32,7 @@ HARNESS = {
         "## Step 1: Tag\nSee `.opencode/reference/hosts.md`.\n## Step 2: Push\nUse [it](notes.md)."
     ),
     ".opencode/skills/release/notes.md": "# Notes",
+    ".opencode/rules/CONTEXT.md": "About these rules.",
     ".opencode/rules/style.md": "Be brief.",
     ".opencode/rules/database.md": "Back up first.",
     ".opencode/rules/forgotten.md": "Nobody reads this.",
@@ -61,6 +62,8 @@ def test_harness_json_lists_each_block(book):
     assert listed >= {
         ("agent", "reviewer", ".opencode/agents/reviewer.md"),
         ("agent", "build", None),
+        ("agent", "title", None),
+        ("rule", "CONTEXT", ".opencode/rules/CONTEXT.md"),
         ("command", "check", ".opencode/commands/check.md"),
         ("skill", "release", ".opencode/skills/release/SKILL.md"),
         ("rule", "forgotten", ".opencode/rules/forgotten.md"),
@@ -89,6 +92,7 @@ def test_no_link_is_dead(book):
         ("agent", "reviewer", "denied edit: deny opencode.jsonc:10 reviews never write"),
         ("agent", "reviewer", "Can load Every skill"),
         ("agent", "reviewer", "<role> Review <file>, with the release skill. </role>"),
+        ("agent", "title", "You do not: OpenCode runs it by itself."),
         ("agent", "build", "A new session starts with it."),
         (
             "agent",

@@ -14,7 +14,7 @@ from mkdocs_harness.analysis.scope import blocks
 from mkdocs_harness.analysis.security.abilities import visible_agents
 from mkdocs_harness.changes.diff import Diff
 from mkdocs_harness.checks.report import Group
-from mkdocs_harness.model import Agent, Block, Harness, Key, Kind, Problem, Source
+from mkdocs_harness.model import Agent, Block, Harness, Key, Kind, Source
 from mkdocs_harness.site.addresses import FOLDERS, page_paths, pending_link
 
 # Sections that are nothing but findings or prompt text.
@@ -86,19 +86,19 @@ class Handbook:
     def kinds(self) -> dict[Block, Kind]:
         """Each block that has a page, and the kind that it is shown as."""
         analysis = self.analysis
-        visible = set(visible_agents(analysis))
-        shown = {}
-        for block in blocks(analysis).values():
-            kind = kind_of(analysis, block)
-            internal = isinstance(block, Agent) and block not in visible and not block.source
-            hidden = is_unpublished(analysis, block)
-            if self.shows(FOLDERS[kind]) and not hidden and not internal:
-                shown[block] = kind
-        return shown
+        kinds = ((block, kind_of(analysis, block)) for block in blocks(analysis).values())
+        return {
+            block: kind
+            for block, kind in kinds
+            if self.shows(FOLDERS[kind]) and not is_unpublished(analysis, block)
+        }
 
     @cached_property
-    def refusals(self) -> list[Problem]:
-        return [problem for problem in self.harness.problems if problem.effect == "refused"]
+    def internal_agents(self) -> list[Block]:
+        """Those that OpenCode runs by itself, unchanged. They have pages, and are in no list."""
+        visible = set(visible_agents(self.analysis))
+        agents = (block for block in self.kinds if isinstance(block, Agent))
+        return [agent for agent in agents if agent not in visible and not agent.source]
 
     @cached_property
     def paths(self) -> dict[Key, str]:
@@ -121,5 +121,6 @@ class Handbook:
     def _by_kind(self) -> dict[Kind, list[Block]]:
         grouped: dict[Kind, list[Block]] = {}
         for block in sorted(self.kinds, key=lambda b: (not b.source, b.name.casefold(), b.key)):
-            grouped.setdefault(self.kinds[block], []).append(block)
+            if block not in self.internal_agents:
+                grouped.setdefault(self.kinds[block], []).append(block)
         return grouped

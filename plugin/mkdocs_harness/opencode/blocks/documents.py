@@ -56,7 +56,11 @@ def build_documents(
         if _is_document(reading, path, kind) and (path in owners or not _is_below(path, copied))
     }
     for path in loadings:
-        kinds[path] = "instructions" if posixpath.basename(path) in INSTRUCTION_FILES else "rule"
+        name = posixpath.basename(path)
+        is_filed_as_rule = kinds.get(path) == "rule" and name != "AGENTS.md"
+        kinds[path] = (
+            "instructions" if name in INSTRUCTION_FILES and not is_filed_as_rule else "rule"
+        )
     documents = {}
     for path in sorted(kinds):
         if (text := reading.read(path)) is not None:

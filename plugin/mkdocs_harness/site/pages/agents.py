@@ -48,6 +48,7 @@ def writing_of(book: Handbook, agent: Agent) -> tuple[Writing, Call] | None:
 def _page(book: Handbook, agent: Agent) -> Context:
     analysis = book.analysis
     delegation = delegates(analysis, agent)
+    is_allow_list = not (delegation.anyone or delegation.denied)
     providers = {tool: Key("mcp", name) for tool, name in mcp_tools(analysis).items()}
     providers.update((name, Key("tool", name)) for name in book.harness.tools)
     return {
@@ -58,8 +59,8 @@ def _page(book: Handbook, agent: Agent) -> Context:
         "budget": budget(analysis, agent),
         "trace": trace_of(book, agent),
         "delegation": delegation,
-        "delegates": [] if delegation.anyone else [target.agent for target in delegation.targets],
-        "primaries": [] if delegation.anyone else [t.agent for t in delegation.primaries],
+        "delegates": [one.agent for one in delegation.targets] if is_allow_list else [],
+        "primaries": [one.agent for one in delegation.primaries] if is_allow_list else [],
         "skills": loadable_skills(analysis, agent),
         "neighbours": neighbours(book, agent),
     }

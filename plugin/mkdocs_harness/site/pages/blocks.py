@@ -41,9 +41,11 @@ def block_pages(
         return {**shared, **context(book, block)}
 
     yield PagePlan(f"{folder}/index.md", title, f"indexes/{kind}.md", index)
-    for block in blocks:
+    internal = book.internal_agents if kind == "agent" else []
+    for block in (*blocks, *internal):
         path, template = book.paths[block.key], f"blocks/{kind}.md"
-        listed = not getattr(block, "skill", None)  # a skill's files are reached from its page
+        # A skill's files are reached from its page, and the internal agents from the index.
+        listed = not getattr(block, "skill", None) and block not in internal
         yield PagePlan(path, label(block), template, partial(page, block), block, listed)
 
 

@@ -101,6 +101,6 @@ def _answers(analysis: Analysis, agents: list[Agent], act: Act) -> list[Any]:
 
 
 def _row(way: WayRound) -> Hashable:
-    limits = tuple(rule[:4] for rule in way.limits)
-    rule = way.rule[:4] if way.rule and way.kind in ("erased-deny", "exemption") else None
+    limits = tuple(rule.identity for rule in way.limits)
+    rule = way.rule.identity if way.rule and way.kind in ("erased-deny", "exemption") else None
     return limits, rule, way.stopped, way.witness, way.action, way.others, way.via
