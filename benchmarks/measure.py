@@ -1,10 +1,10 @@
 """Runs contenders in turn, so that a noisy machine slows them all alike."""
 
+import json
 import os
 import shutil
 import subprocess
-import tempfile
-import time
+import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from statistics import median
@@ -38,15 +38,9 @@ def compare(jobs: Mapping[str, Job], runs: int, *, warm_up: bool = True) -> dict
 def _run(job: Job) -> Cost:
     for path in job.clean:
         shutil.rmtree(path, ignore_errors=True)
-    with tempfile.TemporaryFile() as log:
-        start = time.perf_counter()
-        process = subprocess.Popen(
-            job.command, cwd=job.folder, env=ENVIRONMENT, stdout=log, stderr=log
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-        wall = time.perf_counter() - start
-        process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode not in job.statuses:
-            log.seek(0)
-            raise SystemExit(f"{job.command} failed:\n{log.read().decode()[-2000:]}")
-    return Cost(wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+    command = [sys.executable, "-S", Path(__file__).with_name("stopwatch.py"), *job.command]
+    done = subprocess.run(command, cwd=job.folder, env=ENVIRONMENT, capture_output=True, check=True)
+    status, *figures = json.loads(done.stdout)
+    if status not in job.statuses:
+        raise SystemExit(f"{job.command} failed:\n{done.stderr.decode()[-2000:]}")
+    return Cost(*figures)
