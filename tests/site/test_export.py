@@ -87,7 +87,7 @@ def test_hostile_text_stays_text(project, hosted, host, config):
             assert not attributes.get("href", "").startswith("javascript:"), page.path
             assert not (in_article and tag in ("script", "img", "mark", "svg")), page.path
     assert site.holding("PRIVATE") == []
-    (agent,) = site.folder.glob("agents/title*")
+    (agent,) = site.folder.glob("agents/title-*")
     assert site[agent].text.startswith(ATTACK.translate(str.maketrans('<>"', "‹›”")))
     assert f"!!! note {ATTACK}" in site[agent].text
     assert " ".join(LINES.split()) in site["plugins/live"].text
