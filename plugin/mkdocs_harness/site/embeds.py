@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from typing import TypeVar
 
 from mkdocs_harness.errors import HarnessError
-from mkdocs_harness.model import Agent, Block
+from mkdocs_harness.model import Block
 from mkdocs_harness.site.handbook import Handbook
 from mkdocs_harness.site.markup import label
 from mkdocs_harness.site.pages import agents, routing, security
@@ -54,7 +54,7 @@ def _trace(book: Handbook, name: str) -> Context:
 
 
 def _agent(book: Handbook, name: str) -> Context:
-    known = {one.name: one for one in book.blocks_of("agent") if isinstance(one, Agent)}
+    known = {one.name: one for one in book.agents}
     agent = look_up("agent", name, known)
     return {"block": agent, **agents.summary(book, agent)}
 

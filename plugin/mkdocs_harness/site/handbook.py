@@ -94,6 +94,10 @@ class Handbook:
         }
 
     @cached_property
+    def agents(self) -> list[Agent]:
+        return [block for block in self.blocks_of("agent") if isinstance(block, Agent)]
+
+    @cached_property
     def internal_agents(self) -> list[Block]:
         """Those that OpenCode runs by itself, unchanged. They have pages, and are in no list."""
         visible = set(visible_agents(self.analysis))

@@ -57,11 +57,10 @@ class Arrow(NamedTuple):
 def delegators(book: Handbook) -> list[Delegators]:
     """Those with an allow-list first, and last those who cannot delegate."""
     groups: dict[Hashable, Delegators] = {}
-    for agent in book.blocks_of("agent"):
-        if isinstance(agent, Agent):
-            group = delegator(book, agent)
-            key = agent if group.asked else _rules_of(book, agent, group.may)
-            groups.setdefault(key, group._replace(agents=[])).agents.append(agent)
+    for agent in book.agents:
+        group = delegator(book, agent)
+        key = agent if group.asked else _rules_of(book, agent, group.may)
+        groups.setdefault(key, group._replace(agents=[])).agents.append(agent)
     return sorted(groups.values(), key=lambda g: (not g.may.can, g.is_open, not g.asked))
 
 

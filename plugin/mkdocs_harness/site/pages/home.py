@@ -59,7 +59,7 @@ def _home(book: Handbook) -> Context:
     analysis = book.analysis
     default = default_agent(analysis)
     first = default if default in book.kinds else None
-    everyone = [one for one in book.blocks_of("agent") if isinstance(one, Agent)]
+    everyone = book.agents
     commands = [one for one in book.blocks_of("command") if isinstance(one, Command)]
     toured = first_day.tour(analysis, commands) or first
     return {

@@ -9,7 +9,7 @@ from mkdocs_harness.analysis.commands import runner
 from mkdocs_harness.analysis.lifecycle import Flow, Party, lifecycle, phases
 from mkdocs_harness.analysis.literate import literate, script_plugins
 from mkdocs_harness.analysis.skills import skill_kind
-from mkdocs_harness.model import Agent, Block, Command, Skill
+from mkdocs_harness.model import Block, Command, Skill
 from mkdocs_harness.site.diagrams.lifecycle import flow_diagrams, phases_diagram
 from mkdocs_harness.site.diagrams.literate import script_diagram
 from mkdocs_harness.site.handbook import Handbook, PagePlan
@@ -29,7 +29,7 @@ def overview(book: Handbook) -> Context:
         if (commands := tuple(command for command in phase.commands if command in book.kinds))
     ]
     ordered = [phase for phase in groups if phase.basis != "agent"]
-    agents = [agent for agent in book.blocks_of("agent") if isinstance(agent, Agent)]
+    agents = book.agents
     skills = [skill for skill in book.blocks_of("skill") if isinstance(skill, Skill)]
     return {
         "flows": flows,

@@ -9,7 +9,7 @@ from functools import partial
 from mkdocs_harness.analysis.asked_delegation import is_refused
 from mkdocs_harness.analysis.commands import default_agent, runner
 from mkdocs_harness.analysis.routes import Route, routes
-from mkdocs_harness.model import Agent, Command
+from mkdocs_harness.model import Command
 from mkdocs_harness.site.diagrams.architecture import architecture_diagram, layers
 from mkdocs_harness.site.diagrams.delegation import delegation_diagrams, delegators
 from mkdocs_harness.site.diagrams.folding import MOST_DIAGRAMS
@@ -31,7 +31,7 @@ def overview(book: Handbook) -> Context:
     rows = _rows(shown)
     groups = delegators(book)
     commands = [c for c in book.blocks_of("command") if isinstance(c, Command) and c.source]
-    agents = [agent for agent in book.blocks_of("agent") if isinstance(agent, Agent)]
+    agents = book.agents
     default = default_agent(analysis)
     return {
         "default": default if default in book.kinds else None,
