@@ -45,6 +45,13 @@ def can_be_recorded(probe: Json, generation: int, dump: Json) -> bool:
     return not (is_absent or is_blanked)
 
 
+def less_chance(case: Json) -> Json:
+    """Of two files for one agent, OpenCode 1 takes either, so a probe of it has no one answer."""
+    agents = case["expected"].get("agents", {})
+    probes = [one for one in case["probes"] if "ambiguous" not in agents.get(one["agent"], {})]
+    return {**case, "probes": probes}
+
+
 def record(check: ModuleType, case: Json, generation: int, path: Path) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         root, draft = Path(scratch, "project"), Path(scratch, "case.json")
@@ -59,7 +66,7 @@ def record(check: ModuleType, case: Json, generation: int, path: Path) -> None:
         if done.returncode:
             print(f"FAIL {path}", *done.stderr.splitlines()[-2:], sep="\n  ", flush=True)
         else:
-            path.write_bytes(draft.read_bytes())
+            path.write_text(json.dumps(less_chance(check.read_case(draft))))
 
 
 def main() -> int:

@@ -12,6 +12,7 @@ from mkdocs_harness.opencode.v2.shell import scan
         ("make && make test || echo 'a; b' &", ["make", "make test", "echo 'a; b'"]),
         ("CI=1 time npm test # then rest", ["CI=1 time npm test"]),
         ('echo "$(date) `id`"', ['echo "$(date) `id`"', "date", "id"]),
+        ("time -p { make; }; time ! [[ -d a ]]; time -p ls", ["make", "time -p ls"]),
         ("diff <(ls a) b", ["diff <(ls a) b", "ls a"]),
         ("if true; then rm a; else rm b; fi", ["true", "rm a", "rm b"]),
         ("for f in $(ls); do cat $f; done", ["ls", "cat $f"]),

@@ -205,7 +205,8 @@ def _report_duplicate(loader: Loader, block: Key, lost: Source, kept: Source) ->
         return
     cause = (
         f"`{lost.path}` and `{kept.path}` both define the {block.kind} `{block.id}`. They do not "
-        "merge: whichever the file system lists later replaces the other."
+        "merge: whichever the file system lists later replaces the other. Answers here assume "
+        f"`{kept.path}`, and may not hold on another machine."
     )
     remedy = "Delete one of the two, or give it another name."
     loader.report("duplicate-name", lost, cause, remedy, block.id, block, (kept,))

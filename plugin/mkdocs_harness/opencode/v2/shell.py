@@ -35,7 +35,9 @@ _BACKTICKED = re.compile(r"`((?:[^`\\]|\\.)*+)`", re.DOTALL)
 _VARIABLE = re.compile(r"\$[\w@*#?$!-]")
 _TEST_OPERATOR = re.compile(r"&&|[|()<>\n]")
 _BRACKET = re.compile(r"[()]")
-_TIMED_COMPOUND = re.compile(r"time[ \t]++(?=\(|\{\s|(?:if|for|while|until|case)\s)")
+_TIMED_COMPOUND = re.compile(
+    r"time[ \t]++(?:(?:-p|--|!)[ \t]++)*+(?=\(|(?:\{|\[\[|if|for|select|while|until|case)\s)"
+)
 _BRACES = re.compile(r"\{[^{}]*(?:,|\.\.)[^{}]*\}")
 
 _DECLARATIONS = ("declare", "typeset", "export", "readonly", "local", "unset", "unsetenv")
