@@ -40,11 +40,11 @@ _CACHES: list[_Cache] = []
 _FORGETTERS: list[Callable[[], None]] = []
 
 
-def start_load() -> None:
+def start_load(*, ages: bool = True) -> None:
     """Ages each cache that has grown since the last load."""
     for forget in _FORGETTERS:
         forget()
-    for cache in _CACHES:
+    for cache in _CACHES if ages else ():
         if cache.has_grown:
             cache.older.appendleft(cache.current)
             cache.current, cache.has_grown = {}, False

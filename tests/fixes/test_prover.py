@@ -1,10 +1,13 @@
 """A candidate passes only if the edited harness bears it out, whatever it says of itself."""
 
 import pytest
+from mkdocs_harness.fixes import prover
 from mkdocs_harness.fixes.objections import Task
-from mkdocs_harness.fixes.prover import mend
+from mkdocs_harness.fixes.offers import offers
+from mkdocs_harness.fixes.prover import mend, prove_each
 from mkdocs_harness.fixes.setting_steps import set_value
 from mkdocs_harness.fixes.steps import Candidate, Scope
+from mkdocs_harness.fixes.trial import Trial
 
 AGENT = ".opencode/agents/a.md"
 FILES = {
@@ -63,3 +66,48 @@ def test_one_bad_candidate_does_not_sink_its_batch(analysed):
         for n in range(6)
     ]
     assert passed(analysed(FILES), *candidates) == [0, 1, 2, 4, 5]
+
+
+@pytest.fixture
+def trials(monkeypatch):
+    made = []
+    monkeypatch.setattr(prover, "Trial", lambda *args: made.append(Trial(*args)) or made[-1])
+    return made
+
+
+@pytest.mark.parametrize("prompt", ["Help.", "Run `cat .env`."], ids=["mendable", "in conflict"])
+def test_many_agents_behind_one_finding_take_no_more_trials_than_few(analysed, trials, prompt):
+    """Restoring the deny on reading uncovers `cat .env`, which names one agent as its witness."""
+
+    def proved(size):
+        text = f"---\nmode: subagent\ntools: {{read: true, bash: true}}\n---\n{prompt}"
+        files = {f".opencode/agents/a{n:02}.md": text for n in range(size)}
+        files["opencode.json"] = {
+            "permission": {"read": {"*.env": "deny"}, "bash": {"*": "ask", "sudo *": "deny"}}
+        }
+        trials.clear()
+        return sorted(one.mended for one in offers(analysed(files, 1)).values()), len(trials)
+
+    (_, for_few), (mended, for_many) = proved(5), proved(12)
+    assert for_many == for_few < 20
+    assert mended == ([12, 12] if prompt == "Help." else [12])
+
+
+def test_a_report_takes_a_bounded_number_of_trials(analysed, trials):
+    steps = [rule(f"tool{n} *", "ask") for n in range(30)]
+    tasks = [
+        Task(at, [Candidate((step,), (Scope("a", "bash"),))], lambda trial: True, offer=at)
+        for at, step in enumerate(steps)
+    ]
+    proofs = list(prove_each(analysed(FILES, 1), tasks, lambda analysis, finding: ()))
+    assert len(proofs) == len(trials) == 24
+
+
+def test_a_new_text_is_checked_though_no_rule_changes(analysed):
+    files = FILES | {"opencode.json": {"agent": {"b": {"prompt": "Help."}}}}
+
+    def prompt(text):
+        return Candidate((set_value("opencode.json", ("agent", "b", "prompt"), text),))
+
+    assert passed(analysed(files), prompt("Help more.")) == [0]
+    assert passed(analysed(files), prompt("Delegate to the `code-reviewer` agent.")) == []

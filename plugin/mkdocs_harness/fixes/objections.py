@@ -15,17 +15,10 @@ from mkdocs_harness.fixes.steps import Candidate, Scope
 from mkdocs_harness.fixes.trial import Trial, generations_for
 from mkdocs_harness.model import Agent, Call, Key
 from mkdocs_harness.permissions.wildcards import overlaps
+from mkdocs_harness.settings import Settings
 
-# No rule has a say in these, and they are slow, since they read every text.
-_OF_TEXTS = (
-    "unloaded-rule",
-    "unused-reference",
-    "broken-mention",
-    "dead-path",
-    "absent-tool",
-    "unfilled-variable",
-    "wrong-default-agent",
-)
+# No rule has a say in these, nor in advice on context. They are slow, since they read every text.
+_OF_TEXTS = ("unloaded-rule", "broken-mention", "wrong-default-agent")
 _SLOW = (*_OF_TEXTS, "missing-target", "denied-need", "false-read-only", "weaker-on-other-version")
 _OF_RULES = ("permissions", "promises")  # topics
 
@@ -42,28 +35,37 @@ class Task:
     examples: Sequence[Call] = ()  # that show the fault
     failed_under: set[int] = field(default_factory=set)  # the generations that objected
     tried_with: Collection[Hashable] = ()  # the keys of the last batch that it was in
+    _reach: tuple[Candidate | None, set[tuple[str | None, str]]] = (None, set())
 
     @property
     def candidate(self) -> Candidate:
         return self.candidates[0]
 
+    @property
+    def reach(self) -> set[tuple[str | None, str]]:
+        """The agents and tools of its scopes."""
+        if self._reach[0] is not self.candidate:
+            self._reach = self.candidate, {one[:2] for one in self.candidate.scopes}
+        return self._reach[1]
+
     def bears_on(self, agent: str | None, tool: str = "*") -> bool:
         """Whether it may change calls of a tool, for one agent or, with None, for any."""
         return any(
-            overlaps(one.tool, tool)
-            for one in self.candidate.scopes
-            if agent is None or one.agent in (None, agent)
+            overlaps(own, tool) for who, own in self.reach if agent is None or who in (None, agent)
         )
 
     @property
     def rank(self) -> int:
-        """Lower goes first: the config, its rules, an agent's settings, and its rules."""
-        ranks = (2 * bool(one.agent) + (not one.is_whole) for one in self.candidate.scopes)
-        return min(ranks, default=0)
+        """Lower goes first: the config, its rules, an agent's settings, and its rules.
+
+        Follow-ups leave it as it is, since they were made for the batch that it was in.
+        """
+        scopes = (self.candidate.first or self.candidate).scopes
+        return min((2 * bool(one.agent) + (not one.is_whole) for one in scopes), default=0)
 
     def is_near(self, other: Task) -> bool:
         """Whether one's outcome may depend on the other."""
-        return any(self.bears_on(*one) for one in {one[:2] for one in other.candidate.scopes})
+        return any(self.bears_on(*one) for one in other.reach)
 
 
 class Objection(NamedTuple):
@@ -143,7 +145,7 @@ def _strays(trial: Trial, number: int, old: Agent, new: Agent, scopes: list[Scop
 def _findings(trial: Trial, batch: Sequence[Task], number: int) -> Iterator[Objection]:
     """The slow checks wait until the others have nothing to say."""
     checks = _checks_for(trial, batch, number)
-    slow = [one for one in checks if one.id in _SLOW]
+    slow = [one for one in checks if one.id in _SLOW or one.gives_advice]
     undone = [task for task in batch if number == trial.own and not task.is_done(trial)]
     yield from (Objection([task], number) for task in undone)
     found = list(trial.new_findings(number, [one for one in checks if one not in slow]))
@@ -153,7 +155,9 @@ def _findings(trial: Trial, batch: Sequence[Task], number: int) -> Iterator[Obje
         is_of_rules = new.check.topic in _OF_RULES or bool(finding.facts.rules)
         able = [one for one in batch if _may_cause(one, is_of_rules)] or batch
         suspects = _suspects(able, finding.blocks, paths)
-        tools = {trial.analysis.harness.tool_named(one.tool) for one in finding.facts.calls}
+        named = [one.tool for one in finding.facts.calls]
+        named += (one.permission for one in finding.facts.rules[:1] if named)
+        tools = set(map(trial.analysis.harness.tool_named, named))
         closer = [one for one in suspects if any(one.bears_on(None, tool) for tool in tools)]
         yield Objection(closer or suspects, number, new)
 
@@ -163,25 +167,38 @@ def _may_cause(task: Task, is_of_rules: bool) -> bool:
 
 
 def _checks_for(trial: Trial, batch: Sequence[Task], number: int) -> Sequence[Check]:
-    """A change of rules alone spares those slow checks that it cannot set off."""
-    if not all(map(_only_rules, batch)):
-        return CHECKS
+    """Those that the edit may lead to an error or a warning."""
+    checks = [one for one in CHECKS if _may_warn(trial.analysis.settings, one)]
+    if not (all(map(_only_rules, batch)) or trial.reads_as_before(number)):
+        return checks
     idle = list(_OF_TEXTS)
-    naming = (trial.analysis.harness.toolset.delegate, "skill")
-    if not any(task.bears_on(None, tool) for task in batch for tool in naming):
-        idle += ["missing-target", *["denied-need"] * (not _denies_orders(trial, batch, number))]
-    return [one for one in CHECKS if one.id not in idle and not one.gives_advice]
+    naming = (trial.before(number).harness.toolset.delegate, "skill")
+    changed = trial.changed_agents(number)
+    if not any(trial.changes_rules_for(number, *pair, tool) for pair in changed for tool in naming):
+        idle += ["missing-target", *["denied-need"] * (not _denies_orders(trial, number))]
+    return [one for one in checks if one.id not in idle and not _is_of_size(one)]
 
 
-def _denies_orders(trial: Trial, batch: Sequence[Task], number: int) -> bool:
-    """Whether any ordered call of a tool whose rules change is denied, newly or not."""
-    tool_named = trial.analysis.harness.tool_named
+def _may_warn(settings: Settings, check: Check) -> bool:
+    severity = settings.checks.get(check.id) or check.severity
+    return severity != "note" or _is_of_size(check)
+
+
+def _is_of_size(check: Check) -> bool:
+    """Of the checks that give notes, only these make a warning of one: for a gross cost."""
+    return check.gives_advice and check.topic == "context"
+
+
+def _denies_orders(trial: Trial, number: int) -> bool:
+    """Whether any ordered call is newly denied, or is denied by rules that have changed."""
+    before, after = trial.before(number), trial.after(number)
     return any(
-        action_of(trial.after(number), new, call) == "deny"
-        and any(task.bears_on(trial.own_name(number, old), tool_named(call.tool)) for task in batch)
+        trial.changes_rules_for(number, old, new, call.tool)
+        or action_of(before, old, call) != "deny"
         for old, new in trial.changed_agents(number)
         if new
         for call in trial.orders(number, old)
+        if action_of(after, new, call) == "deny"
     )
 
 

@@ -61,12 +61,7 @@ def offers(analysis: Analysis) -> Mapping[str, Offer]:
     """By the fingerprint of each group that has one."""
     found: dict[str, Offer | None] = {}
     for proof in prove_each(analysis, list(_tasks(analysis)), candidates_for):
-        # Only a group's first proof counts: the members of two were never tried together.
-        found |= {
-            fingerprint: _offer(analysis, proved)
-            for fingerprint, proved in _by_offer([proof]).items()
-            if fingerprint not in found
-        }
+        found |= {key: _offer(analysis, proved) for key, proved in _by_offer([proof]).items()}
         del proof  # it holds whole analyses
     return {fingerprint: offer for fingerprint, offer in found.items() if offer}
 

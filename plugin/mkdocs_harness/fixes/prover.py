@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from mkdocs_harness.analysis import Analysis
@@ -19,6 +20,8 @@ FollowUp = Callable[[Analysis, Judged], Iterable[Candidate]]
 
 _DEEPEST = 4  # fixes of what fixes uncover
 _MOST_FOLLOW_UPS = 2  # alternatives that are kept for what one candidate uncovers
+_MOST_IN_TURN = 3  # members of one offer that take the blame for one finding, one after another
+_MOST_TRIALS = 24  # for all the offers of a report. Few harnesses need 8
 
 
 class Proof(NamedTuple):
@@ -38,15 +41,12 @@ class Mended(NamedTuple):
 def prove_each(analysis: Analysis, tasks: Sequence[Task], follow_up: FollowUp) -> Iterator[Proof]:
     """Each offer as if it were made alone: a batch holds no two that bear on the same calls.
 
-    It ends once each offer has had a proof, or has no candidate left.
+    An offer has one proof at most, since the members of two were never tried together.
     """
     prover = _Prover(follow_up, allows_unsafe=True, tells_safety=True, isolates=True)
-    waiting, proved = list(tasks), set[Hashable]()
-    while any(one.candidates and one.offer not in proved for one in waiting):
-        if not (proof := prover.next_proof(analysis, waiting)):
-            return
-        waiting = [one for one in waiting if one not in proof.tasks]
-        proved.update(one.offer for one in proof.tasks)
+    while proof := prover.next_proof(analysis, tasks):
+        proved = {one.offer for one in proof.tasks}
+        tasks = [one for one in tasks if one.offer not in proved]
         yield proof
         del proof  # it holds whole analyses
 
@@ -109,13 +109,17 @@ class _Prover:
         self._isolates = isolates
         # Those that shared the blame for something, and so are not tried together again.
         self._apart: defaultdict[Hashable, set[Hashable]] = defaultdict(set)
+        # By offer and finding, the keys of the members that uncovered it.
+        self._blamed: defaultdict[Hashable, set[Hashable]] = defaultdict(set)
+        self._trials = 0
 
     def next_proof(self, analysis: Analysis, tasks: Sequence[Task]) -> Proof | None:
         """Drops each candidate that fails on the way. None: no task has one left."""
-        while True:
+        while not self._isolates or self._trials < _MOST_TRIALS:
             batch, fix = self._batch(analysis, tasks)
             if not batch:
-                return None
+                break
+            self._trials += 1
             keys = {one.key for one in batch}
             for task in batch:
                 task.tried_with = keys
@@ -123,24 +127,21 @@ class _Prover:
                 trial = Trial(analysis, fix)
                 found = objections(trial, batch)
             except (EditError, HarnessError):
-                self._blame(None, [Objection(batch, analysis.harness.generation.number)])
+                self._blame(None, batch, [Objection(batch, analysis.harness.generation.number)])
                 continue
             if not found and self._tells_safety:
                 found = list(gains(trial, batch))
             if found:
-                self._blame(trial, found)
+                self._blame(trial, batch, found)
             only_relabels = all(one.is_only_unsafe and len(one.suspects) == 1 for one in found)
             if not found or (only_relabels and self._allows_unsafe):
                 return Proof(trial, batch)
             del trial  # before the next is loaded
+        return None
 
     def _batch(self, analysis: Analysis, tasks: Sequence[Task]) -> tuple[list[Task], Fix]:
         while True:
-            ranks = {one: one.rank for one in tasks if self._is_ready(one)}
-            batch: list[Task] = []
-            for task in sorted(ranks, key=ranks.__getitem__):
-                if not self._must_wait(task, batch, ranks):
-                    batch.append(task)
+            batch = self._chosen(tasks)
             made, fix = _drafted(analysis, batch)
             # Any other that was left out only has another of the batch in its way.
             left = (one for one in batch if one not in made)
@@ -154,40 +155,84 @@ class _Prover:
         """An unsafe candidate is the better one, so no safe one behind it takes its place."""
         return bool(task.candidates) and (self._allows_unsafe or task.candidate.is_safe)
 
-    def _must_wait(self, task: Task, batch: Sequence[Task], ranks: Mapping[Task, int]) -> bool:
-        apart, rank = self._apart[task.key], ranks[task]
-        others = (
-            one
-            for one in batch
-            if (self._isolates and one.offer != task.offer) or ranks[one] != rank
-        )
+    def _chosen(self, tasks: Sequence[Task]) -> list[Task]:
+        """An offer that must wait for another does so whole, or its proof would leave some out."""
+        ranks = {one: one.rank for one in tasks if self._is_ready(one)}
+        units: dict[Hashable, list[Task]] = {}
+        for task in sorted(ranks, key=ranks.__getitem__):
+            units.setdefault(task.offer if self._isolates else task, []).append(task)
+        batch: list[Task] = []
+        for unit in units.values():
+            if self._isolates and any(self._must_wait(one, batch, batch) for one in unit):
+                continue
+            for task in unit:
+                others = (one for one in batch if ranks[one] != ranks[task])
+                if not self._must_wait(task, batch, others):
+                    batch.append(task)
+        return batch
+
+    def _must_wait(self, task: Task, batch: Sequence[Task], others: Iterable[Task]) -> bool:
+        apart = self._apart[task.key]
         is_apart = bool(apart) and any(one.key in apart for one in batch)
         return is_apart or any(map(task.is_near, others))
 
-    def _blame(self, trial: Trial | None, found: Sequence[Objection]) -> None:
+    def _blame(self, trial: Trial | None, batch: Sequence[Task], found: list[Objection]) -> None:
         certain: defaultdict[Task, list[Objection]] = defaultdict(list)
         for one in found:
-            if all(task.candidate == one.suspects[0].candidate for task in one.suspects):
+            if members := self._all_to_blame(batch, one):
+                for task in members:
+                    certain[task].append(one._replace(uncovered=None))
+            elif all(task.candidate == one.suspects[0].candidate for task in one.suspects):
                 for task in one.suspects:
                     certain[task].append(one)
         for one in found:
             if certain.keys().isdisjoint(one.suspects):
                 self._split(one.suspects)
-        for task, against in certain.items():
-            failed = task.candidates.pop(0)
-            if all(one.is_only_unsafe for one in against):
-                task.candidates.insert(0, failed._replace(is_safe=False))
-                continue
-            task.failed_under.add(against[0].generation)
-            if trial and failed.depth < _DEEPEST:
-                task.candidates[:0] = self._extended(trial, failed, against)
+        # All are worked out before any task moves on to its next candidate.
+        following = {
+            task: self._following(trial, batch, task, against) for task, against in certain.items()
+        }
+        for task, candidates in following.items():
+            task.candidates[:1] = candidates
+
+    def _all_to_blame(self, batch: Sequence[Task], objection: Objection) -> list[Task]:
+        """A finding shows one witness, behind which each other member of an offer may stand."""
+        offer, *more = {one.offer for one in objection.suspects}
+        if more or offer is None or objection.uncovered is None:
+            return []
+        blamed = self._blamed[offer, objection.uncovered.identity]
+        if len(blamed) < _MOST_IN_TURN:
+            return []
+        return [one for one in batch if one.offer == offer]
+
+    def _following(
+        self, trial: Trial | None, batch: Sequence[Task], task: Task, against: Sequence[Objection]
+    ) -> list[Candidate]:
+        """What takes the place of a candidate that failed."""
+        failed = task.candidate
+        if all(one.is_only_unsafe for one in against):
+            return [failed._replace(is_safe=False)]
+        extended = self._extended(trial, failed, against) if trial else []
+        if extended and self._isolates:
+            # The follow-ups were made for files that another offer had edited too.
+            longer = replace(task, candidates=extended)
+            if near := [one for one in batch if one.offer != task.offer and longer.is_near(one)]:
+                self._keep_apart({task.key}, {one.key for one in near})
+                return [failed]
+        task.failed_under.add(against[0].generation)
+        for one in against:
+            if one.uncovered:
+                self._blamed[task.offer, one.uncovered.identity].add(one.suspects[0].key)
+        return extended
 
     def _split(self, suspects: Sequence[Task]) -> None:
         """Between offers, if there are several: what is wrong with one place mostly is with all."""
         offers = list(dict.fromkeys(one.offer for one in suspects))
         half = [one for one in suspects if one.offer in offers[: len(offers) // 2]]
         first = {one.key for one in half or suspects[: len(suspects) // 2]}
-        second = {one.key for one in suspects} - first
+        self._keep_apart(first, {one.key for one in suspects} - first)
+
+    def _keep_apart(self, first: set[Hashable], second: set[Hashable]) -> None:
         for own, other in ((first, second), (second, first)):
             for key in own:
                 self._apart[key].update(other)
@@ -198,7 +243,7 @@ class _Prover:
         """The candidate together with fixes for all that it uncovers."""
         choices = []
         for one in against:
-            if one.uncovered is None or one.generation != trial.own:
+            if one.uncovered is None or one.generation != trial.own or failed.depth >= _DEEPEST:
                 return []
             proposed = self._follow_up(trial.edited, one.uncovered)
             choices.append([each for each in proposed if _can_be_made(trial.edited, each)])

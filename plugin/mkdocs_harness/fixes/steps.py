@@ -44,6 +44,7 @@ class Candidate(NamedTuple):
     is_safe: bool = False  # the intent is plain. A trial may still find that it widens something
     effect: str = ""  # a sentence, for what the changed calls do not show
     depth: int = 0  # how many times it has taken on the fixes of what it uncovers
+    first: Candidate | None = None  # as it was before that
 
     def followed_by(self, others: Iterable[Candidate]) -> Candidate:
         every = [self, *others]
@@ -53,6 +54,7 @@ class Candidate(NamedTuple):
             all(one.is_safe for one in every),
             " ".join(dict.fromkeys(one.effect for one in every if one.effect)),
             self.depth + 1,
+            self.first or self,
         )
 
 

@@ -18,10 +18,11 @@ from mkdocs_harness.files.edited import EditedTree
 from mkdocs_harness.files.tree import Tree
 from mkdocs_harness.fixes.steps import Scope
 from mkdocs_harness.language.shell import filled_in
-from mkdocs_harness.model import Agent, Call, Fix, Generation, Permission
+from mkdocs_harness.model import Agent, Block, Call, Document, Fix, Generation, Permission
 from mkdocs_harness.opencode.generations import GENERATIONS, generation_of
 from mkdocs_harness.opencode.load import load_harness
 from mkdocs_harness.permissions.compare import Comparison, compare
+from mkdocs_harness.permissions.decide import rules_for
 
 
 def tree_of(analysis: Analysis) -> Tree:
@@ -90,6 +91,21 @@ class Trial:
             return True
         return generation_of(tree_of(self.edited)).number == self.own
 
+    def reads_as_before(self, number: int) -> bool:
+        """Whether a model is given the same texts, among the same blocks and files."""
+        if self.fix.created or self.fix.renamed:
+            return False
+        return _outline(self.before(number)) == _outline(self.after(number))
+
+    def changes_rules_for(self, number: int, old: Agent, new: Agent | None, tool: str) -> bool:
+        if new is None:
+            return True
+        sides = (self.before(number).harness, old), (self.after(number).harness, new)
+        lists = (
+            (*rules_for(one, agent.permissions, tool), *one.tool_policies) for one, agent in sides
+        )
+        return len(set(map(_contents, lists))) > 1
+
     def new_findings(self, number: int, checks: Sequence[Check] = CHECKS) -> Iterator[Judged]:
         """The errors and warnings that were not there, or were milder."""
         for check in checks:
@@ -157,6 +173,32 @@ class Trial:
 
 
 @derived
+def _outline(analysis: Analysis) -> list[object]:
+    """All that the checks of texts rest on. That is no rule, no model and no line number."""
+    harness = analysis.harness
+    return [
+        *map(_block_outline, harness.blocks()),
+        {keys: one.value for keys, one in harness.config.items()},
+        harness.default_agent and harness.default_agent.value,
+        harness.subagent_depth,
+        (harness.disabled_agents.keys(), harness.absent_tools.keys()),
+        [(one.pattern.value, one.matches) for one in harness.instructions],
+        {name: one[1:] for name, one in harness.references.items()},
+        [one[:2] for one in harness.left_out],
+        [one.agent for one in harness.unread],
+        [(one.code, one.source.path) for one in harness.problems if one.effect == "skipped"],
+    ]
+
+
+def _block_outline(block: Block) -> object:
+    words = block.key, block.description, block.text and block.text.content
+    if isinstance(block, Agent):
+        return words, block.mode.value, block.hidden
+    loading = isinstance(block, Document) and block.loading
+    return words, loading, {key: one.value for key, one in block.fields.items()}
+
+
+@derived
 def _agents_by_path(analysis: Analysis) -> dict[str | None, str]:
     return {agent.path: agent.name for agent in analysis.harness.agents.values()}
 
@@ -171,8 +213,9 @@ def standing(analysis: Analysis, check: Check) -> list[Judged]:
 
 
 def _analysed(like: Analysis, tree: Tree, generation: Generation) -> Analysis:
-    return Analysis(load_harness(tree, True, generation=generation), like.settings, tree)
+    harness = load_harness(tree, True, generation=generation, is_trial=True)
+    return Analysis(harness, like.settings, tree)
 
 
 def _contents(rules: Sequence[Permission]) -> tuple[object, ...]:
-    return tuple(rule.content for rule in rules)
+    return tuple([rule[:3] for rule in rules])

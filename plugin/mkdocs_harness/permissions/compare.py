@@ -73,6 +73,18 @@ class _Sides:
         self._written_before = {rule.identity for rule in under_policies(self.earlier, before)}
         self._written_after = {rule.identity for rule in under_policies(harness, after)}
 
+    def changed_names(self) -> set[str]:
+        """Those of the rules between the start and the end that both sides share."""
+        if self.earlier is not self.harness:
+            return {"*"}
+        old, new = ([rule[:3] for rule in rules] for rules in (self.before, self.after))
+        for _ in ("end", "start"):
+            while old and new and old[-1] == new[-1]:
+                del old[-1], new[-1]
+            old.reverse()
+            new.reverse()
+        return {name for name, _, _ in (*old, *new)}
+
     def witness(self, call: Call, cause: _Cause | None = None) -> Witness | None:
         """None when both sides treat the call alike."""
         before = decide(self.earlier, self.before, call)
@@ -145,7 +157,9 @@ def _compare(sides: _Sides, steps: int) -> Comparison:
     toolset = sides.harness.toolset
     witnesses: list[Witness] = []
     unproven = []
-    for permission in (*dict.fromkeys(map(toolset.permission_of, toolset.known)), MCP):
+    names = sides.changed_names()
+    known = dict.fromkeys(map(toolset.permission_of, toolset.known))
+    for permission in (*(one for one in known if any(matches(name, one) for name in names)), MCP):
         found, proven = _search(sides, permission, possible_texts(toolset, permission), steps)
         witnesses += found
         if not proven:

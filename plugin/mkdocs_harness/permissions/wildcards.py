@@ -13,6 +13,7 @@ _WILDCARD = re.compile(r"[*?]")
 _LONGEST_HEAD = 60
 
 
+@lru_cache(maxsize=16384)
 def matches(pattern: str, text: str) -> bool:
     """Whether the pattern covers the whole text."""
     text = slashed(text)
@@ -110,6 +111,7 @@ def _with_blanks(piece: str) -> re.Pattern[str]:
     return re.compile(".".join(map(re.escape, piece.split("?"))), re.DOTALL)
 
 
+@lru_cache(maxsize=16384)
 def covers(wide: str, narrow: str) -> bool:
     """Whether `wide` surely matches all that `narrow` does."""
     return all(any(glob_covers(a, b) for a in forms(wide)) for b in forms(narrow))
