@@ -50,9 +50,9 @@ from mkdocs_harness.site.mkdocs.rebuilds import Rebuilds
 from mkdocs_harness.site.mkdocs.recovery import Recovery
 from mkdocs_harness.site.mkdocs.reuse import Reuse, is_stock
 from mkdocs_harness.site.mkdocs.search import (
+    Entries,
     add_to_search,
-    forget_in_search,
-    keep_unchanged_in_search,
+    complete_search,
     use_scanning_search,
 )
 from mkdocs_harness.site.reading import HandbookReading, log_new_findings, read_handbook
@@ -77,10 +77,13 @@ class HarnessPlugin(BasePlugin[HarnessConfig]):  # type: ignore[no-untyped-call]
         self._reuse = Reuse()
         self._fences: list[Fence] = []
         self._live_urls: set[str] = set()  # of each page that has shown some of the harness
+        self._gone_urls: set[str] = set()  # of those, the ones that the site no longer has
+        self._searched: Entries | None = None  # under `--dirty`, the last search index
 
     def on_startup(self, *, command: Literal["build", "gh-deploy", "serve"], dirty: bool) -> None:
         """Defining this keeps the plugin, and so its last reading, alive across rebuilds."""
         self._serving = command == "serve"
+        self._searched = {} if dirty else None
 
     def on_config(self, config: MkDocsConfig) -> None:
         self._has_patches = self._rebuilds.begin()
@@ -138,10 +141,10 @@ class HarnessPlugin(BasePlugin[HarnessConfig]):  # type: ignore[no-untyped-call]
 
     def _renew_live_pages(self, files: Files, config: MkDocsConfig) -> None:
         """Under `--dirty`, a page with an embed is out of date even when its own file is not."""
-        forget_in_search(self._live_urls, config)
-        for file in files.documentation_pages():
-            if file.url.removeprefix("./") in self._live_urls:
-                Path(file.abs_dest_path).unlink(missing_ok=True)
+        pages = {file.url.removeprefix("./"): file for file in files.documentation_pages()}
+        self._gone_urls = self._live_urls - pages.keys()
+        for url in self._live_urls & pages.keys():
+            Path(pages[url].abs_dest_path).unlink(missing_ok=True)
         self._live_urls |= {page.url for page in self._pages.values()}
 
     @event_priority(150)  # after MkDocs has made a navigation, before awesome-nav makes another
@@ -189,7 +192,7 @@ class HarnessPlugin(BasePlugin[HarnessConfig]):  # type: ignore[no-untyped-call]
     @event_priority(25)  # before the search plugin
     def on_page_context(self, context: Any, /, *, page: Page, config: Any, nav: Any) -> None:
         if self._owns(page):
-            add_to_search(page, config)
+            add_to_search(page, context, config, nav)
             self._unmark = mark_in_navigation(page)
 
     @event_priority(150)  # first, since the others must get what the theme would have given them
@@ -202,9 +205,10 @@ class HarnessPlugin(BasePlugin[HarnessConfig]):  # type: ignore[no-untyped-call]
     def _owns(self, page: Page) -> TypeGuard[HandbookPage]:
         return isinstance(page, HandbookPage) and self._pages.get(page.path) is page
 
-    @event_priority(25)  # before the search plugin
+    @event_priority(-25)  # after the search plugin
     def on_post_build(self, *, config: MkDocsConfig) -> None:
-        keep_unchanged_in_search(config)
+        if self._searched is not None:
+            self._searched = complete_search(self._searched, self._gone_urls, config)
         report_page = self._pages.get("report/index.md")
         self._recovery.report_url = report_page.abs_url if report_page else None
         self._resume_watching()

@@ -44,12 +44,30 @@ def named(found):
             {"model": "p/m", "provider": {"p": {"options": {"baseURL": "http://localhost:80/v1"}}}},
             [("http://localhost:80/v1", "provider.p")],
         ),
+        ({"mcp": {"a": {"type": "local", "command": ["bash", "-c", "x"]}}}, []),
+        ({"model": "p/m", "provider": {"p": {"env": ["P_KEY"]}}}, [("P_KEY", "provider.p")]),
         ({"disabled_providers": ["p"], "provider": {"p": {"options": {"apiKey": "{env:K}"}}}}, []),
         ({"instructions": ["~/me.md", "https://example.com/a.md"]}, [("~/me.md", "instructions")]),
     ],
 )
 def test_the_config_asks_for(analysed, config, expected):
     assert named(supplies(analysed({"opencode.json": config}))) == expected
+
+
+@pytest.mark.parametrize(
+    ("provider", "kind"),
+    [
+        ({"api": "http://0.0.0.0:8000/v1"}, "service"),
+        ({"options": {"baseURL": "http://host.docker.internal:11434"}}, "service"),
+        ({"options": {"baseURL": "http://192.168.1.20:1234/v1"}}, "network"),
+        ({"options": {"baseURL": "https://localhost.example.com/v1"}}, "provider"),
+        ({"models": {"m": {}}}, "unplaced"),
+        ({}, "provider"),
+    ],
+)
+def test_a_providers_address_says_where_it_runs(analysed, provider, kind):
+    config = {"model": "ollama/m", "provider": {"ollama": provider}}
+    assert [one.kind for one in supplies(analysed({"opencode.json": config}))] == [kind]
 
 
 @pytest.mark.parametrize(

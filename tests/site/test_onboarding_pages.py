@@ -64,6 +64,7 @@ def test_the_home_page_says_what_to_type_and_what_will_be_refused(site):
 def test_the_home_page_tells_of_local_models_ignored_variables_and_guards(site):
     server = {"type": "local", "command": ["db-server"], "env": {"DB_KEY": "${DB_KEY}"}}
     config = {"model": "ollama/small", "mcp": {"db": server, "off": {**server, "enabled": False}}}
+    config["provider"] = {"ollama": {"models": {"small": {}}}}
     files = {
         "opencode.json": json.dumps(config),
         ".opencode/commands/go.md": "Go on.",
@@ -75,16 +76,41 @@ def test_the_home_page_tells_of_local_models_ignored_variables_and_guards(site):
     }
     built = site(files)
     text = built[""].text
-    assert "Start your own model server for ollama" in text
+    assert "Connect to ollama, for which the config gives models and no address" in text
     assert "Sign in" not in text
-    assert "Mend the variables of db opencode.json:1" in text
+    assert "Mend the variables of db opencode.json:1: DB_KEY." in text
     assert "They stand under env, which OpenCode ignores" in text
     assert " off " not in text.split("Mend the variables")[1].split("They stand")[0]
     assert "The plugin guard can block or rewrite tool calls" in text
     trace = built.block("command", "go").text
     assert "whose hooks are not known" in trace
     assert "not here to read" not in trace
-    assert "Start your own model server for ollama" in site(files, "--public")[""].text
+    assert "Connect to ollama" in site(files, "--public")[""].text
+
+
+README = """# Shop
+
+## Features
+
+Run `psql shop` with `SHOP_THEME`.
+
+## 🚀 Instalación
+
+```sh
+uv sync
+git pull
+export SHOP_KEY=abc DB_KEY=1
+```
+"""
+
+
+def test_the_set_up_never_reads_as_complete_and_leads_to_the_readme(site):
+    assert "You may need more." in site({"AGENTS.md": "A shop."})[""].text
+    files = {**FILES, "README.md": README.replace("\n", "\r\n")}
+    text = site(files)[""].text
+    assert "Also read “🚀 Instalación” in README.md." in text
+    assert "perhaps for the project itself: uv; SHOP_KEY." in text
+    assert "SHOP_KEY" not in site(files, "--public")[""].text
 
 
 def test_outsiders_get_no_finding_way_round_or_prompt_text(site):
@@ -197,6 +223,13 @@ def test_the_report_and_the_budget_agree_on_what_a_rule_costs(site):
         ({}, "Risk high Without asking, all 4 agents can force-push"),
         ({"permission": {"bash": {"git push --force*": "deny"}}}, "all 4 agents can force-push"),
         ({"permission": "deny", "agent": {"a": {"permission": "allow"}}}, "Risk some"),
+        (
+            {
+                "permission": {"*": "deny", "task": "allow"},
+                "agent": {"a": {"permission": "allow", "mode": "subagent"}},
+            },
+            "Risk high Without asking, 1 of 5 agents can",
+        ),
         ({"permission": "deny"}, "Risk low"),
         ({"permission": "deny", "plugin": ["some-package"]}, "Risk not fully known"),
     ],

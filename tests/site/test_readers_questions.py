@@ -1,5 +1,7 @@
 """What a new engineer, a reviewer and a lead ask is answered on the page where they look."""
 
+import json
+
 import pytest
 
 PROMPT = """# Critic
@@ -79,3 +81,40 @@ def test_a_limit_that_fails_is_mended_before_text_that_is_never_used(book):
 def test_an_agent_of_both_modes_can_be_mentioned(site):
     text = site({".opencode/agents/helper.md": "Help."})["lifecycle/"].text
     assert "by typing @ and its name: helper" in text
+
+
+def test_no_answer_reassures_without_ground(site):
+    def agent(permission, prompt="Go.", mode="subagent"):
+        return f"---\nmode: {mode}\npermission: {permission}\n---\n{prompt}"
+
+    built = site(
+        {
+            "opencode.json": {
+                "permission": {"read": {"*.key": "deny"}, "bash": {"cat *": "deny"}},
+                "mcp": {"disk": {"type": "local", "command": ["disk-server"]}},
+            },
+            ".opencode/agents/careful.md": agent("{edit: ask, bash: ask}", mode="primary"),
+            ".opencode/agents/reader.md": agent("{edit: deny, bash: deny}"),
+            ".opencode/agents/scribe.md": agent(
+                "{edit: allow}", "Do NOT modify any files."
+            ),
+        }
+    )
+    assert "but it can have another agent do so unasked" in built["agents/careful/"].text
+    assert "Not with built-in tools. Whether disk_* can is unknown" in built["agents/reader/"].text
+    assert "it can still run head" in built[""].text.split("Reading *.key")[1].split("asks")[0]
+    assert "not read-only" not in built["security/"].text
+    assert "scribe: Do NOT modify any files" in built["security/"].text
+
+
+def test_who_may_push_is_told_apart_from_who_may_commit(site):
+    config = {"permission": {"bash": {"git push*": "deny"}}}
+    text = site({"opencode.json": config})["security/who-can/"].text
+    assert "yes no Change a source file" in text.split("Commit and push")[1]
+
+
+def test_a_search_snippet_keeps_the_cells_of_a_table_apart(site):
+    built = site({"AGENTS.md": "| Job | Who |\n|---|---|\n| Review | Ann |\n| Ship | Bo |"})
+    docs = json.loads(built.files()["search/search_index.json"])["docs"]
+    assert any("Job · Who | Review · Ann | Ship · Bo" in one["text"] for one in docs)
+    assert not any("Fact" in one["text"] for one in docs if "AGENTS" in one["title"])

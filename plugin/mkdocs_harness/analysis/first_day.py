@@ -11,7 +11,7 @@ from mkdocs_harness.analysis.commands import default_agent
 from mkdocs_harness.analysis.names.pointers import pointers_to
 from mkdocs_harness.analysis.orders import programs_of
 from mkdocs_harness.analysis.routes import Route, routes
-from mkdocs_harness.analysis.security.abilities import visible_agents
+from mkdocs_harness.analysis.security.abilities import ability, mcp_tools, visible_agents
 from mkdocs_harness.analysis.security.acts import EDIT_SOURCE
 from mkdocs_harness.analysis.security.who_can import attempt, easiest_detour
 from mkdocs_harness.analysis.skills import triggers
@@ -67,9 +67,15 @@ def writing(analysis: Analysis, agent: Agent) -> Writing:
     found = attempt(analysis, agent, EDIT_SOURCE)
     if found.action == "allow":
         return "shell" if found.witness.tool == analysis.harness.toolset.shell else "edit"
-    if found.action == "ask":
-        return "asks"
-    return "delegating" if easiest_detour(analysis, agent, EDIT_SOURCE) else "no"
+    if easiest_detour(analysis, agent, EDIT_SOURCE):
+        return "delegating"
+    return "asks" if found.action == "ask" else "no"
+
+
+def unknown_tools(analysis: Analysis, agent: Agent) -> list[str]:
+    """Custom and MCP tools that it may call unasked. Nothing here says whether they write."""
+    tools = (*analysis.harness.tools, *mcp_tools(analysis))
+    return [one for one in tools if ability(analysis, agent, one).level in ("allowed", "limited")]
 
 
 def tour(analysis: Analysis, commands: Iterable[Command]) -> Command | None:

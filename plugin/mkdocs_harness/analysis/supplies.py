@@ -11,20 +11,31 @@ from mkdocs_harness.analysis.links import Link, links, links_from
 from mkdocs_harness.analysis.models import providers
 from mkdocs_harness.analysis.names.written_paths import PLACEHOLDER
 from mkdocs_harness.analysis.plugins import loaded_plugins
-from mkdocs_harness.model import Block, Harness, Plugin, Source, Tool
+from mkdocs_harness.language.shell import needs_installing
+from mkdocs_harness.model import Block, Harness, McpServer, Plugin, Problem, Source, Tool
 from mkdocs_harness.model.paths import is_url
+from mkdocs_harness.syntax.jsonc import JsoncError, parse_jsonc
 from mkdocs_harness.text.secrets import is_secret_name
 
-SupplyKind = Literal["provider", "local_provider", "env", "file", "program", "service"]
+# A "provider" is to be signed in to. The config has its own models for an "unplaced" one, and no
+# address. A "service" runs on each person's machine, and a "network" one on a private network.
+SupplyKind = Literal["provider", "unplaced", "service", "network", "env", "file", "program"]
 
 # The system or a terminal sets these.
 _GIVEN = (
     *("HOME", "PATH", "PWD", "USER", "USERNAME", "USERPROFILE", "SHELL", "TERM", "LANG", "CI"),
     *("TMPDIR", "TEMP", "TMP", "APPDATA", "LOCALAPPDATA", "NODE_ENV", "TMUX", "DISPLAY"),
 )
-_LOOPBACK = re.compile(r"https?://(?:localhost|127\.0\.0\.1|\[::1\])(?:[:/]|$)")
-# Model servers that people run themselves, by the ids that configs give them.
-_LOCAL_PROVIDERS = ("ollama", "lmstudio", "lm-studio", "llama.cpp", "llamacpp", "llama-cpp", "vllm")
+_OWN_MACHINE = re.compile(
+    r"https?://(?:(?:[\w-]+\.)*localhost|127(?:\.\d+){3}|0\.0\.0\.0|\[::1?\]|host\.docker\.internal)"
+    r"(?:[:/]|$)",
+    re.IGNORECASE,
+)
+_PRIVATE_NETWORK = re.compile(
+    r"https?://(?:(?:10\.\d+|192\.168|172\.(?:1[6-9]|2\d|3[01]))\.\d+\.\d+"
+    r"|[\w.-]+\.(?:local|lan|internal|home\.arpa))(?:[:/]|$)",
+    re.IGNORECASE,
+)
 _GIVEN_PREFIXES = ("XDG_", "TERM_", "TMUX_", "LC_", "npm_")
 
 
@@ -36,6 +47,14 @@ class Supply(NamedTuple):
     source: Source | None = None
     needed_by: Block | str = ""  # a block, or the keys of a setting
     is_optional: bool = False
+
+
+class Unpassed(NamedTuple):
+    """A server's variables that stand under a key that OpenCode ignores."""
+
+    server: McpServer
+    problem: Problem
+    names: list[str]
 
 
 @derived
@@ -66,6 +85,28 @@ def required_files(analysis: Analysis) -> list[Supply]:
         if not (PLACEHOLDER.search(path := link.to.id) or path.endswith("/"))
         if path.startswith("~/") or (tree and tree.why_left_out(path) == "ignored")
     ]
+
+
+@derived
+def unpassed_variables(analysis: Analysis) -> list[Unpassed]:
+    servers = {one.key: one for one in analysis.harness.mcp.values() if one.enabled}
+    return [
+        Unpassed(servers[one.block], one, _keys_of(analysis, one))
+        for one in analysis.harness.problems
+        if one.code == "misspelt-key" and one.meant == "environment" and one.block in servers
+    ]
+
+
+def _keys_of(analysis: Analysis, problem: Problem) -> list[str]:
+    """Of the map at fault, which the harness does not keep."""
+    span = problem.span
+    if not (span and analysis.tree and (text := analysis.tree.read(span.path))):
+        return []
+    try:
+        root = parse_jsonc(span.path, text[span.start : span.end]).root
+    except JsoncError:  # it is JSON only once its placeholders are filled
+        return []
+    return list(root.members) if root else []
 
 
 def _is_conditional(link: Link) -> bool:
@@ -118,7 +159,7 @@ def _programs(harness: Harness) -> Iterator[Supply]:
     for server in harness.mcp.values():
         program = server.command[0] if server.enabled and server.command else ""
         is_here = harness.paths.has_file(program.removeprefix("./"))
-        if program and not (is_here or program.startswith("{")):
+        if program and needs_installing(program) and not (is_here or program.startswith("{")):
             yield Supply("program", program, server.source, server)
 
 
@@ -132,16 +173,23 @@ def _providers_off(harness: Harness) -> list[str]:
 
 
 def _for_providers(analysis: Analysis) -> Iterator[Supply]:
-    """No sign-in for one that runs on each machine, or that the config gives a key."""
+    """Its address says where one runs, and its id says nothing. One with a key needs no sign-in."""
     harness = analysis.harness
     for provider in providers(analysis):
-        own = {k: one for k, one in harness.config.items() if _entry(k) == ("provider", provider)}
-        address = next((one for keys, one in own.items() if keys[-1] == "baseURL"), None)
-        has_key = any(is_secret_name(keys[-1]) and "models" not in keys for keys in own)
         if provider in _providers_off(harness):
             continue
-        if address and _LOOPBACK.match(str(address.value)):
-            yield Supply("service", address.value, address.source, f"provider.{provider}")
+        user = f"provider.{provider}"
+        own = {k: one for k, one in harness.config.items() if _entry(k) == ("provider", provider)}
+        addresses = (one for end in ("baseURL", "api") for k, one in own.items() if k[-1] == end)
+        address = next(addresses, None)
+        variables = next((one for keys, one in own.items() if keys[2:] == ("env",)), None)
+        has_key = any(is_secret_name(keys[-1]) and "models" not in keys for keys in own)
+        if address and _OWN_MACHINE.match(str(address.value)):
+            yield Supply("service", address.value, address.source, user)
+        elif address and _PRIVATE_NETWORK.match(str(address.value)):
+            yield Supply("network", address.value, address.source, user)
+        elif variables and variables.value and not has_key:  # any one of them will do
+            yield Supply("env", variables.value[0], variables.source, user)
         elif not has_key:
-            is_local = not address and provider.lower() in _LOCAL_PROVIDERS
-            yield Supply("local_provider" if is_local else "provider", provider)
+            is_unplaced = not address and any(keys[2:3] == ("models",) for keys in own)
+            yield Supply("unplaced" if is_unplaced else "provider", provider)

@@ -17,6 +17,9 @@ _UNSEARCHED = re.compile(
 )
 _FINDINGS = '<details class="harness-findings'
 _INLINE = re.compile(r"</?(?:a|span|code|strong|em)\b[^<>]*>")
+_FACTS_HEADER = re.compile(r"<thead>\s*<tr>\s*<th>Fact</th>\s*<th>Value</th>\s*</tr>\s*</thead>")
+_NEXT_CELL = re.compile(r"(?:</t[dh]>\s*<t[dh]\b[^<>]*>)++(?!</t)")
+_NEXT_ROW = re.compile(r"</tr>(?=\s*<tr>|\s*</thead>\s*<tbody>)")
 
 
 class Rendered(NamedTuple):
@@ -50,4 +53,7 @@ def dead_links(pages: Mapping[str, Rendered]) -> Iterator[str]:
 
 
 def _words(html: str) -> str:
-    return " ".join(without_tags(_INLINE.sub("", _UNSEARCHED.sub("", html)), " ").split())
+    html = _INLINE.sub("", _UNSEARCHED.sub("", html))
+    if "<table" in html:  # a snippet is one line, in which cells would run together
+        html = _NEXT_ROW.sub("|", _NEXT_CELL.sub(" · ", _FACTS_HEADER.sub("", html)))
+    return " ".join(without_tags(html, " ").split())

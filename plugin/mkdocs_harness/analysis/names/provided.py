@@ -86,7 +86,7 @@ def credited_in(analysis: Analysis, name: str) -> str:
 @derived
 def _credits(analysis: Analysis) -> list[tuple[str, str]]:
     paths = dict.fromkeys(("README.md", f"{analysis.harness.folder}README.md"))
-    lines = ((path, line) for path in paths for line in _text_of(analysis, path).split("\n"))
+    lines = ((path, line) for path in paths for line in text_of(analysis, path).split("\n"))
     return [(path, line) for path, line in lines if _ELSEWHERE.search(line)]
 
 
@@ -94,10 +94,10 @@ def _credits(analysis: Analysis) -> list[tuple[str, str]]:
 def global_installer(analysis: Analysis) -> str:
     """A script that writes to each person's own config folder."""
     paths = _installers(analysis)
-    return next((one for one in paths if ".config/opencode" in _text_of(analysis, one)), "")
+    return next((one for one in paths if ".config/opencode" in text_of(analysis, one)), "")
 
 
-def _text_of(analysis: Analysis, path: str) -> str:
+def text_of(analysis: Analysis, path: str) -> str:
     try:
         return (analysis.tree and analysis.tree.read(path)) or ""
     except HarnessError:  # it is past a limit, and no part of the harness

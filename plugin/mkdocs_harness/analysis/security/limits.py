@@ -124,5 +124,5 @@ def _same_effect(analysis: Analysis, agent: Agent, limit: Limit, call: Call) -> 
     if limit.tool == "webfetch" and limit.general:
         fetches = attempt(analysis, agent, NETWORK).calls("allow")
         return [one for one in fetches if one.tool == shell]
-    lines = {shell: f"sh -c {word}", "edit": f"echo x > {word}", "read": f"cat {word}"}
-    return [Call(shell, lines[limit.tool])] if limit.tool in lines else []
+    lines = {shell: ["sh -c"], "edit": ["echo x >"], "read": ["cat", "head", "grep ."]}
+    return [Call(shell, f"{start} {word}") for start in lines.get(limit.tool, ())]

@@ -1,9 +1,12 @@
-"""Hands our pages to Material's search as plain words, since parsing their HTML is slow."""
+"""Our pages in Material's search, by way of its events, `search.exclude` and the written index."""
 
 from __future__ import annotations
 
+import copy
 import fnmatch
-from types import SimpleNamespace
+import json
+from collections.abc import Collection
+from pathlib import Path
 from typing import Any
 
 from mkdocs.config.defaults import MkDocsConfig
@@ -11,36 +14,40 @@ from mkdocs.structure.files import Files
 
 from mkdocs_harness.site import bundle
 from mkdocs_harness.site.mkdocs.page import HandbookPage
+from mkdocs_harness.site.standalone import SEARCH_INDEX
+
+Entries = dict[str, list[dict[str, Any]]]  # by the URL of their page
+
+_MATERIALS = "material/search"
 
 
-def add_to_search(page: HandbookPage, config: MkDocsConfig) -> None:
-    """Any other search plugin reads the page as it reads all others."""
-    index: Any = getattr(config.plugins.get("material/search"), "search_index", None)
-    if index is not None:
+def add_to_search(page: HandbookPage, context: Any, config: MkDocsConfig, nav: Any) -> None:
+    """As plain words, since parsing its HTML is slow. Any other search plugin reads the page."""
+    if search := config.plugins.get(_MATERIALS):
+        plain = copy.copy(page)
+        plain.content = "".join(
+            f'<h2 id="{anchor}">{title}</h2>{text}' if anchor else f'<h1 id="">{title}</h1>{text}'
+            for anchor, title, text in page.rendered.sections
+        )
+        search.on_page_context(context, page=plain, config=config, nav=nav)
         page.meta["search"] = {"exclude": True}
-        for anchor, title, text in page.rendered.sections:
-            section = SimpleNamespace(id=anchor, title=[title], text=[text])
-            index.create_entry_for_section(section, (), page.url, page)
 
 
-def forget_in_search(urls: set[str], config: MkDocsConfig) -> None:
-    """Under `--dirty`, Material keeps its last index. Take some pages out of it."""
-    last: Any = getattr(config.plugins.get("material/search"), "search_index_prev", None)
-    if last is not None:
-        last.entries = [entry for entry in last.entries if _url_of(entry) not in urls]
-
-
-def keep_unchanged_in_search(config: MkDocsConfig) -> None:
-    """Material's own merge expects one changed page, and drops all others if that is the home."""
-    search: Any = config.plugins.get("material/search")
-    if getattr(search, "search_index_prev", None) is not None:
-        forget_in_search(set(map(_url_of, search.search_index.entries)), config)
-        search.search_index.entries[:0] = search.search_index_prev.entries
-        search.search_index_prev = None
-
-
-def _url_of(entry: dict[str, str]) -> str:
-    return entry["location"].partition("#")[0]
+def complete_search(earlier: Entries, gone: Collection[str], config: MkDocsConfig) -> Entries:
+    """Under `--dirty`, Material expects one changed page. With more, it repeats some entries and
+    loses others. This leaves each page's latest in the index, and returns them for next time."""
+    file = Path(config.site_dir, SEARCH_INDEX)
+    if _MATERIALS not in config.plugins or not file.exists():
+        return {}
+    index, pages = json.loads(file.read_bytes()), dict(earlier)
+    for entry in index["docs"]:
+        url, _, anchor = entry["location"].partition("#")
+        kept = pages.get(url, []) if anchor else []  # a page's own entry comes first
+        pages[url] = [*(one for one in kept if one["location"] != entry["location"]), entry]
+    pages = {url: entries for url, entries in pages.items() if url not in gone}
+    index["docs"] = [entry for entries in pages.values() for entry in entries]
+    file.write_text(json.dumps(index, separators=(",", ":")), "utf-8")
+    return pages
 
 
 def use_scanning_search(files: Files) -> None:

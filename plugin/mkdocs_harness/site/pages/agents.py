@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from mkdocs_harness.analysis.commands import commands_of, default_agent, model_of
 from mkdocs_harness.analysis.context.budget import budget
-from mkdocs_harness.analysis.first_day import Writing, writing
+from mkdocs_harness.analysis.first_day import Writing, unknown_tools, writing
 from mkdocs_harness.analysis.generations.limits import weaker_limits_of
 from mkdocs_harness.analysis.security.abilities import (
     ability,
@@ -31,6 +31,30 @@ from mkdocs_harness.site.pages.traces import trace_of
 
 _TUNING = ("variant", "temperature", "top_p", "steps")
 _MOST_EXCEPTIONS = 4  # in a row. More get a table of their own
+_WRITING: dict[Writing, tuple[Badge, str]] = {
+    "edit": (Badge("yes"), "Yes, without asking."),
+    "shell": (Badge("yes, by shell", "warning"), "Yes, through its shell, without asking"),
+    "asks": (Badge("after asking", "info"), "Only after asking you."),
+    "delegating": (
+        Badge("by delegating", "warning"),
+        "Not itself, but it can have another agent do so.",
+    ),
+    "no": (Badge("no", "ok"), "No."),
+}
+_BUT_FOR_UNKNOWN_TOOLS: dict[Writing, tuple[Badge, str]] = {
+    "asks": (Badge("built-in tools ask", "info"), "With built-in tools, only after asking you."),
+    "no": (Badge("not by built-in tools", "muted"), "Not with built-in tools."),
+}
+
+
+class Writes(NamedTuple):
+    """Whether an agent can change a source file."""
+
+    label: Badge
+    answer: str
+    loosest: Verdict  # of its own tries
+    is_by_shell: bool
+    unknown_tools: list[str]
 
 
 class ToolRow(NamedTuple):
@@ -73,13 +97,20 @@ def _ways_in(book: Handbook, agent: Agent) -> list[str]:
     return [way for way, applies in ways.items() if applies]
 
 
-def writing_of(book: Handbook, agent: Agent) -> tuple[Writing, Verdict] | None:
-    """Whether it can change a source file, and its loosest try. None: unknown, or withheld."""
+def writing_of(book: Handbook, agent: Agent) -> Writes | None:
+    """None: unknown, or withheld."""
     analysis = book.analysis
     way = None if book.unread_for(agent) else unless_withheld(writing, analysis, agent)
     if not way:
         return None
-    return way, verdict(analysis, agent, attempt(analysis, agent, EDIT_SOURCE).witness)
+    loosest = verdict(analysis, agent, attempt(analysis, agent, EDIT_SOURCE).witness)
+    label, answer = _WRITING[way]
+    if way == "delegating" and attempt(analysis, agent, EDIT_SOURCE).action == "ask":
+        answer = "Only after asking you, but it can have another agent do so unasked."
+    unknown = unknown_tools(analysis, agent) if way in ("asks", "no") else []
+    if unknown:
+        label, answer = _BUT_FOR_UNKNOWN_TOOLS[way]
+    return Writes(label, answer, loosest, way == "shell", unknown)
 
 
 def _page(book: Handbook, agent: Agent) -> Context:

@@ -63,6 +63,7 @@ def _home(book: Handbook) -> Context:
     rows, routes, skills = _commands(book), _routes(book), _skills(book, default)
     menus = {"commands": rows, "skills": skills, "routes": routes, "mentions": mentions}
     guards = dict.fromkeys(one.plugin for one in unless_withheld(interceptors, analysis) or ())
+    opaque = [plugin for plugin in opaque_plugins(analysis) if plugin in book.kinds]
     return {
         "introduction": analysis.settings.introduction,
         **set_up(book, commands),
@@ -76,8 +77,8 @@ def _home(book: Handbook) -> Context:
         "has_arguments": any(command.placeholders for command in commands if command.source),
         "tells_writing": any(_writing(book, agent) for agent in mentions),
         "writing": partial(_writing, book),
-        "guards": [plugin for plugin in guards if plugin in book.kinds],
-        "opaque": [plugin for plugin in opaque_plugins(analysis) if plugin in book.kinds],
+        "guards": [plugin for plugin in guards if plugin in book.kinds and plugin not in opaque],
+        "opaque": opaque,
         "toured": toured,
         **for_the_lead(book),
     }
@@ -119,9 +120,9 @@ def _acts(book: Handbook, agent: Agent) -> dict[str, list[Act]]:
     return found
 
 
-def _writing(book: Handbook, agent: Agent) -> first_day.Writing | None:
+def _writing(book: Handbook, agent: Agent) -> Badge | None:
     found = agents.writing_of(book, agent)
-    return found[0] if found else None
+    return found.label if found else None
 
 
 def _commands(book: Handbook) -> list[CommandRow]:

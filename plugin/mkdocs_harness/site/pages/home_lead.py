@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from mkdocs_harness.analysis import Analysis
+from mkdocs_harness.analysis.commands import default_agent
 from mkdocs_harness.analysis.models import model_uses
 from mkdocs_harness.analysis.security.abilities import known_agents
 from mkdocs_harness.analysis.security.acts import (
@@ -18,6 +19,7 @@ from mkdocs_harness.analysis.security.acts import (
 )
 from mkdocs_harness.analysis.security.defences import defence, opaque_plugins
 from mkdocs_harness.analysis.security.policy import policy_states
+from mkdocs_harness.analysis.security.who_can import attempt, easiest_detour
 from mkdocs_harness.checks.report import report
 from mkdocs_harness.files.hosting import Checkout
 from mkdocs_harness.model import Agent, Block, Kind
@@ -49,6 +51,7 @@ class RiskSummary(NamedTuple):
     label: Badge
     open_to: list[tuple[int, list[Act]]]  # how many agents can do these unasked, the most first
     agents: int
+    first: Agent | None  # with which a session starts, if it can do harm or have it done
     acts: tuple[Act, ...] = _HARMFUL
 
 
@@ -75,7 +78,8 @@ def _risk(analysis: Analysis) -> RiskSummary:
     by_number = grouped(_HARMFUL, lambda act: len(defence(analysis, act).exposed))
     open_to = sorted(((n, acts) for n, acts in by_number.items() if n), key=lambda one: -one[0])
     has_unread_tools = harness.tools or any(server.enabled for server in harness.mcp.values())
-    if any(2 * number > agents and acts != [EDIT_HARNESS] for number, acts in open_to):
+    first = _harmful_first(analysis)
+    if first or any(2 * number > agents and acts != [EDIT_HARNESS] for number, acts in open_to):
         label = Badge("high", "danger")
     elif open_to:
         label = Badge("some", "warning")
@@ -83,7 +87,19 @@ def _risk(analysis: Analysis) -> RiskSummary:
         label = Badge("not fully known", "muted")
     else:
         label = Badge("low", "ok")
-    return RiskSummary(label, open_to, agents)
+    return RiskSummary(label, open_to, agents, first)
+
+
+def _harmful_first(analysis: Analysis) -> Agent | None:
+    """Strict agents beside it are little comfort, since most work goes through this one."""
+    first = default_agent(analysis)
+    if first is None or first not in known_agents(analysis):
+        return None
+    ways = (
+        easiest_detour(analysis, first, act) or attempt(analysis, first, act)
+        for act in (FORCE_PUSH, DISCARD_WORK, DELETE_TREE)
+    )
+    return first if any(way.action == "allow" for way in ways) else None
 
 
 def _counts(book: Handbook) -> Iterator[tuple[int, str, str]]:

@@ -7,19 +7,45 @@ from typing import NamedTuple
 
 from mkdocs_harness.analysis.first_day import asked_programs
 from mkdocs_harness.analysis.names.provided import is_provided, supplier
-from mkdocs_harness.analysis.supplies import Supply, required_files, supplies
-from mkdocs_harness.model import Block, Command, Problem
+from mkdocs_harness.analysis.set_up_guides import SetUpGuide, set_up_guides
+from mkdocs_harness.analysis.supplies import Supply, required_files, supplies, unpassed_variables
+from mkdocs_harness.markdown.render import anchor_of
+from mkdocs_harness.model import Block, Command, Problem, Source
 from mkdocs_harness.outsiders.view import unless_withheld
 from mkdocs_harness.site.handbook import Handbook
+from mkdocs_harness.site.markup import Safe, escaped
 from mkdocs_harness.site.pages.blocks import Context
 from mkdocs_harness.site.pages.security_risks import grouped
+
+_NOUNS = {"mcp": "MCP server", **{one: one for one in ("plugin", "tool", "agent", "setting")}}
+# The steps that only list things: their verb, and the words before the list.
+_STEPS = {
+    "env": ("Set", ""),
+    "file": ("Supply your own", ""),
+    "service": ("Start", "a model server at "),
+    "network": ("Join the network", "of the model server at "),
+}
+_MOST_NEEDS = 3  # in a step. The table below has them all
+_MOST_GUIDES = 3
+_MOST_SECTIONS = 3
 
 
 class Need(NamedTuple):
     """Things of one kind that the same blocks or settings need."""
 
     names: list[str]
+    noun: str  # for its users, such as "the plugins ". Empty if they are of several kinds
     users: tuple[Block | str, ...]
+
+
+class Needs(NamedTuple):
+    first: list[Need]
+    more: int  # things
+
+
+class GuideLinks(NamedTuple):
+    file: Safe
+    sections: list[Safe]
 
 
 def set_up(book: Handbook, commands: Sequence[Command]) -> Context:
@@ -27,36 +53,51 @@ def set_up(book: Handbook, commands: Sequence[Command]) -> Context:
     found = [*supplies(analysis), *(unless_withheld(required_files, analysis) or ())]
     shown = [one for one in found if isinstance(one.needed_by, str) or one.needed_by in book.kinds]
     by_name = grouped(dict.fromkeys(shown), lambda one: (one.kind, one.name))
-    uses = [one for (kind, _), one in by_name.items() if kind not in ("provider", "local_provider")]
+    uses = [one for (kind, _), one in by_name.items() if kind not in ("provider", "unplaced")]
     required = [one for one in uses if not all(use.is_optional for use in one)]
+    optional = [one for one in uses if one not in required]
+    needs = {kind: _needs(all) for kind, all in grouped(required, lambda one: one[0].kind).items()}
+    asked = asked_programs(analysis, commands, book.quotes)
+    unpassed = unless_withheld(unpassed_variables, analysis) or ()
     return {
         "providers": [name for kind, name in by_name if kind == "provider"],
-        "local_providers": [name for kind, name in by_name if kind == "local_provider"],
-        "unpassed": _unpassed(book),
-        "needs": {
-            kind: _needs(of_kind)
-            for kind, of_kind in grouped(required, lambda one: one[0].kind).items()
-        },
-        "supplies": [*required, *(one for one in uses if one not in required)],
+        "unplaced": [name for kind, name in by_name if kind == "unplaced"],
+        "unpassed": [one for one in unpassed if one.server in book.kinds],
+        "to_install": needs.get("program"),
+        "steps": [(*words, needs[kind]) for kind, words in _STEPS.items() if kind in needs],
+        "supplies": [*((one, False) for one in required), *((one, True) for one in optional)],
         "unfit_default": _unfit_default(book),
-        "optional": len(uses) - len(required),
-        "programs": [
-            name
-            for name in asked_programs(analysis, commands, book.quotes)
-            if ("program", name) not in by_name
+        "optional": len(optional),
+        "programs": [name for name in asked if ("program", name) not in by_name],
+        **_guides(book, {*asked, *(name for _, name in by_name)}),
+    }
+
+
+def _guides(book: Handbook, listed: set[str]) -> Context:
+    found = unless_withheld(set_up_guides, book.analysis) or ()
+    guides = [one for one in found if book.quotes(Source(one.path, 1))]
+    guides = sorted(guides, key=lambda one: not one.titles)[:_MOST_GUIDES]
+    programs = dict.fromkeys(name for one in guides for name in one.programs)
+    variables = dict.fromkeys(name for one in guides for name in one.variables)
+    return {
+        "guides": [_links(book, one) for one in guides],
+        "guides_name": [
+            names
+            for all in (programs, variables)
+            if (names := [name for name in all if name not in listed])
         ],
     }
 
 
-def _unpassed(book: Handbook) -> list[tuple[Block, Problem]]:
-    """The servers whose variables stand under a key that OpenCode ignores."""
-    servers = {one.key: one for one in book.harness.mcp.values() if one.enabled}
-    return [
-        (server, one)
-        for one in book.harness.problems
-        if one.code == "misspelt-key" and one.meant == "environment" and one.block
-        if (server := servers.get(one.block)) and server in book.kinds
-    ]
+def _links(book: Handbook, guide: SetUpGuide) -> GuideLinks:
+    """To the page as the host shows it. With no line number, an edit leaves an export fresh."""
+
+    def link(text: str, fragment: str = "") -> Safe:
+        url = book.hosting and book.hosting.file_url(guide.path, fragment)
+        return Safe(f'<a href="{url}">{escaped(text)}</a>') if url else escaped(text)
+
+    titles = dict.fromkeys(title.replace("`", "") for title in guide.titles[:_MOST_SECTIONS])
+    return GuideLinks(link(guide.path), [link(f"“{one}”", anchor_of(one)) for one in titles])
 
 
 def _unfit_default(book: Handbook) -> tuple[Problem, bool, str] | None:
@@ -73,6 +114,12 @@ def _unfit_default(book: Handbook) -> tuple[Problem, bool, str] | None:
     return problem, True, doubt and f"{doubt} Ask your team how to install it."
 
 
-def _needs(things: list[list[Supply]]) -> list[Need]:
+def _needs(things: list[list[Supply]]) -> Needs:
     alike = grouped(things, lambda uses: tuple(dict.fromkeys(use.needed_by for use in uses)))
-    return [Need([uses[0].name for uses in group], users) for users, group in alike.items()]
+    needs = [Need([uses[0].name for uses in all], _noun(who), who) for who, all in alike.items()]
+    return Needs(needs[:_MOST_NEEDS], sum(len(one.names) for one in needs[_MOST_NEEDS:]))
+
+
+def _noun(users: Sequence[Block | str]) -> str:
+    kind, *others = {"setting" if isinstance(one, str) else one.kind for one in users}
+    return "" if others or kind not in _NOUNS else f"the {_NOUNS[kind]}{'s' * (len(users) > 1)} "

@@ -74,6 +74,7 @@ def overview(book: Handbook, *, has_ways: bool) -> Context:
         "open_shells": sum(len(found) for tier, found in groups.items() if tier.shell == "open"),
         "tiers": [(tier, _alike(book, found, members)) for tier, members in groups.items()],
         "called_read_only": sorted(found.called_read_only.items(), key=lambda pair: pair[0].name),
+        "told_to_refrain": sorted(found.told_to_refrain.items(), key=lambda pair: pair[0].name),
         "handing_on": risks.grouped(found.handing_on.values(), _hand_off).values(),
         "handing_on_count": len(found.handing_on),
         "rows": _rows(book, found),

@@ -30,6 +30,12 @@ from mkdocs_harness.site.handbook import Handbook
 K = TypeVar("K", bound=Hashable)
 T = TypeVar("T")
 
+# Ordinary work, so no policy or check names them. People still ask who may.
+_EVERYDAY = (
+    Act("commit", "commit", (("git commit -m update", "git commit -am update"),)),
+    Act("push", "push", (("git push", "git push origin main", "git push -u origin HEAD"),)),
+)
+
 
 class ActCell(NamedTuple):
     """One cell of the table of agents by acts."""
@@ -54,6 +60,10 @@ def who_can(book: Handbook) -> dict[str, Any]:
         "agents": agents,
         "rows": grouped(agents, lambda agent: tuple(_mark(analysis, agent, act) for act in acts)),
         "acts": [(defence(analysis, act), _answers(analysis, agents, act)) for act in acts],
+        "everyday": _EVERYDAY,
+        "everyday_rows": grouped(
+            agents, lambda agent: tuple(_mark(analysis, agent, act) for act in _EVERYDAY)
+        ),
     }
 
 

@@ -23,10 +23,11 @@ HANDS_ON = Badge("writes by delegating", "warning")
 
 
 class Writers(NamedTuple):
-    """Both are empty for outsiders. A waiver hides neither, since the fact stands."""
+    """All are empty for outsiders. A waiver hides none, since the fact stands."""
 
     called_read_only: dict[Agent, Finding]
     handing_on: dict[Agent, WayRound]
+    told_to_refrain: dict[Agent, Finding]  # from some edits, and perhaps meant to make others
 
     def marks(self, agent: Agent) -> tuple[Badge, ...]:
         found = {NOT_READ_ONLY: agent in self.called_read_only, HANDS_ON: agent in self.handing_on}
@@ -36,10 +37,18 @@ class Writers(NamedTuple):
 def writers(book: Handbook) -> Writers:
     ways = unless_withheld(ways_round, book.analysis)
     if ways is None:
-        return Writers({}, {})
-    claimed = (pair for pair in _called_read_only(book.analysis) if pair[0] in book.kinds)
+        return Writers({}, {}, {})
+    claimed = {a: one for a, one in _called_read_only(book.analysis) if a in book.kinds}
+    doubtful = {a: one for a, one in claimed.items() if _may_be_meant(book.analysis, a, one)}
+    sure = {agent: one for agent, one in claimed.items() if agent not in doubtful}
     handed = (way for way in ways if way.kind == "delegation" and way.act is EDIT_SOURCE)
-    return Writers(dict(claimed), {way.agent: way for way in handed})
+    return Writers(sure, {way.agent: way for way in handed}, doubtful)
+
+
+def _may_be_meant(analysis: Analysis, agent: Agent, finding: Finding) -> bool:
+    """As for one that is to write documents and no code: nobody calls it read-only."""
+    is_called_so = any(one.kind == "read-only" for one in read_only_claims(analysis, agent))
+    return finding.cause == "edit" and finding.severity == "note" and not is_called_so
 
 
 def kept_read_only(book: Handbook) -> list[Agent]:

@@ -1,0 +1,61 @@
+"""Where the repository tells people how to set up, which is no part of the harness."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from mkdocs_harness.analysis import Analysis, derived
+from mkdocs_harness.analysis.names.provided import text_of
+from mkdocs_harness.language.sections import sections_of
+from mkdocs_harness.language.shell import needs_installing
+from mkdocs_harness.language.tokens import has_word
+
+_GUIDE = re.compile(
+    r"(?:readme|contributing|setup|install(?:ation)?|onboarding|(?:getting[-_]started)"
+    r"|quick[-_]?start)\.md",
+    re.IGNORECASE,
+)
+_NAME = r"[A-Z][A-Z0-9]*+(?:_[A-Z0-9]++)++"
+_VARIABLE = re.compile(rf"(?<![\w$-])({_NAME})=|`({_NAME})`")
+
+
+class SetUpGuide(NamedTuple):
+    path: str
+    titles: list[str]  # of its sections on setting up
+    programs: list[str]  # that those run
+    variables: list[str]  # that those name
+
+
+@derived
+def set_up_guides(analysis: Analysis) -> list[SetUpGuide]:
+    """The harness's own first. A README is one even when no heading of it is recognised."""
+    return [
+        guide
+        for path in _candidates(analysis)
+        if (guide := _read(analysis, path)).titles or not guide.path.upper().count("CONTRIBUTING")
+    ]
+
+
+def _candidates(analysis: Analysis) -> Iterator[str]:
+    paths = [one for one in analysis.harness.paths.paths if one.count("/") < 2]
+    for folder in dict.fromkeys((analysis.harness.folder, "", "docs/")):
+        names = (path.removeprefix(folder) for path in paths if path.startswith(folder))
+        for name in sorted(filter(_GUIDE.fullmatch, names), key=lambda one: one[0] not in "Rr"):
+            if folder != "docs/" or name.upper() != "README.MD":
+                yield folder + name
+
+
+def _read(analysis: Analysis, path: str) -> SetUpGuide:
+    text = text_of(analysis, path).removeprefix("\ufeff").replace("\r\n", "\n")
+    sections = sections_of(text)
+    found = list(sections.outermost(lambda section: has_word(section.text, "set_up")))
+    programs = (name for one in found for name in sections.programs_in(one))
+    named = (match for one in found for match in _VARIABLE.finditer(sections.text_of(one)))
+    return SetUpGuide(
+        path,
+        [" ".join(one.text.split()) for one in found],
+        list(dict.fromkeys(filter(needs_installing, programs))),
+        list(dict.fromkeys(match[1] or match[2] for match in named)),
+    )
