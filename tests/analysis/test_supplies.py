@@ -1,6 +1,7 @@
 """What each person must bring, and who needs it."""
 
 import pytest
+from mkdocs_harness.analysis.lost_variables import unfilled_values
 from mkdocs_harness.analysis.supplies import required_files, supplies
 
 
@@ -68,6 +69,26 @@ def test_the_config_asks_for(analysed, config, expected):
 def test_a_providers_address_says_where_it_runs(analysed, provider, kind):
     config = {"model": "ollama/m", "provider": {"ollama": provider}}
     assert [one.kind for one in supplies(analysed({"opencode.json": config}))] == [kind]
+
+
+def test_a_blank_or_a_shells_variable_is_still_to_be_filled_in(analysed):
+    values = {
+        "A_KEY": "",
+        "B_TOKEN": "YOUR_TOKEN_HERE",
+        "C_URL": "${C_URL}",
+        "D_KEY": "{env:D_KEY}",
+        "MODE": "",
+    }
+    servers = {"a": server("A", environment=values), "off": server("A", environment=values)}
+    servers["off"]["enabled"] = False
+    keys = {"p": {"options": {"apiKey": "$P_KEY"}}, "q": {"options": {"apiKey": "placeholder"}}}
+    config = {"mcp": servers, "provider": keys, "model": "p/m", "small_model": "q/m"}
+    assert named(unfilled_values(analysed({"opencode.json": config}))) == [
+        ("A_KEY", "a"),
+        ("B_TOKEN", "a"),
+        ("C_URL", "a"),
+        ("apiKey", "provider.p"),
+    ]
 
 
 @pytest.mark.parametrize(

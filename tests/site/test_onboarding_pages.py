@@ -78,7 +78,7 @@ def test_the_home_page_tells_of_local_models_ignored_variables_and_guards(site):
     text = built[""].text
     assert "Connect to ollama, for which the config gives models and no address" in text
     assert "Sign in" not in text
-    assert "Mend the variables of db opencode.json:1: DB_KEY." in text
+    assert "Mend the variables of db (DB_KEY, opencode.json:1)." in text
     assert "They stand under env, which OpenCode ignores" in text
     assert " off " not in text.split("Mend the variables")[1].split("They stand")[0]
     assert "The plugin guard can block or rewrite tool calls" in text

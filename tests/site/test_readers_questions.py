@@ -95,9 +95,7 @@ def test_no_answer_reassures_without_ground(site):
             },
             ".opencode/agents/careful.md": agent("{edit: ask, bash: ask}", mode="primary"),
             ".opencode/agents/reader.md": agent("{edit: deny, bash: deny}"),
-            ".opencode/agents/scribe.md": agent(
-                "{edit: allow}", "Do NOT modify any files."
-            ),
+            ".opencode/agents/scribe.md": agent("{edit: allow}", "Do NOT modify any files."),
         }
     )
     assert "but it can have another agent do so unasked" in built["agents/careful/"].text

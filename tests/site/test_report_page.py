@@ -14,7 +14,7 @@ def test_the_report_opens_with_what_to_fix_and_keeps_waived_findings(site):
     built = site(AGENT | SKILL | {"mkdocs-harness.yml": waiver})
     text = built["report"].text
     assert "Fix these first error A model cannot be used" in text
-    assert "5. A giant skill passes" in text
+    assert "5. A giant skill not found" in text
     assert "Waived: Kept for people." in text
     assert "The model sonnet cannot be used" in built.block("agent", "dev").text
     assert "sonnet" not in built.block("skill", "a").text

@@ -12,9 +12,8 @@ from mkdocs_harness.analysis.models import providers
 from mkdocs_harness.analysis.names.written_paths import PLACEHOLDER
 from mkdocs_harness.analysis.plugins import loaded_plugins
 from mkdocs_harness.language.shell import needs_installing
-from mkdocs_harness.model import Block, Harness, McpServer, Plugin, Problem, Source, Tool
+from mkdocs_harness.model import Block, Harness, Plugin, Source, Tool
 from mkdocs_harness.model.paths import is_url
-from mkdocs_harness.syntax.jsonc import JsoncError, parse_jsonc
 from mkdocs_harness.text.secrets import is_secret_name
 
 # A "provider" is to be signed in to. The config has its own models for an "unplaced" one, and no
@@ -49,14 +48,6 @@ class Supply(NamedTuple):
     is_optional: bool = False
 
 
-class Unpassed(NamedTuple):
-    """A server's variables that stand under a key that OpenCode ignores."""
-
-    server: McpServer
-    problem: Problem
-    names: list[str]
-
-
 @derived
 def supplies(analysis: Analysis) -> list[Supply]:
     """All that the config and the scripts ask for. Nothing for what is turned off."""
@@ -87,28 +78,6 @@ def required_files(analysis: Analysis) -> list[Supply]:
     ]
 
 
-@derived
-def unpassed_variables(analysis: Analysis) -> list[Unpassed]:
-    servers = {one.key: one for one in analysis.harness.mcp.values() if one.enabled}
-    return [
-        Unpassed(servers[one.block], one, _keys_of(analysis, one))
-        for one in analysis.harness.problems
-        if one.code == "misspelt-key" and one.meant == "environment" and one.block in servers
-    ]
-
-
-def _keys_of(analysis: Analysis, problem: Problem) -> list[str]:
-    """Of the map at fault, which the harness does not keep."""
-    span = problem.span
-    if not (span and analysis.tree and (text := analysis.tree.read(span.path))):
-        return []
-    try:
-        root = parse_jsonc(span.path, text[span.start : span.end]).root
-    except JsoncError:  # it is JSON only once its placeholders are filled
-        return []
-    return list(root.members) if root else []
-
-
 def _is_conditional(link: Link) -> bool:
     return bool(link.statement and link.statement.condition)
 
@@ -116,7 +85,7 @@ def _is_conditional(link: Link) -> bool:
 def _in_settings(harness: Harness) -> Iterator[Supply]:
     off = _providers_off(harness)
     for kind, name, source, keys in harness.supplied:
-        section, entry = _entry(keys)
+        section, entry = entry_of(keys)
         user: Block | str = ".".join(keys[:2])
         if section == "mcp" and (server := harness.mcp.get(entry)):
             if not server.enabled:
@@ -136,7 +105,7 @@ def _in_settings(harness: Harness) -> Iterator[Supply]:
             yield Supply(kind, name, source, user)
 
 
-def _entry(keys: tuple[str, ...]) -> tuple[str, str]:
+def entry_of(keys: tuple[str, ...]) -> tuple[str, str]:
     """The section and the name in it, in either generation's spelling."""
     section, name, inner = [*keys, "", "", ""][:3]
     return section.removesuffix("s"), inner if (section, name) == ("mcp", "servers") else name
@@ -175,17 +144,21 @@ def _providers_off(harness: Harness) -> list[str]:
 def _for_providers(analysis: Analysis) -> Iterator[Supply]:
     """Its address says where one runs, and its id says nothing. One with a key needs no sign-in."""
     harness = analysis.harness
-    for provider in providers(analysis):
+    in_use = providers(analysis)
+    defined = (name for section, name in map(entry_of, harness.config) if section == "provider")
+    for provider in dict.fromkeys([*in_use, *defined]):
         if provider in _providers_off(harness):
             continue
         user = f"provider.{provider}"
-        own = {k: one for k, one in harness.config.items() if _entry(k) == ("provider", provider)}
+        own = {k: one for k, one in harness.config.items() if entry_of(k) == ("provider", provider)}
         addresses = (one for end in ("baseURL", "api") for k, one in own.items() if k[-1] == end)
         address = next(addresses, None)
         variables = next((one for keys, one in own.items() if keys[2:] == ("env",)), None)
         has_key = any(is_secret_name(keys[-1]) and "models" not in keys for keys in own)
         if address and _OWN_MACHINE.match(str(address.value)):
-            yield Supply("service", address.value, address.source, user)
+            yield Supply("service", address.value, address.source, user, provider not in in_use)
+        elif provider not in in_use:
+            continue
         elif address and _PRIVATE_NETWORK.match(str(address.value)):
             yield Supply("network", address.value, address.source, user)
         elif variables and variables.value and not has_key:  # any one of them will do

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from mkdocs_harness.analysis.first_day import asked_programs
+from mkdocs_harness.analysis.lost_variables import unfilled_values, unpassed_variables
 from mkdocs_harness.analysis.names.provided import is_provided, supplier
 from mkdocs_harness.analysis.set_up_guides import SetUpGuide, set_up_guides
-from mkdocs_harness.analysis.supplies import Supply, required_files, supplies, unpassed_variables
+from mkdocs_harness.analysis.supplies import Supply, required_files, supplies
 from mkdocs_harness.markdown.render import anchor_of
 from mkdocs_harness.model import Block, Command, Problem, Source
 from mkdocs_harness.outsiders.view import unless_withheld
@@ -51,8 +52,7 @@ class GuideLinks(NamedTuple):
 def set_up(book: Handbook, commands: Sequence[Command]) -> Context:
     analysis = book.analysis
     found = [*supplies(analysis), *(unless_withheld(required_files, analysis) or ())]
-    shown = [one for one in found if isinstance(one.needed_by, str) or one.needed_by in book.kinds]
-    by_name = grouped(dict.fromkeys(shown), lambda one: (one.kind, one.name))
+    by_name = grouped(_shown(book, found), lambda one: (one.kind, one.name))
     uses = [one for (kind, _), one in by_name.items() if kind not in ("provider", "unplaced")]
     required = [one for one in uses if not all(use.is_optional for use in one)]
     optional = [one for one in uses if one not in required]
@@ -63,14 +63,20 @@ def set_up(book: Handbook, commands: Sequence[Command]) -> Context:
         "providers": [name for kind, name in by_name if kind == "provider"],
         "unplaced": [name for kind, name in by_name if kind == "unplaced"],
         "unpassed": [one for one in unpassed if one.server in book.kinds],
+        "unfilled": _shown(book, unless_withheld(unfilled_values, analysis) or ()),
         "to_install": needs.get("program"),
         "steps": [(*words, needs[kind]) for kind, words in _STEPS.items() if kind in needs],
         "supplies": [*((one, False) for one in required), *((one, True) for one in optional)],
         "unfit_default": _unfit_default(book),
         "optional": len(optional),
         "programs": [name for name in asked if ("program", name) not in by_name],
-        **_guides(book, {*asked, *(name for _, name in by_name)}),
+        **_guides(book, {*asked, *(one[0].name for one in uses)}),
     }
+
+
+def _shown(book: Handbook, found: Sequence[Supply]) -> list[Supply]:
+    unique = dict.fromkeys(found)
+    return [one for one in unique if isinstance(one.needed_by, str) or one.needed_by in book.kinds]
 
 
 def _guides(book: Handbook, listed: set[str]) -> Context:
