@@ -78,6 +78,7 @@ def test_a_blank_or_a_shells_variable_is_still_to_be_filled_in(analysed):
         "C_URL": "${C_URL}",
         "D_KEY": "{env:D_KEY}",
         "MODE": "",
+        "E_TOKEN": "~/token.json",
     }
     servers = {"a": server("A", environment=values), "off": server("A", environment=values)}
     servers["off"]["enabled"] = False

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from mkdocs_harness.analysis import Analysis, derived
@@ -12,11 +11,12 @@ from mkdocs_harness.analysis.supplies import Supply, entry_of
 from mkdocs_harness.model import Block, McpServer, Problem
 from mkdocs_harness.opencode.credentials.places import what_it_holds
 from mkdocs_harness.syntax.jsonc import JsoncError, parse_jsonc
-from mkdocs_harness.syntax.nodes import Node
-from mkdocs_harness.text.secrets import is_secret_name, is_stand_in, mask
+from mkdocs_harness.syntax.nodes import Node, leaves
+from mkdocs_harness.text.secrets import is_secret_name, mask
 
 _SHELLS_VARIABLE = re.compile(r"\$\{[A-Z_][A-Z0-9_]*(?::-[^}]*)?\}|(?:^| )\$[A-Z_][A-Z0-9_]*$")
-_SUBSTITUTED = re.compile(r"\{(?:env|file):")
+# Narrower than what masking takes for a stand-in: a path, or "password", may well be the value.
+_BLANK = re.compile(r"(?i)^(?:Bearer )?(?:$|your[-_ ]|<.*>$|change.?me$|replace[-_ ])")
 
 
 class Unpassed(NamedTuple):
@@ -45,13 +45,13 @@ def unfilled_values(analysis: Analysis) -> list[Supply]:
         **{("provider", name): f"provider.{name}" for name in providers(analysis)},
         **{("mcp", name): server for name, server in harness.mcp.items() if server.enabled},
     }
-    roots = (_parsed(path, tree and tree.read(path)) for path in harness.config_files)
+    roots = (_parsed(path, tree.read(path) if tree else None) for path in harness.config_files)
     return [
         Supply("env", mask(keys[-1]), node.source, user)
         for root in filter(None, roots)
-        for keys, node in _texts(root)
+        for keys, node in leaves(root)
         if (user := users.get(entry_of(keys))) and what_it_holds(keys) == "private"
-        if _is_unfilled(keys[-1], node.value, is_of_server=not isinstance(user, str))
+        if _is_unfilled(keys[-1], str(node.value), is_of_server=not isinstance(user, str))
     ]
 
 
@@ -59,15 +59,7 @@ def _is_unfilled(name: str, value: str, *, is_of_server: bool) -> bool:
     """A model server that wants no key is often given a made-up one."""
     if _SHELLS_VARIABLE.search(value):
         return True
-    is_blank = not value or (is_stand_in(value) and not _SUBSTITUTED.search(value))
-    return is_of_server and is_blank and is_secret_name(name)
-
-
-def _texts(node: Node, keys: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Node]]:
-    if isinstance(node.value, str):
-        yield keys, node
-    for key, member in node.members.items():
-        yield from _texts(member, (*keys, key))
+    return is_of_server and is_secret_name(name) and bool(_BLANK.search(value))
 
 
 def _parsed(path: str, text: str | None) -> Node | None:

@@ -6,7 +6,7 @@
 
   const FEW = 8; // This many need no filter box.
   const MANY = 500; // Laying out more on each keystroke is slow, so the rest wait for a button.
-  const CARDS = ".harness-index, .harness-security, .harness-acts";
+  const CARDS = ".harness-index, .harness-security, .harness-acts, .harness-tiers, .harness-routes, .harness-trace";
   const collator = new Intl.Collator(undefined, { numeric: true, sensitivity: "base" });
 
   function element(tag, properties) {
