@@ -191,7 +191,7 @@ class Diff:
         return listed(count(number, noun) for number, noun in numbers if number)
 
 
-def diff(before: Side, after: Side) -> Diff:
+def diff(before: Side, after: Side, *, runs_checks: bool = True) -> Diff:
     sides = _with_nothing_excluded(before), _with_nothing_excluded(after)
     ordered = (path for side in sides for path in ordered_reading(side.analysis))
     pairing = pair(before.harness, after.harness, ordered)
@@ -210,8 +210,10 @@ def diff(before: Side, after: Side) -> Diff:
     if changes:  # the cost cannot change by itself
         changes += cost_changes(*sides, pairing)
     changes.sort(key=lambda change: RISKS.index(change.risk))
-    new, fixed = new_and_fixed(before.analysis, after.analysis, pairing, changes)
     is_refused, was_refused = not after.harness.loads, not before.harness.loads
+    if not runs_checks:
+        return Diff(changes, [], [], pairing, is_refused, was_refused)
+    new, fixed = new_and_fixed(before.analysis, after.analysis, pairing, changes)
     lasting = (Detail(one.cause, one.source) for one in after.harness.refusals if was_refused)
     cited = newly_cited(before.analysis, after.analysis, new)
     return Diff(changes, new, fixed, pairing, is_refused, was_refused, next(lasting, None), cited)

@@ -81,7 +81,7 @@ class Trial:
 
     def diff(self, number: int) -> Diff:
         sides = self.before(number), self.after(number)
-        return diff(*(Side(one, tree_of(one)) for one in sides))
+        return diff(*(Side(one, tree_of(one)) for one in sides), runs_checks=False)
 
     def is_loaded_as_before(self, number: int) -> bool:
         """Whether OpenCode still starts and, unless one is pinned, the signs choose the same."""
