@@ -234,3 +234,64 @@ def test_a_name_alone_in_a_skill(linked, name, text, expected):
 def test_a_folder_that_is_in_two_places_is_no_link(linked):
     files = {"web/AGENTS.md": "Read `docs/` and `views/`.", "web/docs/a.md": "", "web/views/a": ""}
     assert linked(files) == ["reads file/web/views/"]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Update `README.md`. Read the root `AGENTS.md`.", ["writes file/README.md"]),
+        ("Update each `README.md`. Keep README.md files current.", []),
+        ("Read the vendor `README.md`.", []),
+        ("Read the short `limits.json`.", ["reads file/limits.json"]),
+        ("Read `state.json`.", ["reads file/state.json"]),
+        ("Read the current `run-state.json`.", ["reads file/run-state.json"]),
+        ("Read `goal.md` and `plan.md`.", ["reads file/goal.md", "reads file/plan.md"]),
+        ("Check go.mod, pyproject.toml or composer.json.", []),
+        ("Check for dead code in `main.go`.", []),
+        ("Load the nearest `SKILL.md`.", []),
+        ("Create `lib/xxx_test.go` and `pkg/your-app/`.", []),
+        ("For a page (e.g. pricing), read `pages/pricing.md`.", []),
+        ("Respect `limits.json`. Follow `docs/schema.yaml`.", ["reads file/docs/schema.yaml"]),
+        ("Read `risk-list.md`.", []),
+        ("Use [`parseDate`](docs/design.md) on it.", []),
+    ],
+)
+def test_a_file_needs_a_sign_that_it_is_the_one_meant(linked, text, expected):
+    files = ["README.md", "limits.json", ".opencode/templates/risk-list.md"]
+    assert linked({"AGENTS.md": text, **dict.fromkeys(files, "Text.")}) == expected
+
+
+CALL = '```\ntask(subagent_type="coder")\n```'
+GO = ".opencode/commands/go.md"
+HOW = ".opencode/skills/how/SKILL.md"
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "is_linked"),
+    [
+        (GO, CALL, True),
+        (GO, f"## Syntax\n\n{CALL}", False),
+        (LEAD, CALL, False),
+        (LEAD, f"Hand it over:\n\n{CALL}", True),
+        (HOW, f"Subagents are started so:\n\n{CALL}", False),
+        (HOW, f"## Step 2: Build\n\n{CALL}", True),
+        (HOW, "```\n@coder fix the build\n```", False),
+        (GO, "- For a release: use `/ship`", False),
+        (GO, "1. Use `/ship` on the result.", True),
+        ("AGENTS.md", "- Use `/ship` to publish", False),
+        ("AGENTS.md", "先调用 `ship` skill。", True),
+        ("AGENTS.md", "- Bugs → `coder`", True),
+        ("AGENTS.md", "- A Dockerfile → `docker`\n- The rest → `general`", False),
+        (".opencode/agents/README.md", "Delegate to `coder`.", False),
+    ],
+)
+def test_a_block_needs_a_sign_that_it_is_asked_for(linked, path, text, is_linked):
+    assert bool(linked({path: GUIDE.format("how", text) if path == HOW else text})) == is_linked
+
+
+@pytest.mark.parametrize(
+    ("pointer", "is_heard"), [(".opencode/docs/", False), (".opencode/docs/tour.md", True)]
+)
+def test_a_guide_asks_only_once_it_is_named(linked, pointer, is_heard):
+    found = linked({"AGENTS.md": f"Read `{pointer}`.", ".opencode/docs/tour.md": "Ask `coder`."})
+    assert ("delegates agent/coder" in found) == is_heard

@@ -19,7 +19,7 @@ from mkdocs_harness.analysis.refusals import call_for, is_in_doubt, refusal
 from mkdocs_harness.analysis.scope import blocks, is_excluded
 from mkdocs_harness.analysis.security.abilities import is_internal
 from mkdocs_harness.language import Statement, Verb
-from mkdocs_harness.language.evidence import may_be_advice
+from mkdocs_harness.language.evidence import has_an_occasion, is_set_to_work
 from mkdocs_harness.language.references import is_made_up
 from mkdocs_harness.language.steps import title_of
 from mkdocs_harness.language.tokens import has_word
@@ -39,9 +39,9 @@ _KINDS: dict[str, dict[Verb, LinkKind]] = {
     },
     "command": dict.fromkeys(("route", "delegate", "call", "use", "run", "follow"), "routes"),
     "document": {"write": "writes", **dict.fromkeys(("read", "load", "follow", "use"), "reads")},
-    "file": {"write": "writes", "read": "reads", "follow": "reads"},
+    "file": {"write": "writes", "read": "reads"},
 }
-_ANY_FILE = re.compile(r"path/to/|^[*/]+\.\w+$|^\*?\.\w+\.(?:md|tsx?)$")
+_ANY_FILE = re.compile(r"^[*/]+\.\w+$|^\*?\.\w+\.(?:md|tsx?)$")
 _DOCUMENT_ENDINGS = (".md", ".mdc", ".mdx", ".txt", ".rst", ".adoc")
 
 
@@ -86,7 +86,7 @@ def _incoming(analysis: Analysis) -> Mapping[Block | None, Sequence[Link]]:
 def speakers(analysis: Analysis) -> frozenset[Block]:
     """The blocks that can ask for anything: those that a model is given, or is told to read.
 
-    A file outside the harness is one only if it is to be followed.
+    A file outside the harness is one only if it is to be followed. A README is written for people.
     """
     shown = blocks(analysis).values()
     waiting = [one for one in shown if not (isinstance(one, Document) and one.loading == "never")]
@@ -98,7 +98,7 @@ def speakers(analysis: Analysis) -> frozenset[Block]:
         read.update(filter(None, followed_texts(analysis, block).values()))
         waiting += read - found
         found |= read
-    return frozenset(found)
+    return frozenset(one for one in found if posixpath.basename(one.path or "") != "README.md")
 
 
 def _documents_read(analysis: Analysis, link: Link) -> list[Block]:
@@ -106,7 +106,9 @@ def _documents_read(analysis: Analysis, link: Link) -> list[Block]:
         return [link.target]
     folder, last = posixpath.split(link.to.id)
     paths = analysis.harness.paths.below(folder) if folder and last in ("", "*", "*.md") else []
-    return [block for path in paths if (block := analysis.harness.documents.get(path))]
+    # A folder of guides is for looking things up in.
+    found = filter(None, map(analysis.harness.documents.get, paths))
+    return [one for one in found if one.kind == "rule" or one.skill]
 
 
 @derived
@@ -138,6 +140,8 @@ def _enforced(analysis: Analysis, command: Command) -> Iterator[Link]:
 def link_for(analysis: Analysis, origin: Block, mention: Mention) -> Link | None:
     statement, target, _ = mention
     if not is_asked_of(analysis, origin, statement) or target is origin:
+        return None
+    if not is_set_to_work(statement, origin.kind):
         return None
     found = _what_is_asked(analysis, origin, statement, target)
     if found is None or (
@@ -177,7 +181,9 @@ def _what_is_asked(
         path = file_meant(analysis, origin, reference.name)
         is_document = target is not None or path.endswith(_DOCUMENT_ENDINGS)
         kind = _KINDS["document" if is_document else "file"].get(verb)
-        kind = kind or ("reads" if verb == "run" and path.endswith(".md") else None)
+        # One "respects" `.gitignore` without opening it.
+        if (verb == "run" and path.endswith(".md")) or (verb == "follow" and "/" in path):
+            kind = "reads"
         if target and kind == "reads" and verb != "read" and target.kind in ("agent", "skill"):
             kind = "loads" if target.kind == "skill" else "routes" if statement.request else kind
         if target and target.kind in ("plugin", "tool") and verb == "use":
@@ -187,7 +193,8 @@ def _what_is_asked(
         if not is_certain(analysis, origin, statement, (target and target.path) or path):
             return None
         return kind, target.key if target else Key("file", path)
-    if isinstance(target, Command) and may_be_advice(statement):
+    is_advice = isinstance(target, Command) and verb == "use"
+    if is_advice and not has_an_occasion(statement, origin.kind):
         return None
     if target:
         verb = "call" if verb == "load" and reference.kind == "agent" == target.kind else verb

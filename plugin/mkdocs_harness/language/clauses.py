@@ -90,6 +90,8 @@ class ClauseReader(PhraseReader):
         is_a_verb = self._previous.form == "order" and self._has(self._at - 2, "to", "you")
         if is_a_verb and self._has(self._at + 2, *JOINS):
             return False  # "When you read, write or edit it"
+        if self._has(self._at + 2, "must") and self._has(self._at + 3, "colon"):
+            return True  # "Before that, workers must:"
         is_object = (
             main.is_open and main.verb and following.reference and not self._previous.reference
         )
@@ -226,7 +228,10 @@ class ClauseReader(PhraseReader):
         )
         is_a_noun |= len(words) == 1 and "request" in classes  # "Trigger:"
         lacks_object = clause.has_verb and not is_a_noun and _lacks_object(clause, words)
-        is_unfinished = clause.is_open or (clause.is_order and lacks_object)
+        is_bound = clause.is_order and lacks_object and bool(classes & {"must", "will", "may"})
+        is_unfinished = clause.is_open or is_bound
+        if clause.actor == "other" != frame.actor and not is_unfinished and "not" in classes:
+            return lasting  # "It does not replace other skills:"
         is_theirs = clause.actor != frame.actor and (clause.actor != "other" or is_unfinished)
         if (
             is_theirs
@@ -360,6 +365,8 @@ def _lacks_object(clause: Clause, words: Sequence[Token]) -> bool:
         return False
     verb = max((at for at, token in enumerate(words) if token.verb == clause.verb), default=0)
     classes = classes_in(words[verb:])
+    if clause.role in ("for", "preposition") and "these" in last.classes:
+        return False  # "Act on the following:"
     if clause.object_role:
         return clause.verb == "read" and bool(classes & {"file", "these"})
     if clause.verb in ("check", "verify"):  # as often, it lists what to look for

@@ -13,9 +13,17 @@ from typing import NamedTuple
 from mkdocs_harness.language.frames import weaker
 from mkdocs_harness.language.lexicon import words_of_class
 from mkdocs_harness.language.phrases import Governed, PhraseReader
-from mkdocs_harness.language.records import Actor, Passage, Reference, Stance, Statement, Verb
+from mkdocs_harness.language.records import (
+    Actor,
+    Passage,
+    Reference,
+    Stance,
+    Standing,
+    Statement,
+    Verb,
+)
 from mkdocs_harness.language.references import is_distinctive
-from mkdocs_harness.language.tokens import Sentence, classes_in, has_word
+from mkdocs_harness.language.tokens import JOINS, Sentence, classes_in, has_word
 
 
 def _table(*rows: tuple[str, str, Verb]) -> dict[tuple[str, str], Verb]:
@@ -58,6 +66,7 @@ _TOOLS: dict[str, Verb] = {"skill": "load", "task": "call"}
 _CAUSATIVES = ("have", "take", "tell")  # "Have `x` fix it", "Get `x` to", "Tell `x` to"
 _MOST_WORDS_BETWEEN = 3  # from a verb or a preposition to its object
 _LETTERS = re.compile(r"[^\W\d_]+")
+_NEXT = frozenset({"arrow", "then"})
 _ENDS = ("stop", "dash", "colon", "comma", "opening", "closing", "arrow", "then", "but")
 
 
@@ -72,32 +81,36 @@ _MENTION = Meaning("", "described")
 
 def statements_in(reader: PhraseReader, passage: Passage) -> Iterator[Statement]:
     sentence, references = reader.sentence, reader.found
-    choices = _alternatives(sentence, references) if references[1:] else {}
     classes = classes_in(sentence.tokens)
     is_doubtful = "foreign" in classes or sentence.has(len(sentence.tokens) - 1, "question")
-    for index, found in enumerate(references):
-        at, reference, clause = found
-        frame, part = clause.frame, _part(sentence, found)
-        meanings = (construction(sentence, found) for construction in _CONSTRUCTIONS)
-        meaning = next(filter(None, meanings), _MENTION)
-        earlier = references[index - 1] if index else found
-        is_next = classes_in(sentence.tokens[earlier.at : at]) & {"arrow", "then"}
-        yield Statement(
-            meaning.verb,
-            reference._replace(part=part) if part else reference,
-            actor_of(reference, frame.actor if "subject" in clause.role else clause.actor),
-            weaker(clause.stance, "described")
-            if is_doubtful
-            else _stance(sentence, found, meaning),
-            frame.condition or (meaning.verb and _trailing_condition(sentence, at)),
-            passage,
-            meaning.request or frame.request or _what_is_handed_over(sentence, found),
-            frame.topic,
-            frame.parallel or "parallel" in classes,
-            choices.get(at, ()),
-            earlier.reference if is_next else None,
-            frame.is_implied and not clause.has_verb and reference.form != "call",
-        )
+    earlier = None
+    for run in _runs(sentence, references):
+        is_a_choice = any(sentence.has(at, "or") for at in range(run[0].at, run[-1].at))
+        for found in run:
+            at, reference, clause = found
+            frame, part = clause.frame, _part(sentence, found)
+            meanings = (construction(sentence, found) for construction in _CONSTRUCTIONS)
+            meaning = next(filter(None, meanings), _MENTION)
+            stance = clause.stance if is_doubtful else _stance(sentence, found, meaning)
+            is_a_sample = stance == "ordered" and _trails_off(sentence, run[-1].at)
+            between = sentence.tokens[earlier.at : at] if earlier else ()
+            yield Statement(
+                meaning.verb,
+                reference._replace(part=part) if part else reference,
+                actor_of(reference, frame.actor if "subject" in clause.role else clause.actor),
+                weaker(stance, "described") if is_doubtful or is_a_sample else stance,
+                frame.condition or (meaning.verb and _trailing_condition(sentence, at)),
+                passage,
+                meaning.request or frame.request or _what_is_handed_over(sentence, found),
+                frame.topic,
+                frame.parallel or "parallel" in classes,
+                tuple(one.reference for one in run) if is_a_choice else (),
+                earlier.reference if earlier and classes_in(between) & _NEXT else None,
+                frame.is_implied and not clause.has_verb and reference.form != "call",
+                clause.has_verb,
+                _standing(sentence, run) if reference.is_file and meaning.verb else "alone",
+            )
+            earlier = found
 
 
 def actor_of(reference: Reference, actor: Actor) -> Actor:
@@ -172,7 +185,9 @@ def _listed_route(sentence: Sentence, found: Governed) -> Meaning | None:
     modals = classes_in(sentence.tokens[at:]) & ({"may"} if is_when else {"must", "may"})
     if "step" in first.classes:  # "`x` - stage 2" says where it stands, and not what it is for
         return None
-    if first.reference or (modals and not is_use) or not (is_when or found.clause.frame.routes):
+    frame = found.clause.frame
+    is_of_routes = frame.routes and (frame.topic or not frame.lists_requests)
+    if first.reference or (modals and not is_use) or not (is_when or is_of_routes):
         return None
     ends = (
         one
@@ -248,8 +263,10 @@ def _done_to_file(sentence: Sentence, found: Governed) -> Verb | None:
         return verb if reference.name.endswith("/") and not is_moved else None
     if verb == "use" and clause.role == "direct" and clause.gap:
         return None  # "Use forward slashes (`a/b.md`)"
-    if clause.frame.is_implied and not clause.has_verb and clause.gap and not reference.quoted:
-        return None  # "Output:", then "A strict tsconfig.json"
+    if not (clause.has_verb or _is_an_entry(sentence, found)):
+        return None
+    if verb == "use" and reference.form == "link" and sentence.text[reference.start] == "`":
+        return verb if ".md" in sentence.text[reference.start : reference.end] else None  # an API
     if clause.verb == "alter" and (clause.has_strayed or reference.name.endswith("/")):
         return None
     if verb == "write" and clause.role == "in" and clause.has_strayed and clause.verb == "write":
@@ -260,6 +277,20 @@ def _done_to_file(sentence: Sentence, found: Governed) -> Verb | None:
     if clause.verb == "add" and clause.role == "direct":  # but not "Add `x.md` to the index"
         return None if clause.gap or classes_in(sentence.tokens[at:]) & {"to", "in"} else verb
     return verb
+
+
+def _is_an_entry(sentence: Sentence, found: Governed) -> bool:
+    """Whether a file is what an item under "Read:" lists, and not something that it speaks of."""
+    at, reference, clause = found
+    is_marked = reference.quoted or reference.form == "link" or "/" in reference.name
+    if clause.gap or clause.is_apposed:
+        return is_marked and not clause.frame.is_implied and clause.verb != "check"
+    if not clause.frame.is_implied:
+        return is_marked or not sentence.token(at + 1).is_unknown
+    is_given = clause.verb == "read" and sentence.has(at + 1, "file")  # "Input: `x.md` path"
+    return (
+        (is_marked or reference.name.endswith(".md")) and clause.role == "direct" and not is_given
+    )
 
 
 def _done_to_name(sentence: Sentence, found: Governed) -> Verb | None:
@@ -276,7 +307,7 @@ def _done_to_name(sentence: Sentence, found: Governed) -> Verb | None:
         return None
     if verb == "use" and not reference.kind and sentence.has(after, "workflow"):
         return "follow"  # "Use the `x` workflow" starts no agent
-    if clause.verb in ("use", "have") and clause.has_verb and not _is_marked(reference):
+    if clause.verb in ("use", "have", "route") and clause.has_verb and not _is_marked(reference):
         return None  # "Use Atlas", "Let developer decide": a product, or a person
     if clause.verb in ("write", "add") and clause.role == "direct" and not clause.gap:
         return "call" if has_word(sentence.token(at + 1).text, "subtask") else None
@@ -308,7 +339,8 @@ def _by_means(sentence: Sentence, found: Governed) -> Verb | None:
     tools = [_TOOLS[text] for one in words if (text := one.text.strip("`")) in _TOOLS]
     if tools and clause.role == "with" and clause.verb in ("use", "call") and not reference.is_file:
         return tools[0]  # "Call the skill tool with the name `x`"
-    if (clause.gap > 1 and not reference.is_file) or not _is_marked(reference):
+    is_near = clause.gap <= 1 or (reference.is_file and (clause.role == "per" or clause.is_apposed))
+    if not (is_near and _is_marked(reference)):
         return None
     if reference.form == "shell":
         return "run" if clause.role in ("via", "with") else None
@@ -361,7 +393,8 @@ def _stance(sentence: Sentence, found: Governed, meaning: Meaning) -> Stance:
         return "forbidden" if is_listed else weaker(clause.stance, "described")
     stance, at = weaker(clause.stance, meaning.stance), sentence.past(at)
     # What follows the object may take the order back: "(optional)", "in Cursor", "нельзя".
-    if sentence.has(at, "opening", "dash") and sentence.has(at + 1, "may"):
+    marks = (at, sentence.end - 2)
+    if any(sentence.has(one, "opening", "dash") and sentence.has(one + 1, "may") for one in marks):
         return weaker(stance, "optional")
     if sentence.has(at, "not") and sentence.has(at + 1 + bool(sentence.token(at + 1).verb), *_ENDS):
         return weaker(stance, "forbidden")
@@ -412,19 +445,33 @@ def _part(sentence: Sentence, found: Governed) -> str:
     return sentence.words(at, end) if end > at + 1 else ""
 
 
-def _alternatives(
-    sentence: Sentence, references: Sequence[Governed]
-) -> dict[int, tuple[Reference, ...]]:
-    """By token: the references of "A, B or C"."""
+def _runs(sentence: Sentence, references: Sequence[Governed]) -> list[list[Governed]]:
+    """The references, with those of "A, B or C" together."""
     runs: list[list[Governed]] = []
-    chosen: set[int] = set()
     for found in references:
         between = sentence.tokens[runs[-1][-1].at + 1 : found.at] if runs else ()
         joins = [one for one in between if not one.classes & {"article", "to", "skill", "agent"}]
-        if joins and len(joins) <= 2 and all(token.classes & {"comma", "or"} for token in joins):
+        if 0 < len(joins) <= 2 and all(one.classes & JOINS for one in joins):
+            so_far = classes_in(sentence.tokens[runs[-1][0].at : runs[-1][-1].at])
+            if "and" in joins[-1].classes and "or" in so_far:
+                runs.append([])  # "A or B, and C"
             runs[-1].append(found)
-            chosen.update([len(runs) - 1] * ("or" in joins[-1].classes))
         else:
             runs.append([found])
-    choices = [(runs[n], tuple(one.reference for one in runs[n])) for n in chosen]
-    return {one.at: choice for run, choice in choices for one in run}
+    return runs
+
+
+def _trails_off(sentence: Sentence, last: int) -> bool:
+    """ "A, B, etc." gives samples."""
+    return sentence.token(last + 1 + sentence.has(last + 1, "comma")).text in words_of_class("more")
+
+
+def _standing(sentence: Sentence, run: Sequence[Governed]) -> Standing:
+    (first, _, clause), last = run[0], run[-1].at
+    before, after = sentence.token(first - 1), sentence.token(last + 1)
+    is_described = before.is_unknown and before.text not in words_of_class("root")
+    is_any = not words_of_class("any").isdisjoint((before.text, after.text))
+    if is_described or is_any or before.form == "participle":
+        return "qualified"
+    is_among_others = run[1:] or (clause.is_apposed and "comma" in after.classes)
+    return "listed" if is_among_others else "aside" if clause.has_strayed else "alone"

@@ -1,4 +1,4 @@
-"""Whether an order is beyond doubt. A link may rest on less than that, and a break may not.
+"""What shows that an order is meant. A link needs some of it, and a break needs more.
 
 When permissions refuse what a text seems to ask, the likeliest cause is that it does not ask it.
 """
@@ -9,12 +9,14 @@ import re
 
 from mkdocs_harness.language.records import Statement
 from mkdocs_harness.language.references import is_distinctive
-from mkdocs_harness.language.steps import title_of
+from mkdocs_harness.language.steps import is_step, title_of
 from mkdocs_harness.language.tokens import has_word
 from mkdocs_harness.markdown import Element, Markdown, once_per_text
+from mkdocs_harness.model import Kind
 
 _BLANK = re.compile(r"(?<![\w/`$-])(?:\[[^\[\]]+\]|\{[^{}]+\})(?![\w/`.(-])")  # to be filled in
 _CLAUSE_END = re.compile(r"[\n.,;:()。，；]| [—–-] ")
+_LABEL = re.compile(r"[:：→]|[-=]>")
 _FOLDER = re.compile(r"(?<![^\s`(])[^\s`(]*[\w>}\]]/(?![^\s`),.:])")
 
 
@@ -33,11 +35,30 @@ def is_outright(statement: Statement) -> bool:
     return is_a_name and not statement.is_implied
 
 
-def may_be_advice(statement: Statement) -> bool:
-    """In running prose or in brackets, "use `/x`" is as often said to whoever types."""
-    before = statement.element.text[statement.passage.start : statement.object.start]
-    is_prose = statement.element.kind == "paragraph" and not statement.condition
-    return statement.verb == "use" and (is_prose or before.count("(") > before.count(")"))
+def is_set_to_work(statement: Statement, origin: Kind) -> bool:
+    """Whether a call in a fence is one to make. Elsewhere it shows how calls are written."""
+    code, form = statement.element, statement.object.form
+    is_a_call = form == "call" or (statement.verb == "call" and not statement.has_verb)
+    if code.kind != "code" or not is_a_call:
+        return True
+    if has_word(next((one.text for one in code.headings()), ""), "specimen"):
+        return False
+    is_due = origin == "command" or statement.condition or (origin == "agent" and title_of(code))
+    return bool(is_due) or any(map(is_step, code.ancestors()))
+
+
+def has_an_occasion(statement: Statement, origin: Kind) -> bool:
+    """ "Releases: use `/x`". With none, "use `/x`" is as often said to whoever types."""
+    element = statement.element
+    before = element.text[statement.passage.start : statement.object.start]
+    if before.count("(") > before.count(")") or any(
+        one.kind == "quote" for one in element.ancestors()
+    ):
+        return False
+    if element.kind == "cell" or is_step(element):
+        return True
+    is_labelled = element.kind == "item" and (statement.request or _LABEL.search(before))
+    return bool(is_labelled or statement.condition) and origin != "command"
 
 
 def folder_given(statement: Statement) -> str | None:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from mkdocs_harness.language.lexicon import words_of_class
 from mkdocs_harness.language.records import Actor, NamedKind, Stance
-from mkdocs_harness.language.tokens import Token, classes_in, kind_in
+from mkdocs_harness.language.tokens import EDGE, Token, classes_in, kind_in
 
 _WEAKNESS: tuple[Stance, ...] = ("ordered", "optional", "forbidden", "described", "example")
 _LONGEST_TITLE = 6  # words; a longer one says more than what kind of section it is
@@ -59,8 +59,9 @@ def under_title(frame: Frame, tokens: Sequence[Token]) -> Frame:
     opened = next((at for at, token in enumerate(tokens) if "opening" in token.classes), None)
     words = [t for t in tokens[: opened or None] if t.text[0].isalpha() or "banned" in t.classes]
     verb = "read" if "reading" in classes else ""
-    if opened and opened + 1 < len(tokens) and tokens[opened + 1].form == "order":  # "(read first)"
-        verb = tokens[opened + 1].verb if tokens[opened + 1].verb in ("read", "load") else verb
+    told, then, *_ = (*tokens[opened + 1 :], EDGE, EDGE) if opened else (EDGE, EDGE)
+    if told.form == "order" and told.verb in ("read", "load") and then.classes:  # "(read first)"
+        verb = told.verb
     nouns, written = [one for one in tokens if one.text[0].isalpha() or one.reference], verb
     if all(
         one.form == "participle" or "file" in one.classes for one in nouns[1:]

@@ -12,6 +12,7 @@ Under `[verbs]`, a verb's class says what it does to its object:
     keep       keeps it up to date        compare reads what it is compared with
     add        makes it, or writes to it  verify  reads what it is checked against
     tell       speaks to someone          other   only shows that an order begins
+    route      turns to it
 
 Under `[words]`, most classes are named after their commonest English word. The others:
 
@@ -57,6 +58,8 @@ Words under `[cues]` are only searched for, and play no part in reading a senten
     insisting                             makes an order of "see"
     subtask                               what one creates by starting an agent
     folder     a place other than the root    root      says that it is the root all the same
+    any        beside a name, makes it one of many    more      ends a list of samples
+    specimen   a title over calls that only show how
     yielding   makes a text, maybe in a reply saving    puts it in a file
 
 `[endings]` makes a verb's other forms: `y>ies` replaces an ending. `[forms]` has irregular ones.

@@ -25,6 +25,7 @@ PREPOSITIONS = (
 _STARTING = ("call", "consult", "use", "run")
 _HANDING_OVER = (*_STARTING, "delegate", "send", "ask", "have", "tell", "route")
 _READING = ("read", "load", "consult", "follow")
+_WRITING = ("write", "put", "add")
 _PREDICATES = frozenset({"is", "must", "will", "may"})
 _TRANSPARENT = frozenset({"file", "these", "whole", "parallel"})  # they do not part verb and object
 
@@ -110,11 +111,9 @@ class PhraseReader:
             clause.subject = clause.subject or (reference if is_name else "other")
         elif not clause.verb:
             clause.subject = clause.subject or (reference if is_name else "other")
-        elif reference.form != "word" or clause.verb not in (
-            "write",
-            "put",
-            "add",
-        ):  # "Write the plan"
+        elif clause.role == "via" and reference.kind == "tool":
+            clause.delegate = None  # the means, and the object may be yet to come
+        elif reference.form != "word" or clause.verb not in _WRITING:  # "Write the plan"
             clause.object_verb, clause.object_role = clause.verb, clause.role
             is_worker = is_name and reference.kind in ("agent", None)
             if is_worker and (clause.verb in _HANDING_OVER or clause.role == "via"):
@@ -429,7 +428,10 @@ class PhraseReader:
         ):
             pass  # "Llama a `x`", "Обратись к `x`"
         elif role in ("of", "in", "from") and (
-            clause.part or "whole" in previous.classes or clause.role in ("per", "against")
+            clause.part
+            or "whole" in previous.classes
+            or clause.role in ("per", "against")
+            or (role, clause.role) == ("of", "via")
         ):
             clause.gap = 0  # "step 3 of", "per the rules in"
         elif role != "direct":

@@ -34,6 +34,8 @@ _FEW = 20  # names, for which searching is quicker than cutting a text into word
 _LISTED_NAME = re.compile(r"`[a-z][\w-]*`")
 _KIND = re.compile("|".join(words_of_class("agent") | words_of_class("skill")))
 _STEP_LINE = re.compile(r"^\W{0,9}(?:Step 2\b|2[.)] )", re.MULTILINE)
+_FRONTMATTER = re.compile(r"---\n[\w-]+:.*?\n---", re.DOTALL)
+_DASH = re.compile(" [—–] ")
 _ADDRESS = attrgetter("address")
 _COLONS = (":", "：")
 _HAN = re.compile("[\u3400-\u9fff]")
@@ -86,6 +88,8 @@ class Reading:
         language = self._language()
         self._is_foreign = language is None
         self._tokenizer = Tokenizer(names, language)
+        frontmatter = _FRONTMATTER.match(markdown.content)
+        self._frontmatter_lines = frontmatter[0].count("\n") if frontmatter else 0
         self._frames: dict[Element, Frame] = {markdown.root: Frame()}
         self._frames_below: dict[Element, Frame] = {}
         self._statements: dict[Element, Sequence[Statement]] = {}
@@ -217,7 +221,7 @@ class Reading:
 
     def _is_frontmatter(self, element: Element) -> bool:
         """OpenCode leaves it in the text when it is no valid YAML."""
-        return element.first == 2 and self.markdown.content.startswith("---\n")
+        return element.first <= self._frontmatter_lines
 
     def _inherited(self, element: Element) -> Frame:
         parent = element.parent
@@ -283,7 +287,10 @@ class Reading:
         if not sentences:
             return self.frame_of(element)
         frame = self._frame_after(element, sentences[-2] if sentences[1:] else None)
-        return self._reader(element, *sentences[-1], frame).frame_below()
+        start, end = sentences[-1]
+        if element.text[end - 1] == "." and (aside := _DASH.search(element.text, start, end)):
+            end = aside.start() if element.kind == "paragraph" else end
+        return self._reader(element, start, end, frame).frame_below()
 
     def _after_lead_in(self, element: Element, frame: Frame) -> Frame:
         lead_in = element.previous

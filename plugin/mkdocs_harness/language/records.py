@@ -21,6 +21,13 @@ Verb = Literal[
     "write",
     "",  # nothing: it is only mentioned
 ]
+# How a file's name stands in its clause.
+Standing = Literal[
+    "alone",
+    "listed",  # `a.md`, `b.md` or `c.md`
+    "aside",  # "Check it for faults in `a.md`"
+    "qualified",  # each `a.md`; `a.md` files
+]
 NamedKind = Literal["agent", "skill", "command", "tool"]
 Form = Literal[
     "call",  # skill("x"), subagent_type: x
@@ -89,6 +96,8 @@ class Statement(NamedTuple):
     alternatives: tuple[Reference, ...] = ()  # of "A or B": both, of which one is enough
     after: Reference | None = None  # of "A → B" and "A, then B": what comes just before
     is_implied: bool = False  # no verb asks for it: only an arrow, a column, or a noun over a list
+    has_verb: bool = False  # in its own clause
+    standing: Standing = "alone"
 
     @property
     def is_order(self) -> bool:

@@ -15,6 +15,7 @@ _LONGEST_NAME_CELL = 3  # words
 _OPENING = 80  # characters of a cell in which a name counts as its subject
 _ROWS_SAMPLED = 8
 _MOST_COLUMNS = 6  # a wider table is a matrix
+_NO_OCCASION = frozenset({"setting", "these"})  # "What you need from them"
 _DOCUMENT = re.compile(r"`?[\w./-]+\.md`?")
 # What to type, a setting, or what is permitted.
 _NO_REQUEST = re.compile(
@@ -113,7 +114,7 @@ class Columns:
         """The column that says for which requests a row holds."""
         classes = self._classes
         titled = [at for at, one in enumerate(classes) if one & {"request", "if", "for"}]
-        titled = [at for at in titled if not ("setting" in classes[at] or self._targets[at])]
+        titled = [at for at in titled if not (classes[at] & _NO_OCCASION or self._targets[at])]
         if len(classes) > _MOST_COLUMNS or kind_in(classes[0]) == "command":
             return None
         if self._targets[0] or "file" in classes[0]:

@@ -159,6 +159,8 @@ def _choose(origin: Block, statement: Statement, candidates: Mapping[Kind, Block
         is_wording = form == "word" and not distinctive and kind == "command"
         is_wording |= form == "word" and is_everyday and not statement.verb
         return None if is_wording else candidates[kind]
+    if (kind, form) == ("skill", "code") and statement.is_order and "command" in candidates:
+        return candidates["command"]  # other assistants call both a skill
     if kind and not (distinctive and kind in ("agent", "skill")):  # people mix those two up
         return None
     is_cued = (
@@ -173,6 +175,10 @@ def _choose(origin: Block, statement: Statement, candidates: Mapping[Kind, Block
     ):
         is_cued = statement.topic is not None and statement.verb != "use" and not is_everyday
     if form == "word" and not (distinctive or is_cued):
+        return None
+    # After a mere arrow, a plain word is as often a value: "Documentation → `docs`".
+    is_arrowed = statement.is_implied and statement.element.kind != "cell" and not statement.topic
+    if is_arrowed and is_everyday and form != "at":
         return None
     implied: Kind | None = statement.topic
     if statement.verb in ("delegate", "call") and "agent" in candidates and implied != "skill":

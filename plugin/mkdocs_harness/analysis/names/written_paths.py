@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import posixpath
 import re
+from collections import Counter
 
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.language import Reference, Statement
 from mkdocs_harness.language.evidence import folder_given
+from mkdocs_harness.language.references import is_distinctive
 from mkdocs_harness.language.tokens import has_word
 from mkdocs_harness.model import Block, Document, Harness, Skill
 from mkdocs_harness.model.paths import from_root, holds, inside, is_personal
@@ -23,6 +25,8 @@ _VARIABLE_FOLDER = re.compile(
 _BY_NAME = re.compile(r"(?:^|/)(skill|agent|command)s?/([\w/-]+?)(?:/SKILL\.md|\.md|/)?$")
 _COMMON_NAMES = frozenset({"README.md", "SKILL.md", "AGENTS.md", "CLAUDE.md", "index.md"})
 _BLOCK_FOLDERS = frozenset({"agent", "agents", "command", "commands", "skill", "skills"})
+_MADE_UP = re.compile(r"(?:^|/)(?:path/to/|(?:xxx|your|my|foo)[._-])")
+_WORKING_FILES = (".md", ".txt", ".json", ".jsonl", ".yaml", ".yml")
 _LONGEST_PATH = 500
 
 
@@ -97,10 +101,12 @@ def is_certain(analysis: Analysis, block: Block, statement: Statement, path: str
 
     A name alone, such as `README.md` or `scripts/`, fits any folder.
     """
-    written = statement.object.name
+    written, is_there = statement.object.name, _exists(analysis, path.rstrip("/"))
+    is_a_sample = has_word(statement.condition, "illustration") and not PLACEHOLDER.search(written)
+    if not is_there and (is_a_sample or _MADE_UP.search(written)):
+        return False
     if "/" in written.rstrip("/") or statement.object.form == "link":
         return True
-    is_there = _exists(analysis, path.rstrip("/"))
     skill = skill_of(analysis.harness, block)
     if skill and (written.endswith("/") or written == "SKILL.md"):
         # A skill's parts have the same names in the skill that it tells how to make.
@@ -112,14 +118,51 @@ def is_certain(analysis: Analysis, block: Block, statement: Statement, path: str
             return False  # one beside the text, and one at the root
         is_marked = statement.object.quoted or written.startswith(".") or statement.verb == "write"
         return is_there or is_marked
-    if not is_there:  # it is shown as written. One may "use" it to read, to write, or as a name.
-        return statement.verb != "use"
+    if not is_there:
+        return _is_a_working_file(statement)
+    is_one_of_many = written in _COMMON_NAMES or _namesakes(analysis)[written] > 1
+    if is_one_of_many and statement.standing == "qualified":
+        return False
+    if path not in possible_paths(analysis, block, written) and not _is_at_hand(analysis, path):
+        return False
     folder = folder_given(statement)
     if folder is None:
         return True
     if folder and statement.verb == "write":  # not the template of which it is to be a copy
         return path.rstrip("/") in possible_paths(analysis, block, folder + written)
     return bool(folder) and f"/{path}".endswith(f"/{folder.removeprefix('./')}{written}")
+
+
+def _is_a_working_file(statement: Statement) -> bool:
+    """For a name alone that no file has. In "`go.mod` or `pom.xml`" it is any project's."""
+    name, standing = statement.object.name, statement.standing
+    if statement.verb == "use":  # to read, to write, or as a name
+        return False
+    if standing == "alone" or name in _COMMON_NAMES or not name.endswith(_WORKING_FILES):
+        return standing == "alone" and name != "SKILL.md"
+    is_set_out = standing == "listed" and statement.object.quoted and not statement.alternatives
+    return (
+        statement.verb == "write"
+        or is_set_out
+        or is_distinctive(name.rpartition(".")[0].strip("_"))
+    )
+
+
+def _is_at_hand(analysis: Analysis, path: str) -> bool:
+    """Whether a file that was found by its name alone is the harness's own, and no template."""
+    document = analysis.harness.documents.get(path)
+    is_own = (
+        path.startswith(analysis.harness.folder)
+        or not document
+        or bool(document.skill)
+        or document.loading != "never"
+    )
+    return is_own and not has_word(posixpath.dirname(path), "for_copying")
+
+
+@derived
+def _namesakes(analysis: Analysis) -> Counter[str]:
+    return Counter(path.rpartition("/")[2] for path in analysis.harness.paths.paths)
 
 
 def is_namesake(analysis: Analysis, block: Block, statement: Statement, target: Block) -> bool:
