@@ -184,7 +184,7 @@ def test_an_orchestrator_has_others_do_what_it_may_not(broken, description, task
 
 @pytest.mark.parametrize(("ban", "count"), [("Never use the `task` tool.", 0), ("", 1)])
 def test_a_subagent_that_is_told_not_to_delegate_leaves_it_to_its_caller(broken, ban, count):
-    worker = {"mode": "subagent", "prompt": f"Pass the rest to `helper`.\n\n{ban}"}
+    worker = {"mode": "subagent", "prompt": f"Delegate the rest to `helper`.\n\n{ban}"}
     assert len(broken("Go.", worker=worker)) == count
 
 
@@ -203,6 +203,13 @@ def test_a_path_that_is_allowed_as_written_does_not_break(analysed):
         "## Suggestions\n\n1. Delegate to `helper`.",
         "Write it up.\n\n# [Topic] notes\n\n1. Delegate to `helper`.",
         "Consult helper.",
+        "## Routing\n\n- Slow queries → `helper`",
+        "Route output to `helper` for review.",
+        "Hand off to `@helper` for the fix.",
+        "Send it to `helper`.",
+        "Invoke `helper` through `scripts/next.sh`.",
+        "Call `helper` with the `mail` tool.",
+        "```\nFound → Route to @helper\n```",
         "Output:\n\n- `docs/a.md`",
         "You never write code.\n\n1. Create `src/a.ts`.",
     ],
@@ -220,9 +227,13 @@ def test_a_doubtful_order_that_is_denied_is_neither_a_break_nor_a_link(harness, 
     ("text", "permission"),
     [
         ("| Kind | Delegate to |\n|---|---|\n| Web | `helper` |", {"task": "deny"}),
-        ("## Routing\n\n- Slow queries → `helper`", {"task": "deny"}),
+        ("Delegate:\n\n- Slow queries → `helper`", {"task": "deny"}),
         ("| Kind | Agent |\n|---|---|\n| Web | `helper` |", {"task": {"helper": "deny"}}),
         ("You never write code.\n\n1. Create `docs/plan.md`.", {"edit": "deny"}),
+        ("Hand off to `helper`.\n\nAll goes through the `task` tool.", {"task": "deny"}),
+        ("Hand off to `helper`.", {"task": {"helper": "deny"}}),
+        ("Call `helper` with the `task` tool.", {"task": "deny"}),
+        ("Hand off to @helper.", {"task": "deny"}),
         ("# /c [topic]\n\nDelegate to `helper`.", {"task": "deny"}),
     ],
 )

@@ -375,9 +375,9 @@ def test_a_command_with_no_steps_names_each_text_that_it_points_to(traced):
 
 
 def test_each_of_several_lists_goes_by_the_words_before_it(traced):
-    text = "Features:\n1. Plan it\n2. Write it\n3. Test it\n\nBugs:\n1. Find it\n2. Fix it\n"
+    text = "New work:\n1. Plan it\n2. Write it\n3. Test it\n\nBugs:\n1. Find it\n2. Fix it\n"
     procedure = traced(text + "\nLast:\n```\n1. Tag\n2. Push\n```").procedure
-    assert procedure.section == "Features"
+    assert procedure.section == "New work"
     assert [(one.title, one.is_numbered) for one in procedure.passed] == [
         ("Bugs", True),
         ("Last", True),
@@ -433,8 +433,8 @@ def test_all_that_is_named_is_drawn_or_listed(traced):
         "3. Write `out/b.json`.\n\nSome notes:\n\n- Be brief.\n\n| A | B |\n|-|-|\n| 1 | 2 |\n"
     )
     assert unfollowed(trace) == [("block", "reviewer", 0), ("file", "out/a.json", 0)]
-    passed = [(one.title, one.kind) for one in trace.procedure.passed]
-    assert passed == [("Some notes", "list"), ("", "table")]
+    passed = [(one.title, one.source.line, one.end.line) for one in trace.procedure.passed]
+    assert passed == [("Some notes", 5, 7), ("A", 9, 11)]
 
 
 def test_of_a_part_only_its_own_names_are_listed(traced):

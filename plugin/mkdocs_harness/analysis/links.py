@@ -151,7 +151,7 @@ def link_for(analysis: Analysis, origin: Block, mention: Mention) -> Link | None
     kind, to = found
     call = call_for(analysis, kind, to, target)
     refused = refusal(analysis, origin, statement, call)
-    if is_in_doubt(analysis, statement, call, refused):
+    if is_in_doubt(analysis, origin, statement, call, refused):
         return None
     blocked = refused is not None and refused.is_denial
     return Link(origin, kind, to, target, "asked", mention.source, blocked, statement)

@@ -50,7 +50,7 @@ def orders_in(
         one._replace(refusal=met)
         for statement, one in _orders(analysis, block)
         for met in [refusal(analysis, block, statement, one.call, sessions)]
-        if not is_in_doubt(analysis, statement, one.call, met)
+        if not is_in_doubt(analysis, block, statement, one.call, met)
     )
 
 

@@ -13,6 +13,7 @@ from mkdocs_harness.analysis.orders import Order, orders_in
 from mkdocs_harness.analysis.refusals import Session
 from mkdocs_harness.analysis.skills import skill_kind
 from mkdocs_harness.language.branches import conditions_in, loop_of
+from mkdocs_harness.language.evidence import is_own_order
 from mkdocs_harness.language.following import (
     is_of_rules,
     is_of_steps,
@@ -20,19 +21,19 @@ from mkdocs_harness.language.following import (
     part_named,
     retells,
 )
+from mkdocs_harness.language.remainder import remainder
 from mkdocs_harness.language.steps import (
     Step,
     cases_in,
     has_gaps,
-    is_numbered,
     is_step,
+    is_title,
     length,
-    passed_over,
     runs_in,
-    section_of,
     steps_in,
     title_of,
 )
+from mkdocs_harness.language.tokens import has_word
 from mkdocs_harness.markdown import Element, Markdown, parse
 from mkdocs_harness.model import Block, Command, Document, Skill, Source
 
@@ -53,6 +54,7 @@ class Stage:
     conditions: tuple[str, ...] = ()  # its sentences that open with "if" or "otherwise"
     loop: str = ""  # "For each file"
     is_placed: bool = True  # False: the text does not say when these orders are due
+    end: Source | None = None  # of a step, its last line
 
     @property
     def openers(self) -> list[Order]:
@@ -66,12 +68,12 @@ class Stage:
 
 
 class Passed(NamedTuple):
-    """A section, a list or a table of a text that is not among its stages."""
+    """A part of a text that lies outside its steps."""
 
-    title: str
+    title: str  # or its first words
     source: Source
+    end: Source
     is_numbered: bool
-    kind: str  # of its element, for one that has no title
 
 
 class Procedure(NamedTuple):
@@ -80,7 +82,7 @@ class Procedure(NamedTuple):
     block: Block
     stages: tuple[Stage, ...]
     opened_by: Order | None = None
-    section: str = ""  # the heading of its steps
+    section: str = ""  # the words over its steps
     # part: only the steps that are named. case: one of the text's procedures, of which one is due.
     # retold: its own steps only sum up those of the text that it follows.
     extent: Literal["whole", "part", "case", "retold"] = "whole"
@@ -96,6 +98,11 @@ class Procedure(NamedTuple):
     def is_conditional(self) -> bool:
         opener = self.opened_by
         return self.extent == "case" or bool(opener and (opener.condition or opener.choice))
+
+    @property
+    def has_other_steps(self) -> bool:
+        """Whether its text has numbered parts that are not drawn."""
+        return self.extent != "retold" and any(one.is_numbered for one in self.passed)
 
     def walk(self) -> Iterator[Procedure]:
         """It, and all that it leads into."""
@@ -183,7 +190,7 @@ class _Walk:
 
     def through(self, block: Block, part: _Part, opened_by: Order | None, depth: int) -> Procedure:
         orders = orders_in(self._analysis, block, self._sessions)
-        orders = tuple(order for order in orders if _lies_in(part, order))
+        orders = tuple(order for order in orders if _lies_in(part, order) and _is_sure(order))
         procedure = Procedure(block, (), opened_by, extent="whole" if part.is_whole else "part")
         shown = steps = part.steps
         cases = cases_in(markdown_of(block), is_command=block.kind == "command")
@@ -197,17 +204,21 @@ class _Walk:
             ways = tuple(self._case(block, _Part(*case), depth) for case in cases)
             stages, steps = [*before, Stage(fork.source, followed=ways), *after], ()
         elif steps and part.is_whole and (pointer := self._told_in_full(orders, steps, depth)):
-            procedure, steps = procedure._replace(extent="retold"), ()
+            procedure, steps, shown = procedure._replace(extent="retold"), (), ()
             stages = list(self._stages(block, (), [pointer], depth))
         else:
             if opened_by and not steps:  # the rest of a text in prose may be mere reference
                 orders = tuple(one for one in orders if one.is_handoff or one.kind == "follows")
             stages = list(self._stages(block, steps, orders, depth))
-        passed = passed_over(part.scope, shown) if part.scope else ()
+        assert block.text
+        at = block.text.source_at
+        rest = remainder(markdown_of(block), part.scope, tuple(shown)) if part.scope else ()
         return procedure._replace(
             stages=tuple(stages),
             section=_title_over(steps[0]) if steps else "",
-            passed=tuple(_passed(block, element) for element in passed),
+            passed=tuple(
+                Passed(one.title, at(one.first), at(one.last), one.is_numbered) for one in rest
+            ),
             has_gaps=part.is_whole and has_gaps(steps),
             lines=None if part.is_whole else part.lines,
         )
@@ -280,6 +291,7 @@ class _Walk:
                     self._followed(own, steps, depth),
                     conditions_in(reading, step),
                     loop_of(reading, step),
+                    end=block.text.source_at(step.last),
                 )
             # Outside the steps, a command that is named is nearly always for the user to type.
             elif own := [one for one in own if _what(one) not in in_steps and not _is_to_type(one)]:
@@ -321,11 +333,20 @@ class _Walk:
 
 
 def _title_over(step: Step) -> str:
-    """Of several lists in one section, the words before each say what it is for."""
-    holder, section = step.element.parent, section_of(step)
-    beside = holder.parent.children if holder and holder.parent and holder.kind == "list" else ()
-    lead_in = title_of(holder) if holder and sum(one.number == 1 for one in beside) > 1 else ""
-    return lead_in or (title_of(section) if section else "")
+    """With the words before a list, if they set a condition or tell it from the lists beside it."""
+    sections = (one for one in step.element.ancestors() if one.kind in ("heading", "tag"))
+    titles = [title_of(one) for one in sections if not is_title(one)][:2][::-1]
+    holder = step.element.parent if step.form == "list" else None
+    if holder and holder.parent and (lead_in := title_of(holder)):
+        is_a_case = has_word(lead_in[:20], "if") and not has_word(lead_in, "workflow")
+        if is_a_case or sum(one.number == 1 for one in holder.parent.children) > 1:
+            titles.append(lead_in)
+    return ": ".join(titles[-2:])
+
+
+def _is_sure(order: Order) -> bool:
+    """One that may be meant for someone else is only listed, as a name. A break is always sure."""
+    return order.kind == "follows" or order.statement is None or is_own_order(order.statement)
 
 
 def _as_step(section: Element) -> Step:
@@ -388,9 +409,3 @@ def _distinct(orders: Sequence[Order]) -> list[Order]:
         elif earlier.condition and not order.condition and earlier.kind != "follows":
             found[_what(order)] = order
     return list(found.values())
-
-
-def _passed(block: Block, element: Element) -> Passed:
-    assert block.text
-    source = block.text.source_at(element.first)
-    return Passed(title_of(element), source, is_numbered(element), element.kind)

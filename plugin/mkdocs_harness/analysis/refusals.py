@@ -16,7 +16,14 @@ from mkdocs_harness.analysis.security.delegation import (
     usual_depth,
 )
 from mkdocs_harness.language import Statement
-from mkdocs_harness.language.branches import bans_tool, has_fallback, says_before, sets_a_limit
+from mkdocs_harness.language.branches import (
+    bans_tool,
+    has_fallback,
+    names_other_means,
+    says_before,
+    sets_a_limit,
+    starts_an_agent,
+)
 from mkdocs_harness.language.evidence import disowns_editing, is_outright, is_own_order
 from mkdocs_harness.language.references import PLACEHOLDER
 from mkdocs_harness.language.shell import as_pattern, filled_in, is_vague, programs_in
@@ -84,13 +91,12 @@ def refusal(
     if call is None or _may_need_no_call(analysis, origin, statement, call):
         return None
     reference, toolset = statement.object, analysis.harness.toolset
-    is_mention = reference.form == "at" and not reference.quoted and isinstance(origin, Command)
     found = []
     for session in sessions_of(analysis, origin) if sessions is None else sessions:
         if analysis.harness.unread_for(session.agent):
             return None
         if call.tool == toolset.delegate:
-            met = _of_delegation(analysis, session, call, by_name=not is_mention)
+            met = _of_delegation(analysis, session, call, by_name=not _is_a_mention(origin, statement))
         elif call.tool == toolset.shell and call.input != "*":
             met = _of_shell_line(analysis, session, call)
         elif reference.is_file:
@@ -110,7 +116,7 @@ def refusal(
 
 
 def is_in_doubt(
-    analysis: Analysis, statement: Statement, call: Call | None, met: Refusal | None
+    analysis: Analysis, origin: Block, statement: Statement, call: Call | None, met: Refusal | None
 ) -> bool:
     """Whether it is denied, and may be no order at all. It is then neither a break nor a link."""
     if call is None or met is None or not met.is_denial:
@@ -119,11 +125,20 @@ def is_in_doubt(
         return True
     if call.tool == "edit" and not call.input.endswith((".md", "/")):
         return not is_outright(statement) or disowns_editing(statement.passage.markdown)
+    if call.tool != analysis.harness.toolset.delegate:
+        return not is_outright(statement)
+    if names_other_means(statement, call.tool):
+        return True
     # An agent that has a list of whom it may call is one that calls those whom its text lists.
     has_a_list = met.rule is not None and delegating(analysis, met.agent).level != "denied"
-    return not (
-        is_outright(statement) or (call.tool == analysis.harness.toolset.delegate and has_a_list)
-    )
+    is_started = _is_a_mention(origin, statement) or starts_an_agent(statement, call.tool)
+    return not (has_a_list or (is_outright(statement) and is_started))
+
+
+def _is_a_mention(origin: Block, statement: Statement) -> bool:
+    """For `@name` in a command, OpenCode itself tells the model to start that agent."""
+    reference = statement.object
+    return reference.form == "at" and not reference.quoted and isinstance(origin, Command)
 
 
 def _may_need_no_call(analysis: Analysis, origin: Block, statement: Statement, call: Call) -> bool:

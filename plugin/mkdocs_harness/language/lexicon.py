@@ -48,6 +48,7 @@ Words under `[cues]` are only searched for, and play no part in reading a senten
     copied                                a comment with which a generator signs a text
     partial, mode, exception              a claim that holds only in part
     sequence   a title over steps         catalogue a title over numbered things that are no steps
+    several    titles a set of procedures, and not the steps of one
     sequel     opens what is to be done next
     case       a title over one of several ways
     pronoun    stands for a text just named   every     makes "step" mean all of them

@@ -28,7 +28,7 @@ def sequences_in(reading: Reading) -> Iterator[tuple[list[str], int]]:
         if is_table_of_steps or (element.number is not None and _is_announced(element)):
             yield from _listed(reading, element.children[is_table_of_steps:])
     for run in runs_in(reading.markdown.root):
-        if run.steps[0].form != "list":
+        if run.rank and run.steps[0].form != "list":  # a manual numbers its commands too
             yield from _listed(reading, [step.element for step in run.steps])
 
 
@@ -80,7 +80,8 @@ def _listed(reading: Reading, members: Sequence[Element]) -> Iterator[tuple[list
     for member in members:
         texts = member.children[:3] if member.kind == "row" else [member]
         found = [one for text in texts for one in _commands_in(reading, text)]
-        if found and found[0].object.start <= _OPENING and not found[0].condition:
-            names.append(found[0].object.name)
+        first = found[0] if found else None
+        if first and first.object.start <= _OPENING and not (first.condition or first.alternatives):
+            names.append(first.object.name)
     if len(names) * 2 > len(members):
         yield names, members[0].first

@@ -32,7 +32,6 @@ _NAMED = re.compile(
 _NUMBERED = re.compile(
     rf"\W{{0,9}}(?P<label>\d{{1,2}}(?:[a-z]|\.5)?)(?:[.):、](?!\d)| [—–-] |(?<=\.5) ){_TITLE}"
 )
-_NUMBERED_LINE = re.compile(r"^\W{0,9}(?:[^\W\d]+ 2 ?[.:(—–-]|2[.)] )", re.MULTILINE)
 _WHOLE_NUMBER = re.compile(r"(?<![\d.])\d{1,9}")
 _STEP_TAG_NAME = re.compile(r'\b(?:name|title)="([^"]*)"')
 _TITLE_END = re.compile(r"`[^`]*`|\([^()]*\)|(?P<end>[:：]\s|。|[.!?]\s+(?=[A-ZА-Я])| [—–-] )")
@@ -40,9 +39,9 @@ _SETS_OFF = (":", "：", ".", " —", " –", " -")
 _SECTIONS = ("heading", "tag")
 _LAID_OUT = ("list", "table", "code")
 _NO_PROCEDURE = ("summary", "sample", "banned", "aside")  # classes of a title's words
-_CHAPTERS = ("catalogue", "sample", "banned")
 _BEFORE_AN_ORDER = frozenset({"stop", "colon", "dash", "comma", "arrow", "opener", "then", "must"})
 _MAIN_SHARE = 0.3  # of a text's lines, for a list that nothing announces to be its procedure
+_LONGEST_LABEL = 4  # words
 _WORDS = Tokenizer(frozenset(), "en")
 
 
@@ -135,33 +134,10 @@ def title_of(section: Element) -> str:
     return section.info if section.kind == "tag" else section.text[:200]
 
 
-def is_numbered(element: Element) -> bool:
-    """Whether it holds anything that may be steps, be they fenced as plain text."""
-    return any(
-        is_step(one)
-        or _opening(one, "named")
-        or _opening(one, "numbered")
-        or (one.kind == "code" and _NUMBERED_LINE.search(one.text))
-        for one in (element, *element.walk())
-    )
-
-
 def section_of(step: Step) -> Element | None:
     """The heading or tag that it stands under, unless that is the title of the whole text."""
     section = next((one for one in step.element.ancestors() if one.kind in _SECTIONS), None)
-    return None if section is None or _is_title(section) else section
-
-
-def passed_over(scope: Element, steps: Sequence[Step]) -> Iterator[Element]:
-    """The sections, lists, tables and code that hold none of some steps, and lie in none."""
-    for element in scope.children:
-        is_section = element.kind in _SECTIONS and element.children
-        if any(step.first <= element.first <= step.last for step in steps):
-            continue
-        if _is_title(element) or any(element.first <= one.first <= element.last for one in steps):
-            yield from passed_over(element, steps)
-        elif is_section or element.kind in _LAID_OUT or is_numbered(element):
-            yield element
+    return None if section is None or is_title(section) else section
 
 
 @once_per_text
@@ -174,13 +150,14 @@ def runs_in(scope: Element) -> Sequence[_Run]:
     sections = (scope, *(one for one in parts if one.kind in _SECTIONS))
     lists = (steps for section in sections for steps in _lists(section))
     in_bold = _restarts(_paragraphs(parts, "numbered"))
-    for steps in _joined([*_numbered_headings(headings), *in_bold, *lists]):
+    bullets = (steps for one in parts if one.kind == "list" for steps in _named_items(one))
+    for steps in (*_joined([*_numbered_headings(headings), *in_bold, *lists]), *bullets):
         if len(steps) > 1 and (rank := _rank(steps)) is not None:
             runs.append(_Run(steps, rank))
     return runs
 
 
-def _is_title(element: Element) -> bool:
+def is_title(element: Element) -> bool:
     siblings = element.parent.children if element.parent else ()
     is_only = not any(one.level == 1 and one is not element for one in siblings)
     return element.level == 1 and (is_only or element.previous is None)
@@ -207,7 +184,7 @@ def _parts(scope: Element) -> Iterator[Element]:
     for element in scope.children:
         if element.kind not in _SECTIONS:
             yield element
-        elif _is_title(element) or is_step(element) or not _is_beside_the_point(element):
+        elif is_title(element) or is_step(element) or not _is_beside_the_point(element):
             yield element
             yield from _parts(element)
 
@@ -345,6 +322,18 @@ def _lists(section: Element) -> list[list[Step]]:
     return runs
 
 
+def _named_items(bullets: Element) -> list[list[Step]]:
+    """ "- Phase 1: Read". Such lists also sum a plan up, so the word alone makes none steps."""
+    items = bullets.children if bullets.number is None else ()
+    return _restarts(
+        [
+            Step(_lead(match["title"]), item.first, item.last, match["label"], "list", item)
+            for item in items
+            if (match := _named(item))
+        ]
+    )
+
+
 def _outermost(steps: Sequence[Step]) -> list[Step]:
     outer: list[Step] = []
     for step in steps:
@@ -358,7 +347,8 @@ def _restarts(steps: Sequence[Step]) -> list[list[Step]]:
     runs: list[list[Step]] = []
     for step in steps:
         is_variant = runs and runs[-1][-1].label == step.label  # two ways to do one step
-        if not runs or (not is_variant and any(step.label == one.label for one in runs[-1])):
+        again = (step.label.split()[-1] == one.label.split()[-1] for one in (runs or [[]])[-1])
+        if not runs or (not is_variant and any(again)):
             runs.append([])
         runs[-1].append(step)
     return runs
@@ -371,16 +361,26 @@ def _rank(steps: Sequence[Step]) -> int | None:
     titles = [one for one in (lead_in, title_of(section) if section else "") if one]
     share = sum(map(_gives_an_order, steps)) / len(steps)
     for title in titles:
-        if _says(title, _NO_PROCEDURE if title is lead_in else ()) and share < 1:
+        is_a_sentence = title is lead_in and len(title.split()) > _LONGEST_LABEL
+        if title is lead_in and _says(title, _NO_PROCEDURE) and share < 1:
             return None
-        if _says(title, ("workflow", "sequence")) and not has_word(title, "catalogue"):
+        if has_word(title, "catalogue"):
+            if not is_a_sentence or share < 1:
+                return None
+        elif _says(title, ("workflow", "sequence")) and not has_word(title, "several"):
             is_sure = has_word(title, "workflow") or steps[0].form == "numbered"
             return 1 if is_sure or share > 0 or _is_foreign(steps) else None
-        if has_word(title, "catalogue") and (title is not lead_in or share < 1):
-            return None
+    # Topics are numbered too, with orders under each: "1. Security", or the items of "Focus on:".
     if steps[0].form == "numbered" and _are_chapters(steps):
         return None
+    if (steps[0].form == "numbered" and section) or _lacks_its_object(lead_in):
+        share = sum(_opens_with_an_order(step.title) for step in steps) / len(steps)
     return 0 if share >= 1 / 2 or _is_foreign(steps) else None
+
+
+def _lacks_its_object(lead_in: str) -> bool:
+    """Whether an order runs on into the list under it."""
+    return lead_in.endswith((":", "：")) and _opens_with_an_order(lead_in)
 
 
 def _lead_in(element: Element) -> str:
@@ -393,30 +393,34 @@ def _lead_in(element: Element) -> str:
 
 def _are_chapters(steps: Sequence[Step]) -> bool:
     """A text may number its sections: "1. Purpose", "2. Rules". Each holds orders all the same."""
-    nouns = [
-        one.title for one in steps if next(iter(_WORDS.title(one.title)), EDGE).form != "order"
-    ]
-    chapters = [one for one in nouns if _says(one, _CHAPTERS)]
+    nouns = [one.title for one in steps if not _opens_with_an_order(one.title)]
+    chapters = [one for one in nouns if _says(one, ("catalogue", "sample", "banned"))]
     is_usual = steps[0].title in chapters or len(chapters) * 2 >= len(steps)
     return len(nouns) * 2 > len(steps) and is_usual
 
 
 def _gives_an_order(step: Step) -> bool:
-    """By its opening words: a verb where a clause begins, or a line to run."""
+    """By its opening words, or by a line to run."""
     element = step.element
     below = next((one for one in element.walk() if one.text), element)
-    texts = [element.text] if element.kind == "item" else [step.title]
-    texts += [below.text] if element.kind != "item" or len(element.text) < 60 else []
-    for text in texts:
-        tokens = _WORDS.title(text)
-        if tokens and ("not" in tokens[0].classes or "question" in tokens[-1].classes):
-            return False
-        for before, token in pairwise((EDGE, *tokens)):
-            is_begun = before.classes & _BEFORE_AN_ORDER or not token.text.isascii()
-            if token.form == "order" and is_begun:
-                return True
-    return below.kind == "code" or any(
-        is_shell(code, told_to_run=False) for code in texts[0].split("`")[1::2]
+    text = element.text if element.kind == "item" else step.title
+    tokens = _WORDS.title(text)
+    if tokens and ("not" in tokens[0].classes or "question" in tokens[-1].classes):
+        return False
+    is_a_title = element.kind != "item" or len(text) < 60
+    return (
+        _opens_with_an_order(text)
+        or (is_a_title and _opens_with_an_order(below.text))
+        or below.kind == "code"
+        or any(is_shell(code, told_to_run=False) for code in text.split("`")[1::2])
+    )
+
+
+def _opens_with_an_order(text: str) -> bool:
+    """Whether any of its clauses does."""
+    return any(
+        token.form == "order" and (before.classes & _BEFORE_AN_ORDER or not token.text.isascii())
+        for before, token in pairwise((EDGE, *_WORDS.title(text)))
     )
 
 

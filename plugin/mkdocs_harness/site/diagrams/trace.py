@@ -196,18 +196,21 @@ class _Drawing:
         for is_kept, stages in groupby(procedure.stages, self._kept.__contains__):
             if is_kept:
                 for stage in stages:
-                    self._stage(procedure.block, stage)
+                    self._stage(procedure, stage)
             elif steps := sum(bool(stage.title) for stage in stages):
                 self._chart.note(self._agent, f"… {count(steps, 'more step')}")
 
-    def _stage(self, text: Block, stage: Stage) -> None:
-        chart = self._chart
+    def _stage(self, procedure: Procedure, stage: Stage) -> None:
+        chart, text = self._chart, procedure.block
         with ExitStack() as frames:
             if stage.loop:
                 frames.enter_context(chart.frame("loop", _plain(stage.loop)))
             if stage.title:
                 # Each text numbers its own steps, so say when they start to come from another.
                 lines = [] if text is self._text else [f"In {short_name(text)}:"]
+                is_first = procedure.extent != "case" and stage is procedure.steps[0]
+                if is_first and procedure.section:  # it may say when these steps are due
+                    lines.append(f"Under “{_plain(procedure.section)}”:")
                 chart.note(self._agent, [*lines, _plain(stage.heading)])
                 self.steps, self._text = self.steps + 1, text
             elif not (stage.is_placed or stage.followed):

@@ -63,6 +63,7 @@ class StepRow(NamedTuple):
     shell_lines: Sequence[str] = ()
     remarks: Sequence[str] = ()  # its conditions
     text: Block | None = None  # whose steps start here
+    end: Source | None = None
 
 
 class ShownTrace(NamedTuple):
@@ -105,7 +106,7 @@ def _shown(book: Handbook, trace: Trace) -> ShownTrace:
         [
             procedure
             for procedure in procedures
-            if procedure.passed or procedure.has_gaps or procedure.extent in ("part", "retold")
+            if procedure.passed or procedure.has_gaps or procedure.extent == "part"
         ],
         [(_WHY[why], found) for why, found in by_reason if found],
         _plugins(trace.plugins),
@@ -150,7 +151,8 @@ def _rows(trace: Trace, procedure: Procedure, depth: int) -> Iterator[StepRow]:
         shell_lines = [one.name for one in plain if stage.title or not procedure.steps]
         heading = stage.heading or ("Outside the steps" if procedure.steps else "Its text")
         if stage.title or lines or shell_lines:
-            yield StepRow(depth, heading, stage.source, lines, shell_lines, _remarks(stage))
+            remarks = _remarks(stage)
+            yield StepRow(depth, heading, stage.source, lines, shell_lines, remarks, end=stage.end)
         for inner in stage.followed:
             rows = list(_rows(trace, inner, depth + 1))
             if rows:
