@@ -123,6 +123,7 @@ def test_a_stated_order_beats_one_from_files(analysed, text, path):
         "We have `/scope`, `/make` and `/check`.",
         "## Commands\n\n1. `/scope`\n2. `/make`\n3. `/check`",
         "```\n/scope → says what\n/make → makes it\n```",
+        "## Commands\n\n### 1. `/scope`\n```\nx\n```\n### 2. `/make`\n```\ny\n```",
         "Never do `/make` → `/scope`.",
     ],
 )

@@ -1,6 +1,7 @@
 """Who runs a request, and the steps that it goes through."""
 
 from pathlib import Path
+from random import Random
 
 import pytest
 from mkdocs_harness.analysis.commands import commands_of, runner
@@ -243,6 +244,53 @@ def test_what_lies_outside_the_steps_is_listed(traced):
     ]
 
 
+PIECES = [
+    *("Tidy the tree.", "Then do so:", "- Be kind\n- Be brief", "| A |\n|-|\n| b |", "> Mind it"),
+    *("1. Read it\n2. Fix it", "3. Push it\n4. Tag it", "- Step 1: read it\n- x\n- Step 2: fix it"),
+    *("## Step 1: Plan", "## Step 2: Do", "### 1. Read", "### 2. Write", "## Workflow", "# Title"),
+    *("**Phase 1: Read**", "**Phase 2: Fix**", "## If it is new", "## If it is old", "## Example"),
+    *("```\nmake\n```", "<notes>\nSome notes.\n</notes>", "Follow `docs/release.md`.", "---"),
+]
+
+
+def test_each_line_is_in_a_step_or_is_listed_or_is_a_title(analysed):
+    random = Random(12)
+    texts = ["\n\n".join(["Go on with it.", *random.choices(PIECES, k=9)]) for _ in range(150)]
+    commands = {f".opencode/commands/c{n}.md": text for n, text in enumerate(texts)}
+    analysis = analysed({**HARNESS, **commands})
+    for n, text in enumerate(texts):
+        command = analysis.harness.commands[f"c{n}"]
+        own = [one for one in command_trace(analysis, command).procedures if one.block is command]
+        parts = [part for one in own for part in (*one.steps, *one.passed)]
+        told = {line for one in parts for line in range(one.source.line, one.end.line + 1)}
+        left = {line for at, line in enumerate(text.split("\n"), 1) if at not in told}
+        assert {line for line in left if line[:1] != "#"} <= {"", "---"}, text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "- Phase 1: Setup\n- Phase 2: Foundations",
+        "Phase 1 is to look, and Phase 2 is to leap.",
+        "```\nPHASE 1 (at once):\n```",
+        "| Phase 1 | Look |\n|-|-|\n| Phase 2 | Leap |",
+    ],
+)
+def test_numbered_parts_that_are_not_drawn_are_owned_to(traced, text):
+    procedure = traced(text).procedure
+    assert (procedure.steps, procedure.has_other_steps) == ([], True)
+
+
+def test_steps_keep_the_condition_that_stands_over_them(traced):
+    text = "## Checks\n\nIf a test fails:\n\n1. Find it.\n2. Fix it."
+    assert traced(text).procedure.section == "Checks: If a test fails"
+
+
+def test_an_order_that_may_be_for_another_is_only_listed(traced):
+    trace = traced("> Delegate to `tester`.")
+    assert (trace.delegates, unfollowed(trace)) == ([], [("block", "tester", 0)])
+
+
 def test_a_step_has_its_loop_and_its_conditions(traced):
     test, decide = traced("Load the `commit` skill.").procedures[1].steps
     assert test.loop == "For each package"
@@ -379,6 +427,7 @@ def test_each_of_several_lists_goes_by_the_words_before_it(traced):
     procedure = traced(text + "\nLast:\n```\n1. Tag\n2. Push\n```").procedure
     assert procedure.section == "New work"
     assert [(one.title, one.is_numbered) for one in procedure.passed] == [
+        ("New work", False),
         ("Bugs", True),
         ("Last", True),
     ]

@@ -129,6 +129,8 @@ def _for_call(analysis: Analysis, block: Block, mention: Mention) -> Order | Non
         return Order(block, mention.source, "uses", target.name, target, call=Call(target.name))
     name = reference.name.lower()
     is_tool = reference.kind == "tool" or (reference.quoted and name not in toolset.taking_input)
+    if statement.element.text.startswith(" tools", reference.end):
+        return None  # "LSP tools" are any of that kind
     if target is None and name in toolset.builtin and (is_tool or name.startswith("web")):
         return Order(block, mention.source, "uses", name, call=Call(toolset.permission_of(name)))
     return None

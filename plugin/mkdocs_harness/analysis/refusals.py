@@ -96,7 +96,9 @@ def refusal(
         if analysis.harness.unread_for(session.agent):
             return None
         if call.tool == toolset.delegate:
-            met = _of_delegation(analysis, session, call, by_name=not _is_a_mention(origin, statement))
+            met = _of_delegation(
+                analysis, session, call, by_name=not _is_a_mention(origin, statement)
+            )
         elif call.tool == toolset.shell and call.input != "*":
             met = _of_shell_line(analysis, session, call)
         elif reference.is_file:
@@ -127,7 +129,8 @@ def is_in_doubt(
         return not is_outright(statement) or disowns_editing(statement.passage.markdown)
     if call.tool != analysis.harness.toolset.delegate:
         return not is_outright(statement)
-    if names_other_means(statement, call.tool):
+    is_a_diagram = statement.element.kind == "code" and statement.object.form != "call"
+    if is_a_diagram or names_other_means(statement, call.tool):
         return True
     # An agent that has a list of whom it may call is one that calls those whom its text lists.
     has_a_list = met.rule is not None and delegating(analysis, met.agent).level != "denied"

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from mkdocs_harness.language.lexicon import words_of_class
@@ -14,8 +13,6 @@ from mkdocs_harness.language.tokens import Sentence, has_word
 from mkdocs_harness.markdown import Element, Markdown, once_per_text
 
 _ENDS_A_PHRASE = frozenset({"comma", "colon", "arrow", "dash", "then", "stop", "opening"})
-_MEANS = re.compile(r"(?<!\S)((?:\S+ ){1,3})`([^`]+)`(?: (tool|script))?")
-_PROGRAM = re.compile(r"\.(?:sh|py|[cm]?js|ts|ps1)\b|^[\w-]+ [\w-]")
 
 
 @once_per_text
@@ -126,7 +123,7 @@ def sets_a_limit(statement: Statement) -> bool:
 def starts_an_agent(statement: Statement, tool: str) -> bool:
     """Whether it takes the tool. Work is also "handed", "routed" or "sent" by ending one's turn."""
     if statement.verb in ("call", "use", "run") or statement.object.form == "call":
-        return statement.element.kind != "code" or statement.object.form == "call"
+        return True
     element, text = statement.element, statement.passage.markdown.content.replace("`", "").lower()
     holder = next((one for one in element.ancestors() if one.kind in ("list", "table")), element)
     header = holder.children[0].children if holder.kind == "table" else ()
@@ -136,13 +133,10 @@ def starts_an_agent(statement: Statement, tool: str) -> bool:
 
 
 def names_other_means(statement: Statement, tool: str) -> bool:
-    """ "Call `x` through `scripts/next.sh`", or "with the `mail` tool"."""
-    return any(
-        has_word(before, "via") or (has_word(before, "with") and kind == "tool")
-        for before, name, kind in _MEANS.findall(statement.sentence)
-        if name.lower().partition("(")[0] not in (tool, statement.object.name.lower())
-        and (kind or _PROGRAM.search(name))
-    )
+    """ "Call `x` through `next.sh`", "via your report", or "with the `mail` tool"."""
+    after = statement.element.text[statement.object.end : statement.passage.end]
+    is_told_how = has_word(after, "via") or has_word(statement.sentence, "tool")
+    return is_told_how and tool not in statement.sentence.lower()
 
 
 def bans_tool(statement: Statement, tool: str) -> bool:

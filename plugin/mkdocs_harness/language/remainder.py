@@ -16,7 +16,6 @@ _NUMBERED = re.compile(
     rf"|{_STEP} 1\b.{{0,300}}{_STEP} 2\b",
     re.MULTILINE,
 )
-_LONGEST_LABEL = 12  # characters, as in "**Steps**": it is the title of what follows
 
 
 class Rest(NamedTuple):
@@ -51,7 +50,7 @@ def _outside(scope: Element, steps: Sequence[Step]) -> Iterator[Element]:
         if touched and touched[0].first <= element.first and element.last <= touched[0].last:
             continue
         is_over_steps = steps and following and following.first == steps[0].first
-        is_label = element.kind == "paragraph" and len(element.text) <= _LONGEST_LABEL
+        is_label = element.kind == "paragraph" and element.text.rstrip(":").isalpha()  # "Steps:"
         if touched or (is_title(element) and element.children):
             yield from _outside(element, touched)
         elif element.kind != "rule" and not (is_over_steps and is_label):

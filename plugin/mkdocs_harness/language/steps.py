@@ -32,6 +32,7 @@ _NAMED = re.compile(
 _NUMBERED = re.compile(
     rf"\W{{0,9}}(?P<label>\d{{1,2}}(?:[a-z]|\.5)?)(?:[.):、](?!\d)| [—–-] |(?<=\.5) ){_TITLE}"
 )
+_FENCED_STEP = re.compile(r"^##+ [^\W\d]+ \d+:", re.MULTILINE)
 _WHOLE_NUMBER = re.compile(r"(?<![\d.])\d{1,9}")
 _STEP_TAG_NAME = re.compile(r'\b(?:name|title)="([^"]*)"')
 _TITLE_END = re.compile(r"`[^`]*`|\([^()]*\)|(?P<end>[:：]\s|。|[.!?]\s+(?=[A-ZА-Я])| [—–-] )")
@@ -42,6 +43,7 @@ _NO_PROCEDURE = ("summary", "sample", "banned", "aside")  # classes of a title's
 _BEFORE_AN_ORDER = frozenset({"stop", "colon", "dash", "comma", "arrow", "opener", "then", "must"})
 _MAIN_SHARE = 0.3  # of a text's lines, for a list that nothing announces to be its procedure
 _LONGEST_LABEL = 4  # words
+_TOP = 10  # lines
 _WORDS = Tokenizer(frozenset(), "en")
 
 
@@ -144,6 +146,11 @@ def section_of(step: Step) -> Element | None:
 def runs_in(scope: Element) -> Sequence[_Run]:
     """Each run of numbered things that may be a procedure."""
     parts = list(_parts(scope))
+    # A prompt that is fenced as a whole is turned inside out by the fences of its samples.
+    if any(
+        one.kind == "code" and one.first < _TOP and _FENCED_STEP.search(one.text) for one in parts
+    ):
+        return []
     headings = [one for one in parts if one.kind == "heading"]
     named = (_named_headings(headings), _step_tags(parts), _paragraphs(parts, "named"))
     runs = [_Run(steps, 2) for found in named for steps in _restarts(found) if len(steps) > 1]
@@ -343,14 +350,17 @@ def _outermost(steps: Sequence[Step]) -> list[Step]:
 
 
 def _restarts(steps: Sequence[Step]) -> list[list[Step]]:
-    """Where a number comes again, another procedure begins, or the same one is retold."""
+    """Where a number comes again, another procedure begins. Steps and phases are counted apart."""
     runs: list[list[Step]] = []
+    latest: dict[str, list[Step]] = {}  # by the initial of their word
     for step in steps:
-        is_variant = runs and runs[-1][-1].label == step.label  # two ways to do one step
-        again = (step.label.split()[-1] == one.label.split()[-1] for one in (runs or [[]])[-1])
-        if not runs or (not is_variant and any(again)):
-            runs.append([])
-        runs[-1].append(step)
+        word = step.label[:1].lower().strip("0123456789") if step.label.isascii() else ""
+        run = latest.get(word, [])
+        is_variant = run and run[-1].label == step.label  # two ways to do one step
+        if not run or (not is_variant and any(step.label == one.label for one in run)):
+            runs.append(run := [])
+            latest[word] = run
+        run.append(step)
     return runs
 
 
