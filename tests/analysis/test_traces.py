@@ -286,6 +286,11 @@ def test_steps_keep_the_condition_that_stands_over_them(traced):
     assert traced(text).procedure.section == "Checks: If a test fails"
 
 
+def test_an_order_keeps_the_case_that_it_stands_under(traced):
+    text = "## Step 1: Go\n### For a fix:\nCall `tester`.\n### Also\nCall `reviewer`.\n## Step 2"
+    assert [one.condition for one in traced(text).procedure.all_orders()] == ["For a fix", ""]
+
+
 def test_an_order_that_may_be_for_another_is_only_listed(traced):
     trace = traced("> Delegate to `tester`.")
     assert (trace.delegates, unfollowed(trace)) == ([], [("block", "tester", 0)])

@@ -108,7 +108,7 @@ ENV = {".env.example": ""}
         ("missing-target", ROUTED | readme("Ask `atlas`.\nWe have a plugin."), ["error"]),
         ("broken-mention", prompted_agent('Call `task(subagent_type="best-agent-id")`.'), []),
         ("broken-mention", prompted_agent('Call `task(subagent_type="db-admin")`.'), ["warning"]),
-        ("denied-need", FIXER | prompted_agent("Hand off to @fixer.", NO_TASK), ["note"]),
+        ("denied-need", FIXER | prompted_agent("Hand off to @fixer.", NO_TASK), []),
         ("denied-need", FIXER | prompted_agent("Invoke @fixer.", NO_TASK), ["warning"]),
         ("false-read-only", prompted_agent("Presets.\n\n**Read-only**\n```\nedit: deny\n```"), []),
         ("deny-erased", ENV | rules(read="allow", bash="allow"), ["note"]),

@@ -32,9 +32,10 @@ def severities(groups):
         ("<output_format>\n\nA list.\n\n</output_format>\n\nRun `make docs`.", ["warning"]),
         ("Run `grep -r TODO src/`.", []),
         ("Spawn `other-agent` for the search.", ["warning"]),
-        ("Hand off to `other-agent`.", ["note"]),
+        ("Hand off to `other-agent`.", []),
+        ("Delegate to `other-agent`.", ["warning"]),
         ("On a leak, stop and hand off to `other-agent`.", []),
-        ("When the task is about data, reroute to `other-agent`.", ["note"]),
+        ("When the task is about data, reroute to `other-agent`.", []),
     ],
 )
 def test_only_an_order_that_must_fail_is_a_warning(found, prompt, expected):

@@ -109,6 +109,11 @@ def test_a_diagram_says_when_the_steps_come_from_another_text(analysed):
     assert [note.partition("#")[0] for note in notes[-3:]] == ["In tag", "Step 2", "In /c"]
 
 
+def test_a_diagram_says_under_what_its_steps_stand(analysed):
+    assert "If it is red" in picture_of(analysed, "If it is red:\n\n1. Read it.\n2. Fix it.")
+    assert "Under" not in picture_of(analysed, "## Steps\n\n1. Read it.\n2. Fix it.")
+
+
 def picture_of(analysed, text):
     agents = {f"a-{n}": {"mode": "subagent"} for n in range(12)}
     analysis = analysed({"opencode.json": {"agent": agents}, ".opencode/commands/c.md": text})

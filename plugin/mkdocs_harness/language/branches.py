@@ -80,7 +80,16 @@ def condition_of(statement: Statement) -> str:
     is_a_purpose = condition in text[statement.object.end :]
     if condition and is_a_purpose and has_word(condition.split()[0], "for"):
         condition = ""
-    return condition or otherwise_in(statement)
+    return condition or otherwise_in(statement) or _case_over(statement.element)
+
+
+def _case_over(element: Element) -> str:
+    """Within a step, a title such as "For a fix" or "Option B"."""
+    title, step = (*element.headings(), None, None)[:2]
+    if not (title and step and is_step(step)) or is_step(title):
+        return ""
+    opening = title.text.partition(" ")[0]
+    return title.text.rstrip(":") if has_word(opening, "for") or has_word(opening, "case") else ""
 
 
 def _follows_an_arrow(statement: Statement) -> bool:

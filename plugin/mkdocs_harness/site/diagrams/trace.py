@@ -12,6 +12,7 @@ from mkdocs_harness.analysis.orders import Order
 from mkdocs_harness.analysis.plugins import Moment
 from mkdocs_harness.analysis.procedures import Procedure, Stage
 from mkdocs_harness.analysis.traces import Trace
+from mkdocs_harness.language.lexicon import words_of_class
 from mkdocs_harness.model import Agent, Block, Command
 from mkdocs_harness.site.diagrams.diagram import Diagram, Role
 from mkdocs_harness.site.diagrams.mermaid import SequenceChart
@@ -209,7 +210,7 @@ class _Drawing:
                 # Each text numbers its own steps, so say when they start to come from another.
                 lines = [] if text is self._text else [f"In {short_name(text)}:"]
                 is_first = procedure.extent != "case" and stage is procedure.steps[0]
-                if is_first and procedure.section:  # it may say when these steps are due
+                if is_first and procedure.section.lower() not in ("", *words_of_class("workflow")):
                     lines.append(f"Under “{_plain(procedure.section)}”:")
                 chart.note(self._agent, [*lines, _plain(stage.heading)])
                 self.steps, self._text = self.steps + 1, text
