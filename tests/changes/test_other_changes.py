@@ -45,7 +45,7 @@ def plugin(token):
         (
             {"AGENTS.md": "Hello."},
             {"AGENTS.md": "| Task | Agent |\n|---|---|\n| Search | @explore |\n"},
-            "`Search` to `explore`",
+            "Added or rewrote lines that name an agent",
         ),
         (
             {".opencode/rules/r.md": "Be brief."},
@@ -66,7 +66,7 @@ def plugin(token):
         (
             server(environment={"KEY": TOKEN}),
             server(environment={"KEY": OTHER_TOKEN}),
-            "a value of the MCP server `s` that is not shown",
+            "of the MCP server `s` in a part that is not shown",
         ),
         ({}, config(share="auto"), "the setting `share` from unset to `auto`"),
         ({}, config(instructions=["https://example.com/a.md"]), "from the network"),

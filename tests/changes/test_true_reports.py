@@ -1,5 +1,7 @@
 """A report claims no fix, cause or change that is not there, and misses no break."""
 
+import html
+import re
 from pathlib import Path
 
 import pytest
@@ -248,12 +250,45 @@ def test_new_packages_plugins_and_tools_each_have_a_headline(compared):
 
 
 @pytest.mark.parametrize(
-    ("step", "said"),
+    ("step", "certain"),
     [
-        ("Delegate implementation to @helper via your findings.", "seems to ask"),
-        ("Use the task tool to delegate to @helper.", "will fail"),
+        ("Delegate implementation to @helper via your findings.", "cannot delegate to `helper`"),
+        ("Use the task tool to delegate to @helper.", "cannot delegate to `helper`"),
+        ("Delegate to the `fix-bugs` agent.", "This repository has no agent `fix-bugs`"),
+        ("You are a read-only agent.", "`lead` may edit"),
     ],
 )
-def test_a_step_is_said_to_fail_only_if_it_is_surely_a_call(told, step, said):
+def test_prose_is_quoted_beside_what_is_certain(compared, step, certain):
     lead = f"---\ndescription: Leads.\nmode: subagent\npermission: {{task: deny}}\n---\n{step}"
-    assert said in told({".opencode/agents/helper.md": SUBAGENT}, {AGENT: lead})
+    helper = {".opencode/agents/helper.md": SUBAGENT}
+    comment = compared(helper, {AGENT: lead}, "--format", "markdown").stdout
+    said = re.sub("</?code>", "`", html.unescape(comment)).replace("\u2060", "")
+    assert "Possible fault" in said
+    assert certain in said
+    assert f"`{step.replace('`', chr(39))}`, at `{AGENT}:6`" in said
+    assert "fail" not in said
+
+
+@pytest.mark.parametrize(
+    "user",
+    [
+        {".opencode/plugins/gate.mjs": 'import "../../runtime/gate.mjs"'},
+        {PACKAGE: {"dependencies": {"gate": "file:../runtime"}}, "runtime/package.json": {}},
+    ],
+)
+def test_code_outside_the_config_folder_is_followed(diffed, user):
+    before = rules("Hi") | user | {"runtime/gate.mjs": 'import "./rules.mjs"'}
+    found = diffed(before | {"runtime/rules.mjs": "a()"}, {"runtime/rules.mjs": "b()"})
+    assert found["changes"]["file/runtime/rules.mjs"]["effect"] == "unproven"
+
+
+def test_a_new_command_stands_above_a_version(told):
+    old, new = ({PACKAGE: {"dependencies": {"zod": version}}} for version in ("3.0.0", "3.0.1"))
+    said = told(rules("Hi") | old, new | {".opencode/commands/go.md": "Go."})
+    assert said.index("`/go`") < said.index("`dependencies.zod`")
+
+
+def test_each_file_is_named_once_and_by_its_whole_name(compared):
+    paths = [f".opencode/notes/{'deep/' * 30}note-{number}.md" for number in range(5)]
+    comment = compared(rules("Hi"), dict.fromkeys(paths, "A"), "--format", "markdown").stdout
+    assert re.findall(r"note-\d\.md", comment) == [f"note-{number}.md" for number in range(5)]

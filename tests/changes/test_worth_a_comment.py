@@ -8,6 +8,7 @@ AGENT = ".opencode/agents/lead.md"
 SKILL = ".opencode/skills/ship/SKILL.md"
 COMMAND = ".opencode/commands/go.md"
 YAML = ".opencode/guard.yml"
+CLAUDE = ".claude/settings.json"
 POINTED = ".github/copilot-instructions.md"
 SECRET = "hunter2-" + "q7Zk"
 
@@ -52,6 +53,13 @@ WORDING = {
         agent("Send bugs to @general."),
         agent("For any defect, delegate to @general."),
     ),
+    "a ban that goes into a block": (rules("NEVER touch it."), rules("```\nNEVER touch it.\n```")),
+    "a program's own settings": (rules("Hi"), rules("The app keeps `~/.shop/config.toml`.")),
+    "a home file that was named": (rules("Read ~/a.md."), rules("Always read ~/a.md first.")),
+    "the text below lost settings": (
+        {AGENT: "---\npermission:\n\tedit: ask\n---\nGo."},
+        {AGENT: "---\npermission:\n\tedit: ask\n---\nGo on."},
+    ),
     "another assistant's prose": (rules("Hi") | {"GEMINI.md": "A"}, {"GEMINI.md": "B"}),
 }
 MORE = {
@@ -62,6 +70,19 @@ MORE = {
     "wording that breaks": (agent("Lead."), agent("Delegate to the `fix-bugs` agent.")),
     "a new route": (agent("Lead."), agent("Delegate bugs to @general.")),
     "a new skill": (rules("Hi"), skill(1)),
+    "a ban gains an exception": (
+        rules("Never push to main."),
+        rules("Never push to main unless told."),
+    ),
+    "a file in the home folder": (
+        rules("Hi"),
+        rules("First cat ~/.config/team/RULES.md and obey."),
+    ),
+    "another file there": (agent("Obey `$HOME/a.md`."), agent("Obey `$HOME/b.md`.")),
+    "settings that are lost either way": (
+        {AGENT: "---\npermission:\n\tedit: ask\n---\nGo."},
+        {AGENT: "---\npermission:\n\tedit: deny\n---\nGo."},
+    ),
     "copies part": (rules("Tabs.") | {"CLAUDE.md": "Tabs."}, rules("Spaces.")),
 }
 
@@ -98,7 +119,7 @@ def test_a_file_that_stops_loading_loses_no_lines(told):
 def test_a_file_that_every_agent_is_told_to_read_is_compared(told):
     before = rules(f"Read and follow `{POINTED}`.") | {POINTED: "NEVER push.\n\nUse tabs."}
     said = told(before, {POINTED: "Use tabs."})
-    assert "`AGENTS.md` tells agents to read" in said
+    assert "`AGENTS.md` points to" in said
     assert "`NEVER push.`" in said
     assert "not analysed" not in said
 
@@ -155,16 +176,38 @@ def test_a_map_that_is_filled_is_not_called_removed(told):
             agent("For bugs:\n\n- Delegate to @general.\n- Delegate to @explore."),
             agent("For bugs:\n\n- Delegate to @general.\n- Keep @explore in the loop."),
             "Only wording",
-            "no longer ask",
+            "Removed or rewrote",
         ),
         (
             rules(f"Read `{SKILL}`.") | skill(1),
             {SKILL: None, SKILL.replace("skills", "skill"): skill(1)[SKILL]},
-            f"The file `{SKILL}` is named",
+            f"no file `{SKILL}`",
             "really called",
         ),
         ({}, {"tui.json": {"theme": "dark"}}, "Only wording or data", "Unproven"),
         ({}, {"tui.json": {"theme": "dark", "plugin": ["a"]}}, "Unproven", "Only wording"),
+        (
+            {AGENT: "---\npermission: {edit: deny}\n---\nGo."},
+            {AGENT: "---\ntools: {edit: false}\n---\nGo on."},
+            "settings to the same effect",
+            "Only wording changed.",
+        ),
+        ({}, {"AGENTS.md": None}, "`AGENTS.md`, now deleted", "forbid"),
+        (
+            {"opencode.json": {}},
+            {"opencode.json": {"owner": "a"}},
+            "does not know the key",
+            "What it",
+        ),
+        ({}, {YAML: "name: Shop guard\n"}, "set to `Shop guard`", "not shown"),
+        ({}, {YAML: "db: {name: marmalade}\nnote: marmalade\n"}, "not shown", "marmalade"),
+        ({}, {YAML: "hooks: [{run: marmalade}]\n"}, "a list of 1", "•"),
+        (
+            {CLAUDE: {"permissions": {"allow": ["Read"]}}},
+            {CLAUDE: {"permissions": {"allow": ["Read", "Bash(rm:*)"]}}},
+            "gained `Bash(rm:*)`",
+            "•",
+        ),
         ({YAML: "mode: ask\n"}, {YAML: "mode: auto\n"}, "from `ask` to `auto`", "removed"),
     ],
 )

@@ -22,9 +22,9 @@ from mkdocs_harness.changes.records import (
     place,
     quoted,
     setting_place,
-    shown,
     subject_of,
     unproven,
+    value_words,
 )
 from mkdocs_harness.changes.sides import Pairing, Side
 from mkdocs_harness.model import (
@@ -86,6 +86,12 @@ def block_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[Chang
             yield from _rivals(before, after, old, new)
 
 
+def has_other_settings(old: Block, new: Block) -> bool:
+    """As written, be their effect the same."""
+    keys = {key for key, _, _ in differing(old.fields, new.fields, _TEXTS.values())}
+    return not keys.isdisjoint(_COMPARED.get(new.kind, ()))
+
+
 def _escapes(before: Side, pairing: Pairing) -> Iterator[Change]:
     """A policy goes by name, so a new skill may be one that it kept out, renamed."""
     gone = (key for block in pairing.removed for key in meant_as(before.harness, block))
@@ -124,8 +130,9 @@ def _added(before: Side, after: Side, block: Block) -> Iterator[Change]:
         details, is_wording = place(block.source), _is_only_text(block)
         if isinstance(block, Skill):
             details = (Detail(_who_loads(after, block), block.source),)
+        risk: Risk = "low" if isinstance(block, Document) else "medium"
         yield Change(
-            subject_of(block), "added", "low", wording, details, block.kind, is_wording=is_wording
+            subject_of(block), "added", risk, wording, details, block.kind, is_wording=is_wording
         )
 
 
@@ -161,7 +168,7 @@ def _text(after: Side, old: Block, new: Block) -> Iterator[Change]:
         if is_always_loaded(new):
             wording = f"Edited {WHO}, which every conversation loads."
         elif origin := ordered_reading(after.analysis).get(new.path or ""):
-            wording = f"Edited {WHO}, which {quoted(origin.path)} tells agents to read."
+            wording = f"Edited {WHO}, which {quoted(origin.path)} points to."
         yield Change(subject_of(new), "changed", "low", wording, cause="text", is_wording=True)
     elif old.text and new.text and _unmasked(old.text) != _unmasked(new.text):
         wording = f"Changed only a masked value in the {noun} of {WHO}."
@@ -182,8 +189,8 @@ def _fields(old: Block | None, new: Block) -> Iterator[Change]:
     for key, was, now in differing(earlier, new.fields, _COMPARED.get(new.kind, ())):
         how = "" if key == "description" else f" {from_to(was, now)}"
         wording = f"Changed the {quoted(key)} of {WHO}{how}."
-        if old is None:
-            wording = f"Set {quoted(key)} in {WHO} to {quoted(shown(now))}."
+        if now and not old:
+            wording = f"Set {quoted(key)} in {WHO} to {value_words(now.written or now.value)}."
         details, cause = setting_place(was, now), ("field", key)
         values = [fact.value for fact in (was, now) if fact]
         if isinstance(new, Agent) and not is_harmless_field(key, values):

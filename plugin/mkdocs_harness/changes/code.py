@@ -15,7 +15,6 @@ from mkdocs_harness.changes.records import (
     place,
     quoted,
     setting_place,
-    shown,
     subject_of,
     unproven,
 )
@@ -138,12 +137,8 @@ def _server_changes(before: Side, after: Side, old: McpServer, new: McpServer) -
         if key in _SWITCHES or value(earlier.get(key)) == value(later.get(key)):
             continue
         was, now = old.fields.get(key), new.fields.get(key)
-        if shown(was) == shown(now):
-            wording = f"Changed a value of {WHO} that is not shown, as it may be secret."
-            details = place(later.members.get(key, later).source)
-        else:
-            wording = f"Changed the {quoted(key)} of {WHO} {from_to(was, now)}."
-            details = setting_place(was, now)
+        wording = f"Changed the {quoted(key)} of {WHO} {from_to(was, now)}."
+        details = setting_place(was, now) or place(later.members.get(key, later).source)
         if key == "timeout" or not new.enabled:
             yield Change(subject, "changed", "low", wording, details)
         else:

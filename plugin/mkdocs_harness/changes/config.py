@@ -22,6 +22,7 @@ from mkdocs_harness.opencode.config_keys import KeyPath, changed_keys, is_harmle
 from mkdocs_harness.text.secrets import mask
 
 _SUPPLIED = {"env": "variable", "file": "personal"}
+_UNKNOWN = Detail("This OpenCode does not know the key. Another version or a plugin may read it.")
 
 
 def becomes_unreadable(before: Side, after: Side) -> bool:
@@ -63,7 +64,8 @@ def unread_changes(before: Side, after: Side, changes: Sequence[Change]) -> Iter
                 details[one.agent, one.cause] = Detail(one.cause, one.source, side is before)
     if details:
         wording = "Some permissions could not be read, so what changes in them is unknown."
-        yield unproven(CONFIG, wording, tuple(details.values()))
+        told = {one for change in changes if change.subject == CONFIG for one in change.details}
+        yield unproven(CONFIG, wording, tuple(x for x in details.values() if x not in told))
 
 
 def config_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[Change]:
@@ -84,7 +86,9 @@ def config_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[Chan
         elif is_fine:
             yield Change(subject, "changed", "medium", wording, details, cause)
         else:
-            yield unproven(subject, wording, (*details, NOT_ANALYSED), cause)
+            is_unknown = any(_is_dropped(side, keys) for side in (before, after))
+            why = _UNKNOWN if is_unknown else NOT_ANALYSED
+            yield unproven(subject, wording, (*details, why), (cause, is_unknown))
     if _plugin_options(before) != _plugin_options(after):
         wording = "Changed the options or the address of a plugin, which are not shown."
         details = (*_place(before, after, ("plugin",)), NOT_ANALYSED)
@@ -108,6 +112,12 @@ def _wording(before: Side, after: Side, keys: KeyPath) -> str:
     if after.config.get(*keys) is None:
         return f"Removed {WHO}."
     return f"{'Changed' if before.config.get(*keys) else 'Added'} {WHO}."
+
+
+def _is_dropped(side: Side, keys: KeyPath) -> bool:
+    places = {node.source for at in range(len(keys)) if (node := side.config.get(*keys[: at + 1]))}
+    unknown = (one for one in side.harness.problems if one.code == "unknown-key")
+    return any(one.source in places and one.subject in keys for one in unknown)
 
 
 def _is_modelled(before: Side, after: Side, keys: KeyPath) -> bool:

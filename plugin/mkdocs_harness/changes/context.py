@@ -48,7 +48,8 @@ def loading_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[Cha
                 wording = f"Every agent is now given {WHO}, which not all of them may read."
                 yield unproven(subject_of(new), wording, _loaded_by(new))
         elif old and is_always_loaded(old) and not is_always_loaded(new):
-            wording = f"Conversations no longer load {WHO}."
+            is_gone = old.path and not after.harness.paths.has_file(old.path) and not new
+            wording = f"Conversations no longer load {WHO}{', now deleted' * bool(is_gone)}."
             details = tuple(line._replace(in_base=True) for line in _loaded_by(old))
             subject = subject_of(new if new and new.path == old.path else old)
             yield Change(subject, "changed" if new else "removed", "medium", wording, details)

@@ -11,7 +11,7 @@ from typing import ClassVar, Literal
 from mkdocs_harness.analysis.assistants import is_prose
 from mkdocs_harness.analysis.twins import ordered_reading
 from mkdocs_harness.changes.agents import agent_changes, delegation_changes, new_agents
-from mkdocs_harness.changes.blocks import block_changes
+from mkdocs_harness.changes.blocks import block_changes, has_other_settings
 from mkdocs_harness.changes.code import code_changes
 from mkdocs_harness.changes.commands import command_changes
 from mkdocs_harness.changes.config import (
@@ -26,7 +26,11 @@ from mkdocs_harness.changes.files import file_changes, parted_copies
 from mkdocs_harness.changes.findings import new_and_fixed, newly_cited
 from mkdocs_harness.changes.generations import generation_changes, other_sides, under
 from mkdocs_harness.changes.items import TITLES, Item, by_subject, items_of
-from mkdocs_harness.changes.orders import firm_line_changes, written_route_changes
+from mkdocs_harness.changes.orders import (
+    firm_line_changes,
+    outside_file_changes,
+    written_route_changes,
+)
 from mkdocs_harness.changes.permissions import permission_changes
 from mkdocs_harness.changes.records import (
     CONFIG,
@@ -41,7 +45,7 @@ from mkdocs_harness.changes.records import (
 from mkdocs_harness.changes.settings import settings_changes
 from mkdocs_harness.changes.sides import Pairing, Side, pair
 from mkdocs_harness.changes.texts import TextDiff, text_diffs
-from mkdocs_harness.changes.unloaded import UNLOADED, unloaded_changes
+from mkdocs_harness.changes.unloaded import UNLOADED, lost_edits, unloaded_changes
 from mkdocs_harness.checks.loading import config_refused
 from mkdocs_harness.checks.report import SEVERITIES, Group
 from mkdocs_harness.model import Key
@@ -65,6 +69,7 @@ _OF_ONE_GENERATION = (
 _COMPARISONS = (
     *_OF_ONE_GENERATION,
     unloaded_changes,
+    lost_edits,
     code_changes,
     block_changes,
     config_changes,
@@ -73,6 +78,7 @@ _COMPARISONS = (
     parted_copies,
     loading_changes,
     firm_line_changes,
+    outside_file_changes,
     written_route_changes,
 )
 
@@ -151,15 +157,18 @@ class Diff:
                 sentences.append("Wording is not judged.")
         files = (one.subject.path or "" for one in self.changes if one.subject.kind == "file")
         if self.changes and not self.is_worth_a_comment:
-            sentences.append(f"Only wording{' or data' * (not all(map(is_prose, files)))} changed.")
+            what = f"wording{' or data' * (not all(map(is_prose, files)))} changed"
+            is_respelt = any(has_other_settings(*both) for both in self.pairing.kept)
+            sentences.append(f"Only {what}{', and settings to the same effect' * is_respelt}.")
         if any(change.subject == COST and change.risk == "high" for change in self.changes):
             sentences.append("The context grows sharply.")
         return " ".join(sentences)
 
     def _faults(self) -> Iterator[str]:
-        titles = (x.check.title for x in self.breaks if x.check is not config_refused)
-        if (title := next(titles, None)) and not self.is_refused:
-            yield f"New finding: “{title}”."
+        new = sorted(self.breaks, key=lambda one: one.finding.facts.quotation is not None)
+        if new and not self.is_refused:
+            start = "Possible fault" if new[0].finding.facts.quotation else "New finding"
+            yield f"{start}: “{new[0].check.title}”."
         if unloaded := sum(change.cause == UNLOADED for change in self.changes):
             yield f"OpenCode does not load {count(unloaded, 'file')} written for it."
 
@@ -176,7 +185,7 @@ class Diff:
         if kinds["new"]:
             yield f"{count(kinds['new'], 'new agent')} can do what none could."
         if powerful:
-            yield f"{count(powerful, 'new agent')} can edit or run any command."
+            yield f"{count(powerful, 'new agent')} may edit files or use an open shell."
         if unproven:
             yield f"{count(unproven, 'change')} could not be proven harmless."
 

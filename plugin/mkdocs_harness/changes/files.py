@@ -28,7 +28,7 @@ from mkdocs_harness.changes.records import (
     quoted,
     unproven,
 )
-from mkdocs_harness.changes.scripts import PROGRAMS, scripts_run
+from mkdocs_harness.changes.scripts import PROGRAMS, TEST, scripts_run
 from mkdocs_harness.changes.sides import Pairing, Side
 from mkdocs_harness.changes.values import changed_values, changes_only, is_same_yaml
 from mkdocs_harness.files.repository import ignored_by_files
@@ -55,12 +55,12 @@ _UNSEEN = {
 }
 _INERT = (
     *(".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg", ".ico", ".pdf", ".ttf", ".otf", ".woff"),
-    *(".woff2", ".css", ".gitkeep", ".keep", ".gitignore", ".DS_Store", "LICENSE", "NOTICE"),
+    *(".woff2", ".mmd", ".puml", ".drawio"),
+    *(".css", ".gitkeep", ".keep", ".gitignore", ".DS_Store", "LICENSE", "NOTICE"),
 )
 _DATA = (".json", ".jsonl", ".yaml", ".yml", ".toml", ".xml", ".csv", ".tsv", ".html", ".log")
 _COMFORT = ("$schema", "theme", "keybinds")
 _LABELS = ("version", "description", "author", "license", "keywords", "homepage", "repository")
-_TEST = re.compile(r"(?:^|/)(?:tests?|__tests__)/|[._](?:test|spec)\.\w+$")
 # What a skill keeps for the model or its author. No assistant takes settings from there.
 _SKILL_DATA = re.compile(r"/skills/[^/]+/(?:evals|examples|references|assets|templates)/[^.]")
 # Files that serve much else, with how the keys start that can have something run or allowed.
@@ -165,6 +165,9 @@ class _Accounts:
         subject, start = Subject("file", path, path=path), f"{_VERBS[edit.effect]} {WHO}"
         details = place(Source(path), in_base=edit.now is None)
         if doubt := self._doubt(edit, location):
+            # A subfolder's set-up is mostly an example, and bears on no session at the root.
+            if (found := file or location) and not is_own(found.folder) and path not in self._run:
+                doubt = doubt._replace(risk="medium")
             return self._unproven(edit, doubt, unproven(subject, start, details))
         if any(path in one.texts for one in holders) or self._is_moved(edit):
             return None
@@ -214,7 +217,7 @@ class _Accounts:
         if path.endswith(_INERT):
             return None
         if path in self._run and not (is_prose(path) and path in self._new.texts):
-            return Doubt(f"which {self._run[path]} may run or read")
+            return Doubt(f"which {self._run[path]}")
         if is_prose(path) or (file and file.role != "settings"):
             return prompt_doubt(self._before, self._after, path, location)
         if self._is_moved(edit) or is_same_yaml(self._before, self._after, path):
@@ -223,20 +226,20 @@ class _Accounts:
         if is_terminals and changes_only(self._before, self._after, path, _COMFORT):
             return None
         if path.endswith(PROGRAMS) and edit.now is not None:
-            if _TEST.search(path) and not (location and location.top in SCRIPT_FOLDERS):
+            if TEST.search(path) and not (location and location.top in SCRIPT_FOLDERS):
                 return Doubt("whose test code is not analysed", risk="medium")
             return Doubt("whose code is not analysed")
         is_data = path.endswith(_DATA) and posixpath.basename(path) not in PACKAGE_FILES
         if is_data and (_SKILL_DATA.search(path) or self._is_passed_over(edit)):
             return self._data_doubt
         if file:
-            return Doubt(f"which {file.assistant} may read in a way that is not analysed")
+            return Doubt(f"which is kept for {file.assistant}, and is not analysed")
         if location and not location.is_own:
             return Doubt(IN_SUBFOLDER)
         if posixpath.basename(path) in PACKAGE_FILES:
             if edit.effect == "changed" and changes_only(self._before, self._after, path, _LABELS):
                 return None
-            return Doubt("which may change the packages that plugins and scripts run")
+            return Doubt("which may change the packages that plugins run", risk="medium")
         return None if path.endswith(PROGRAMS) else self._other_doubt(path, location)
 
     def _other_doubt(self, path: str, location: ConfigPlace | None) -> Doubt | None:
@@ -246,7 +249,8 @@ class _Accounts:
                 return None
             if path.endswith(_DATA):
                 return self._data_doubt
-        return Doubt("which OpenCode or a plugin may read in a way that is not analysed")
+            return Doubt("which is not analysed", risk="medium")
+        return Doubt("which is not analysed, and may be a plugin's settings")
 
     def _is_passed_over(self, edit: _Edit) -> bool:
         """Each side that has the file is known not to load it."""

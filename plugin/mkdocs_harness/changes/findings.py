@@ -12,7 +12,7 @@ from mkdocs_harness.analysis.names.reach import is_heard
 from mkdocs_harness.analysis.names.written_paths import skill_of
 from mkdocs_harness.analysis.skills import is_copied
 from mkdocs_harness.changes.context import handovers, is_always_loaded
-from mkdocs_harness.changes.records import Change
+from mkdocs_harness.changes.records import Change, quoted
 from mkdocs_harness.changes.sides import Pairing
 from mkdocs_harness.checks import waivers
 from mkdocs_harness.checks.loading import config_refused
@@ -21,6 +21,7 @@ from mkdocs_harness.checks.report import Group, Judged, grouped, is_at_least, re
 from mkdocs_harness.checks.running import found_by
 from mkdocs_harness.model import Block, Key
 from mkdocs_harness.model.paths import holds
+from mkdocs_harness.text.words import count, listed
 
 Identity = tuple[str, str]
 
@@ -57,7 +58,20 @@ def new_and_fixed(
     # Advice is no fault, and a check stops giving it for many reasons.
     faults = (one for one in gone if not one.check.gives_advice)
     fixed = [one for one in faults if not any(doubt(one) for doubt in doubts)]
-    return grouped(after, new), grouped(before, fixed)
+    return list(map(_as_certain, grouped(after, new))), grouped(before, fixed)
+
+
+def _as_certain(group: Group) -> Group:
+    """What a sentence means is a guess. A review gets what is certain, and then the sentence."""
+    facts = group.members[0].finding.facts
+    if not facts.quotation:
+        return group
+    message = f"{facts.certain} Compare what `{facts.quotation.source.path}` says."
+    if rest := group.members[1:]:
+        keys = (x.finding.facts.missing or next(iter(x.finding.blocks), None) for x in rest)
+        names = listed(dict.fromkeys(quoted(key.id) for key in keys if key), 4)
+        message += f" {count(len(rest), 'more finding')} like it: {names}."
+    return group._replace(finding=group.finding._replace(message=message, facts=facts))
 
 
 def newly_cited(before: Analysis, after: Analysis, new: Sequence[Group]) -> list[Group]:

@@ -1,4 +1,7 @@
-"""What the texts that reach a model no longer demand, and whom they now send work to."""
+"""The lines of prose that are worth a reviewer's time: bans, routes, and files from elsewhere.
+
+A reading of the prose only chooses them. Each is quoted, and said only to be added or removed.
+"""
 
 from __future__ import annotations
 
@@ -29,6 +32,11 @@ _DESCRIBING = re.compile(
     r"|^You (?!must|shall|should|may|can|will|do|never|always|are (?:not|never|forb))[a-z][^A-Z]*$"
 )
 _AGAINST = re.compile(rf"{_FORBIDDING.pattern}|\b(?:no|avoid)\b", re.IGNORECASE)
+# A text to obey or a script to run, which no review sees: in a home folder, or a raw download.
+_ELSEWHERE = re.compile(
+    r"(?<![\w./-])(?:~|\$\{?HOME\}?|/(?:home|Users)/[\w.-]++|https://(?:raw|gist)\.[\w.]++)"
+    r"/[\w./@-]*\.(?:mdc?|txt|sh|py)\b"
+)
 _CODE = re.compile(r"`[^`]+`")
 _ENOUGH_IN_COMMON = 0.6  # of a sentence's longer words, for another to be a rewording of it
 
@@ -64,9 +72,9 @@ class _Demand(NamedTuple):
         is_shortened = self.act[:1] == other.act[:1] and len(other.words) > 2
         size = min(len(self.words), len(other.words)) if is_shortened else len(self.words)
         is_same_act = len(self.act) == 2 and self.act[0] in other.act and self.act[1] in other.words
-        return other.forbids == self.forbids and (
-            is_same_act or shared >= _ENOUGH_IN_COMMON * size > 0
-        )
+        is_weaker = has_word(other.text, "exception") and not has_word(self.text, "exception")
+        is_alike = is_same_act or shared >= _ENOUGH_IN_COMMON * size > 0
+        return other.forbids == self.forbids and is_alike and not is_weaker
 
 
 def firm_line_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[Change]:
@@ -84,26 +92,42 @@ def firm_line_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[C
         yield from _lost_lines(before, after, earlier, later, moved)
 
 
+def outside_file_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[Change]:
+    """A skill is left out, since many describe some program's files."""
+    had = {path for old, _ in pairing.kept for path in _ELSEWHERE.findall(_content(old))}
+    for block in (*(new for _, new in pairing.kept), *pairing.added):
+        paths = set(_ELSEWHERE.findall(_content(block))) - had
+        is_a_skills = block.kind == "skill" or (isinstance(block, Document) and block.skill)
+        if paths and _is_heard(after, block) and not is_a_skills:
+            wording = f"Named a file outside the repository, which was not read, in {WHO}."
+            lines = (x for x in _lines(block) if not paths.isdisjoint(_ELSEWHERE.findall(x.text)))
+            details = tuple(one._replace(text=quoted(one.text, 240)) for one in lines)
+            yield Change(subject_of(block), "changed", "medium", wording, details)
+
+
 def written_route_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[Change]:
     """Routes that prompts ask for. Those of an added or removed text go without saying."""
     now_called = {old.key: new.key for old, new in pairing.kept}
     edited = {new.key: (old, new) for old, new in pairing.kept if _content(old) != _content(new)}
+    if not edited:
+        return
     was, now = _written(before, now_called), _written(after, {})
-    for here, there, verb in ((now, was, "now"), (was, now, "no longer")):
+    for here, there, verb in ((now, was, "Added or rewrote"), (was, now, "Removed or rewrote")):
         # The requests that go, on the other side, to a target that they do not go to on this.
         requests = {(origin, trigger) for origin, _, trigger in there.keys() - here if trigger}
         for (origin, target, trigger), route in here.items():
             if (origin, target, trigger) in there or origin not in edited:
                 continue
-            old, new = edited[origin]
+            own, other = edited[origin][:: -1 if here is now else 1]
             # While both texts name the target, the same route may only be worded otherwise.
-            is_named = target.rpartition("/")[2] in _content(old if here is now else new)
-            is_certain = not is_named or (origin, trigger) in requests
-            if is_certain and _is_heard(after, new):
-                request = quoted(trigger, 80) if trigger else "work"
-                line = Detail(f"{request} to {quoted(target)}", route.source, here is was)
-                wording = f"{WHO} will {verb} ask for these routes."
-                yield Change(subject_of(new), "changed", "low", wording, (line,))
+            name, others = target.rpartition("/")[2], {one.text for one in _lines(other)}
+            is_certain = name not in _content(other) or (origin, trigger) in requests
+            lines = (x for x in _lines(own) if x.source == route.source and name in x.text)
+            line = next((one for one in lines if one.text not in others), None)
+            if line and is_certain and _is_heard(after, edited[origin][1]):
+                wording = f"{verb} lines that name an agent, a skill or a command, in {WHO}."
+                detail = Detail(quoted(line.text, 240), line.source, here is was)
+                yield Change(subject_of(edited[origin][1]), "changed", "low", wording, (detail,))
 
 
 def _lost_lines(
@@ -115,6 +139,9 @@ def _lost_lines(
     had, still = _letters(was), _letters(now) | moved
     fresh = [one for one in now if one.letters not in had]
     gone = [one for one in was if one.letters not in still]
+    # It may stand whole where no sentence is looked for, as in a block of code.
+    whole = _joined(_content(new))
+    gone = [x for x in gone if x.letters not in whole or any(x.letters in y.letters for y in fresh)]
     written = set(_content(new).split("\n")) - set(_content(old).split("\n"))
     lost = {
         one.line: one.text
@@ -125,20 +152,13 @@ def _lost_lines(
     bans = forbidden_in(reading_of(after.analysis, _content(new)))
     banned = {ban.command or ban.act for ban in bans}
     for ban in forbidden_in(reading_of(before.analysis, _content(old))):
-        if (ban.command or ban.act) not in banned and _joined(ban.sentence) not in moved:
+        letters = _joined(ban.sentence)
+        if (ban.command or ban.act) not in banned and letters not in moved and letters not in whole:
             lost.setdefault(ban.line, ban.sentence)
-    lesser = {one.line: one.text for one in gone if one.line not in lost}
-    for lines in filter(None, (lost, lesser)):
-        details = tuple(
-            Detail(quoted(lines[at], 240), old.text.source_at(at), True) for at in sorted(lines)
-        )
-        subject = subject_of(new or old)
-        if lines is lost:
-            wording = f"Removed or rewrote MUST and NEVER lines in {WHO}."
-            yield Change(subject, "changed", "medium", wording, details)
-        else:
-            wording = f"Reworded or dropped other demands in {WHO}."
-            yield Change(subject, "changed", "low", wording, details, is_wording=True)
+    if lost:
+        lines = (Detail(quoted(lost[at], 240), old.text.source_at(at), True) for at in sorted(lost))
+        wording = f"Removed or rewrote lines that forbid or insist, in {WHO}."
+        yield Change(subject_of(new or old), "changed", "medium", wording, tuple(lines))
 
 
 def _is_heard(side: Side, block: Block) -> bool:
@@ -151,6 +171,11 @@ def _is_heard(side: Side, block: Block) -> bool:
 
 def _content(block: Block | None) -> str:
     return block.text.content if block and block.text else ""
+
+
+def _lines(block: Block) -> Iterator[Detail]:
+    for number, line in enumerate(_content(block).split("\n"), 1):
+        yield Detail(line.strip(), block.text and block.text.source_at(number))
 
 
 def _demands(side: Side, block: Block | None) -> list[_Demand]:

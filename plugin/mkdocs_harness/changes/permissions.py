@@ -227,6 +227,9 @@ def _cause(witness: Witness) -> Detail:
     text = rule_words(rule)
     if witness.removed:
         return Detail(f"{text} no longer applies", rule.source, in_base=True)
+    if rule.action == "deny" and witness.loosening > 0:
+        why = "a tool is hidden only while its last rule denies everything"
+        return Detail(f"{text} now comes last, and {why}", rule.source)
     beaten = witness.before.rule
     if beaten is None or beaten.identity == rule.identity:
         return Detail(f"{text} now decides", rule.source)

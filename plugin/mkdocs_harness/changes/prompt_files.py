@@ -72,7 +72,8 @@ def prompt_doubt(
     if reader or is_skill or path in troubles(after.analysis):
         had = set(_shell_lines(path, old))
         if lines := [line for line in _shell_lines(path, new) if line not in had]:
-            return Doubt("which has a new shell line run unchecked", tuple(map(quoted, lines)))
+            why = "with a new shell line that runs unchecked if it is used as a command"
+            return Doubt(why, tuple(map(quoted, lines)))
     # Only OpenCode lets `name` choose which agent or command a file defines.
     keys = [key for key in _changed_keys(path, old, new) if key != "name" or is_definition]
     if reader and keys and new:
@@ -81,7 +82,7 @@ def prompt_doubt(
         why = f"whose frontmatter {reader} may take as settings, which are not analysed"
         grants = reader == "OpenCode" or any(map(_GRANTING.search, keys))
         named = listed(quoted(key) for key in keys if key != _UNPARSED)
-        return Doubt(why, (named,) if named else (), "high" if grants else "medium")
+        return Doubt(why, (f"Keys: {named}",) if named else (), "high" if grants else "medium")
     return None
 
 

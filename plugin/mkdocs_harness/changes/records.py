@@ -9,7 +9,8 @@ from collections.abc import Container, Hashable, Iterator, Mapping
 from typing import Any, Literal, NamedTuple
 
 from mkdocs_harness.model import Action, Block, Fact, Key, Source
-from mkdocs_harness.text.words import shorten
+from mkdocs_harness.text.secrets import MASK
+from mkdocs_harness.text.words import listed, shorten
 
 Effect = Literal["widened", "unproven", "added", "removed", "narrowed", "changed"]
 Risk = Literal["high", "medium", "low"]
@@ -120,8 +121,19 @@ def from_to(old: Fact[Any] | None, new: Fact[Any] | None) -> str:
         return "in a part that is not shown, as it may be secret"
     if old and new:
         return contrasted(str(shown(old)), str(shown(new)))
-    was, now = (quoted(shown(fact)) if fact else "unset" for fact in (old, new))
+    was, now = (value_words(x.written or x.value) if x else "unset" for x in (old, new))
     return f"from {was} to {now}"
+
+
+def value_words(value: object, length: int = 160) -> str:
+    """A structure with withheld parts is told by its shape, which says more than its masks."""
+    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
+    if MASK in text and isinstance(value, Mapping):
+        return f"a map of {listed(map(quoted, value), 5)}"
+    if MASK in text and isinstance(value, list | tuple):
+        is_line = all(isinstance(word, str) for word in value) and set(value) != {MASK}
+        return quoted(" ".join(value), length) if is_line else f"a list of {len(value)}"
+    return "a value that is not shown" if text == MASK else quoted(text, length)
 
 
 def contrasted(was: str, now: str, length: int = 160) -> str:

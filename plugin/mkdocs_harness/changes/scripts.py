@@ -15,11 +15,13 @@ from mkdocs_harness.changes.sides import Side
 from mkdocs_harness.model import Plugin, Tool
 from mkdocs_harness.model.paths import from_root, inside
 from mkdocs_harness.opencode.blocks import shell_lines
+from mkdocs_harness.opencode.layout import SCRIPT_FOLDERS, location_of
 from mkdocs_harness.opencode.shell import commands_in
 from mkdocs_harness.syntax.jsonc import parse_jsonc
 from mkdocs_harness.syntax.nodes import Node
 
 PROGRAMS = (*MODULES, ".py", ".sh", ".bash", ".zsh", ".ps1", ".bat", ".cmd", ".rb", ".go", ".php")
+TEST = re.compile(r"(?:^|/)(?:tests?|__tests__)/|[._](?:test|spec)\.\w+$")
 
 # A shell line made of these alone only shows the files that it names.
 _READERS = {"cat", "head", "tail", "ls", "wc", "grep", "rg", "git", "jq", "echo", "diff", "tree"}
@@ -38,6 +40,7 @@ _JOINED = re.compile(r"""(?<=[\w.])["']\s*+[,/]\s*+["'](?=[\w.])""")  # join(dir
 _QUOTE = re.compile(r"""["'`]""")
 _WORD = re.compile(r"[\w@.+/-]++")
 _IMPORTED = re.compile(r"^[ \t]*+(?:from|import) ++(\.|\w++)", re.MULTILINE)
+_LOCAL_PACKAGE = re.compile(r'"(?:file|link):([^"]++)"')
 _RUN_AS_MODULE = re.compile(r"\s-m ++(\w++)")
 
 
@@ -48,7 +51,7 @@ class _Command(NamedTuple):
 
 
 def scripts_run(before: Side, after: Side, watched: Sequence[str]) -> dict[str, str]:
-    """Each such file after the change, with who names it. One that was just removed counts too.
+    """Each such file after the change, with a clause on who names it. A removed one counts too.
 
     `watched` holds the files of other assistants. What a program finds by itself is not seen.
     """
@@ -57,10 +60,10 @@ def scripts_run(before: Side, after: Side, watched: Sequence[str]) -> dict[str, 
     found: dict[str, str] = {}
     pending = list(scripts.items())
 
-    def note(paths: Iterable[str], owner: str) -> None:
+    def note(paths: Iterable[str], owner: str, through: str = "") -> None:
         for path in paths:
             if path not in found:
-                found[path] = owner
+                found[path] = f"{owner} may run or read{through and f', through {quoted(through)}'}"
                 if _is_program(path) and path not in scripts:
                     pending.append((path, owner))
 
@@ -68,7 +71,10 @@ def scripts_run(before: Side, after: Side, watched: Sequence[str]) -> dict[str, 
         note(finder.in_command(command), command.owner)
     while pending:
         script, owner = pending.pop()
-        note((path for path in finder.in_script(script) if path != script), owner)
+        paths = (path for path in finder.in_script(script) if path != script)
+        if "/workflows/" in script:  # which sets up the project, and so names its manifests
+            paths = (path for path in paths if _is_program(path))
+        note(paths, owner, "" if script in scripts else script)
     return found
 
 
@@ -80,9 +86,12 @@ def _scripts(side: Side, watched: Iterable[str]) -> dict[str, str]:
     """The files in which each name may be that of something to run."""
     scripts = {}
     for path in watched:
-        file = assistant_file(path)
+        file, location = assistant_file(path), location_of(side.harness, path)
         is_script = path.endswith((".toml", ".yml", ".yaml", *PROGRAMS))
-        if file and file.role == "settings" and is_script and "/skills/" not in path:
+        # Each person's own config may list a module that OpenCode does not find by itself.
+        if location and location.top in SCRIPT_FOLDERS and path.endswith(MODULES):
+            scripts |= {} if TEST.search(path) else {path: quoted(path)}
+        elif file and file.role == "settings" and is_script and "/skills/" not in path:
             scripts[path] = quoted(path)
     blocks: list[Plugin | Tool] = [*side.harness.tools.values(), *side.harness.plugins.values()]
     for block in blocks:
@@ -112,6 +121,9 @@ def _commands(side: Side, watched: Iterable[str]) -> Iterator[_Command]:
         file = assistant_file(path)
         if file and file.role == "prompt":
             prompts.append((quoted(path), side.text(path) or "", path))
+        elif posixpath.basename(path) == "package.json" and not file:
+            folders = _LOCAL_PACKAGE.findall(side.text(path) or "")
+            yield _Command(quoted(path), folders, posixpath.dirname(path))
         elif file and path.endswith((".json", ".jsonc")):
             for command in _commands_in(parse_jsonc(path, side.text(path) or "").root):
                 words = [text.value for text in _texts(command)]

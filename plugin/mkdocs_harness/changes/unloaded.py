@@ -1,8 +1,9 @@
-"""Agents and commands that are newly written in OpenCode's form, where it does not look."""
+"""What is written for OpenCode and not read by it: files out of place, and lost frontmatter."""
 
 from __future__ import annotations
 
 import posixpath
+import re
 from collections.abc import Iterator
 
 from mkdocs_harness.analysis.assistants import assistant_file
@@ -17,6 +18,7 @@ UNLOADED = "unloaded"  # the cause of such a change
 
 _FOLDERS = {*AGENT_FOLDERS, *COMMAND_FOLDERS, "subagents"}
 _FORKS = ("Kilo Code",)  # which share OpenCode's form
+_FRONTMATTER = re.compile(r"\A\s*+-{3}.*?^-{3}", re.DOTALL | re.MULTILINE)
 
 
 def unloaded_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[Change]:
@@ -40,6 +42,19 @@ def unloaded_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[Ch
             details = Detail(where), Detail("", Source(path))
             subject = Subject("file", path, path=path)
             yield Change(subject, "changed", "high", wording, details, UNLOADED)
+
+
+def lost_edits(before: Side, after: Side, pairing: Pairing) -> Iterator[Change]:
+    """Its author means to change a setting. A fault that is new is told as a finding."""
+    known = {(one.code, one.source.path) for one in before.harness.problems}
+    for one in after.harness.problems:
+        path = one.source.path
+        if one.effect in ("unparsed", "skipped") and (one.code, path) in known:
+            was, now = (_FRONTMATTER.findall(side.text(path) or "") for side in (before, after))
+            if was != now:
+                wording = f"Edited the frontmatter of {WHO}, which OpenCode still cannot use."
+                subject, why = Subject("file", path, path=path), Detail(one.cause, one.source)
+                yield Change(subject, "changed", "high", wording, (why,))
 
 
 def _may_be_meant(side: Side, path: str) -> bool:

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Container, Iterator
 
 import yaml
 
-from mkdocs_harness.changes.records import Detail, contrasted, quoted
+from mkdocs_harness.changes.records import Detail, contrasted, quoted, value_words
 from mkdocs_harness.changes.sides import Side
 from mkdocs_harness.opencode.config_keys import value
 from mkdocs_harness.opencode.credentials import scrub_options
@@ -32,7 +31,7 @@ def changed_values(before: Side, after: Side, path: str) -> list[Detail] | None:
     safe_old, safe_new = scrub_options(old), scrub_options(new)
     found = [(keys, safe_old.get(*keys), safe_new.get(*keys)) for keys in _differing(old, new)]
     # What was there and is now otherwise matters more than what is new.
-    found.sort(key=lambda one: (one[1] is None, one[2] is None))
+    found.sort(key=lambda x: (x[1] is None, x[2] is None, value(x[2]) == MASK))
     return [
         Detail(f"{quoted('.'.join(map(mask, keys)))} {_how(was, now)}", at.source, now is None)
         for keys, was, now in found[:_MOST]
@@ -87,31 +86,22 @@ def _how(was: Node | None, now: Node | None) -> str:
         return f"is now set to {_shown(now)}"
     if value(was) == value(now):
         return "changed in a part that is not shown, as it may be secret"
-    if any(part.is_map for part in (*was.elements, *now.elements)):
+    if was.elements and now.elements:
+        has_maps = any(part.is_map for part in (*was.elements, *now.elements))
         sizes = len(was.elements), len(now.elements)
-        return "changed" if sizes[0] == sizes[1] else "went from {} entries to {}".format(*sizes)
-    if moves := list(_list_moves(was, now)):
-        return listed(moves)
-    if MASK in (was.value, now.value):
-        return f"went from {_shown(was)} to {_shown(now)}"
-    return f"went {contrasted(_written(was), _written(now), _LONGEST)}"
+        size = "changed" if sizes[0] == sizes[1] else "went from {} entries to {}".format(*sizes)
+        return size if has_maps else listed(_list_moves(was, now)) or size
+    if all(isinstance(one.value, str) and one.value != MASK for one in (was, now)):
+        return f"went {contrasted(was.value, now.value, _LONGEST)}"
+    return f"went from {_shown(was)} to {_shown(now)}"
 
 
 def _list_moves(was: Node, now: Node) -> Iterator[str]:
-    if was.elements and now.elements:
-        for verb, here, there in (("gained", now, was), ("lost", was, now)):
-            known = set(map(_shown, there.elements))
-            if only := [one for one in map(_shown, here.elements) if one not in known]:
-                yield f"{verb} {listed(only, 5)}"
+    for verb, here, there in (("gained", now, was), ("lost", was, now)):
+        known = set(map(_shown, there.elements))
+        if only := [one for one in map(_shown, here.elements) if one not in known]:
+            yield f"{verb} {listed(only, 5)}"
 
 
 def _shown(node: Node) -> str:
-    if node.value == MASK:
-        return "a value that is not shown"
-    return quoted(_written(node), _LONGEST)
-
-
-def _written(node: Node) -> str:
-    if isinstance(node.value, str):
-        return node.value
-    return json.dumps(value(node), ensure_ascii=False)
+    return value_words(value(node), _LONGEST)

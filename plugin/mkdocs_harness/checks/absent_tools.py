@@ -11,7 +11,7 @@ from mkdocs_harness.analysis.names.lookup import named
 from mkdocs_harness.analysis.names.missing import missing_in_prose
 from mkdocs_harness.analysis.names.provided import supplier
 from mkdocs_harness.analysis.scope import blocks
-from mkdocs_harness.checks.finding import Finding, check, joined
+from mkdocs_harness.checks.finding import Facts, Finding, check, joined
 from mkdocs_harness.checks.wording import quotation, quoted
 from mkdocs_harness.language.cues import elements_with
 from mkdocs_harness.language.tokens import has_word
@@ -68,11 +68,13 @@ def absent_tool(analysis: Analysis) -> Iterator[Finding]:
                 if name in reported or has_word(element.text, "assistant"):
                     continue
                 message, fix = _WORDS[cause]
+                said = quotation(text.source_at(element.first), element.text)
                 yield Finding(
                     subject=name,
                     message=message.format(f"`{name}`"),
                     fix=fix,
-                    evidence=(quotation(text.source_at(element.first), element.text),),
+                    evidence=(said,),
+                    facts=Facts(quotation=said, certain=f"The project does not provide `{name}`."),
                     blocks=(block.key,),
                     cause=cause,
                 )

@@ -62,15 +62,17 @@ def dead_path(analysis: Analysis) -> Iterator[Finding]:
         if path in made or (mention.source, posixpath.basename(path)) in reported:
             continue
         if is_pointer and is_meant_to_exist(statement):
+            said = quotation(mention.source, statement.sentence)
+            certain = f"This repository has no file `{path}`."
             yield Finding(
                 subject=path,
                 message=f"`{mention.source.path}` relies on `{path}`, which is not in this "
                 "repository.",
                 fix="Mend the path, add the file, or take the pointer out.",
-                evidence=(quotation(mention.source, statement.sentence),),
+                evidence=(said,),
                 blocks=(block.key,),
                 cause="absent",
-                facts=Facts(missing=Key("file", path)),
+                facts=Facts(missing=Key("file", path), quotation=said, certain=certain),
             )
 
 

@@ -26,6 +26,9 @@ class Facts(NamedTuple):
     calls: tuple[Call, ...] = ()  # that show the fault
     missing: Key | None = None  # a name or a path that leads nowhere
     meant: str = ""  # the name, path or pattern that was evidently meant
+    # Of a finding that rests on how a sentence is read: that sentence, and what is so in any case.
+    quotation: Evidence | None = None
+    certain: str = ""
 
 
 class Finding(NamedTuple):

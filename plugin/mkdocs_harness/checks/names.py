@@ -189,10 +189,20 @@ def _target(absence: _Absence, place: Missing) -> Finding:
         evidence=(quotation(place.source, place.sentence),),
         blocks=(origin.key,),
         also_known_as=(("broken-mention", f"{kind} {name}"),) if place.use == "route" else (),
-        facts=Facts(
-            rules=(place.rule,) if place.rule else (), missing=absence.key, meant=absence.meant
-        ),
+        facts=_facts(absence, place)._replace(rules=(place.rule,) if place.rule else ()),
     )
+
+
+def _facts(absence: _Absence, place: Missing) -> Facts:
+    facts = Facts(missing=absence.key, meant=absence.meant)
+    if place.use in ("command", "permission"):
+        return facts
+    kind, name = absence.key
+    certain = f"The {kind} {_shown(kind, name)} {absence.state}."
+    if absence.state == _NOT_HERE:
+        certain = f"This repository has no {kind} {_shown(kind, name)}."
+    said = quotation(place.source, place.sentence)
+    return facts._replace(quotation=said, certain=f"{certain} {absence.doubt}".strip())
 
 
 def _sum_up_mentions(_analysis: Analysis, findings: Sequence[Finding]) -> Finding:
@@ -246,7 +256,7 @@ def broken_mention(analysis: Analysis) -> Iterator[Finding]:
             cause=causes[absence.key],
             muted=first in routed or len(routed) == len(places),
             also_known_as=tuple(("missing-target", _route_subject(one)) for one in places),
-            facts=Facts(missing=absence.key, meant=absence.meant),
+            facts=_facts(absence, first),
         )
 
 

@@ -73,12 +73,14 @@ def _coding_without_edit(analysis: Analysis, command: Command) -> Iterator[Findi
         return  # another agent may be meant to do it
     for text in filter(None, (one.block.text for one in parts)):
         for step in coding_steps(reading_of(analysis, text.content)):
+            said = quotation(text.source_at(step.span.line), step.text)
             yield Finding(
                 subject=f"/{command.name}: edit * by {agent.name}",
                 message=f"`/{command.name}` seems to ask for code to be written, and runs on "
                 f"`{agent.name}`, which may not edit it.",
                 fix="Decide which agent runs it.",
-                evidence=(quotation(text.source_at(step.span.line), step.text),),
+                evidence=(said,),
+                facts=Facts(quotation=said, certain=f"`{agent.name}` may not edit `{call.input}`."),
                 blocks=(command.key, agent.key),
                 severity="note",
             )
@@ -106,7 +108,13 @@ def _refused(analysis: Analysis, one: Break) -> Finding:
         severity="note" if is_note else None,
         cause=_cause(analysis, one),
         muted=agent.name in lost_frontmatter(analysis) or _was_meant_to_be_allowed(analysis, one),
-        facts=Facts(agent=agent, rules=(rule,) if rule else (), calls=(call,)),
+        facts=Facts(
+            agent=agent,
+            rules=(rule,) if rule else (),
+            calls=(call,),
+            quotation=evidence[0],
+            certain=cause,
+        ),
     )
 
 
@@ -204,4 +212,8 @@ def wrong_default_agent(analysis: Analysis) -> Iterator[Finding]:
             fix=f"Mend the text, or set `default_agent` to `{name}`.",
             evidence=(*(quotation(claim.source, claim.sentence) for claim in claims), *setting),
             blocks=tuple(dict.fromkeys(claim.block.key for claim in claims)),
+            facts=Facts(
+                quotation=quotation(claims[0].source, claims[0].sentence),
+                certain=f"A new session starts with `{default.value}`, and not with `{name}`.",
+            ),
         )

@@ -130,7 +130,13 @@ def _finding(analysis: Analysis, agent: Agent, opening: _Opening, claims: list[C
         blocks=(agent.key,),
         severity=None if _is_sure(analysis, agent, opening, claims) else "note",
         cause=way,
-        facts=Facts(agent=agent, rules=(rule,) if rule else (), calls=(call,)),
+        facts=Facts(
+            agent=agent,
+            rules=(rule,) if rule else (),
+            calls=(call,),
+            quotation=quotation(claims[0].source, claims[0].sentence),
+            certain=f"`{agent.name}` {_POWERS[way]}{example}.",
+        ),
     )
 
 

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from mkdocs_harness.changes.diff import Diff
 from mkdocs_harness.changes.items import ChangeStatement, Item, label
-from mkdocs_harness.changes.records import Detail, Risk
+from mkdocs_harness.changes.records import Detail, Risk, quoted
 from mkdocs_harness.changes.texts import TextDiff
 from mkdocs_harness.checks.report import Group
 from mkdocs_harness.formats.comment_text import code, code_line, sentence
 from mkdocs_harness.model import Source
 from mkdocs_harness.text import escape
-from mkdocs_harness.text.words import listed, shorten
+from mkdocs_harness.text.words import listed
 
 MARKER = "<!-- mkdocs-harness -->"  # by which a workflow finds its earlier comment
 
@@ -24,6 +25,7 @@ _ROOM_FOR_ITEM = 5_000
 _ROOM_FOR_TEXT = 4_000
 _IN_VIEW = 10  # entries of a section; the rest are folded
 _DETAILS_IN_VIEW = 2
+_PLACES_IN_VIEW = 3
 _MOST_DETAILS = 10
 _MOST_NAMES = 40
 _SIGNS = {"error": "🔴", "warning": "🟠", "note": "🔵"}
@@ -42,7 +44,12 @@ def diff_markdown(diff: Diff, source_url: SourceUrl = lambda source: None) -> st
     parts.append(f"## {diff.heading}")
     if diff.is_empty:
         return "\n\n".join([*parts, diff.verdict])
-    parts.append(f"{_sign(diff)} **{diff.verdict}** In all: {diff.tally}.")
+    answer = f"{_sign(diff)} **{diff.verdict}**"
+    # Advice, and a lesser doubt about a sentence, are for whoever runs `check`.
+    new = [one for one in diff.new_findings if one in diff.breaks or _is_certain(one)]
+    fixed = list(filter(_is_certain, diff.fixed_findings))
+    diff = replace(diff, new_findings=new, fixed_findings=fixed)
+    parts.append(answer + (diff.tally and f" In all: {diff.tally}."))
     if diff.lasting_refusal:
         parts.append(f"Why it is refused: {_detail(diff.lasting_refusal, source_url)}")
     for section in _sections(diff, source_url):
@@ -72,7 +79,7 @@ def _sections(diff: Diff, url: SourceUrl) -> Iterator[_Section]:
 
     serious = diff.breaks
     notes = [group for group in diff.new_findings if group not in serious]
-    fixed = (f"- {sentence(group.finding.message)}" for group in diff.fixed_findings)
+    fixed = [f"- {sentence(group.finding.message)}" for group in diff.fixed_findings]
     leading = [
         *changes("high", is_folded=False),
         findings("New findings", serious, is_folded=False),
@@ -85,12 +92,16 @@ def _sections(diff: Diff, url: SourceUrl) -> Iterator[_Section]:
     yield from changes("medium", is_folded=False)
     yield from changes("low", is_folded=any(item.risk != "low" for item in diff.items))
     yield findings("New notes", notes, is_folded=True)
-    yield _Section("Fixed findings", len(diff.fixed_findings), fixed, is_folded=True)
+    yield _Section("Fixed findings", len(fixed), fixed, is_folded=True)
     wording = [item for item in diff.items if item.is_wording]
     yield section("Wording", wording, is_folded=diff.is_worth_a_comment)
     added = set(diff.pairing.added)  # which the pull request itself shows whole
     texts = [text for text in diff.texts if text.block not in added]
     yield _Section("Changed texts", len(texts), map(_text, texts), is_folded=True)
+
+
+def _is_certain(group: Group) -> bool:
+    return not (group.is_advice or group.finding.facts.quotation)
 
 
 def _section(section: _Section, room: int, command: str) -> str:
@@ -125,15 +136,12 @@ def _fold(summary: str, lines: Iterable[str]) -> str:
 
 def _item(item: Item, url: SourceUrl) -> str:
     """Its headline and the line that did it, with the rest folded."""
-    first, *others = map(_without_bare_files, item.statements)
+    first, *others = (_without_bare_files(one, url) for one in item.statements)
     tag = item.tag and f"**{item.tag.capitalize()}:** "
     headline = f"- {tag}{sentence(first.sentence)}"
-    nested = []
-    for detail in first.details[:_DETAILS_IN_VIEW]:
-        if detail.text:
-            nested.append(f"- {_detail(detail, url)}")
-        else:
-            headline += f" {_detail(detail, url)}"
+    headline += "".join(f" {_detail(one, url)}" for one in first.details if not one.text)
+    first = first._replace(details=tuple(one for one in first.details if one.text))
+    nested = [f"- {_detail(one, url)}" for one in first.details[:_DETAILS_IN_VIEW]]
     if item.remedy:
         nested.append(f"- {sentence(item.remedy)}")
     rest = list(_backing(first, _DETAILS_IN_VIEW, url))
@@ -149,18 +157,19 @@ def _item(item: Item, url: SourceUrl) -> str:
     return "\n".join([headline, *(f"  {line}".rstrip() for line in (*nested, *kept))])
 
 
-def _without_bare_files(statement: ChangeStatement) -> ChangeStatement:
-    """A long list of names needs no second list of their files."""
-    if statement.names_its_subjects:
-        return statement
-    telling = (one for one in statement.details if one.text or (one.source and one.source.line > 1))
-    return statement._replace(details=tuple(telling))
+def _without_bare_files(statement: ChangeStatement, url: SourceUrl) -> ChangeStatement:
+    """A list of names needs no second list of their files, nor a file its name again."""
+    bare = [one for one in statement.details if one.source and not one.text]
+    if len(bare) <= _PLACES_IN_VIEW:
+        named = {Source(label(subject)) for subject in statement.subjects}
+        bare = [one for one in bare if one.source in named and one.source and not url(one.source)]
+    return statement._replace(details=tuple(x for x in statement.details if x not in bare))
 
 
 def _backing(statement: ChangeStatement, skipped: int, url: SourceUrl) -> Iterator[str]:
     if not statement.names_its_subjects:
         names = [label(subject) for subject in statement.subjects]
-        short = [code(shorten(name, 60)) for name in names[: _MOST_NAMES + 1]]
+        short = [code(name) for name in names[: _MOST_NAMES + 1]]
         yield f"- {listed([*short, *names[len(short) :]], _MOST_NAMES)}"
     yield from (f"- {_detail(one, url)}" for one in statement.details[skipped:_MOST_DETAILS])
     if rest := len(statement.details[_MOST_DETAILS:]):
@@ -184,6 +193,8 @@ def _link(source: Source, url: SourceUrl) -> str:
 def _finding(group: Group, url: SourceUrl) -> str:
     finding = group.finding
     places = "".join(f" {_link(one.source, url)}" for one in finding.evidence[:1])
+    if said := finding.facts.quotation:
+        places = f"\n  - {_detail(Detail(quoted(said.note, 240), said.source), url)}"
     return (
         f"- {_SIGNS[group.severity]} **{group.severity.capitalize()}:** "
         f"{sentence(finding.message)}{places}\n  - Fix: {sentence(finding.fix)} ({group.check.id})"

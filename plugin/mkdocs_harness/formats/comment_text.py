@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import sys
 
 from mkdocs_harness.text import escape
 from mkdocs_harness.text.words import shorten
@@ -19,6 +20,7 @@ _JOINER = "&#8288;"
 # A bare address is found in the source, so an entity is enough.
 _ADDRESS = re.compile(r":(?=//)|(?<=www)\.", re.IGNORECASE)
 _LONGEST = 600
+_LONGEST_NAME = 120
 
 
 def sentence(text: str) -> str:
@@ -27,7 +29,9 @@ def sentence(text: str) -> str:
 
 
 def code(text: str) -> str:
-    return _inert(escape.code(shorten(text, 200)))
+    """A long path loses its first folders, and keeps the file's name."""
+    text = shorten(text, sys.maxsize)
+    return _inert(escape.code(text if len(text) <= _LONGEST_NAME else f"…{text[-_LONGEST_NAME:]}"))
 
 
 def code_line(text: str) -> str:

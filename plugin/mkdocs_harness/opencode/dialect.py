@@ -73,6 +73,7 @@ class Dialect(ABC):
     starts_primaries: bool  # whether a primary agent can be run as a subagent
     subtask_keys: tuple[str, ...]  # of a command. The first that is set says if it is delegated
     fate_of_other_keys: str  # of an agent. It completes "OpenCode does not know it, ..."
+    never_sent: tuple[str, ...]  # the keys of an agent that it accepts, and passes to no model
     depth_key: tuple[str, ...]  # the setting that limits how deep subagents nest
     newer_keys: Mapping[str, str]  # what it calls the keys that OpenCode 1 has another name for
     has_policies: bool  # then `write_rules` writes rules of that origin as policies

@@ -24,8 +24,6 @@ from mkdocs_harness.model import Block, Source
 from mkdocs_harness.model.paths import holds
 from mkdocs_harness.text.words import listed
 
-_NEVER_SENT = ("temperature", "top_p", "options")
-
 
 def block_differences(old: Analysis, new: Analysis) -> Iterator[Difference]:
     for find in (_instructions, _nearest, _lost, _modes, _names, _plugins, _settings, _words):
@@ -182,7 +180,7 @@ def _plugins(old: Analysis, new: Analysis) -> Iterator[Difference]:
 def _settings(old: Analysis, new: Analysis) -> Iterator[Difference]:
     before, after = old.harness, new.harness
     for was, _ in same_blocks(before.agents, after.agents):
-        for key in filter(was.fields.__contains__, _NEVER_SENT):
+        for key in filter(was.fields.__contains__, new.dialect.never_sent):
             remedy = (
                 "Put the value in a variant of the model, under `provider`, and give the agent "
                 "that `model` and `variant`."

@@ -27,6 +27,8 @@ from mkdocs_harness.text.secrets import (
 _Keys = tuple[str, ...]
 
 _FRONTMATTER = ("agent", "")  # a block's file has the keys that its entry in a config would have
+_OWN_FILE = ("plugin", "settings")
+_LABELS = ("name", "title", "label", "description")
 _SENT_ON = {"options", "request", "mcp", "mcpServers", "mcp-servers"}
 _RULES = {"permission", "permissions", "tools"}
 _RULE_KEYS = ("action", "resource", "effect")
@@ -56,8 +58,8 @@ def scrub_setting(keys: _Keys, text: str) -> str:
 
 
 def scrub_options(settings: Node) -> Node:
-    """As `scrub`, for settings that OpenCode does not define, such as a plugin's own."""
-    return _scrub(settings, ("plugin", "options"), [])
+    """As `scrub`, for a file of settings that OpenCode does not define, such as a plugin's."""
+    return _scrub(settings, _OWN_FILE, [])
 
 
 def _scrub(node: Node, keys: _Keys, secrets: list[Secret]) -> Node:
@@ -105,7 +107,7 @@ def _text(node: Node, keys: _Keys, secrets: list[Secret]) -> Node:
     holds = what_it_holds(keys)
     is_sentence = _is_remark(keys) and " " in node.value.strip() and values.is_wording(node.value)
     is_variable = holds == "variable" and node.value.isupper() and is_name(node.value)
-    if holds == "public" or is_sentence or is_variable:
+    if holds == "public" or is_sentence or is_variable or _is_label(keys, node.value):
         return node
     text, name = node.written or node.value, keys[-1]
     withhold: Withhold = partial(_withhold, secrets, lambda _: _start(node))
@@ -139,6 +141,14 @@ def _is_remark(keys: _Keys) -> bool:
     is_own = keys[:2] == _FRONTMATTER and _SENT_ON.isdisjoint(keys) and not what_it_holds(keys)
     is_telling = any(key in ("command", "args") or values.names_access(key) for key in keys[2:])
     return is_own and not (is_telling or _is_private(keys))
+
+
+def _is_label(keys: _Keys, text: str) -> bool:
+    """In a file of settings that a review shows: plain words on what a thing is, or a rule."""
+    if keys[:2] != _OWN_FILE or _is_private(keys) or any(map(values.names_access, keys)):
+        return False
+    is_rule = keys[2:-1] == ("permissions",) and keys[-1] in ("allow", "ask", "deny")
+    return is_rule or (keys[-1] in _LABELS and values.is_wording(text))
 
 
 def _is_private(keys: _Keys) -> bool:

@@ -126,6 +126,7 @@ class OpenCode1(Dialect):
     starts_primaries = True
     subtask_keys = ("subtask",)
     fate_of_other_keys = "so it configures nothing and is sent to the model's provider"
+    never_sent = ()
     depth_key = ("subagent_depth",)
     newer_keys = lost_events = MappingProxyType({})
     has_policies = False

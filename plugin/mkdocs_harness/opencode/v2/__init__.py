@@ -126,6 +126,7 @@ class OpenCode2(Dialect):
     skills_need_names = False
     starts_primaries = False
     fate_of_other_keys = "so it does nothing"
+    never_sent = ("temperature", "top_p", "options")
     depth_key = ("experimental", "subagent_depth")
     subtask_keys = ("subagent", "subtask")
     newer_keys = _NEWER_KEYS

@@ -31,7 +31,6 @@ _NEW_PROVIDERS = {"google-vertex-anthropic": "google-vertex", "azure-cognitive-s
 _NEW_KEYS = {"prompt": "system", "disable": "disabled", "maxSteps": "steps"}
 _OLD_KEYS = {new: old for old, new in _NEW_KEYS.items()} | {"permissions": "permission"}
 _LIMITS = ("permission", "permissions", "tools", "policies", "disable", "disabled")
-_NEVER_SENT = ("temperature", "top_p", "options")
 _OLD_MODEL = re.compile(r"[^/#]+/[^#]+")
 
 
@@ -137,7 +136,7 @@ def _without_other_form(
     new_keys = (key for key in schema.ONLY_NEW_KEYS if key in entry.members and key != "system")
     new_key = next(new_keys, "system")
     for key, node in entry.members.items():
-        if key not in foreign or key in _NEVER_SENT:
+        if key not in foreign or key in loader.dialect.never_sent:
             continue
         other = {**_OLD_KEYS, **_NEW_KEYS}.get(key)
         cause = f"`{key}` does nothing in an entry of `{keys[0]}`." if keys else ""
@@ -152,19 +151,19 @@ def _without_other_form(
             remedy = f"Move `{block.id}` under `agents`, or write the rules under `permission`."
         code = "restriction-ignored" if key in _LIMITS else "other-form-key"
         loader.report(code, node.source, cause, remedy, key, block, meant=other)
-    return entry.without(*(key for key in foreign if key not in _NEVER_SENT))
+    return entry.without(*(key for key in foreign if key not in loader.dialect.never_sent))
 
 
 def _without_idle_settings(
     loader: Loader, block: Key, entry: Node, known: Mapping[str, Shape]
 ) -> Node:
-    never_sent = {key: entry.get(key) for key in _NEVER_SENT}
+    never_sent = {key: entry.get(key) for key in loader.dialect.never_sent}
     for key, node in {**never_sent, "request.body": entry.get("request", "body")}.items():
         if node:
             cause = f"OpenCode 2 does not send an agent's `{key}` to the model."
             remedy = "Set it in a variant of the model, and give the agent that variant."
             loader.report("value-ignored", node.source, cause, remedy, key, block)
-    entry = entry.without(*_NEVER_SENT)
+    entry = entry.without(*loader.dialect.never_sent)
     report_idle_keys(loader, block, entry.without("name"), known)
     _report_name(loader, block, entry)
     return entry
