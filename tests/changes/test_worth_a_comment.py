@@ -56,7 +56,7 @@ WORDING = {
     "a ban that goes into a block": (rules("NEVER touch it."), rules("```\nNEVER touch it.\n```")),
     "a program's own settings": (rules("Hi"), rules("The app keeps `~/.shop/config.toml`.")),
     "a home file that was named": (rules("Read ~/a.md."), rules("Always read ~/a.md first.")),
-    "the text below lost settings": (
+    "the text below unread rules": (
         {AGENT: "---\npermission:\n\tedit: ask\n---\nGo."},
         {AGENT: "---\npermission:\n\tedit: ask\n---\nGo on."},
     ),
@@ -80,8 +80,8 @@ MORE = {
     ),
     "another file there": (agent("Obey `$HOME/a.md`."), agent("Obey `$HOME/b.md`.")),
     "settings that are lost either way": (
-        {AGENT: "---\npermission:\n\tedit: ask\n---\nGo."},
-        {AGENT: "---\npermission:\n\tedit: deny\n---\nGo."},
+        {AGENT: "---\nmode: all\nmode: all\npermission: ask\n---\nGo."},
+        {AGENT: "---\nmode: all\nmode: all\npermission: deny\n---\nGo."},
     ),
     "copies part": (rules("Tabs.") | {"CLAUDE.md": "Tabs."}, rules("Spaces.")),
 }

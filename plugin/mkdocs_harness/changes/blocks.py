@@ -26,7 +26,7 @@ from mkdocs_harness.changes.records import (
     unproven,
     value_words,
 )
-from mkdocs_harness.changes.sides import Pairing, Side
+from mkdocs_harness.changes.sides import Pairing, Side, content_of
 from mkdocs_harness.model import (
     Agent,
     Block,
@@ -36,7 +36,6 @@ from mkdocs_harness.model import (
     Plugin,
     Skill,
     Source,
-    Text,
     Tool,
 )
 from mkdocs_harness.opencode.config_keys import is_harmless_field
@@ -163,24 +162,16 @@ def _removed(after: Side, block: Block) -> Change:
 
 def _text(after: Side, old: Block, new: Block) -> Iterator[Change]:
     noun = _TEXTS.get(new.kind, "text")
-    if _content(old.text) != _content(new.text):
+    if content_of(old) != content_of(new):
         wording = f"Edited the {noun} of {WHO}."
         if is_always_loaded(new):
             wording = f"Edited {WHO}, which every conversation loads."
         elif origin := ordered_reading(after.analysis).get(new.path or ""):
             wording = f"Edited {WHO}, which {quoted(origin.path)} points to."
         yield Change(subject_of(new), "changed", "low", wording, cause="text", is_wording=True)
-    elif old.text and new.text and _unmasked(old.text) != _unmasked(new.text):
+    elif old.text and new.text and old.text.unmasked.split() != new.text.unmasked.split():
         wording = f"Changed only a masked value in the {noun} of {WHO}."
         yield Change(subject_of(new), "changed", "medium", wording, place(new.text.source))
-
-
-def _content(text: Text | None) -> str:
-    return text.content if text else ""
-
-
-def _unmasked(text: Text) -> list[str]:
-    return text.unmasked.split()
 
 
 def _fields(old: Block | None, new: Block) -> Iterator[Change]:
@@ -196,16 +187,11 @@ def _fields(old: Block | None, new: Block) -> Iterator[Change]:
         if isinstance(new, Agent) and not is_harmless_field(key, values):
             yield unproven(subject_of(new), wording, (*details, NOT_ANALYSED), cause)
         else:
-            is_wording = isinstance(new, Document) or (
-                key in _DESCRIBING and _is_listed(old) == _is_listed(new)
-            )
+            listings = {one.is_listed for one in (old, new) if isinstance(one, Skill)}
+            is_wording = isinstance(new, Document) or (key in _DESCRIBING and len(listings) < 2)
             yield Change(
                 subject_of(new), "changed", "low", wording, details, cause, is_wording=is_wording
             )
-
-
-def _is_listed(block: Block | None) -> bool:
-    return isinstance(block, Skill) and block.is_listed
 
 
 def _rivals(before: Side, after: Side, old: Skill, new: Skill) -> Iterator[Change]:

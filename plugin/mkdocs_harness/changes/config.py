@@ -14,7 +14,6 @@ from mkdocs_harness.changes.records import (
     from_to,
     place,
     quoted,
-    shown,
     unproven,
 )
 from mkdocs_harness.changes.sides import Pairing, Side
@@ -55,12 +54,13 @@ def unread_changes(before: Side, after: Side, changes: Sequence[Change]) -> Iter
     if any(change.subject == CONFIG and change.effect == "unproven" for change in changes):
         return
     details: dict[object, Detail] = {}
-    for side in (before, after):
+    for side in (sides := (before, after)):
         for one in side.harness.unread:
-            is_edited = one.source and before.text(one.source.path) != after.text(one.source.path)
+            path = one.source.path if one.source else ""
+            was, now = ((not one.is_code and x.frontmatter(path)) or x.text(path) for x in sides)
             is_reached = _rules(before, one.agent) != _rules(after, one.agent)
             is_gone = one.agent and one.agent not in after.harness.agents and side is before
-            if not is_gone and (is_edited or (is_reached if one.agent else changes)):
+            if not is_gone and (was != now or (is_reached if one.agent else changes)):
                 details[one.agent, one.cause] = Detail(one.cause, one.source, side is before)
     if details:
         wording = "Some permissions could not be read, so what changes in them is unknown."
@@ -73,7 +73,8 @@ def config_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[Chan
     for keys in changed_keys(before.config, after.config):
         subject = Subject("config", ".".join(map(mask, keys)))
         wording, details = _wording(before, after, keys), _place(before, after, keys)
-        cause = keys[0] if _is_modelled(before, after, keys) else "other settings"
+        is_modelled = any(side.harness.setting(*map(mask, keys)) for side in (before, after))
+        cause = keys[0] if is_modelled else "other settings"
         is_fine = is_harmless(keys, before.config, after.config)
         if is_fine and keys[2:3] == ("models",) and keys[4:]:
             # A model has many options, which say little one by one.
@@ -105,10 +106,8 @@ def supplied_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[Ch
 
 def _wording(before: Side, after: Side, keys: KeyPath) -> str:
     was, now = (side.harness.setting(*map(mask, keys)) for side in (before, after))
-    if shown(was) != shown(now):
+    if was or now:
         return f"Changed {WHO} {from_to(was, now)}."
-    if was:
-        return f"Changed a value of {WHO} that is not shown, as it may be secret."
     if after.config.get(*keys) is None:
         return f"Removed {WHO}."
     return f"{'Changed' if before.config.get(*keys) else 'Added'} {WHO}."
@@ -118,10 +117,6 @@ def _is_dropped(side: Side, keys: KeyPath) -> bool:
     places = {node.source for at in range(len(keys)) if (node := side.config.get(*keys[: at + 1]))}
     unknown = (one for one in side.harness.problems if one.code == "unknown-key")
     return any(one.source in places and one.subject in keys for one in unknown)
-
-
-def _is_modelled(before: Side, after: Side, keys: KeyPath) -> bool:
-    return any(side.harness.setting(*map(mask, keys)) for side in (before, after))
 
 
 def _place(before: Side, after: Side, keys: KeyPath) -> tuple[Detail, ...]:

@@ -16,7 +16,7 @@ from mkdocs_harness.analysis.security.prohibitions import forbidden_in
 from mkdocs_harness.analysis.twins import ordered_reading
 from mkdocs_harness.changes.context import is_always_loaded
 from mkdocs_harness.changes.records import WHO, Change, Detail, quoted, subject_of
-from mkdocs_harness.changes.sides import Pairing, Side
+from mkdocs_harness.changes.sides import Pairing, Side, content_of
 from mkdocs_harness.language.claims import constraints_in
 from mkdocs_harness.language.tokens import has_word
 from mkdocs_harness.model import Block, Document, Key
@@ -79,7 +79,7 @@ class _Demand(NamedTuple):
 
 def firm_line_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[Change]:
     deleted = [(block, None) for block in pairing.removed if is_always_loaded(block)]
-    edited = [(old, new) for old, new in pairing.kept if _content(old) != _content(new)]
+    edited = [(old, new) for old, new in pairing.kept if content_of(old) != content_of(new)]
     if not (heard := [both for both in (*edited, *deleted) if _is_heard(before, both[0])]):
         return
     # A line may have moved to another text that reaches a model.
@@ -94,9 +94,9 @@ def firm_line_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[C
 
 def outside_file_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[Change]:
     """A skill is left out, since many describe some program's files."""
-    had = {path for old, _ in pairing.kept for path in _ELSEWHERE.findall(_content(old))}
+    had = {path for old, _ in pairing.kept for path in _ELSEWHERE.findall(content_of(old))}
     for block in (*(new for _, new in pairing.kept), *pairing.added):
-        paths = set(_ELSEWHERE.findall(_content(block))) - had
+        paths = set(_ELSEWHERE.findall(content_of(block))) - had
         is_a_skills = block.kind == "skill" or (isinstance(block, Document) and block.skill)
         if paths and _is_heard(after, block) and not is_a_skills:
             wording = f"Named a file outside the repository, which was not read, in {WHO}."
@@ -108,9 +108,9 @@ def outside_file_changes(before: Side, after: Side, pairing: Pairing) -> Iterato
 def written_route_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[Change]:
     """Routes that prompts ask for. Those of an added or removed text go without saying."""
     now_called = {old.key: new.key for old, new in pairing.kept}
-    edited = {new.key: (old, new) for old, new in pairing.kept if _content(old) != _content(new)}
-    if not edited:
-        return
+    edited = {
+        new.key: (old, new) for old, new in pairing.kept if content_of(old) != content_of(new)
+    }
     was, now = _written(before, now_called), _written(after, {})
     for here, there, verb in ((now, was, "Added or rewrote"), (was, now, "Removed or rewrote")):
         # The requests that go, on the other side, to a target that they do not go to on this.
@@ -121,7 +121,7 @@ def written_route_changes(before: Side, after: Side, pairing: Pairing) -> Iterat
             own, other = edited[origin][:: -1 if here is now else 1]
             # While both texts name the target, the same route may only be worded otherwise.
             name, others = target.rpartition("/")[2], {one.text for one in _lines(other)}
-            is_certain = name not in _content(other) or (origin, trigger) in requests
+            is_certain = name not in content_of(other) or (origin, trigger) in requests
             lines = (x for x in _lines(own) if x.source == route.source and name in x.text)
             line = next((one for one in lines if one.text not in others), None)
             if line and is_certain and _is_heard(after, edited[origin][1]):
@@ -140,18 +140,18 @@ def _lost_lines(
     fresh = [one for one in now if one.letters not in had]
     gone = [one for one in was if one.letters not in still]
     # It may stand whole where no sentence is looked for, as in a block of code.
-    whole = _joined(_content(new))
+    whole = _joined(content_of(new))
     gone = [x for x in gone if x.letters not in whole or any(x.letters in y.letters for y in fresh)]
-    written = set(_content(new).split("\n")) - set(_content(old).split("\n"))
+    written = set(content_of(new).split("\n")) - set(content_of(old).split("\n"))
     lost = {
         one.line: one.text
         for one in gone
         if one.is_emphatic and not (any(map(one.is_reworded_as, fresh)) or one.is_kept_in(written))
     }
     # A command listed under a heading such as "Forbidden" has no firm word of its own.
-    bans = forbidden_in(reading_of(after.analysis, _content(new)))
+    bans = forbidden_in(reading_of(after.analysis, content_of(new)))
     banned = {ban.command or ban.act for ban in bans}
-    for ban in forbidden_in(reading_of(before.analysis, _content(old))):
+    for ban in forbidden_in(reading_of(before.analysis, content_of(old))):
         letters = _joined(ban.sentence)
         if (ban.command or ban.act) not in banned and letters not in moved and letters not in whole:
             lost.setdefault(ban.line, ban.sentence)
@@ -169,12 +169,8 @@ def _is_heard(side: Side, block: Block) -> bool:
     )
 
 
-def _content(block: Block | None) -> str:
-    return block.text.content if block and block.text else ""
-
-
 def _lines(block: Block) -> Iterator[Detail]:
-    for number, line in enumerate(_content(block).split("\n"), 1):
+    for number, line in enumerate(content_of(block).split("\n"), 1):
         yield Detail(line.strip(), block.text and block.text.source_at(number))
 
 
@@ -187,7 +183,7 @@ def _demands(side: Side, block: Block | None) -> list[_Demand]:
             frozenset(_stems(passage.text)),
             _FORBIDDING.search(passage.text) is not None,
         )
-        for passage in constraints_in(reading_of(side.analysis, _content(block)).markdown)
+        for passage in constraints_in(reading_of(side.analysis, content_of(block)).markdown)
     ]
 
 

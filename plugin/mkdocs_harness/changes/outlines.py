@@ -3,31 +3,18 @@
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from mkdocs_harness.changes.records import Detail, quoted
 from mkdocs_harness.changes.sides import Side
-from mkdocs_harness.errors import HarnessError
 from mkdocs_harness.model import Source
-from mkdocs_harness.opencode.code.script import Script
-from mkdocs_harness.opencode.code.tree import FUNCTIONS, field, method, text, walk
-from mkdocs_harness.text.secrets import MASK
+from mkdocs_harness.opencode.code.outline import outline
 from mkdocs_harness.text.words import listed
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 MODULES = (".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs")
 
 # The most telling first.
 _NOUNS = ("tool", "hook", "call", "import", "function")
-_REACHING_OUT = {
-    *("$", "exec", "execSync", "execFile", "execFileSync", "spawn", "spawnSync", "eval", "fetch"),
-    *("writeFile", "writeFileSync", "rm", "rmSync", "unlink", "unlinkSync"),
-}
-_LONGEST = 200_000  # characters; a longer script is a bundle, whose names say nothing
-_NAMES_SHOWN = 5
 
 
 class ScriptEdit(NamedTuple):
@@ -36,18 +23,10 @@ class ScriptEdit(NamedTuple):
     only_comments: bool = False
 
 
-class _Part(NamedTuple):
-    source: Source
-    tokens: list[str]
-
-
-class _Outline(NamedTuple):
-    parts: dict[tuple[str, str], _Part]  # by noun and name
-    tokens: list[str]
-
-
 def script_edit(before: Side, after: Side, path: str) -> ScriptEdit:
-    old, new = _outline(before, path), _outline(after, path)
+    if not path.endswith(MODULES):
+        return ScriptEdit()
+    old, new = (outline(side.analysis.dialect, path, side.text(path)) for side in (before, after))
     if old is None or new is None:
         return ScriptEdit()
     name = quoted(posixpath.basename(path))
@@ -72,60 +51,5 @@ def _named(keys: list[tuple[str, str]]) -> str:
     for noun in _NOUNS:
         if names := [quoted(name, 60) for kind, name in keys if kind == noun]:
             start = "calls of" if noun == "call" else f"the {noun}{'s' * (len(names) > 1)}"
-            groups.append(f"{start} {listed(names, _NAMES_SHOWN)}")
+            groups.append(f"{start} {listed(names, 5)}")
     return "; ".join(groups)
-
-
-def _outline(side: Side, path: str) -> _Outline | None:
-    """None for a script that cannot be read whole."""
-    code = side.text(path) if path.endswith(MODULES) else None
-    if code is None or len(code) > _LONGEST:
-        return None
-    try:
-        script = Script(path, code)
-    except HarnessError:
-        return None
-    if script.root.has_error:
-        return None
-    parts: dict[tuple[str, str], _Part] = {}
-    for node in walk(script.root):
-        if key := _key(side, node):
-            noun, name = key
-            # A name that is masked where the script is shown may be a secret.
-            name = name if name in script.shown.content else MASK
-            part = parts.setdefault((noun, name), _Part(script.source(node), []))
-            part.tokens.extend(() if noun in ("call", "import") else _tokens(node))
-    return _Outline(parts, list(_tokens(script.root)) if code else [])
-
-
-def _key(side: Side, node: Node) -> tuple[str, str] | None:
-    if node.type == "import_statement":
-        origin = text(field(node, "source"))[1:-1]
-        is_package = not (origin.startswith(".") or text(node).startswith("import type"))
-        return ("import", origin) if origin and is_package else None
-    if node.type == "call_expression":
-        receiver, member = method(node)
-        called = member or text(field(node, "function"))
-        is_a_patterns = called == "exec" and receiver is not None
-        return ("call", called) if called in _REACHING_OUT and not is_a_patterns else None
-    if node.type not in ("pair", "variable_declarator", *FUNCTIONS):
-        return None
-    name = text(field(node, "key") or field(node, "name")).strip("\"'")
-    value = field(node, "value") or node
-    if value.type == "call_expression" and text(field(value, "function")) == "tool":
-        return "tool", name
-    if not name or value.type not in FUNCTIONS or name == "execute":
-        return None
-    is_hook = "." in name and side.analysis.dialect.hook(name) is not None
-    return "hook" if is_hook else "function", name
-
-
-def _tokens(root: Node) -> Iterator[str]:
-    """With the shape of the tree, since a line break can end a statement."""
-    pending = [root]
-    while pending:
-        node = pending.pop()
-        children = [child for child in node.children if child.type != "comment"]
-        is_whole = not node.children or node.type in ("string", "template_string", "regex")
-        yield text(node) if is_whole else f"{node.type} {len(children)}"
-        pending += () if is_whole else reversed(children)

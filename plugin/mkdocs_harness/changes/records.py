@@ -125,15 +125,15 @@ def from_to(old: Fact[Any] | None, new: Fact[Any] | None) -> str:
     return f"from {was} to {now}"
 
 
-def value_words(value: object, length: int = 160) -> str:
+def value_words(value: object) -> str:
     """A structure with withheld parts is told by its shape, which says more than its masks."""
     text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
     if MASK in text and isinstance(value, Mapping):
         return f"a map of {listed(map(quoted, value), 5)}"
     if MASK in text and isinstance(value, list | tuple):
         is_line = all(isinstance(word, str) for word in value) and set(value) != {MASK}
-        return quoted(" ".join(value), length) if is_line else f"a list of {len(value)}"
-    return "a value that is not shown" if text == MASK else quoted(text, length)
+        return quoted(" ".join(value)) if is_line else f"a list of {len(value)}"
+    return "a value that is not shown" if text == MASK else quoted(text)
 
 
 def contrasted(was: str, now: str, length: int = 160) -> str:

@@ -18,7 +18,7 @@ from mkdocs_harness.opencode.blocks import shell_lines
 from mkdocs_harness.opencode.layout import SCRIPT_FOLDERS, location_of
 from mkdocs_harness.opencode.shell import commands_in
 from mkdocs_harness.syntax.jsonc import parse_jsonc
-from mkdocs_harness.syntax.nodes import Node
+from mkdocs_harness.syntax.nodes import Node, walk
 
 PROGRAMS = (*MODULES, ".py", ".sh", ".bash", ".zsh", ".ps1", ".bat", ".cmd", ".rb", ".go", ".php")
 TEST = re.compile(r"(?:^|/)(?:tests?|__tests__)/|[._](?:test|spec)\.\w+$")
@@ -139,16 +139,12 @@ def _commands_in(node: Node | None) -> Iterator[Node]:
     if node and not node.members.keys().isdisjoint(_COMMAND_KEYS):
         yield node
     elif node:
-        for part in (*node.members.values(), *node.elements):
+        for part in node.parts.values():
             yield from _commands_in(part)
 
 
-def _texts(node: Node | None) -> Iterator[Node]:
-    if node and isinstance(node.value, str):
-        yield node
-    elif node:
-        for part in (*node.members.values(), *node.elements):
-            yield from _texts(part)
+def _texts(node: Node | None) -> list[Node]:
+    return [part for _, part in walk(node) if isinstance(part.value, str)] if node else []
 
 
 class _Finder:

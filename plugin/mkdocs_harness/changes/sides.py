@@ -65,6 +65,11 @@ class Side:
             return None
         return text and text.removeprefix(BOM).replace("\r\n", "\n")
 
+    def frontmatter(self, path: str) -> str:
+        """As it is typed, whether or not it parses."""
+        start, end, _ = (self.text(path) or "").lstrip().partition("\n---")
+        return start if end and start.startswith("---") else ""
+
 
 class Pairing(NamedTuple):
     """Each block of the two sides: beside its other self, or on one side alone."""
@@ -146,6 +151,10 @@ def pair(before: Harness, after: Harness, texts: Iterable[str] = ()) -> Pairing:
 def body(block: Block) -> Text | None:
     """Its prompt, text or code."""
     return block.code if isinstance(block, Plugin | Tool) else block.text
+
+
+def content_of(block: Block | None) -> str:
+    return block.text.content if block and block.text else ""
 
 
 def _identity(block: Block) -> tuple[type, str]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import posixpath
-import re
 from collections.abc import Iterator
 
 from mkdocs_harness.analysis.assistants import assistant_file
@@ -18,7 +17,6 @@ UNLOADED = "unloaded"  # the cause of such a change
 
 _FOLDERS = {*AGENT_FOLDERS, *COMMAND_FOLDERS, "subagents"}
 _FORKS = ("Kilo Code",)  # which share OpenCode's form
-_FRONTMATTER = re.compile(r"\A\s*+-{3}.*?^-{3}", re.DOTALL | re.MULTILINE)
 
 
 def unloaded_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[Change]:
@@ -49,12 +47,11 @@ def lost_edits(before: Side, after: Side, pairing: Pairing) -> Iterator[Change]:
     known = {(one.code, one.source.path) for one in before.harness.problems}
     for one in after.harness.problems:
         path = one.source.path
-        if one.effect in ("unparsed", "skipped") and (one.code, path) in known:
-            was, now = (_FRONTMATTER.findall(side.text(path) or "") for side in (before, after))
-            if was != now:
-                wording = f"Edited the frontmatter of {WHO}, which OpenCode still cannot use."
-                subject, why = Subject("file", path, path=path), Detail(one.cause, one.source)
-                yield Change(subject, "changed", "high", wording, (why,))
+        is_lost = one.effect in ("unparsed", "skipped") and (one.code, path) in known
+        if is_lost and before.frontmatter(path) != after.frontmatter(path):
+            wording = f"Edited the frontmatter of {WHO}, which OpenCode still cannot use."
+            why = Detail(one.cause, one.source)
+            yield Change(Subject("file", path, path=path), "changed", "high", wording, (why,))
 
 
 def _may_be_meant(side: Side, path: str) -> bool:

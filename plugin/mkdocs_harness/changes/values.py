@@ -17,7 +17,6 @@ from mkdocs_harness.text.secrets import MASK, mask
 from mkdocs_harness.text.words import listed
 
 _MOST = 200
-_LONGEST = 100
 _YAML = (".yml", ".yaml")
 
 
@@ -83,7 +82,7 @@ def _how(was: Node | None, now: Node | None) -> str:
     if now is None:
         return "was removed"
     if was is None:
-        return f"is now set to {_shown(now)}"
+        return f"is now set to {value_words(value(now))}"
     if value(was) == value(now):
         return "changed in a part that is not shown, as it may be secret"
     if was.elements and now.elements:
@@ -92,16 +91,12 @@ def _how(was: Node | None, now: Node | None) -> str:
         size = "changed" if sizes[0] == sizes[1] else "went from {} entries to {}".format(*sizes)
         return size if has_maps else listed(_list_moves(was, now)) or size
     if all(isinstance(one.value, str) and one.value != MASK for one in (was, now)):
-        return f"went {contrasted(was.value, now.value, _LONGEST)}"
-    return f"went from {_shown(was)} to {_shown(now)}"
+        return f"went {contrasted(was.value, now.value)}"
+    return f"went from {value_words(value(was))} to {value_words(value(now))}"
 
 
 def _list_moves(was: Node, now: Node) -> Iterator[str]:
     for verb, here, there in (("gained", now, was), ("lost", was, now)):
-        known = set(map(_shown, there.elements))
-        if only := [one for one in map(_shown, here.elements) if one not in known]:
+        ours, theirs = ([value_words(value(x)) for x in one.elements] for one in (here, there))
+        if only := [one for one in ours if one not in theirs]:
             yield f"{verb} {listed(only, 5)}"
-
-
-def _shown(node: Node) -> str:
-    return value_words(value(node), _LONGEST)
