@@ -192,7 +192,7 @@ def test_a_map_that_is_filled_is_not_called_removed(told):
             "settings to the same effect",
             "Only wording changed.",
         ),
-        ({}, {"AGENTS.md": None}, "`AGENTS.md`, now deleted", "forbid"),
+        ({}, {"AGENTS.md": None}, "`AGENTS.md`, now deleted", "may be rules"),
         (
             {"opencode.json": {}},
             {"opencode.json": {"owner": "a"}},

@@ -233,7 +233,7 @@ class _Accounts:
         if is_data and (_SKILL_DATA.search(path) or self._is_passed_over(edit)):
             return self._data_doubt
         if file:
-            return Doubt(f"which is kept for {file.assistant}, and is not analysed")
+            return Doubt(f"whose effect on {file.assistant} is not analysed")
         if location and not location.is_own:
             return Doubt(IN_SUBFOLDER)
         if posixpath.basename(path) in PACKAGE_FILES:
@@ -249,8 +249,8 @@ class _Accounts:
                 return None
             if path.endswith(_DATA):
                 return self._data_doubt
-            return Doubt("which is not analysed", risk="medium")
-        return Doubt("which is not analysed, and may be a plugin's settings")
+            return Doubt("whose effect is not analysed", risk="medium")
+        return Doubt("whose effect is not analysed")
 
     def _is_passed_over(self, edit: _Edit) -> bool:
         """Each side that has the file is known not to load it."""

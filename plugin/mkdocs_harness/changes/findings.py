@@ -70,7 +70,7 @@ def _as_certain(group: Group) -> Group:
     if rest := group.members[1:]:
         keys = (x.finding.facts.missing or next(iter(x.finding.blocks), None) for x in rest)
         names = listed(dict.fromkeys(quoted(key.id) for key in keys if key), 4)
-        message += f" {count(len(rest), 'more finding')} like it: {names}."
+        message += f" {count(len(rest), 'more finding')} like it, about {names}."
     return group._replace(finding=group.finding._replace(message=message, facts=facts))
 
 

@@ -157,7 +157,7 @@ def _lost_lines(
             lost.setdefault(ban.line, ban.sentence)
     if lost:
         lines = (Detail(quoted(lost[at], 240), old.text.source_at(at), True) for at in sorted(lost))
-        wording = f"Removed or rewrote lines that forbid or insist, in {WHO}."
+        wording = f"Removed or rewrote lines that may be rules, in {WHO}."
         yield Change(subject_of(new or old), "changed", "medium", wording, tuple(lines))
 
 
