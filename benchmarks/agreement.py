@@ -46,10 +46,13 @@ def can_be_recorded(probe: Json, generation: int, dump: Json) -> bool:
 
 
 def less_chance(case: Json) -> Json:
-    """Of two files for one agent, OpenCode 1 takes either, so a probe of it has no one answer."""
-    agents = case["expected"].get("agents", {})
-    probes = [one for one in case["probes"] if "ambiguous" not in agents.get(one["agent"], {})]
-    return {**case, "probes": probes}
+    """Of two files for one agent, OpenCode 1 takes either, so what rests on it is left out."""
+    expected = dict(case["expected"])
+    unsure = {name for name, agent in expected.get("agents", {}).items() if "ambiguous" in agent}
+    if unsure:
+        del expected["default_agent"]  # which goes by each agent's mode
+    probes = [one for one in case["probes"] if one["agent"] not in unsure]
+    return {**case, "expected": expected, "probes": probes}
 
 
 def record(check: ModuleType, case: Json, generation: int, path: Path) -> None:
