@@ -10,9 +10,10 @@ export PATH := $(abspath $(BIN)):$(PATH)
 serve: $(VENV)/installed
 	NO_MKDOCS_2_WARNING=1 $(BIN)/mkdocs serve $(ARGS)
 
+# With no bytecode kept, each command that a test starts would compile the whole source again.
 # Example: make test ARGS=tests/files
 test: $(VENV)/installed-dev
-	$(BIN)/pytest -n auto -ra $(ARGS)
+	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n auto --dist worksteal -ra $(ARGS)
 
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .

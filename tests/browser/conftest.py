@@ -9,6 +9,7 @@ from importlib.resources import files
 from pathlib import Path
 
 import pytest
+from axe_playwright_python.base import AXE_SCRIPT
 from mkdocs.commands.build import build
 from mkdocs.config import load_config
 from playwright.sync_api import sync_playwright
@@ -16,6 +17,8 @@ from support import write_files
 
 ASSETS = Path(str(files("mkdocs_harness") / "site" / "assets"))
 STYLESHEETS = ["diagrams.css", "outlines.css", "tables.css"]
+# The first takes half the time.
+CHROMIUMS = ["chromium-headless-shell", "chromium", "chromium-browser"]
 SCRIPTS = ["back.js", "diagrams.js", "tables.js", "zoom.js"]
 
 
@@ -34,7 +37,7 @@ class QuietHandler(SimpleHTTPRequestHandler):
 # Not for the whole session: Playwright's event loop would outlive these tests.
 @pytest.fixture(scope="package")
 def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    chromium = next(filter(None, map(shutil.which, CHROMIUMS)), None)
     if not chromium:
         pytest.skip("browser tests need `chromium` on PATH")
     with sync_playwright() as playwright:
@@ -84,6 +87,26 @@ def page(browser, serve, origins, problems):
         page.on("console", lambda line: line.type == "error" and problems.append(line.text))
         yield page
     assert problems == []
+
+
+@pytest.fixture
+def serious_faults(page):
+    """What axe finds in a part of the open page."""
+    # Axe's whole result takes longer to hand to Python than to work out.
+    script = """async ([part, options]) => {
+        const { violations } = await axe.run(part, { resultTypes: ["violations"], ...options });
+        return violations
+            .filter(({ impact }) => impact === "serious" || impact === "critical")
+            .flatMap(({ id, nodes }) =>
+                nodes.map((node) => [location.href, id, node.html, node.failureSummary]));
+    }"""
+
+    def find(part, **options):
+        if not page.evaluate("'axe' in window"):
+            page.add_script_tag(content=AXE_SCRIPT)
+        return page.evaluate(script, [part, options])
+
+    return find
 
 
 @pytest.fixture

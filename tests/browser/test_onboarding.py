@@ -3,7 +3,6 @@
 from pathlib import Path
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from click.testing import CliRunner
 from mkdocs_harness.cli import main
 from playwright.sync_api import expect
@@ -30,17 +29,7 @@ def one_of_each_kind(handbook):
     return sorted(path.relative_to(handbook).as_posix() for path in kinds.values())
 
 
-def serious_faults(page, **options):
-    result = Axe().run(page, ".harness-page", {"resultTypes": ["violations"], **options})
-    return [
-        (page.url, violation["id"], node["html"][:120], node["failureSummary"][:260])
-        for violation in result.response["violations"]
-        if violation["impact"] in ("serious", "critical")
-        for node in violation["nodes"]
-    ]
-
-
-def test_axe_finds_nothing_serious_in_what_we_add(page, serve, handbook):
+def test_axe_finds_nothing_serious_in_what_we_add(page, serve, handbook, serious_faults):
     url = serve(handbook)
     page.emulate_media(reduced_motion="reduce")  # so that colours change at once
     faults = []
@@ -50,9 +39,9 @@ def test_axe_finds_nothing_serious_in_what_we_add(page, serve, handbook):
         for diagram in page.locator(".harness-diagram:visible").all():
             diagram.evaluate("element => element.scrollIntoView()")
             expect(diagram).to_have_attribute("data-state", "drawn", timeout=30_000)
-        faults += serious_faults(page)
+        faults += serious_faults(".harness-page")
         page.evaluate("document.body.dataset.mdColorScheme = 'slate'")
-        faults += serious_faults(page, runOnly=["color-contrast", "link-in-text-block"])
+        faults += serious_faults(".harness-page", runOnly=["color-contrast", "link-in-text-block"])
     assert faults == []
 
 

@@ -3,7 +3,6 @@
 import shutil
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 PHONE, LAPTOP = {"width": 390, "height": 800}, {"width": 1400, "height": 700}
@@ -68,12 +67,13 @@ def test_a_phones_menu_leads_down_the_page_and_to_other_sections(large, serve, p
 
 
 @pytest.mark.parametrize(("size", "scheme"), [(PHONE, "dark"), (LAPTOP, "light")])
-def test_axe_finds_nothing_serious_round_the_article(large, serve, page, size, scheme):
+def test_axe_finds_nothing_serious_round_the_article(
+    large, serve, page, serious_faults, size, scheme
+):
     page.set_viewport_size(size)
     page.emulate_media(color_scheme=scheme)
     page.goto(serve(large) + "agents/a54/")
-    found = Axe().run(page, context={"exclude": ["article"]}).response["violations"]
-    assert [one for one in found if one["impact"] in ("serious", "critical")] == []
+    assert serious_faults({"exclude": ["article"]}) == []
 
 
 def test_a_teams_theme_marks_a_page_of_a_long_section(team_site, serve, page):
