@@ -291,6 +291,20 @@ def test_an_order_keeps_the_case_that_it_stands_under(traced):
     assert [one.condition for one in traced(text).procedure.all_orders()] == ["For a fix", ""]
 
 
+@pytest.mark.parametrize(("lead_in", "drawn"), [("## Pattern", []), ("Call this:", ["tester"])])
+def test_a_fenced_call_in_a_prompt_is_drawn_if_words_lead_in_to_it(analysed, lead_in, drawn):
+    prompt = f'{lead_in}\n```js\ntask(subagent_type="tester")\n```'
+    analysis = analysed({**HARNESS, ".opencode/agents/lead.md": prompt})
+    trace = message_trace(analysis, analysis.harness.agents["lead"])
+    assert [one.name for one in trace.delegates] == drawn
+    assert unfollowed(trace) == ([] if drawn else [("block", "tester", 0)])
+
+
+def test_a_script_that_seems_to_be_read_is_only_listed(traced):
+    trace = traced("Read `ci/scan.py`.", {"ci/scan.py": "pass"})
+    assert (trace.procedure.all_orders(), unfollowed(trace)) == ([], [("file", "ci/scan.py", 0)])
+
+
 def test_an_order_that_may_be_for_another_is_only_listed(traced):
     trace = traced("> Delegate to `tester`.")
     assert (trace.delegates, unfollowed(trace)) == ([], [("block", "tester", 0)])

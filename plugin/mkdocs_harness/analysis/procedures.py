@@ -38,6 +38,7 @@ from mkdocs_harness.markdown import Element, Markdown, parse
 from mkdocs_harness.model import Block, Command, Document, Skill, Source
 
 _DEEPEST = 3  # a command, its skill, the rule that this follows, and a file of that
+_SCRIPTS = (".py", ".sh", ".ps1")
 _MOST_TEXTS = 12
 _MAIN_SHARE = 0.3  # of a document's lines, for "follow it" to mean its steps
 
@@ -345,8 +346,15 @@ def _title_over(step: Step) -> str:
 
 
 def _is_sure(order: Order) -> bool:
-    """One that may be meant for someone else is only listed, as a name. A break is always sure."""
-    return order.kind == "follows" or order.statement is None or is_own_order(order.statement)
+    """One that may be a sample, or for someone else, is only listed as a name."""
+    statement = order.statement
+    if statement is None or order.kind == "follows" or order.is_denied:
+        return True
+    is_a_bare_fence = statement.element.kind == "code" and not title_of(statement.element)
+    if order.link and is_a_bare_fence and order.origin.kind != "command":
+        return False
+    is_run = order.kind == "reads" and order.name.endswith(_SCRIPTS)  # "the report from `x.py`"
+    return is_own_order(statement) and not is_run
 
 
 def _as_step(section: Element) -> Step:
