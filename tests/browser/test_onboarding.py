@@ -113,3 +113,12 @@ def test_a_phone_shows_each_security_answer_under_its_columns_name(page, serve, 
         )
         label = cells.last.evaluate("td => getComputedStyle(td, '::before').content")
         assert page.locator(".harness-page th").last.text_content() in label
+
+
+def test_no_table_but_the_matrix_scrolls_on_a_phone(page, serve, handbook):
+    url = serve(handbook)
+    page.set_viewport_size({"width": 390, "height": 800})
+    for path in ("budget/", "config/", "guide/blocks/"):
+        page.goto(url + path)
+        tables = page.locator(".harness-page table")
+        assert max(tables.evaluate_all("all => all.map(one => one.scrollWidth)")) < 390, path

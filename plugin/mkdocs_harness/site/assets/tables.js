@@ -6,7 +6,8 @@
 
   const FEW = 8; // This many need no filter box.
   const MANY = 500; // Laying out more on each keystroke is slow, so the rest wait for a button.
-  const CARDS = ".harness-index, .harness-security, .harness-acts, .harness-tiers, .harness-routes, .harness-trace";
+  const PHONE = matchMedia("(max-width: 44em)");
+  const CARDS = ".harness-index, .harness-security, .harness-acts, .harness-tiers";
   const collator = new Intl.Collator(undefined, { numeric: true, sensitivity: "base" });
 
   function element(tag, properties) {
@@ -127,13 +128,26 @@
     for (const cell of table.querySelectorAll("td")) cell.dataset.column = names[cell.cellIndex];
   }
 
+  // So does any other of our tables that would scroll. The matrix is read down its columns.
+  function stackWideTables() {
+    if (!PHONE.matches) return;
+    const ours = ".harness-page table:not(:is(.harness-prose, .harness-matrix) *)";
+    const isWide = (table) => table.offsetWidth > table.closest(".harness-page").clientWidth + 2;
+    for (const table of [...document.querySelectorAll(ours)].filter(isWide)) {
+      nameCells(table);
+      table.dataset.stacked = "";
+    }
+  }
+
   function findLists() {
     document.querySelectorAll(`:is(${CARDS}) table`).forEach(nameCells);
     document.querySelectorAll(".harness-table, .harness-filter").forEach(setUp);
+    stackWideTables();
   }
 
   function start() {
     window.document$?.subscribe(findLists); // Material's instant navigation
+    PHONE.addEventListener("change", stackWideTables);
     findLists();
   }
 

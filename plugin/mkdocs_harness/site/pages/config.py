@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import groupby
 from typing import Any
 
 from mkdocs_harness.changes.records import differing, shown
@@ -23,10 +24,11 @@ def pages(book: Handbook) -> Iterator[PagePlan]:
 
 
 def _context(book: Handbook) -> Context:
+    own = (pair for pair in book.harness.config.items() if pair[0][0] not in _APART)
     settings = [
-        (".".join(keys), fact, meaning(keys))
-        for keys, fact in book.harness.config.items()
-        if keys[0] not in _APART
+        (".".join(keys), fact, "" if place else about)  # said once for a run of settings
+        for about, run in groupby(own, lambda pair: meaning(pair[0]))
+        for place, (keys, fact) in enumerate(run)
     ]
     documents = book.harness.documents
     entries = [

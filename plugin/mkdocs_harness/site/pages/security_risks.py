@@ -32,8 +32,8 @@ T = TypeVar("T")
 
 # Ordinary work, so no policy or check names them. People still ask who may.
 _EVERYDAY = (
-    Act("commit", "commit", (("git commit -m update", "git commit -am update"),)),
-    Act("push", "push", (("git push", "git push origin main", "git push -u origin HEAD"),)),
+    Act("commit", "commit", (("git commit -m update",),), ("git commit *",), every_input=True),
+    Act("push", "push", (("git push", "git push origin main"),), ("git push *",), every_input=True),
 )
 
 
