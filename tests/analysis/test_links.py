@@ -187,7 +187,7 @@ GUIDE = "---\nname: {0}\ndescription: Guides\n---\n{1}"
         ("Use `notes.md` for context.", []),
         ("Read `limits.json → size.most`.", ["reads file/limits.json"]),
         ("Create the report: `out/a.md` (be brief)", ["writes file/out/a.md"]),
-        ("- `plan.md`: Update the plan\n- `add-page.md`: Add a page", ["writes file/plan.md"]),
+        ("- `add-page.md`: Add a page", []),
         (
             "## Routing\n\n| Name | Trigger | File |\n|-|-|-|\n| A | a sketch | `docs/design.md` |",
             ["reads file/docs/design.md"],

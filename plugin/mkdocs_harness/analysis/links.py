@@ -42,6 +42,7 @@ _KINDS: dict[str, dict[Verb, LinkKind]] = {
     "file": {"write": "writes", "read": "reads"},
 }
 _ANY_FILE = re.compile(r"^[*/]+\.\w+$|^\*?\.\w+\.(?:md|tsx?)$")
+_FOR_PEOPLE = ("README.md", "CONTRIBUTING.md")
 _DOCUMENT_ENDINGS = (".md", ".mdc", ".mdx", ".txt", ".rst", ".adoc")
 
 
@@ -86,7 +87,7 @@ def _incoming(analysis: Analysis) -> Mapping[Block | None, Sequence[Link]]:
 def speakers(analysis: Analysis) -> frozenset[Block]:
     """The blocks that can ask for anything: those that a model is given, or is told to read.
 
-    A file outside the harness is one only if it is to be followed. A README is written for people.
+    A file outside the harness is one only if it is to be followed.
     """
     shown = blocks(analysis).values()
     waiting = [one for one in shown if not (isinstance(one, Document) and one.loading == "never")]
@@ -98,7 +99,7 @@ def speakers(analysis: Analysis) -> frozenset[Block]:
         read.update(filter(None, followed_texts(analysis, block).values()))
         waiting += read - found
         found |= read
-    return frozenset(one for one in found if posixpath.basename(one.path or "") != "README.md")
+    return frozenset(one for one in found if posixpath.basename(one.path or "") not in _FOR_PEOPLE)
 
 
 def _documents_read(analysis: Analysis, link: Link) -> list[Block]:

@@ -155,7 +155,8 @@ class ClauseReader(PhraseReader):
         clause = self._resume_main()
         frame, request = self._afresh(clause.frame), self.sentence.words(0, self._at)
         before = classes_in(self._tokens[clause.start : self._at])
-        if "goes" in token.classes and (clause.stance != frame.stance or before & _NO_REQUESTS):
+        is_said = clause.stance != frame.stance or before & _NO_REQUESTS
+        if ("goes" in token.classes or (self._at == 1 and "user" in before)) and is_said:
             frame = frame.within("described")
         if any(not one.reference.is_file for one in self.found):
             if self._previous.reference and clause.object_role:  # the next of a chain
@@ -370,7 +371,7 @@ def _lacks_object(clause: Clause, words: Sequence[Token]) -> bool:
     if clause.object_role:
         return clause.verb == "read" and bool(classes & {"file", "these"})
     if clause.verb in ("check", "verify"):  # as often, it lists what to look for
-        return "these" in classes or ("file" in classes and clause.role == "direct")
+        return "these" in classes or ({"file", "article"} <= classes and clause.role == "direct")
     if clause.verb in ("run", "follow", "use", "other") and clause.stance != "forbidden":
         # "Follow these steps:" and "Apply these checks:" list no objects.
         noun = classes_in(

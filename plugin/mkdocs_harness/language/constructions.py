@@ -5,7 +5,6 @@ What fits none of them is a plain mention.
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
@@ -65,7 +64,6 @@ _WITH_SHELL_LINES = _table(("run use call check", "direct", "run"))
 _TOOLS: dict[str, Verb] = {"skill": "load", "task": "call"}
 _CAUSATIVES = ("have", "take", "tell")  # "Have `x` fix it", "Get `x` to", "Tell `x` to"
 _MOST_WORDS_BETWEEN = 3  # from a verb or a preposition to its object
-_LETTERS = re.compile(r"[^\W\d_]+")
 _NEXT = frozenset({"arrow", "then"})
 _ENDS = ("stop", "dash", "colon", "comma", "opening", "closing", "arrow", "then", "but")
 
@@ -197,20 +195,6 @@ def _listed_route(sentence: Sentence, found: Governed) -> Meaning | None:
     return Meaning("route", request=sentence.words(at, next(ends, sentence.end)))
 
 
-def _listed_file(sentence: Sentence, found: Governed) -> Meaning | None:
-    """`roadmap.md`: Update the roadmap. Not what a file is for: `add-page.md`: Add a page."""
-    verb = sentence.token(2)
-    if found.at or not (found.reference.is_file and sentence.has(1, "colon", "dash")):
-        return None
-    if verb.form != "order" or verb.verb not in ("write", "read"):
-        return None
-    named = _LETTERS.findall(found.reference.name.lower().rpartition("/")[2])[:-1]
-    noun = sentence.token(3 + sentence.has(3, "article"))
-    is_its_object = noun.text in named[:1] or noun.text == "it" or sentence.has(3, "with", "if")
-    is_told = is_its_object and verb.text not in named and found.reference.name.endswith(".md")
-    return Meaning("write" if verb.verb == "write" else "read") if is_told else None
-
-
 def _addressed(sentence: Sentence, found: Governed) -> Meaning | None:
     """@x run the tests. Or, within a step, "@x to run the tests" and "`x` - to run the tests"."""
     at, reference, clause = found
@@ -225,26 +209,21 @@ def _addressed(sentence: Sentence, found: Governed) -> Meaning | None:
 
 
 def _step(sentence: Sentence, found: Governed) -> Meaning | None:
-    """A step that is nothing but a shell line, or that says "Agent: x" or "QA via x"."""
+    """A step that is nothing but a shell line, or that says "Agent: x"."""
     at, reference, clause = found
-    if not clause.frame.in_step or clause.has_verb or clause.main:
+    if not (clause.frame.in_step and clause.is_open) or clause.has_verb or clause.main:
         return None
-    if not clause.is_open:
-        return (
-            Meaning("use")
-            if clause.role == "via" and sentence.tokens[at].is_known and at < 4
-            else None
-        )
     if reference.form == "shell":  # not "Anything risky - `git push`, deleting data - needs"
         is_among_nouns = at and sentence.has(at + 1, "comma") and sentence.token(at + 2).is_unknown
         return None if is_among_nouns else Meaning("run")
     is_label = at == 2 and sentence.has(1, "colon") and not sentence.token(0).text.endswith("s")
-    return Meaning("use") if is_label and sentence.has(0, "agent", "skill") else None
+    is_named = is_label and sentence.has(0, "agent", "skill") and sentence.tokens[at].is_known
+    return Meaning("use") if is_named else None
 
 
 # The first that fits counts.
 _CONSTRUCTIONS: tuple[Callable[[Sentence, Governed], Meaning | None], ...] = (
-    *(_call, _subject, _object, _listed_route, _listed_file, _addressed, _step),
+    *(_call, _subject, _object, _listed_route, _addressed, _step),
 )
 
 
@@ -265,6 +244,10 @@ def _done_to_file(sentence: Sentence, found: Governed) -> Verb | None:
         return None  # "Use forward slashes (`a/b.md`)"
     if not (clause.has_verb or _is_an_entry(sentence, found)):
         return None
+    if clause.verb == "load" and verb and reference.name.endswith("SKILL.md"):
+        return "load"
+    if clause.verb == "load" and reference.name.endswith((".js", ".mjs", ".css", ".html")):
+        return None  # as a page does
     if verb == "use" and reference.form == "link" and sentence.text[reference.start] == "`":
         return verb if ".md" in sentence.text[reference.start : reference.end] else None  # an API
     if clause.verb == "alter" and (clause.has_strayed or reference.name.endswith("/")):

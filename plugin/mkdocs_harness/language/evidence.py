@@ -70,7 +70,8 @@ def folder_given(statement: Statement) -> str | None:
         return folder[0]
     if has_word(" ".join(where.split()[:5]), "folder") and not has_word(where, "root"):
         return ""
-    holder = element.parent if element.kind == "item" else None
+    holders = (one for one in element.ancestors() if one.kind in ("list", "table"))
+    holder = next(holders, None) if element.kind in ("item", "cell") else None
     over = holder and (holder.previous or holder.parent)
     is_a_lead_in = over and over.kind in ("item", "paragraph") and not has_word(over.text, "root")
     return next(iter(_FOLDER.findall(over.text)), None) if over and is_a_lead_in else None

@@ -108,7 +108,11 @@ def _stance_under(words: Sequence[Token], classes: frozenset[str]) -> Stance:
         return _stance_of_negation(words)
     if is_short and not is_action and "aside" in classes:
         return "described"
-    is_allowed = is_short and not is_action and words[-1].text in words_of_class("abilities")
+    is_allowed = (
+        is_short
+        and (len(words) == 2 or not is_action)
+        and words[-1].text in words_of_class("abilities")
+    )
     is_optional = "may" in classes and "parallel" not in classes  # not "(may run in parallel)"
     return "optional" if is_optional or is_allowed else "ordered"
 

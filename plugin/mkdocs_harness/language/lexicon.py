@@ -60,7 +60,7 @@ Words under `[cues]` are only searched for, and play no part in reading a senten
     subtask                               what one creates by starting an agent
     folder     a place other than the root    root      says that it is the root all the same
     any        beside a name, makes it one of many    more      ends a list of samples
-    specimen   a title over calls that only show how
+    specimen   a title over calls that only show how  duties    a column that only tells of its row
     yielding   makes a text, maybe in a reply saving    puts it in a file
 
 `[endings]` makes a verb's other forms: `y>ies` replaces an ending. `[forms]` has irregular ones.

@@ -304,7 +304,8 @@ class Reading:
             if not has_word(text[-_LONGEST_LABEL * 2 :].rpartition(". ")[2], "these"):
                 return frame._replace(verb="")
             below = self._below_words(lead_in)  # "Read these first."
-            return frame._replace(verb=below.verb if below.stance == frame.stance else "")
+            fits = element.kind == "list" or below.verb in ("read", "load")
+            return frame._replace(verb=below.verb if fits and below.stance == frame.stance else "")
         below = self._below_words(lead_in).within(frame.stance)
         if element.kind == "quote" and not below.verb:
             return below.within("example")

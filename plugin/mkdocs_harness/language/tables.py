@@ -15,7 +15,7 @@ _LONGEST_NAME_CELL = 3  # words
 _OPENING = 80  # characters of a cell in which a name counts as its subject
 _ROWS_SAMPLED = 8
 _MOST_COLUMNS = 6  # a wider table is a matrix
-_NO_OCCASION = frozenset({"setting", "these"})  # "What you need from them"
+_NO_OCCASION = frozenset({"setting", "these", "record"})  # "You need from them", "When done"
 _DOCUMENT = re.compile(r"`?[\w./-]+\.md`?")
 # What to type, a setting, or what is permitted.
 _NO_REQUEST = re.compile(
@@ -36,6 +36,7 @@ class Columns:
         self._openings: dict[Element, Sequence[Token]] = {}
         self._titles = [tokenizer.title(cell.text) for cell in header.children]
         self._classes = [classes_in(title) for title in self._titles]
+        self._is_a_description = [has_word(cell.text, "duties") for cell in header.children]
         self._frames = [self._under(cell.text) for cell in header.children]
         is_foreign |= not any(self._classes) and not header.children[0].text.isascii()
         self._is_a_pair = len(self._titles) == 2 and is_foreign
@@ -45,7 +46,8 @@ class Columns:
         cells = cell.parent.children if cell.parent else [cell]
         column = cells.index(cell)
         frame = self._frames[column]
-        if self._is_a_report or self._is_of_tools or self._is_a_condition(column):
+        is_about = self._is_a_description[column] or self._is_a_condition(column)
+        if is_about or self._is_a_report or self._is_of_tools:
             return frame.within("described")
         if frame.verb == "use" and not (
             self._targets[column] or cell.text.endswith((".md", ".md`"))

@@ -102,7 +102,8 @@ def is_certain(analysis: Analysis, block: Block, statement: Statement, path: str
     A name alone, such as `README.md` or `scripts/`, fits any folder.
     """
     written, is_there = statement.object.name, _exists(analysis, path.rstrip("/"))
-    is_a_sample = has_word(statement.condition, "illustration") and not PLACEHOLDER.search(written)
+    stem = posixpath.basename(written).partition(".")[0].lower()
+    is_a_sample = stem and stem in statement.condition.lower().partition("e.g")[2]
     if not is_there and (is_a_sample or _MADE_UP.search(written)):
         return False
     if "/" in written.rstrip("/") or statement.object.form == "link":
@@ -121,7 +122,8 @@ def is_certain(analysis: Analysis, block: Block, statement: Statement, path: str
     if not is_there:
         return _is_a_working_file(statement)
     is_one_of_many = written in _COMMON_NAMES or _namesakes(analysis)[written] > 1
-    if is_one_of_many and statement.standing == "qualified":
+    is_its_own = skill and written == "README.md" and statement.element.kind == "cell"
+    if is_one_of_many and (statement.standing == "qualified" or is_its_own):
         return False
     if path not in possible_paths(analysis, block, written) and not _is_at_hand(analysis, path):
         return False
