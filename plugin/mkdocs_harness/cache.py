@@ -77,9 +77,11 @@ def by_identity(function: Callable[..., R]) -> Callable[..., R]:
 
     @wraps(function)
     def remembered(*args: Any) -> R:
-        key = tuple(arg if _is_plain(arg) else _Identity(arg) for arg in args)
-        result: R = cache.current.get(key, _UNKNOWN)
-        return cache.fill(key, lambda: function(*args)) if result is _UNKNOWN else result
+        key = tuple([arg if _is_plain(arg) else id(arg) for arg in args])
+        # The arguments are kept with the result, so that no other object can get their ids.
+        kept = cache.current.get(key) or cache.fill(key, lambda: (function(*args), args))
+        result: R = kept[0]
+        return result
 
     return remembered
 
@@ -87,19 +89,4 @@ def by_identity(function: Callable[..., R]) -> Callable[..., R]:
 def _is_plain(value: object) -> bool:
     if isinstance(value, tuple):
         return all(map(_is_plain, value))
-    return value is None or isinstance(value, str | int)
-
-
-class _Identity:
-    """Keeps its object alive, so that no other can get its id."""
-
-    __slots__ = ("value",)
-
-    def __init__(self, value: object) -> None:
-        self.value = value
-
-    def __hash__(self) -> int:
-        return id(self.value)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Identity) and other.value is self.value
+    return value is None or isinstance(value, (str, int))

@@ -87,14 +87,13 @@ def test_the_cache_is_not_needed(project, tmp_path):
 
 def test_a_file_removed_once_it_is_listed_is_left_out(project, site, monkeypatch):
     root = project({**AGENT, ".opencode/agents/gone.md": "x"})
-    opened = Path.open
 
-    def remove_first(path, *arguments, **options):
-        if path.name == "gone.md":
-            path.unlink(missing_ok=True)
-        return opened(path, *arguments, **options)
+    def remove_first(path):
+        if path.endswith("gone.md"):
+            Path(path).unlink(missing_ok=True)
+        return open(path, "rb")  # noqa: PTH123
 
-    monkeypatch.setattr(Path, "open", remove_first)
+    monkeypatch.setattr("mkdocs_harness.files.worktree.FileIO", remove_first)
     assert ".opencode/agents/gone.md" in site(root)["config"].text
 
 

@@ -23,12 +23,17 @@ def path_of(top: Path, place: str) -> Path:
     return top / os.fsdecode(place.encode())
 
 
+def name_of(top: Path, place: str) -> str:
+    """As `path_of`. Making a `Path` takes longer than reading a small file."""
+    return os.path.join(top, os.fsdecode(place.encode()))  # noqa: PTH118
+
+
 def spelled(name: str) -> str:
     """A name from the system, fit to print. One that is not UTF-8 then names nothing."""
-    return os.fsencode(name).decode(errors="replace")
+    return name if name.isascii() else os.fsencode(name).decode(errors="replace")
 
 
-def scan(folder: Path) -> dict[str, EntryKind] | None:
+def scan(folder: Path | str) -> dict[str, EntryKind] | None:
     try:
         with os.scandir(folder) as entries:
             return {spelled(entry.name): _kind_of(entry) for entry in entries}

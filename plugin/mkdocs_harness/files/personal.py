@@ -52,7 +52,7 @@ class PersonalTree(WorkingTree):
         place = disk.spelled(real.as_posix())
         if os.path.isdir(real):  # noqa: PTH112 (never raises)
             return End("folder", place)
-        self._watch.file(real)
+        self._watch.file(str(real))
         if os.path.isfile(real):  # noqa: PTH113 (never raises)
             return End("file", place)
         return End(None, exists=False)

@@ -11,6 +11,7 @@ import posixpath
 import re
 import time
 from collections.abc import Callable, Iterator, Mapping
+from io import FileIO
 from pathlib import Path
 
 from mkdocs_harness.files import disk, git, limits
@@ -93,7 +94,7 @@ class WorkingTree(Tree):
                 word for name in ("logs/HEAD", "config", *refs) for word in ("--git-path", name)
             ]
             for path in git.line(self.top, "rev-parse", *options).split("\n"):
-                self._watch.file(self.top / path)
+                self._watch.file(str(self.top / path))
 
     def search(self, wanted: NameTest) -> list[str]:
         found = super().search(wanted)
@@ -104,7 +105,7 @@ class WorkingTree(Tree):
         folder = self._watched_folder(place)
         folder.asked.add(".gitignore")
         if ".gitignore" in (folder.entries or ()):
-            self._watch.file(folder.path / ".gitignore")
+            self._watched(posixpath.join(place, ".gitignore"))
         if place in self._objects.at:
             return self._objects.scan(place)
         if ".git" in (folder.entries or ()):
@@ -115,7 +116,7 @@ class WorkingTree(Tree):
         return None if is_unreadable else entries
 
     def _watched_folder(self, place: str) -> _WatchedFolder:
-        folder = self._watch.folders[place] = _WatchedFolder(disk.path_of(self.top, place))
+        folder = self._watch.folders[place] = _WatchedFolder(disk.name_of(self.top, place))
         return folder
 
     def _unwritten(
@@ -155,7 +156,7 @@ class WorkingTree(Tree):
         try:
             if place in self._objects.at:
                 return self._objects.read(place, self._path(place))
-            with path.open("rb") as file:
+            with FileIO(path) as file:
                 limits.check_size(self._path(place), os.fstat(file.fileno()).st_size)
                 return file.read()
         except (OSError, NotFetched):
@@ -173,10 +174,10 @@ class WorkingTree(Tree):
         if place in self._objects.at:
             target = self._content(place)
             return None if target is None else target.decode(errors="replace")
-        return disk.link_target(self._watched(place))
+        return disk.link_target(Path(self._watched(place)))
 
-    def _watched(self, place: str) -> Path:
-        path = disk.path_of(self.top, place)
+    def _watched(self, place: str) -> str:
+        path = disk.name_of(self.top, place)
         self._watch.file(path)
         return path
 
@@ -243,7 +244,7 @@ class WorkingTree(Tree):
 
 
 class _WatchedFolder:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: str) -> None:
         self.path = path
         self.signature = _signature(path)
         # A folder changed just now could change again and keep its time.
@@ -269,12 +270,12 @@ class _Watch:
     def __init__(self, reopen: Callable[[], Tree]) -> None:
         self.folders: dict[str, _WatchedFolder] = {}
         self.searches: list[tuple[NameTest, list[str]]] = []  # each with its answer
-        self._files: dict[Path, _Signature] = {}
+        self._files: dict[str, _Signature] = {}
         self._reopen = reopen
         self._found: list[object] = []
         self._next_search = 0.0
 
-    def file(self, path: Path) -> None:
+    def file(self, path: str) -> None:
         """Call this before reading, so that an edit in between is noticed."""
         self._files.setdefault(path, _signature(path))
 
@@ -295,9 +296,9 @@ class _Watch:
         return self._found
 
 
-def _signature(path: Path) -> _Signature:
+def _signature(path: str) -> _Signature:
     try:
-        stat = path.lstat()
+        stat = os.lstat(path)
     except OSError:
         return None
     return stat.st_ctime_ns, stat.st_mtime_ns, stat.st_size, stat.st_ino

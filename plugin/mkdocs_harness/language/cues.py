@@ -22,7 +22,7 @@ _MARKED = re.compile(r"[@/](?<![^\s`(*|].)[a-z][\w-]*+(?![/.]\w)")
 _IN_BACKTICKS = re.compile(r"`[A-Za-z][\w:-]*+`")
 _ENTRY = re.compile(r"(?:^[\s*+\d.-]*|\| *\**)(`[a-z][\w:-]*+`)")  # opens an item or a cell
 _LONGEST_PATH = 300
-_IN_WORDS = (string.ascii_lowercase + string.digits + "-_").encode()
+_IN_WORDS = (string.ascii_lowercase + string.digits + "-_\n").encode()
 _AS_WORDS = bytes(byte if byte in _IN_WORDS else ord(" ") for byte in bytes(range(256)).lower())
 
 
@@ -68,17 +68,18 @@ def possible_names(content: str) -> Iterator[str]:
     if any(sign in content for sign in ("kill(", "ask(", "gent(", "_type")):
         yield from (call.name for call, _, _ in calls_in(content))
     is_listing = False
-    for line in content.split("\n"):
+    spaced = content.encode(errors="replace").translate(_AS_WORDS).split(b"\n")
+    kinds = _kinds()
+    for line, words in zip(content.split("\n"), map(bytes.split, spaced), strict=True):
         is_title = line.startswith("#")
         is_listing &= not is_title
-        words = _words(line)
-        if not _kinds().isdisjoint(words) or (
+        if not kinds.isdisjoint(words) or (
             not line.isascii() and any(has_word(line, kind) for kind in KINDS)
         ):
             is_listing |= is_title or line.startswith("|") or line.rstrip("* ").endswith(":")
             yield from _IN_BACKTICKS.findall(line)
             for one, other in pairwise(words):
-                if one in _kinds() or other in _kinds():
+                if one in kinds or other in kinds:
                     yield from (word.decode() for word in (one, other) if _is_compound(word))
         elif is_listing:
             yield from _ENTRY.findall(line)

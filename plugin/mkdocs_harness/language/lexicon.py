@@ -154,7 +154,8 @@ def _words(language: str) -> dict[str, Word]:
         for text in listed.split():
             known = words.get(text, UNKNOWN)
             words[text] = Word(known.classes | {name}, known.verb, known.form)
-    careless = {text.translate(_UNACCENTED): word for text, word in words.items() if len(text) > 2}
+    accented = (text for text in words if len(text) > 2 and not text.isascii())
+    careless = {text.translate(_UNACCENTED): words[text] for text in accented}
     return {text.replace("_", " "): word for text, word in (careless | words).items()}
 
 

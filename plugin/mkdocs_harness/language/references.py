@@ -23,6 +23,7 @@ _ARGUMENT = re.compile(
     re.VERBOSE,
 )
 _MAY_CALL = re.compile(r"[(_](?:(?<=[lkt]\()|type)")  # far quicker to search for
+_MAY_NAME = re.compile(r"""(?:agent|skill)\w{0,5}["']? ?[:=] ?["']""")  # likewise
 PLACEHOLDER = re.compile(r"\$?\{+[^{}]*\}+|<[^<>]*>|\[[^\[\]]*\]|\$\w+|\*+|…|\.\.\.|YYYY|NNN|XXX")
 
 _NAME = re.compile(r"\w[\w-]{0,99}+(?:[/:][\w-]++){0,5}+")
@@ -81,7 +82,7 @@ def calls_in(text: str, offset: int = 0) -> Iterator[tuple[Reference, int, int]]
             offset + call.start(),
             offset + call.end(),
         )
-    for other in _ARGUMENT.finditer(text) if "(" in text else ():
+    for other in _ARGUMENT.finditer(text) if "(" in text and _MAY_NAME.search(text) else ():
         if not any(call.start() < other.end() and other.start() < call.end() for call in calls):
             kind = "skill" if other["key"] == "skill" else "agent"
             start, end = (offset + at for at in other.span("called"))

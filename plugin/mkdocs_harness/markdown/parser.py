@@ -81,6 +81,7 @@ class _Converter:
         self._glob_stars = {
             (number, at + 1)
             for number, line in enumerate(source.split("\n") if "/*" in source else (), 1)
+            if "/*" in line
             for stars in _GLOB_STARS.finditer(line)
             for at in range(*stars.span())
         }

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 
 from mkdocs_harness.text.randomness import is_name, looks_random
 from mkdocs_harness.text.secrets import MASK, is_secret_name, mask
@@ -98,6 +99,7 @@ def is_wording(text: object) -> bool:
     return is_plain and not has_label
 
 
+@lru_cache(maxsize=4096)  # each key of each file is asked about
 def names_access(name: str) -> bool:
     """Whether a key has a word such as `login` or `codes`, so that no wording vouches for it."""
     words = {word.lower() for word in re.findall("[A-Z]?[a-z]+|[A-Z]+", name)}
