@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import wraps
+from inspect import unwrap
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from mkdocs_harness.files.tree import Tree
@@ -39,6 +40,12 @@ class Analysis:
     def work_out(self, function: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
         """Each `@derived` result is made here, where the outsiders' view can withhold it."""
         return function(self, *args, **kwargs)
+
+    def keep_only(self, kept: Callable[..., Any]) -> None:
+        """Frees the results of every other `@derived` function."""
+        function = unwrap(kept)
+        for key in [key for key in self.results if key[0] is not function]:
+            del self.results[key]
 
 
 def derived(

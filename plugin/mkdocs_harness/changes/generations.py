@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mkdocs_harness.analysis import Analysis
+from mkdocs_harness.analysis import Analysis, generations
 from mkdocs_harness.analysis.generations import name_of, other_generation
 from mkdocs_harness.analysis.generations.differences import Cause, Difference, Grade, Reason
 from mkdocs_harness.analysis.generations.limits import limit_differences, weaker_limits
@@ -29,7 +29,6 @@ from mkdocs_harness.changes.upgrade.losses import block_differences, refusal_dif
 from mkdocs_harness.model import Source
 from mkdocs_harness.opencode.config_keys import value
 from mkdocs_harness.permissions.compare import NO_RULE, Witness
-from mkdocs_harness.project import analyse
 from mkdocs_harness.text.words import listed
 
 _WEIGHTS: dict[Grade, tuple[Effect, Risk]] = {
@@ -78,8 +77,7 @@ def generation_changes(before: Side, after: Side) -> Iterator[Change]:
 def under(side: Side, generation: int) -> Side:
     if side.harness.generation.number == generation:
         return side
-    analysis = analyse(side.tree, generation, allow_empty=True, settings=side.analysis.settings)
-    return Side(analysis, side.tree)
+    return Side(generations.under(side.analysis, generation), side.tree)
 
 
 def other_sides(before: Side, after: Side) -> tuple[Side, Side] | None:

@@ -12,14 +12,11 @@ from mkdocs_harness.checks.finding import Check
 from mkdocs_harness.checks.report import Judged
 from mkdocs_harness.checks.table import CHECKS
 from mkdocs_harness.fixes.steps import Candidate, Scope
-from mkdocs_harness.fixes.trial import Trial, generations_for
+from mkdocs_harness.fixes.trial import OF_TEXTS, SLOW, Trial, generations_for
 from mkdocs_harness.model import Agent, Call, Key
 from mkdocs_harness.permissions.wildcards import overlaps
 from mkdocs_harness.settings import Settings
 
-# No rule has a say in these, nor in advice on context. They are slow, since they read every text.
-_OF_TEXTS = ("unloaded-rule", "broken-mention", "wrong-default-agent")
-_SLOW = (*_OF_TEXTS, "missing-target", "denied-need", "false-read-only", "weaker-on-other-version")
 _OF_RULES = ("permissions", "promises")  # topics
 
 
@@ -145,10 +142,10 @@ def _strays(trial: Trial, number: int, old: Agent, new: Agent, scopes: list[Scop
 def _findings(trial: Trial, batch: Sequence[Task], number: int) -> Iterator[Objection]:
     """The slow checks wait until the others have nothing to say."""
     checks = _checks_for(trial, batch, number)
-    slow = [one for one in checks if one.id in _SLOW or one.gives_advice]
+    slow = [one for one in checks if one.id in SLOW or one.gives_advice]
     undone = [task for task in batch if number == trial.own and not task.is_done(trial)]
     yield from (Objection([task], number) for task in undone)
-    found = list(trial.new_findings(number, [one for one in checks if one not in slow]))
+    found = trial.new_findings(number, [one for one in checks if one not in slow])
     for new in found if found or undone else trial.new_findings(number, slow):
         finding = new.finding
         paths = [place.source.path for place in finding.evidence]
@@ -171,7 +168,7 @@ def _checks_for(trial: Trial, batch: Sequence[Task], number: int) -> Sequence[Ch
     checks = [one for one in CHECKS if _may_warn(trial.analysis.settings, one)]
     if not (all(map(_only_rules, batch)) or trial.reads_as_before(number)):
         return checks
-    idle = list(_OF_TEXTS)
+    idle = list(OF_TEXTS)
     naming = (trial.before(number).harness.toolset.delegate, "skill")
     changed = trial.changed_agents(number)
     if not any(trial.changes_rules_for(number, *pair, tool) for pair in changed for tool in naming):

@@ -7,39 +7,32 @@ from collections.abc import Iterator, Sequence
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.breaks import orders_met
 from mkdocs_harness.analysis.commands import commands_of
+from mkdocs_harness.analysis.generations import under
 from mkdocs_harness.analysis.refusals import sessions_of
 from mkdocs_harness.analysis.security.abilities import action_of, visible_agents
 from mkdocs_harness.changes.diff import Diff, diff
 from mkdocs_harness.changes.sides import Side
 from mkdocs_harness.checks.finding import Check
 from mkdocs_harness.checks.report import Judged, is_at_least, judged_by
-from mkdocs_harness.checks.table import CHECKS
+from mkdocs_harness.checks.running import found_by
 from mkdocs_harness.files.edited import EditedTree
 from mkdocs_harness.files.tree import Tree
 from mkdocs_harness.fixes.steps import Scope
 from mkdocs_harness.language.shell import filled_in
-from mkdocs_harness.model import Agent, Block, Call, Document, Fix, Generation, Permission
+from mkdocs_harness.model import Agent, Block, Call, Document, Fix, Permission
 from mkdocs_harness.opencode.generations import GENERATIONS, generation_of
 from mkdocs_harness.opencode.load import load_harness
 from mkdocs_harness.permissions.compare import Comparison, compare
 from mkdocs_harness.permissions.decide import rules_for
 
+# No rule has a say in these, nor in advice on context. They are slow, since they read every text.
+OF_TEXTS = ("unloaded-rule", "broken-mention", "wrong-default-agent")
+SLOW = (*OF_TEXTS, "missing-target", "denied-need", "false-read-only", "weaker-on-other-version")
+
 
 def tree_of(analysis: Analysis) -> Tree:
     assert analysis.tree, "a fix is made for a project's files"
     return analysis.tree
-
-
-def under(analysis: Analysis, number: int) -> Analysis:
-    """The same files, as that generation reads them."""
-    if number == analysis.harness.generation.number:
-        return analysis  # not kept: as its own result, it would outlive its trial
-    return _under_other(analysis, number)
-
-
-@derived
-def _under_other(analysis: Analysis, number: int) -> Analysis:
-    return _analysed(analysis, tree_of(analysis), Generation(number, "option"))
 
 
 def generations_for(analysis: Analysis) -> list[int]:
@@ -71,7 +64,8 @@ class Trial:
         self._changed: dict[int, list[tuple[Agent, Agent | None]]] = {}
         self.own = analysis.harness.generation.number
         tree = EditedTree(tree_of(analysis), fix)
-        self.edited = _analysed(analysis, tree, analysis.harness.generation)
+        harness = load_harness(tree, True, generation=analysis.harness.generation, is_variant=True)
+        self.edited = Analysis(harness, analysis.settings, tree)
 
     def before(self, number: int) -> Analysis:
         return under(self.analysis, number)
@@ -106,15 +100,21 @@ class Trial:
         )
         return len(set(map(_contents, lists))) > 1
 
-    def new_findings(self, number: int, checks: Sequence[Check] = CHECKS) -> Iterator[Judged]:
+    def new_findings(self, number: int, checks: Sequence[Check]) -> list[Judged]:
         """The errors and warnings that were not there, or were milder."""
-        for check in checks:
-            now = [one for one in standing(self.after(number), check) if one.severity != "note"]
-            earlier = standing(self.before(number), check) if now else ()
-            was = {one.identity: one.severity for one in earlier}
-            yield from (
-                one for one in now if not is_at_least(was.get(one.identity, "note"), one.severity)
-            )
+        found = self._serious(self.after(number), checks)
+        firing = list(dict.fromkeys(one.check for one in found))
+        was = {one.identity: one.severity for one in self._serious(self.before(number), firing)}
+        return [
+            one for one in found if not is_at_least(was.get(one.identity, "note"), one.severity)
+        ]
+
+    def _serious(self, side: Analysis, checks: Sequence[Check]) -> list[Judged]:
+        """Of the other generation only findings are kept, or it would double the peak of memory."""
+        found = [one for each in checks for one in standing(side, each) if one.severity != "note"]
+        if side.harness.generation.number != self.own and any(one.id in SLOW for one in checks):
+            side.keep_only(found_by)
+        return found
 
     def changed_agents(self, number: int) -> Iterator[tuple[Agent, Agent | None]]:
         """Each whose rules differ. None: it is gone, or has another name."""
@@ -210,11 +210,6 @@ def _comparisons(analysis: Analysis) -> dict[object, Comparison]:
 
 def standing(analysis: Analysis, check: Check) -> list[Judged]:
     return [one for one in judged_by(analysis, check) if not one.waiver]
-
-
-def _analysed(like: Analysis, tree: Tree, generation: Generation) -> Analysis:
-    harness = load_harness(tree, True, generation=generation, is_trial=True)
-    return Analysis(harness, like.settings, tree)
 
 
 def _contents(rules: Sequence[Permission]) -> tuple[object, ...]:

@@ -30,15 +30,15 @@ def load_harness(
     *,
     nested: bool = True,
     generation: Generation | None = None,
-    is_trial: bool = False,
+    is_variant: bool = False,
 ) -> Harness:
     """Raises HarnessError past a limit, and with no harness unless `allow_empty`.
 
     Without `nested`, the search of the whole project for AGENTS.md in subfolders is spared.
-    With no `generation`, the signs in the files decide. A trial asks for few of the cached
-    results, and must not push out those that the real harness still needs.
+    With no `generation`, the signs in the files decide. A variant, such as a trial, asks for few
+    of the cached results, and must not push out those that the real harness still needs.
     """
-    start_load(ages=not is_trial)
+    start_load(ages=not is_variant)
     generation = generation or generation_of(tree)
     loader = Loader(tree, dialect_of(generation.number))
     harness, config = loader.dialect.load(loader)

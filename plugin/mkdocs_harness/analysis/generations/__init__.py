@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.model import Generation
-from mkdocs_harness.opencode.generations import GENERATIONS
-from mkdocs_harness.opencode.load import load_blocks
+from mkdocs_harness.opencode.generations import GENERATIONS, generation_of
+from mkdocs_harness.opencode.load import load_blocks, load_harness
 
 
 @derived
@@ -15,6 +15,21 @@ def counterpart(analysis: Analysis) -> Analysis:
     (number,) = set(GENERATIONS) - {analysis.harness.generation.number}
     harness = load_blocks(analysis.tree, Generation(number, "option", "it is compared"))
     return Analysis(harness, analysis.settings, analysis.tree, machine=analysis.machine)
+
+
+def under(analysis: Analysis, number: int) -> Analysis:
+    """The same files, documents too, as that generation reads them."""
+    if number == analysis.harness.generation.number:
+        return analysis  # not kept: as its own result, it would be a cycle
+    return _under_other(analysis, number)
+
+
+@derived
+def _under_other(analysis: Analysis, number: int) -> Analysis:
+    assert analysis.tree, "it is read from the project's files"
+    generation = generation_of(analysis.tree, number)
+    harness = load_harness(analysis.tree, True, generation=generation, is_variant=True)
+    return Analysis(harness, analysis.settings, analysis.tree)
 
 
 def other_generation(analysis: Analysis) -> Analysis | None:

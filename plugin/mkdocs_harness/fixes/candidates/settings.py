@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.drafts import config_path, from_project
+from mkdocs_harness.analysis.generations import under
 from mkdocs_harness.checks.report import Judged
 from mkdocs_harness.fixes.candidates.frontmatter import repair
 from mkdocs_harness.fixes.rule_steps import put
@@ -21,7 +22,7 @@ from mkdocs_harness.fixes.setting_steps import (
     settings_in,
 )
 from mkdocs_harness.fixes.steps import Candidate, EditStep, Scope, editing
-from mkdocs_harness.fixes.trial import generations_for, tree_of, under
+from mkdocs_harness.fixes.trial import generations_for, tree_of
 from mkdocs_harness.model import EditError, Fix, Key, Permission, Problem, Source, Span
 from mkdocs_harness.opencode.config_keys import value as data_of
 from mkdocs_harness.opencode.layout import CONFIG_FOLDER_NAME, INSTRUCTION_FILES, SKILL_FILE
