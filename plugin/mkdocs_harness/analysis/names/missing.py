@@ -91,18 +91,18 @@ def missing_in_prose(analysis: Analysis) -> Sequence[Missing]:
 
 
 @by_content
-def _candidates(content: str) -> tuple[set[str], set[str]]:
-    return set(possible_documents(content)), set(possible_names(content))
+def _candidates(content: str, with_names: bool) -> tuple[set[str], set[str]]:
+    return set(possible_documents(content)), set(possible_names(content) if with_names else ())
 
 
 def _unknown(analysis: Analysis, block: Block, text: Text) -> Iterator[str]:
     """Only a sentence with one of these is worth reading. In a loose file, only paths count."""
     harness = analysis.harness
-    paths, names = _candidates(text.content)
+    paths, names = _candidates(text.content, block.kind != "file")
     for path in paths:
         if missing_path(analysis, block, Reference(path, "link", 0, 0)):
             yield posixpath.basename(path)
-    for written in names if block.kind != "file" else ():
+    for written in names:
         name = written.strip("`@/")
         real = harness.commands if written[0] == "/" else harness.agents
         if name not in real and name not in harness.skills:
