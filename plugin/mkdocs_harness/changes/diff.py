@@ -81,6 +81,7 @@ _COMPARISONS = (
     outside_file_changes,
     written_route_changes,
 )
+_OF_WORDING = (parted_copies, firm_line_changes, written_route_changes)
 
 
 @dataclass(frozen=True, eq=False)
@@ -200,7 +201,8 @@ class Diff:
         return listed(count(number, noun) for number, noun in numbers if number)
 
 
-def diff(before: Side, after: Side, *, runs_checks: bool = True) -> Diff:
+def diff(before: Side, after: Side, *, gains_only: bool = False) -> Diff:
+    """`gains_only` spares the checks, and the comparisons that find nothing widened or unproven."""
     sides = _with_nothing_excluded(before), _with_nothing_excluded(after)
     ordered = (path for side in sides for path in ordered_reading(side.analysis))
     pairing = pair(before.harness, after.harness, ordered)
@@ -210,17 +212,18 @@ def diff(before: Side, after: Side, *, runs_checks: bool = True) -> Diff:
         refusals = [group for group in new if group.check is config_refused]
         return Diff(changes, refusals, [], Pairing([], [], []), is_refused=True)
     if before.harness.generation.number == after.harness.generation.number:
-        changes += (change for one in _COMPARISONS for change in one(*sides, pairing))
+        wanted = (one for one in _COMPARISONS if not (gains_only and one in _OF_WORDING))
+        changes += (change for one in wanted for change in one(*sides, pairing))
     else:
         changes += _across_generations(*sides, pairing)
     if others := other_sides(*sides):
         changes += _only_under(*others, changes)
     changes += list(unread_changes(before, after, changes))
-    if changes:  # the cost cannot change by itself
+    if changes and not gains_only:  # the cost cannot change by itself
         changes += cost_changes(*sides, pairing)
     changes.sort(key=lambda change: RISKS.index(change.risk))
     is_refused, was_refused = not after.harness.loads, not before.harness.loads
-    if not runs_checks:
+    if gains_only:
         return Diff(changes, [], [], pairing, is_refused, was_refused)
     new, fixed = new_and_fixed(before.analysis, after.analysis, pairing, changes)
     lasting = (Detail(one.cause, one.source) for one in after.harness.refusals if was_refused)

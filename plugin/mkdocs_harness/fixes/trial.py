@@ -19,7 +19,7 @@ from mkdocs_harness.files.edited import EditedTree
 from mkdocs_harness.files.tree import Tree
 from mkdocs_harness.fixes.steps import Scope
 from mkdocs_harness.language.shell import filled_in
-from mkdocs_harness.model import Agent, Block, Call, Document, Fix, Permission
+from mkdocs_harness.model import Agent, Block, Call, Command, Document, Fix, Permission
 from mkdocs_harness.opencode.generations import GENERATIONS, generation_of
 from mkdocs_harness.opencode.load import load_harness
 from mkdocs_harness.permissions.compare import Comparison, compare
@@ -75,7 +75,7 @@ class Trial:
 
     def diff(self, number: int) -> Diff:
         sides = self.before(number), self.after(number)
-        return diff(*(Side(one, tree_of(one)) for one in sides), runs_checks=False)
+        return diff(*(Side(one, tree_of(one)) for one in sides), gains_only=True)
 
     def is_loaded_as_before(self, number: int) -> bool:
         """Whether OpenCode still starts and, unless one is pinned, the signs choose the same."""
@@ -194,6 +194,8 @@ def _block_outline(block: Block) -> object:
     words = block.key, block.description, block.text and block.text.content
     if isinstance(block, Agent):
         return words, block.mode.value, block.hidden
+    if isinstance(block, Command):
+        return words, block.agent and block.agent.value, block.subtask and block.subtask.value
     loading = isinstance(block, Document) and block.loading
     return words, loading, {key: one.value for key, one in block.fields.items()}
 
