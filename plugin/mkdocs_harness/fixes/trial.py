@@ -191,7 +191,8 @@ def _outline(analysis: Analysis) -> list[object]:
 
 
 def _block_outline(block: Block) -> object:
-    words = block.key, block.description, block.text and block.text.content
+    name = block.fields.get("name")
+    words = block.key, name and name.value, block.description, block.text and block.text.content
     if isinstance(block, Agent):
         return words, block.mode.value, block.hidden
     if isinstance(block, Command):
