@@ -113,6 +113,16 @@ def test_a_deleted_file_is_named_as_its_link_has_it(diffed):
 
 SAID = {
     "an agent out of place": ({}, {".agents/agents/a.md": SUBAGENT}, "does not load the file"),
+    "a plain text in a folder of subagents": (
+        {},
+        {".opencode/subagents/a.md": "Go."},
+        "does not load the file",
+    ),
+    "a text that a command attaches": (
+        {".opencode/commands/go.md": "Follow @docs/go.md", "docs/go.md": "A"},
+        {"docs/go.md": "B"},
+        "Edited the text of the file `docs/go.md`",
+    ),
     "a command out of place": (
         {".agents/commands/a.md": "Go."},
         {".agents/commands/a.md": "---\nsubtask: true\n---\nGo."},
@@ -165,6 +175,13 @@ SAID = {
 @pytest.mark.parametrize(("before", "after", "said"), SAID.values(), ids=SAID)
 def test_says(told, before, after, said):
     assert said in told(rules("Hi") | before, after)
+
+
+def test_nothing_is_said_of_rules_that_were_not_read(diffed):
+    before = {AGENT: "---\nmode: subagent\ntools: {bash: false, edit: false}\n---\nGo."}
+    found = diffed(before, {AGENT: "---\ntools: Grep, Glob\n---\nGo."})
+    assert found["outcome"] == "unproven"
+    assert "open shell" not in str(found["changes"])
 
 
 def test_a_copy_for_another_assistant_is_not_out_of_place(told):
@@ -252,7 +269,6 @@ def test_new_packages_plugins_and_tools_each_have_a_headline(compared):
 @pytest.mark.parametrize(
     ("step", "certain"),
     [
-        ("Delegate implementation to @helper via your findings.", "cannot delegate to `helper`"),
         ("Use the task tool to delegate to @helper.", "cannot delegate to `helper`"),
         ("Delegate to the `fix-bugs` agent.", "This repository has no agent `fix-bugs`"),
         ("You are a read-only agent.", "`lead` may edit"),

@@ -80,9 +80,9 @@ def delegation_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[
         return
     visible = set(visible_agents(after.analysis))
     pairs = [(old, new) for old, new in pairing.kept_of(Agent) if new in visible]
-    yield from _reach_changes(before, after, pairs)
-    for old, new in pairs:
-        yield from _new_acts(before, after, old, new)
+    acts = (change for old, new in pairs for change in _new_acts(before, after, old, new))
+    changes, unknown = (*_reach_changes(before, after, pairs), *acts), unknown_agents(before, after)
+    yield from (change for change in changes if change.subject.name not in unknown)
 
 
 def model_words(model: Fact[str] | None) -> str:
@@ -90,7 +90,7 @@ def model_words(model: Fact[str] | None) -> str:
 
 
 def _tier(before: Side, after: Side, old: Agent, new: Agent) -> Iterator[Change]:
-    if old.permissions == new.permissions:
+    if old.permissions == new.permissions or new.name in unknown_agents(before, after):
         return
     was, now = tier(before.analysis, old), tier(after.analysis, new)
     if was != now:

@@ -204,7 +204,9 @@ class Diff:
 def diff(before: Side, after: Side, *, gains_only: bool = False) -> Diff:
     """`gains_only` spares the checks, and the comparisons that find nothing widened or unproven."""
     sides = _with_nothing_excluded(before), _with_nothing_excluded(after)
-    ordered = (path for side in sides for path in ordered_reading(side.analysis))
+    ordered = [path for side in sides for path in ordered_reading(side.analysis)]
+    attached = (x for one in after.harness.commands.values() for x in one.injections)
+    ordered += (one.text for one in attached if one.kind == "file" and is_prose(one.text))
     pairing = pair(before.harness, after.harness, ordered)
     changes = [*refusal_changes(before, after), *settings_changes(before, after)]
     if becomes_unreadable(before, after):

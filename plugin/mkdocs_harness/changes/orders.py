@@ -171,7 +171,7 @@ def _is_heard(side: Side, block: Block) -> bool:
 
 def _lines(block: Block) -> Iterator[Detail]:
     for number, line in enumerate(content_of(block).split("\n"), 1):
-        yield Detail(line.strip(), block.text and block.text.source_at(number))
+        yield Detail(line.strip(), block.text.source_at(number) if block.text else None)
 
 
 def _demands(side: Side, block: Block | None) -> list[_Demand]:

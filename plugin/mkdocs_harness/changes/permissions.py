@@ -54,7 +54,7 @@ def permission_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[
     # A rule that names only one of these allows nothing now, or is judged with the rename.
     moot = [block for block in pairing.removed if _called(toolset, block)]
     moot += (block for both in renamed for block in both)
-    unknown = unknown_agents(before) | unknown_agents(after)
+    unknown = unknown_agents(before, after)
     for old, new in pairing.kept_of(Agent):
         if {old.name, new.name} & unknown:
             continue
@@ -73,9 +73,9 @@ def permission_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[
         yield from _subagent_changes(before, after, old, new, own)
 
 
-def unknown_agents(side: Side) -> set[str]:
+def unknown_agents(*sides: Side) -> set[str]:
     """Those whose own rules could not be read. A change of their file is unproven."""
-    return {one.agent for one in side.harness.unread if one.agent}
+    return {one.agent for side in sides for one in side.harness.unread if one.agent}
 
 
 def _internal_changes(before: Side, after: Side, old: Agent, new: Agent) -> Iterator[Change]:

@@ -84,7 +84,7 @@ def _is_program(path: str) -> bool:
 
 def _scripts(side: Side, watched: Iterable[str]) -> dict[str, str]:
     """The files in which each name may be that of something to run."""
-    scripts = {}
+    scripts: dict[str, str] = {}
     for path in watched:
         file, location = assistant_file(path), location_of(side.harness, path)
         is_script = path.endswith((".toml", ".yml", ".yaml", *PROGRAMS))

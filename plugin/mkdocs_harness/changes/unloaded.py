@@ -35,7 +35,7 @@ def unloaded_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[Ch
         kind = _kind_by_form(after, path)
         known = harness.agents if kind == "agent" else harness.commands
         if kind and not _kind_by_form(before, path) and stem(path) not in known:
-            wording = f"OpenCode does not load {WHO}, written in the form of its {kind}s."
+            wording = f"OpenCode does not load {WHO} among its {kind}s."
             where = f"It looks for {kind}s in {quoted(f'{harness.folder}{kind}s/')}"
             details = Detail(where), Detail("", Source(path))
             subject = Subject("file", path, path=path)
@@ -66,8 +66,9 @@ def _may_be_meant(side: Side, path: str) -> bool:
 
 
 def _kind_by_form(side: Side, path: str) -> str | None:
-    """By frontmatter that only OpenCode knows."""
-    settings = parse_markdown(path, side.text(path) or "").settings
-    if settings.value_of("mode") in ("primary", "subagent", "all"):
+    """By frontmatter that only OpenCode knows, or by a folder's name."""
+    settings = parse_markdown(path, text := side.text(path) or "").settings
+    is_filed = text and "subagents/" in path and not (assistant_file(path) or stem(path).isupper())
+    if is_filed or settings.value_of("mode") in ("primary", "subagent", "all"):
         return "agent"
     return "command" if "subtask" in settings.members else None
