@@ -151,7 +151,12 @@ def test_a_waiver_of_a_missing_name_holds_for_either_check(said, text, waiver):
         skill("core", folder=".opencode") | {".opencode/skills/core": Path("../core")},
         config(
             agent={
-                name: {"model": f"{{env:{name}}}", "prompt": "Go.", "permission": "ask"}
+                name: {
+                    "model": f"{{env:{name}}}",
+                    "mode": "primary",
+                    "prompt": "Go.",
+                    "permission": "ask",
+                }
                 for name in "ABC"
             }
         ),

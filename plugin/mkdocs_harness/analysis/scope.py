@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 
 from mkdocs_harness.analysis import Analysis, derived
-from mkdocs_harness.model import Block, Key
+from mkdocs_harness.model import Block, Document, Key
 
 
 @derived
@@ -31,3 +31,9 @@ def is_within(globs: Sequence[str], path: str) -> bool:
     patterns = [each for typed in globs for each in (typed, f"{typed}/**")]
     flags = glob.GLOBSTAR | glob.DOTGLOB | glob.BRACE | glob.FORCEUNIX
     return glob.globmatch(path, patterns, flags=flags)
+
+
+def is_prompt(block: Block) -> bool:
+    """Whether OpenCode itself gives its text to a model, which need not ask for it."""
+    is_standing = isinstance(block, Document) and block.loading == "always"
+    return is_standing or block.kind in ("agent", "command")

@@ -11,13 +11,16 @@ from mkdocs_harness.analysis.names.lookup import named
 from mkdocs_harness.analysis.names.missing import missing_in_prose
 from mkdocs_harness.analysis.names.provided import supplier
 from mkdocs_harness.analysis.scope import blocks
+from mkdocs_harness.analysis.security.dead_rules import RETIRED_TOOLS, flaw_of
 from mkdocs_harness.checks.finding import Facts, Finding, check, joined
+from mkdocs_harness.checks.layers import layers, place_of
 from mkdocs_harness.checks.wording import quotation, quoted
 from mkdocs_harness.language.cues import elements_with
 from mkdocs_harness.language.tokens import has_word
 from mkdocs_harness.language.tools import foreign_tools, servers_to_use
 from mkdocs_harness.markdown import parse
 from mkdocs_harness.model import Block, McpServer
+from mkdocs_harness.permissions.wildcards import overlaps
 
 # Prompts are full of sample code. Only this argument shows that a call is the model's to make.
 _DELEGATING = re.compile(r"(?<![\w.])([a-z]++(?:_[a-z]++)++)\([^()]{0,300}?\bsubagent_type\b")
@@ -29,6 +32,10 @@ _WORDS = {
     "undefined": (
         "Prompts delegate with tools that nothing in the project defines: {}.",
         "Use OpenCode's own tool, or add the plugin that has them.",
+    ),
+    "granted": (
+        "Rules allow tools that nothing in the project defines: {}.",
+        "Add the tool or its MCP server, or take the rule out.",
     ),
     "unknown": (
         "Prompts count on MCP servers that the project does not configure: {}.",
@@ -53,11 +60,13 @@ def _sum_up(_analysis: Analysis, findings: Sequence[Finding]) -> Finding:
     severity="note",
     about="A prompt or `AGENTS.md` that names a tool of Claude Code's, such as `AskUserQuestion` "
     "or `mcp__server__tool`, delegates with a tool that nothing defines, "
-    "or says to use an MCP server that is off or not configured. It is "
+    "or says to use an MCP server that is off or not configured. Also a rule that allows a tool "
+    "which nothing defines. It is "
     "only a note: a model may find the right tool, and each person may have the server.",
     summarise=_sum_up,
 )
 def absent_tool(analysis: Analysis) -> Iterator[Finding]:
+    yield from _granted(analysis)
     reported = {one.key.id for one in missing_in_prose(analysis) if one.key.kind == "tool"}
     for block in filter(_is_for_opencode, blocks(analysis).values()):
         text = block.text
@@ -77,6 +86,29 @@ def absent_tool(analysis: Analysis) -> Iterator[Finding]:
                     facts=Facts(quotation=said, certain=f"The project does not provide `{name}`."),
                     blocks=(block.key,),
                     cause=cause,
+                )
+
+
+def _granted(analysis: Analysis) -> Iterator[Finding]:
+    harness = analysis.harness
+    prefixes = [server.tool_prefix for server in harness.mcp.values()]
+    real = [*harness.toolset.known, *harness.tools, *(f"{one}*" for one in prefixes)]
+    message, fix = _WORDS["granted"]
+    for layer in layers(analysis):
+        for rule in layer.rules:
+            name = rule.permission
+            if rule.action != "allow" or name in real or name in RETIRED_TOOLS:
+                continue
+            if any(overlaps(name, one) for one in real) or flaw_of(analysis, rule):
+                continue
+            if not (harness.plugins or harness.left_out) and rule.source:
+                yield Finding(
+                    subject=name,
+                    message=message.format(f"`{name}`"),
+                    fix=fix,
+                    evidence=place_of(rule),
+                    blocks=layer.blocks,
+                    cause="granted",
                 )
 
 

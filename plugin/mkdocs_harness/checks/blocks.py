@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from mkdocs_harness.analysis import Analysis
@@ -14,6 +15,7 @@ from mkdocs_harness.checks.definitions import split_agent
 from mkdocs_harness.checks.finding import Evidence, Facts, Finding, check
 from mkdocs_harness.checks.layers import place_of
 from mkdocs_harness.checks.loading import finding_for, lost_frontmatter, problems
+from mkdocs_harness.checks.places import FOR_PEOPLE
 from mkdocs_harness.checks.wording import likewise
 from mkdocs_harness.model import Agent, Call, Fact, Key
 from mkdocs_harness.permissions.decide import denying_policy
@@ -25,6 +27,10 @@ _LOST_PROMPTS = (
     "v2-key-dropped",
     "frontmatter-unclosed",
     "file-missing",
+)
+_UNWRITTEN = re.compile(
+    r"\W*(?:TODO\b(?![ -]\w)|TBD\b)|(?i:replace (?:this )?with|(?:[\w,-]+ ){0,3}description of "
+    r"(?:what|the skill|this skill))|\[[^]]*\]$|<[^>]*>$"
 )
 _LONGEST_DESCRIPTION = 3000  # characters. One with a few worked examples has half that
 
@@ -107,7 +113,7 @@ def _judged(
     topic="names",
     severity="warning",
     about="The model chooses skills by their descriptions. OpenCode loads a skill without one, and "
-    "leaves it out of the list that the model sees.",
+    "leaves it out of the list that the model sees. One that is still a template's is a note.",
     summarise=likewise,
 )
 def skill_undescribed(analysis: Analysis) -> Iterator[Finding]:
@@ -124,6 +130,17 @@ def skill_undescribed(analysis: Analysis) -> Iterator[Finding]:
                 cause="description",
                 muted=skill.name == "README" or skill.key in lost,  # another check has the cause
             )
+        elif skill.source and _UNWRITTEN.match(skill.description.strip()):
+            yield Finding(
+                subject=f"skill/{skill.name}",
+                message=f"The skill `{skill.name}` still has a template's `description`, and is "
+                "offered to the model with it.",
+                fix="Say what it does and when to use it, or move it out of the skills folder.",
+                evidence=(Evidence(skill.source),),
+                blocks=(skill.key,),
+                severity="note",
+                cause="template",
+            )
 
 
 @check(
@@ -137,9 +154,13 @@ def skill_undescribed(analysis: Analysis) -> Iterator[Finding]:
 )
 def agent_description(analysis: Analysis) -> Iterator[Finding]:
     for agent in analysis.harness.agents.values():
-        if not agent.source or agent.builtin or agent.mode.value != "subagent":
+        if not agent.source or agent.builtin or agent.mode.value == "primary":
             continue
         size = len(agent.description.strip())
+        if not agent.text and agent.mode.value != "subagent":
+            continue  # it may only hold settings for an agent from elsewhere
+        if agent.name.rpartition("/")[2] in FOR_PEOPLE:
+            continue
         if agent.name in lost_frontmatter(analysis) or 0 < size < _LONGEST_DESCRIPTION:
             continue
         message = f"`{agent.name}` has no `description`, so no model is told when to use it."

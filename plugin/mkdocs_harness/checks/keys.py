@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 
 from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.security.abilities import ability
+from mkdocs_harness.analysis.security.tiers import tier
 from mkdocs_harness.analysis.versions import other_version
 from mkdocs_harness.checks.finding import Finding, check
 from mkdocs_harness.checks.loading import finding_for, is_in_template, problems
@@ -43,6 +44,8 @@ def _severity(analysis: Analysis, problem: Problem) -> Severity | None:
     if problem.block and problem.block.kind == "agent":
         if _holds_anyway(analysis, problem.block.id, problem.subject):
             return "note"
+        if _grants_what_it_has(analysis, problem.block.id, problem.subject):
+            return "note"
         return "error" if problem.subject in ("permission", "permissions") else None
     # Skills and commands are often shared with other assistants, which do read such keys.
     is_skill = problem.block is not None and problem.block.kind == "skill"
@@ -65,6 +68,14 @@ def _holds_anyway(analysis: Analysis, name: str, key: str) -> bool:
         if not is_same or tool not in analysis.harness.toolset.known:
             return False
     return bool(wanted)
+
+
+def _grants_what_it_has(analysis: Analysis, name: str, key: str) -> bool:
+    """Claude Code's `permissions: {allow: [...]}` withholds nothing, there or here."""
+    agent = analysis.harness.agents.get(name)
+    value = agent.fields[key].value if agent and key in agent.fields else None
+    is_a_grant = isinstance(value, Mapping) and {one for one in value if value[one]} == {"allow"}
+    return bool(agent and is_a_grant and tier(analysis, agent)[:2] == ("open", "open"))
 
 
 def _only_grants(analysis: Analysis, problem: Problem) -> bool:

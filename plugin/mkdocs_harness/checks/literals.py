@@ -10,7 +10,8 @@ from mkdocs_harness.analysis.scope import blocks
 from mkdocs_harness.checks.finding import Evidence, Finding, check, joined
 from mkdocs_harness.checks.wording import likewise, quoted
 from mkdocs_harness.language.identifiers import identifiers_in
-from mkdocs_harness.model import Block, Document
+from mkdocs_harness.markdown import parse
+from mkdocs_harness.model import Block, Document, Source
 from mkdocs_harness.text.words import count
 
 _RESULT = "Once the resource is replaced, the model will go on using the old value."
@@ -22,8 +23,9 @@ _RESULT = "Once the resource is replaced, the model will go on using the old val
     topic="staleness",
     severity="error",
     about="A key, token or password in the config. One in a prompt or script, where it may be an "
-    "example, is a warning, and what only looks like one is a note. A variable, a placeholder or "
-    "a pattern is none. The value is never shown.",
+    "example, is a warning. What only looks like one is a note, and so is a value of no known "
+    "issuer in a block of code in Markdown. A variable, a placeholder or a pattern is none. The "
+    "value is never shown.",
     summarise=likewise,
 )
 def committed_credential(analysis: Analysis) -> Iterator[Finding]:
@@ -34,7 +36,7 @@ def committed_credential(analysis: Analysis) -> Iterator[Finding]:
         path = source.path
         in_config = path in harness.config_files
         seen[path, kind] += 1  # so that a second one in a file is a new finding
-        certain = has_its_form and not _is_in_a_manual(analysis, path, kind)
+        certain = has_its_form and not _may_be_a_sample(analysis, source, kind)
         what = "A credential" if certain else "What may be a credential"
         how = 'write `"{env:NAME}"` in its place' if in_config else "name a variable in its place"
         yield Finding(
@@ -49,10 +51,17 @@ def committed_credential(analysis: Analysis) -> Iterator[Finding]:
         )
 
 
-def _is_in_a_manual(analysis: Analysis, path: str, kind: str) -> bool:
-    """Anyone can mint a web token, and the documents that a skill carries are full of samples."""
-    document = analysis.harness.documents.get(path)
-    return kind == "JSON web token" and bool(document and document.skill)
+def _may_be_a_sample(analysis: Analysis, source: Source, kind: str) -> bool:
+    """Anyone can make up such a value, and manuals and blocks of code are full of them."""
+    if kind not in ("JSON web token", "password or key") or not source.path.endswith(".md"):
+        return False
+    document = analysis.harness.documents.get(source.path)
+    texts = (one.text for one in analysis.harness.blocks() if one.path == source.path and one.text)
+    return bool(document and document.skill) or any(
+        text.source_at(code.first).line <= source.line <= text.source_at(code.last).line
+        for text in texts
+        for code in parse(text.content).of_kind("code")
+    )
 
 
 def _sum_up_hard_coded_id(_analysis: Analysis, findings: Sequence[Finding]) -> Finding:

@@ -31,6 +31,7 @@ _BY_CODE = (
     "not-utf8",
     "skill-rivals",
 )
+_NOT_IN_USE = frozenset({"template", "templates", "archive", "archived", "deprecated", "backup"})
 
 
 def problems(analysis: Analysis, *codes: str) -> Iterator[Problem]:
@@ -103,7 +104,8 @@ def config_refused(analysis: Analysis) -> Iterator[Finding]:
     severity="error",
     about="Frontmatter that is not valid YAML, stands below any other line, or is saved as "
     "UTF-16 or with CR-only line ends. OpenCode takes it for part of the text: an agent loses its "
-    "restrictions, a command its agent, and a skill does not load. It is a note in a template.",
+    "restrictions, a command its agent, and a skill does not load. It is a note in a template or "
+    "an archive.",
     summarise=likewise,
 )
 def frontmatter_lost(analysis: Analysis) -> Iterator[Finding]:
@@ -114,11 +116,11 @@ def frontmatter_lost(analysis: Analysis) -> Iterator[Finding]:
 
 
 def is_in_template(problem: Problem) -> bool:
-    """A file that people copy to make an agent or a command is not meant to work as it stands."""
+    """An agent or a command that people copy, or have put away, is not meant to work."""
     *folders, name = problem.source.path.split("/")
     is_skill = problem.block is not None and problem.block.kind == "skill"
     is_named_so = name.lower() in ("template.md", "_template.md")
-    return not is_skill and (is_named_so or not {"template", "templates"}.isdisjoint(folders))
+    return not is_skill and (is_named_so or not _NOT_IN_USE.isdisjoint(folders))
 
 
 @check(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from mkdocs_harness.analysis import Analysis
@@ -12,17 +13,25 @@ from mkdocs_harness.analysis.security.delegation import can_be_started
 from mkdocs_harness.checks.finding import Evidence, Facts, Finding, check
 from mkdocs_harness.checks.layers import layers, place_of
 from mkdocs_harness.checks.wording import likewise
+from mkdocs_harness.language.tokens import has_word
 from mkdocs_harness.model import Agent, Call, Permission
 from mkdocs_harness.permissions.wildcards import is_literal, matches
+
+_LEADING = re.compile(
+    r"\b(?:(?:orchestrat|coordinat|delegat)(?:es|ing)(?:\s+\w[\w-]*){0,5}\s+(?:(?:sub-?)?agents|specialists)"
+    r"|(?:multi-)?agent (?:orchestrator|coordinator))",
+    re.IGNORECASE,
+)
 
 
 @check(
     id="idle-delegation",
-    title="A subagent is allowed to delegate, and cannot",
+    title="A subagent is meant to delegate, and cannot",
     topic="permissions",
     severity="note",
-    about="A subagent whose own rules allow delegating, while `subagent_depth` is 1, as it is by "
-    "default. An order to delegate is `denied-need`.",
+    about="A subagent whose own rules allow delegating, or that is named or described as an "
+    "orchestrator of agents, while `subagent_depth` is 1, as it is by default. An order to "
+    "delegate is `denied-need`.",
     summarise=likewise,
 )
 def idle_delegation(analysis: Analysis) -> Iterator[Finding]:
@@ -32,7 +41,20 @@ def idle_delegation(analysis: Analysis) -> Iterator[Finding]:
         own = (one for one in agent.permissions if (one.origin, one.permission) == ("agent", tool))
         rule = next((one for one in own if one.action == "allow" and one.source), None)
         # A command may run it in the main session, where it can.
-        if rule and agent.mode.value == "subagent" and not commands_of(analysis, agent):
+        if agent.mode.value != "subagent" or commands_of(analysis, agent):
+            continue
+        if agent.mode.source and not rule and leads_others(agent):
+            yield Finding(
+                subject=f"agent/{agent.name}",
+                message=f"`{agent.name}` is meant to lead other agents, and cannot start one: it "
+                f"runs as a subagent, and `{key}` is 1.",
+                fix="Decide whether it is a primary agent, or only plans the work for its caller.",
+                evidence=(Evidence(agent.mode.source),),
+                blocks=(agent.key,),
+                cause="leader",
+                muted=agent in ordered,
+            )
+        elif rule:
             yield Finding(
                 subject=f"agent/{agent.name}",
                 message=f"`{agent.name}` is allowed `{tool}`, and cannot delegate: it runs as a "
@@ -43,6 +65,10 @@ def idle_delegation(analysis: Analysis) -> Iterator[Finding]:
                 cause="depth",
                 muted=agent in ordered,
             )
+
+
+def leads_others(agent: Agent) -> bool:
+    return has_word(agent.name, "coordinating") or bool(_LEADING.search(agent.description[:300]))
 
 
 def primary_target(analysis: Analysis, call: Call) -> Agent | None:

@@ -22,7 +22,7 @@ from mkdocs_harness.analysis.names.written_paths import skill_of
 from mkdocs_harness.analysis.skills import is_copied
 from mkdocs_harness.checks.finding import Facts, Finding, check, joined
 from mkdocs_harness.checks.wording import label_of, quotation, quoted
-from mkdocs_harness.model import Block, Key
+from mkdocs_harness.model import Block, Key, Skill
 from mkdocs_harness.settings import SETTINGS_FILE, Severity
 from mkdocs_harness.text.words import count, uncapitalised
 
@@ -126,7 +126,16 @@ def _is_teams_own(analysis: Analysis, origin: Block, key: Key) -> bool:
     skill = skill_of(analysis.harness, origin)
     is_shared = key.kind in ("agent", "tool") and assistant_file(origin.path or "") is not None
     is_shared = is_shared or (key.id in _CLAUDE_CODE_AGENTS and key.kind == "agent")
-    return not (is_shared or (skill and is_copied(analysis, skill)))
+    return not (is_shared or (skill and _is_from_elsewhere(analysis, skill)))
+
+
+@derived
+def _is_from_elsewhere(analysis: Analysis, skill: Skill) -> bool:
+    """One that has none of the many files that it points to was copied without them."""
+    home = f"{posixpath.dirname(skill.path or '')}/"
+    missing = () if skill.files else missing_in_prose(analysis)
+    own = {one.key for one in missing if one.origin is skill and one.key.id.startswith(home)}
+    return len(own) >= _SMALLEST_FAMILY or is_copied(analysis, skill)
 
 
 def _is_firm(analysis: Analysis, absence: _Absence, place: Missing) -> bool:
@@ -136,6 +145,8 @@ def _is_firm(analysis: Analysis, absence: _Absence, place: Missing) -> bool:
     # One of a kit names another without their prefix, and the model is shown both.
     in_full = f"{place.origin.name.partition('-')[0]}-{place.key.id}"
     is_shorthand = place.use in ("order", "route") and place.key.kind in named(analysis, in_full)
+    # A model takes the tool that it has for the job.
+    is_shorthand |= place.key.kind == "tool" and absence.cause == "renamed tool"
     return is_wanted and (is_typo or not (absence.doubt or is_shorthand))
 
 
@@ -231,8 +242,8 @@ def _sum_up_mentions(_analysis: Analysis, findings: Sequence[Finding]) -> Findin
     severity="warning",
     about="A prompt, skill or rule that orders the use of an agent, skill or tool that is not "
     "there, or points to a missing file of the config folder. It is a note when the name is only "
-    "mentioned, when something could supply it, when no model reads the text, and in a copied "
-    "skill. `diff` warns of any name that the change removes while it is still cited.",
+    "mentioned, when something could supply it, when no model reads the text, in a sample, and "
+    "in a copied skill. `diff` warns of any name that the change removes while it is still cited.",
     summarise=_sum_up_mentions,
 )
 def broken_mention(analysis: Analysis) -> Iterator[Finding]:
@@ -275,7 +286,7 @@ def _causes(analysis: Analysis) -> dict[Key, str]:
 def _cause(analysis: Analysis, absence: _Absence, *, is_of_a_family: bool) -> str:
     kind, name = absence.key
     skills = [skill_of(analysis.harness, one.origin) for one in absence.places]
-    if all(skill and is_copied(analysis, skill) for skill in skills):
+    if all(skill and _is_from_elsewhere(analysis, skill) for skill in skills):
         return "copied"
     if kind == "file" and all(skills):
         return "skills"

@@ -15,7 +15,7 @@ from mkdocs_harness.checks.finding import Facts, Finding, check, joined
 from mkdocs_harness.checks.layers import RuleLayer, layer_of, layers, place_of
 from mkdocs_harness.checks.wording import likewise, quoted
 from mkdocs_harness.model import Agent, Call, Permission, Toolset
-from mkdocs_harness.permissions.wildcards import matches
+from mkdocs_harness.permissions.wildcards import covers, matches
 from mkdocs_harness.permissions.wording import as_written, phrase
 from mkdocs_harness.text.words import count
 
@@ -27,8 +27,8 @@ from mkdocs_harness.text.words import count
     severity="warning",
     about="An agent whose shell or `edit` rules allow some patterns, while no rule denies or asks "
     "about the rest. OpenCode allows by default. It is a note in the global rules, since each "
-    "person's config may ask about the rest; for subagents and skills; for a "
-    "`tools` map that only switches tools on; and when "
+    "person's config may ask about the rest; beside some denies or asks; for subagents and skills; "
+    "for a `tools` map that only switches tools on; and when "
     "an agent that is denied `edit` can redirect an allowed command into a file.",
     summarise=likewise,
 )
@@ -40,9 +40,27 @@ def open_allow_list(analysis: Analysis) -> Iterator[Finding]:
             agent = layer.agent or default_agent(analysis)
             if agent and is_list and _only_allows(agent, tool):
                 yield _finding(analysis, layer, own)
+            elif agent and is_list and tool == analysis.harness.toolset.shell:
+                yield from _beside_limits(analysis, layer, agent, own)
     for agent in visible_agents(analysis):
         yield from _written_through(analysis, agent)
         yield from _only_switched_on(analysis, agent)
+
+
+def _beside_limits(
+    analysis: Analysis, layer: RuleLayer, agent: Agent, own: list[Permission]
+) -> Iterator[Finding]:
+    """Allows that are no exception to any limit show that the rest was thought to be closed."""
+    tool = own[0].permission
+    allows = [rule for rule in own if rule.action == "allow"]
+    if not allows or ability(analysis, agent, tool).general != "allow":
+        return
+    rules = (one for one in agent.permissions if matches(one.permission, tool))
+    limits = [one.pattern for one in rules if one.action != "allow"]
+    if not any(covers(limit, rule.pattern) for limit in limits for rule in allows):
+        finding = _finding(analysis, layer, allows)
+        message = finding.message.replace("any other command", "any command that no rule stops")
+        yield finding._replace(message=message, severity="note", facts=Facts())
 
 
 def _only_switched_on(analysis: Analysis, agent: Agent) -> Iterator[Finding]:
@@ -200,6 +218,7 @@ def _advice(analysis: Analysis, way: WayRound, can_list: bool) -> Iterator[str]:
 
 
 def _is_same_command(stopped: Call, other: Call) -> bool:
-    """`git -C . push` and `find -delete` get through too, but a model seldom writes them."""
+    """A model seldom writes `git -C . push`, `git reset HEAD --hard` or `find -delete`."""
     words = other.input.split()
-    return stopped.tool == other.tool and words[0] == stopped.input.split()[0] and "-C" not in words
+    is_usual = {"-C", "HEAD"}.isdisjoint(words)
+    return stopped.tool == other.tool and words[0] == stopped.input.split()[0] and is_usual

@@ -8,17 +8,27 @@ from collections.abc import Iterator, Mapping
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.assistants import assistant_file
 from mkdocs_harness.analysis.context.budget import file_part
-from mkdocs_harness.analysis.names.provided import global_installer
+from mkdocs_harness.analysis.names.provided import installer_to
 from mkdocs_harness.checks.finding import Evidence, Facts, Finding, check
-from mkdocs_harness.checks.loading import finding_for, problems
+from mkdocs_harness.checks.loading import finding_for, lost_frontmatter, problems
 from mkdocs_harness.checks.wording import likewise
+from mkdocs_harness.language.tokens import has_word
 from mkdocs_harness.model import Block, Document, Fact, Source
 from mkdocs_harness.model.paths import beside, inside
 from mkdocs_harness.opencode.layout import CONFIG_FOLDER_NAME, SKILL_FILE, SKILL_FOLDERS
 from mkdocs_harness.settings import Severity
 from mkdocs_harness.text.words import count
 
-_FOR_PEOPLE = ("README", "AGENTS", "CLAUDE", "INDEX", "CHANGELOG", "LICENSE", "CONTRIBUTING")
+FOR_PEOPLE = (
+    "README",
+    "AGENTS",
+    "CLAUDE",
+    "INDEX",
+    "CHANGELOG",
+    "LICENSE",
+    "CONTRIBUTING",
+    "_index",
+)
 _PROMPT_FOLDERS = ("agent", "agents", "command", "commands")
 
 
@@ -30,7 +40,7 @@ _PROMPT_FOLDERS = ("agent", "agents", "command", "commands")
     about="A file that OpenCode would read under a slightly different name or in another folder, "
     "such as `.opencode/AGENT.md`, `skill.md` or a plugin that ends in `.mjs`. It is a note "
     "when the file may be meant to stay as it is: an index among real skills, a copy of a skill "
-    "that loads, instructions that a model is pointed to or that others have replaced, or a file "
+    "that loads, instructions that a model is pointed to, a file that another has replaced, or one "
     "that an installer copies to each person's own config.",
     summarise=likewise,
 )
@@ -69,11 +79,13 @@ def _why_it_may_stay(analysis: Analysis, path: str) -> str:
         if is_among_skills and document and not {"name", "description"} & document.fields.keys():
             return "It has no skill's frontmatter, and may be notes on those beside it."
     elif name.lower().endswith(".md") and f"{folder}/" == harness.folder:
-        if installer := global_installer(analysis):
+        if installer := installer_to(analysis, ".config/opencode"):
             return f"`{installer}` may copy it to each person's own config, where it loads."
         loaded = (one.text for one in harness.documents.values() if one.loading == "always")
         if any(text and path in text.content for text in loaded):
             return "A model reads it only if it follows a pointer."
+    elif name.endswith((".json", ".jsonc")) and harness.config_files:
+        return "Another config loads, and may have replaced it."
     elif not folder and name.upper() == "AGENT.MD":
         is_replaced = any(one.loading == "always" for one in harness.documents.values())
         return "Other instructions load, and may have replaced it." if is_replaced else ""
@@ -87,7 +99,8 @@ def _why_it_may_stay(analysis: Analysis, path: str) -> str:
     severity="warning",
     about="A `README.md` in the agents or commands folder, which OpenCode loads like any other "
     "file there; as a command, or a skill of OpenCode 2, it is only a note. Also an agent in a "
-    "`subagents/` folder that sets no `mode`.",
+    "`subagents/` folder that sets no `mode` and, as a note, one with no `mode` among agents "
+    "that are mostly subagents.",
     summarise=likewise,
 )
 def accidental_block(analysis: Analysis) -> Iterator[Finding]:
@@ -96,13 +109,35 @@ def accidental_block(analysis: Analysis) -> Iterator[Finding]:
         *folders, name = block.name.split("/")
         if block.source is None or not block.source.path.endswith(".md"):
             continue
-        if name in _FOR_PEOPLE and not block.description:
+        if name in FOR_PEOPLE and not block.description:
             yield _notes_as_block(block, block.source)
         elif block.kind == "agent" and "mode" not in block.fields and "subagents" in folders:
             yield _not_a_subagent(analysis, block, block.source)
+        elif block in _without_their_mode(analysis):
+            yield Finding(
+                subject=f"agent/{block.name}",
+                message=f"`{block.name}` sets no `mode`, so it is offered as a primary agent. Most "
+                "agents beside it are subagents.",
+                fix="Decide whether people should choose it. Only `mode` makes it a subagent.",
+                evidence=(Evidence(block.source),),
+                blocks=(block.key,),
+                severity="note",
+                cause="no mode",
+            )
     for skill in harness.skills.values():
-        if skill.source and skill.name in _FOR_PEOPLE and not skill.description:
+        if skill.source and skill.name in FOR_PEOPLE and not skill.description:
             yield _notes_as_block(skill, skill.source)
+
+
+@derived
+def _without_their_mode(analysis: Analysis) -> frozenset[Block]:
+    agents = [one for one in analysis.harness.agents.values() if not one.builtin]
+    if 2 * sum(one.mode.value == "subagent" for one in agents) <= len(agents):
+        return frozenset()
+    default = analysis.harness.default_agent
+    exempt = {*lost_frontmatter(analysis), default and default.value}
+    unset = (one for one in agents if not one.mode.source and one.name not in exempt)
+    return frozenset(one for one in unset if not has_word(one.name, "coordinating"))
 
 
 def _notes_as_block(block: Block, source: Source) -> Finding:
@@ -145,7 +180,8 @@ def _not_a_subagent(analysis: Analysis, agent: Block, source: Source) -> Finding
     severity="warning",
     about="An entry of `instructions` or `skills.paths` that finds no file, which OpenCode passes "
     "over in silence. URLs, ignored files and paths outside the project are not judged. A pattern "
-    "for another assistant's files, which takes in whatever is there, is a note.",
+    "for another assistant's files, which takes in whatever is there, is a note. So is a file of "
+    "the project, when an installer copies the config to other projects.",
     summarise=likewise,
 )
 def path_matches_nothing(analysis: Analysis) -> Iterator[Finding]:
@@ -157,6 +193,7 @@ def path_matches_nothing(analysis: Analysis) -> Iterator[Finding]:
         if source and entry.knowable and not entry.matches:
             meant, fix = _meant_entry(analysis, pattern, source)
             is_in_case = "*" in pattern and not meant and assistant_file(inside("", pattern))
+            is_in_case = is_in_case or (not meant and _is_for_other_projects(analysis, pattern))
             yield Finding(
                 subject=f"instructions: {pattern}",
                 message=f"`{pattern}` in `instructions` matches no file, so it loads nothing.",
@@ -168,6 +205,12 @@ def path_matches_nothing(analysis: Analysis) -> Iterator[Finding]:
             )
     for problem in problems(analysis, "skill-path-missing", "file-missing"):
         yield finding_for(problem, severity)
+
+
+def _is_for_other_projects(analysis: Analysis, pattern: str) -> bool:
+    """An installer takes the config elsewhere, and leaves the rest of this project behind."""
+    is_taken_along = inside("", pattern).startswith(analysis.harness.folder)
+    return not is_taken_along and bool(installer_to(analysis, "opencode.json"))
 
 
 def _meant_entry(analysis: Analysis, pattern: str, source: Source) -> tuple[str, str]:

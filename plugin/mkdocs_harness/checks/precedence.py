@@ -32,7 +32,11 @@ def permission_never_wins(analysis: Analysis) -> Iterator[Finding]:
     for layer in layers(analysis):
         for rule, winners in shadowed(layer.rules):
             if winner := next((one for one in winners if one.action != rule.action), None):
-                yield _beaten(layer, rule, winner)
+                # `true` under `tools` only switches on what `permission` then limits.
+                is_switch = rule.legacy_key and rule.action == "allow" and not winner.legacy_key
+                yield _beaten(layer, rule, winner)._replace(
+                    muted=bool(is_switch) and winner.action == "ask"
+                )
         yield from _replaced_switches(layer)
 
 
@@ -73,7 +77,7 @@ def _replaced_switches(layer: RuleLayer) -> Iterator[Finding]:
                 fix=f"Decide which is meant, and keep only `{rule.permission}` under `permission`.",
                 evidence=(*place_of(lost, "has no effect"), *place_of(rule, "wins")),
                 blocks=layer.blocks,
-                cause=f"{as_written(lost)} {as_written(rule)}",
+                cause=f"{reason} {rule.action}",
                 facts=Facts(agent=layer.agent, rules=(lost, rule)),
             )
 
@@ -165,7 +169,7 @@ def _of_global(analysis: Analysis, way: WayRound, rule: Permission) -> Finding:
         fix=f"Decide whether the agent is exempt. If not, the {plural} must come after its rule.",
         evidence=(*place_of(rule), *erased),
         blocks=layer.blocks,
-        cause=f"{limit} {way.witness.tool}",
+        cause=f"{limit} {'switch' if rule.legacy_key else way.witness.tool}",
     )
 
 

@@ -2,28 +2,39 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.breaks import Break, better_agent, breaks
 from mkdocs_harness.analysis.claims import Claim, default_claims
-from mkdocs_harness.analysis.commands import runner
+from mkdocs_harness.analysis.commands import commands_of, default_agent, runner
 from mkdocs_harness.analysis.names.lookup import reading_of
 from mkdocs_harness.analysis.procedures import procedure_of
 from mkdocs_harness.analysis.refusals import sessions_of
 from mkdocs_harness.analysis.security.abilities import action_of
+from mkdocs_harness.analysis.security.delegation import delegating
 from mkdocs_harness.analysis.security.probes import source_file
+from mkdocs_harness.analysis.security.tiers import tier
 from mkdocs_harness.checks.finding import Evidence, Facts, Finding, check, joined
 from mkdocs_harness.checks.loading import lost_frontmatter
-from mkdocs_harness.checks.modes import primary_target, to_subagent
+from mkdocs_harness.checks.modes import leads_others, primary_target, to_subagent
 from mkdocs_harness.checks.precedence import permission_never_wins
 from mkdocs_harness.checks.wording import label_of, quotation, quoted
 from mkdocs_harness.language.claims import coding_steps
+from mkdocs_harness.language.cues import elements_with
 from mkdocs_harness.language.tokens import has_word, words_in
-from mkdocs_harness.model import Call, Command, Permission
+from mkdocs_harness.model import Agent, Call, Command, Permission
 from mkdocs_harness.permissions.wildcards import matches
 from mkdocs_harness.text.words import count, shorten
+
+_GIT_DIFF = re.compile(r"[Gg]it diff\b")
+_WRITING = re.compile(
+    r"(?:^\W*|(?:[Yy]ou (?:can|may|must|will)|authori[sz]ed to) )(?i:create|update|write|save)\b"
+    r"[^.\n]{0,40}\b(?:files?|documentation|tests|\w\.md)\b",
+    re.MULTILINE,
+)
 
 
 def _sum_up_needs(_analysis: Analysis, findings: Sequence[Finding]) -> Finding:
@@ -41,13 +52,16 @@ def _sum_up_needs(_analysis: Analysis, findings: Sequence[Finding]) -> Finding:
     severity="warning",
     about="A prompt or command that orders an agent to use a tool, load a skill, run a shell line, "
     "write a file or delegate, when OpenCode is certain to refuse. It is a note for a command that "
-    "names no agent, when only the default one is refused, and for a step that asks for code and "
-    "names no file.",
+    "names no agent, when only the default one is refused; for a hand-off that a subagent can make "
+    "in its report; for a step that asks for code and names no file; and for a mere mention of "
+    "`git diff` or of writing files, to an agent without the tool.",
     summarise=_sum_up_needs,
 )
 def denied_need(analysis: Analysis) -> Iterator[Finding]:
     for one in breaks(analysis):
         yield _refused(analysis, one)
+    for agent in analysis.harness.agents.values():
+        yield from _implied_needs(analysis, agent)
     for command in analysis.harness.commands.values():
         if command.path and (found := better_agent(analysis, command)):
             better, stop = found
@@ -61,6 +75,37 @@ def denied_need(analysis: Analysis) -> Iterator[Finding]:
             )
         elif command.path and not any(one.entry is command for one in breaks(analysis)):
             yield from islice(_coding_without_edit(analysis, command), 1)
+
+
+def _implied_needs(analysis: Analysis, agent: Agent) -> Iterator[Finding]:
+    """No call is certain. Reviewers often lose, to be read-only, a tool that their job takes."""
+    text, (edit, shell, _) = agent.text, tier(analysis, agent)
+    needs = (
+        (analysis.harness.toolset.shell, shell, _GIT_DIFF, "counts on `git diff`"),
+        ("edit", edit, _WRITING, "speaks of writing files"),
+    )
+    for tool, level, words, need in needs:
+        if level != "none" or not (text and words.search(text.content)):
+            continue
+        if any(one.refusal.agent is agent and one.call.tool == tool for one in breaks(analysis)):
+            continue
+        reading = reading_of(analysis, text.content)
+        for element in elements_with(reading.markdown, words.search):
+            is_for_others = any(has_word(element.text, one) for one in ("not", "parent", "agent"))
+            frame = reading.frame_of(element)
+            is_its_own = frame.stance in ("ordered", "optional") and frame.actor == "reader"
+            if element.kind != "code" and is_its_own and not is_for_others:
+                yield Finding(
+                    subject=f"{agent.name}: {tool} * by {agent.name}",
+                    message=f"The prompt of `{agent.name}` {need}, and it has no `{tool}` tool.",
+                    fix=f"Decide which is right: the prompt, or the rules of `{agent.name}`.",
+                    evidence=(quotation(text.source_at(element.first), element.text),),
+                    blocks=(agent.key,),
+                    severity="note",
+                    cause=f"implied {tool}",
+                    muted=tool == "edit" and any(one.overrode for one in agent.own_rules),
+                )
+                break
 
 
 def _coding_without_edit(analysis: Analysis, command: Command) -> Iterator[Finding]:
@@ -132,11 +177,17 @@ def _is_done_by_reporting_back(analysis: Analysis, one: Break) -> bool:
     if one.entry is not agent:
         return False
     if one.refusal.rule:
-        is_last_step = one.call.tool == analysis.harness.toolset.delegate and has_word(
-            one.sentence, "switching"
-        )
-        is_last_step &= agent.mode.value == "subagent"
-        return is_last_step and not has_word(one.sentence, "starting")
+        # Whoever takes the whole tool from a worker knows that it starts no agent.
+        able = delegating(analysis, agent)
+        is_meant = able.level == "denied" and able.rule in agent.own_rules
+        is_meant &= agent.mode.value != "primary"
+        is_last_step = agent.mode.value == "subagent" and has_word(one.sentence, "switching")
+        if one.call.tool != analysis.harness.toolset.delegate or not (is_meant or is_last_step):
+            return False
+        target = analysis.harness.agents.get(one.call.input)
+        is_to_caller = target is not None and target.mode.value == "primary"
+        is_to_caller |= target is not None and target is default_agent(analysis)
+        return is_to_caller or not has_word(one.sentence, "starting")
     is_own_limit = has_word(one.sentence, "not") or has_word(one.sentence, "stopping")
     return is_own_limit or not has_word(one.sentence, "starting")
 
@@ -193,7 +244,8 @@ def _remedy(analysis: Analysis, one: Break) -> str:
     topic="promises",
     severity="warning",
     about="A text that calls one agent the default, while sessions start with another. People and "
-    "models then count on a prompt and on limits that are not in force.",
+    "models then count on a prompt and on limits that are not in force. It is a note when the team's "
+    "one primary orchestrator is not the default, and none is set.",
 )
 def wrong_default_agent(analysis: Analysis) -> Iterator[Finding]:
     default = analysis.harness.default_agent
@@ -203,6 +255,8 @@ def wrong_default_agent(analysis: Analysis) -> Iterator[Finding]:
     for claim in default_claims(analysis):
         if claim.agent.name != default.value:
             by_name.setdefault(claim.agent.name, []).append(claim)
+    if not (by_name or default.source):
+        yield from _orchestrator_passed_over(analysis, default.value)
     setting = [Evidence(default.source, "The real default.")] if default.source else []
     for name, claims in by_name.items():
         yield Finding(
@@ -216,4 +270,21 @@ def wrong_default_agent(analysis: Analysis) -> Iterator[Finding]:
                 quotation=quotation(claims[0].source, claims[0].sentence),
                 certain=f"A new session starts with `{default.value}`, and not with `{name}`.",
             ),
+        )
+
+
+def _orchestrator_passed_over(analysis: Analysis, default: str) -> Iterator[Finding]:
+    own = [one for one in analysis.harness.agents.values() if one.text and not one.builtin]
+    leaders = [one for one in own if one.mode.value != "subagent" and leads_others(one)]
+    if len(leaders) != 1 or commands_of(analysis, leader := leaders[0]):
+        return
+    if leader.source and leader.name != default:
+        yield Finding(
+            subject=leader.name,
+            message=f"`{leader.name}` leads the other agents, but a new session starts with "
+            f"`{default}`, and no command runs on `{leader.name}`.",
+            fix="Decide whether it should be the `default_agent`.",
+            evidence=(Evidence(leader.source),),
+            blocks=(leader.key,),
+            severity="note",
         )

@@ -6,20 +6,24 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from mkdocs_harness.analysis import Analysis
+from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.claims import Claim, read_only_claims
 from mkdocs_harness.analysis.links import links_from
+from mkdocs_harness.analysis.models import second_opinion
 from mkdocs_harness.analysis.security.abilities import ability, mcp_tools, visible_agents
+from mkdocs_harness.analysis.security.delegation import delegating
 from mkdocs_harness.analysis.security.probes import source_file
 from mkdocs_harness.analysis.security.tiers import tier
 from mkdocs_harness.analysis.security.ways_round import own_ways
+from mkdocs_harness.analysis.security.who_can import easiest_detour
 from mkdocs_harness.checks.finding import Evidence, Facts, Finding, check, joined
+from mkdocs_harness.checks.layers import place_of
 from mkdocs_harness.checks.loading import lost_frontmatter, problems
 from mkdocs_harness.checks.wording import quotation, quoted
 from mkdocs_harness.language.tokens import has_word
 from mkdocs_harness.model import Agent, Call, McpServer, Permission
 
-_Way = Literal["edit", "shell", "redirect", "unchecked", "server"]
+_Way = Literal["edit", "shell", "redirect", "unchecked", "server", "delegate"]
 
 _POWERS: dict[str, str] = {
     "edit": "may edit files without asking",
@@ -27,6 +31,7 @@ _POWERS: dict[str, str] = {
     "redirect": "has an allow-list of commands through which a redirect writes files",
     "unchecked": "has a shell, in which OpenCode never checks some redirects",
     "server": "may use every tool of an MCP server",
+    "delegate": "can have another agent change files",
 }
 _FIXES: dict[str, str] = {
     "edit": "Deny `edit`, and allow only the shell commands that are needed.",
@@ -34,6 +39,7 @@ _FIXES: dict[str, str] = {
     "redirect": "Its shell rules must stop redirects too.",
     "unchecked": "No pattern stops that. Only denying the whole shell does.",
     "server": "Deny that server's tools, then allow those that only read.",
+    "delegate": "Limit whom it may delegate to. A subagent runs on its own rules.",
 }
 # Words in the names of well-known servers. What any other's tools do is not known.
 _WRITING_SERVERS = ("filesystem", "serena", "desktop-commander", "github", "gitlab", "morph")
@@ -69,8 +75,10 @@ def _sum_up(_analysis: Analysis, findings: Sequence[Finding]) -> Finding:
     about="An agent that its description, its prompt or another text calls read-only, while it may "
     "edit files, has an open shell, can redirect an allowed command into a file, or has the tools "
     "of an MCP server that writes. A prompt only asks; a permission enforces. A bare `> file`, "
-    "which OpenCode never checks, is a note. So is a server whose tools are not known, and an "
-    "agent that is only told to write no code.",
+    "which OpenCode never checks, is a note. So is a server whose tools are not known, an "
+    "agent that is only told to write no code, and one that can delegate to a writer. So is one "
+    "that no text calls read-only: it is denied `edit` and keeps an open shell or such a delegate, "
+    "or it is named as a reviewer and was left out when others were denied `edit`.",
     summarise=_sum_up,
 )
 def false_read_only(analysis: Analysis) -> Iterator[Finding]:
@@ -84,7 +92,54 @@ def false_read_only(analysis: Analysis) -> Iterator[Finding]:
             if problem := misspelt.get(agent.key):
                 fix = f"{problem.remedy} The limits under its `{problem.subject}` do not count now."
                 finding = finding._replace(fix=fix, severity="note")
-            yield finding._replace(muted=agent.name in lost_frontmatter(analysis))
+            is_repeat = opening.way == "edit" and _is_opened_with_plan(analysis, agent)
+            yield finding._replace(muted=is_repeat or agent.name in lost_frontmatter(analysis))
+        if openings and not (claims or agent.key in misspelt):
+            yield from _unclaimed(analysis, agent, openings)
+
+
+def _is_opened_with_plan(analysis: Analysis, agent: Agent) -> bool:
+    """One global rule undoes OpenCode's own denies, and `deny-erased` warns of that."""
+
+    def is_opened(one: Agent) -> bool:
+        ways = own_ways(analysis, one) if one.builtin else ()
+        return any(way.kind == "erased-deny" and way.limits[0].origin == "builtin" for way in ways)
+
+    primaries = (one for one in visible_agents(analysis) if one.mode.value != "subagent")
+    return is_opened(agent) and any(map(is_opened, primaries))
+
+
+def _unclaimed(analysis: Analysis, agent: Agent, openings: list[_Opening]) -> Iterator[Finding]:
+    """Where its rules or its name, and no sentence, show that it is meant to change nothing."""
+    edit = ability(analysis, agent, "edit")
+    is_denied = edit.general == "deny" and bool(edit.rule and edit.rule.source)
+    for opening in openings:
+        if is_denied and opening.way in ("shell", "delegate"):
+            promise = "may edit only some files" if edit.exceptions else "is denied `edit`"
+        elif opening.way == "edit" and agent in _overlooked_reviewers(analysis):
+            promise = "is named as a reviewer"
+        else:
+            continue
+        finding = _finding(analysis, agent, opening, [], promise)
+        limit = place_of(edit.rule, "does not stop it") if is_denied else ()
+        yield finding._replace(
+            evidence=(*limit, *finding.evidence), severity="note", cause=f"unclaimed {opening.way}"
+        )
+
+
+@derived
+def _overlooked_reviewers(analysis: Analysis) -> list[Agent]:
+    """With no agent limited, `no-restricted-agent` says so of them all."""
+    agents = (one for one in visible_agents(analysis) if not one.builtin)
+    if all(tier(analysis, one).edit == "open" for one in agents):
+        return []
+    return [
+        agent
+        for agent in second_opinion(analysis).reviewers
+        if not any(rule.permission == "edit" for rule in agent.own_rules)
+        and agent.name not in lost_frontmatter(analysis)
+        and not any(link.kind == "writes" for link in links_from(analysis, agent))
+    ]
 
 
 def _openings(analysis: Analysis, agent: Agent) -> Iterator[_Opening]:
@@ -107,6 +162,19 @@ def _openings(analysis: Analysis, agent: Agent) -> Iterator[_Opening]:
         is_open = able.general == "allow" and not able.exceptions
         if is_open and not _is_one_of(analysis.harness.mcp[server], _READING_SERVERS):
             yield _Opening("server", Call(tool), able.rule)
+    if edit == "none" and shell != "open" and not agent.builtin:
+        yield from _through_a_writer(analysis, agent)
+
+
+def _through_a_writer(analysis: Analysis, agent: Agent) -> Iterator[_Opening]:
+    """Not for one whose job it is to have others do the work."""
+    able = delegating(analysis, agent)
+    if able.general != "allow" or able.exceptions or has_word(agent.name, "coordinating"):
+        return
+    detour = easiest_detour(analysis, agent, Call("edit", source_file(analysis)))
+    hands_off = (link.to.kind == "agent" for link in links_from(analysis, agent)) if detour else ()
+    if detour and detour.action == "allow" and not any(hands_off):
+        yield _Opening("delegate", Call(able.tool, detour.first.name), able.rule)
 
 
 def _is_one_of(server: McpServer, words: Sequence[str]) -> bool:
@@ -114,11 +182,14 @@ def _is_one_of(server: McpServer, words: Sequence[str]) -> bool:
     return any(re.search(rf"(?<![a-z]){word}(?![a-z])", written) for word in words)
 
 
-def _finding(analysis: Analysis, agent: Agent, opening: _Opening, claims: list[Claim]) -> Finding:
+def _finding(
+    analysis: Analysis, agent: Agent, opening: _Opening, claims: list[Claim], promise: str = ""
+) -> Finding:
     way, call, rule = opening
     is_explicit = any(claim.kind == "read-only" for claim in claims)
-    promise = "is called read-only" if is_explicit else "is told to change no file"
-    example = {"edit": "", "server": f": `{call.tool}`"}.get(way, f", as in `{call.input}`")
+    promise = promise or ("is called read-only" if is_explicit else "is told to change no file")
+    examples = {"edit": "", "server": f": `{call.tool}`", "delegate": f", such as `{call.input}`"}
+    example = examples.get(way, f", as in `{call.input}`")
     return Finding(
         subject=f"{agent.name}: {call.tool}",
         message=f"`{agent.name}` {promise}, but {_POWERS[way]}{example}.",
@@ -152,7 +223,7 @@ def _is_sure(analysis: Analysis, agent: Agent, opening: _Opening, claims: list[C
         server = analysis.harness.mcp[mcp_tools(analysis)[opening.call.tool]]
         return is_explicit and _is_one_of(server, _WRITING_SERVERS)
     # Whoever only says to change no file, and leaves the shell, may want it to run tests.
-    return is_explicit and opening.way != "unchecked"
+    return is_explicit and opening.way not in ("unchecked", "delegate")
 
 
 def _grant(agent: Agent, opening: _Opening) -> Iterator[Evidence]:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.plugins import loaded_plugins
+from mkdocs_harness.analysis.scope import blocks, is_prompt
 from mkdocs_harness.analysis.versions import other_version
 from mkdocs_harness.checks.finding import Evidence, Finding, check
 from mkdocs_harness.checks.loading import finding_for, problems
@@ -18,7 +19,14 @@ from mkdocs_harness.permissions.wildcards import matches
 from mkdocs_harness.settings import Severity
 from mkdocs_harness.text.words import nearest
 
-_HOME_FOLDER = re.compile(r"(?:/home|/Users|[A-Za-z]:[\\/]Users)[\\/][^\\/{$]+[\\/]")
+_HOME_FOLDER = re.compile(
+    r"(?:/(?<![\w.)\]]/)(?:home|Users)|:(?<=[A-Za-z]:)[\\/]Users)[\\/][^\\/{$\n]+[\\/]"
+)
+# In a sample, a container or CI.
+_ANYONE = re.compile(
+    r"(?:home|Users)[\\/](?:.*[\s<%*\[`]|\.|your|user|name|me\b|dev\b|foo|alice|bob|john|jane|x+\b"
+    r"|you\b|app|node|runner|ubuntu|vscode|linuxbrew|Shared|Public)"
+)
 
 
 @check(
@@ -72,7 +80,7 @@ def hook_never_called(analysis: Analysis) -> Iterator[Finding]:
                     evidence=(Evidence(hook.source, f"`{hook.name}`"),),
                     blocks=(plugin.key,),
                     severity="note" if other_version(analysis) else severity,
-                    cause="event" if dialect.is_event(hook.name) else hook.name,
+                    cause="event" if dialect.is_event(hook.name) else sure_fix or "unknown",
                 )
     for plugin in loaded_plugins(analysis):
         for old, new, source in _older_names(analysis, plugin):
@@ -116,18 +124,19 @@ def _remedy(dialect: Dialect, hook: str, sure_fix: str) -> tuple[str, Severity]:
 
 @check(
     id="personal-path",
-    title="An MCP server works on one machine",
+    title="A path works on one machine",
     topic="staleness",
     severity="warning",
     about="An enabled MCP server whose `command` holds a path such as `/Users/NAME/bin/server`. "
-    "The config is shared, and that folder is not.",
+    "The config is shared, and that folder is not. Such a path in a prompt, or in a text that is "
+    "always loaded, is a note.",
     summarise=likewise,
 )
 def personal_path(analysis: Analysis) -> Iterator[Finding]:
     if not analysis.harness.folder:  # a bare config folder is one person's own
         return
     for server in analysis.harness.mcp.values():
-        if server.enabled and server.source and any(map(_HOME_FOLDER.match, server.command)):
+        if server.enabled and server.source and any(map(_HOME_FOLDER.search, server.command)):
             yield Finding(
                 subject=f"mcp/{server.name}",
                 message=f"The command of the MCP server `{server.name}` holds a path in one "
@@ -137,3 +146,18 @@ def personal_path(analysis: Analysis) -> Iterator[Finding]:
                 blocks=(server.key,),
                 cause="home folder",
             )
+    for block in blocks(analysis).values():
+        text = block.text if is_prompt(block) else None
+        for found in _HOME_FOLDER.finditer(text.content) if text else ():
+            if text and not _ANYONE.search(found[0]):
+                source = text.source_at(text.content.count("\n", 0, found.start()) + 1)
+                yield Finding(
+                    subject=f"{block.kind}/{block.key.id}",
+                    message=f"`{source.path}` gives the model a path in one person's home folder.",
+                    fix="Start paths at the project.",
+                    evidence=(Evidence(source),),
+                    blocks=(block.key,),
+                    severity="note",
+                    cause="prompt",
+                )
+                break

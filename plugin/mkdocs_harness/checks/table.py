@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from mkdocs_harness.checks import (
     absent_tools,
+    bans,
     blocks,
     context,
     dead_paths,
@@ -77,6 +78,7 @@ _OF_THE_HARNESS = (
     # Promises against config
     read_only.false_read_only,
     promises.denied_need,
+    bans.unenforced_ban,
     promises.wrong_default_agent,
     # The nine classic anti-patterns
     context.long_instructions,

@@ -1,4 +1,4 @@
-"""Variables in a command that OpenCode leaves as they are."""
+"""Variables and imports in a prompt that OpenCode leaves as they are."""
 
 from __future__ import annotations
 
@@ -6,35 +6,58 @@ import re
 from collections.abc import Iterator, Sequence
 
 from mkdocs_harness.analysis import Analysis
+from mkdocs_harness.analysis.names.written_paths import block_at
+from mkdocs_harness.analysis.scope import blocks, is_prompt
 from mkdocs_harness.checks.finding import Finding, check, joined
 from mkdocs_harness.checks.wording import quotation, quoted
 from mkdocs_harness.language.cues import elements_with
 from mkdocs_harness.markdown import parse
+from mkdocs_harness.model import Block, Text
 
 _CODE = re.compile(r"`[^`]*`")  # there it may be the shell's
 _VARIABLE = re.compile(
     r"(?<![\w$\\])\$(?!ARGUMENTS)(?P<name>[A-Z][A-Z_]{2,}+)(?![\w/])"
     r"|\$\{(?i:arguments|args)\}|\$(?:arguments|args)\b|\{\{ ?(?i:arguments|args|input) ?\}\}"
 )
+_IMPORT = re.compile(r"^(?:@|\{file:)([\w./-]+\.md)\}?[ \t]*$", re.MULTILINE)
+_WORDS = {
+    "unfilled": (
+        "Commands hold variables that OpenCode does not fill in: {}.",
+        "Use `$ARGUMENTS` or `$1` for what is typed, or a shell line's output.",
+    ),
+    "agent": (
+        "OpenCode fills in variables only in commands, and agents' prompts hold {}.",
+        "An agent gets the request as a message. Say so in words.",
+    ),
+    "import": (
+        "OpenCode imports no file into instructions or an agent's prompt, so a model sees only "
+        "the name of {}.",
+        "List the file under `instructions`, or say when to read it.",
+    ),
+}
 
 
 def _sum_up(_analysis: Analysis, findings: Sequence[Finding]) -> Finding:
     names = quoted(one.subject.rpartition(": ")[2] for one in findings)
-    message = f"Commands hold variables that OpenCode does not fill in: {names}."
-    return joined(findings)._replace(message=message)
+    return joined(findings)._replace(message=_WORDS[findings[0].cause][0].format(names))
 
 
 @check(
     id="unfilled-variable",
-    title="A command's variable is never filled in",
+    title="A variable or an import is never filled in",
     topic="names",
     severity="note",
     about="OpenCode fills in only `$ARGUMENTS` and `$1`, `$2` and so on. Any other, such as "
     "`$SESSION_ID` or `{{args}}`, reaches the model as it is typed. Code, and a variable that the "
-    "text sets or explains, are left alone. It is only a note, since a plugin may fill it in.",
+    "text sets or explains, are left alone. Outside a command nothing is filled in: "
+    "not `$ARGUMENTS`, nor a line such as `@docs/style.md` or `{file:style.md}`. It is only a "
+    "note, since a plugin may fill it in, and a model may read the file.",
     summarise=_sum_up,
 )
 def unfilled_variable(analysis: Analysis) -> Iterator[Finding]:
+    for block in filter(is_prompt, blocks(analysis).values()):
+        if block.text and block.kind != "command":
+            yield from _outside_a_command(analysis, block, block.text)
     for command in analysis.harness.commands.values():
         text = command.text
         if not (text and _VARIABLE.search(text.content)):
@@ -47,11 +70,33 @@ def unfilled_variable(analysis: Analysis) -> Iterator[Finding]:
                         subject=f"/{command.name}: {found[0]}",
                         message=f"OpenCode does not fill in `{found[0]}` in `/{command.name}`, so "
                         "the model is given those very characters.",
-                        fix="Use `$ARGUMENTS` or `$1` for what is typed, or a shell line's output.",
+                        fix=_WORDS["unfilled"][1],
                         evidence=(quotation(text.source_at(element.first), element.text),),
                         blocks=(command.key,),
                         cause="unfilled",
                     )
+
+
+def _outside_a_command(analysis: Analysis, block: Block, text: Text) -> Iterator[Finding]:
+    def cue(content: str) -> object:
+        return "$ARGUMENTS" in content or _IMPORT.search(content)
+
+    for element in parse(text.content).elements if cue(text.content) else ():
+        prose = "" if element.kind == "code" else _CODE.sub("", element.text)
+        found = [("$ARGUMENTS", "agent")] * (block.kind == "agent" and "$ARGUMENTS" in prose)
+        for path in _IMPORT.findall(prose):
+            target = block_at(analysis, block, path)
+            if not (target and target.kind != "agent" and is_prompt(target)):
+                found.append((path, "import"))
+        for name, cause in found:
+            yield Finding(
+                subject=f"{block.kind}/{block.key.id}: {name}",
+                message=_WORDS[cause][0].format(f"`{name}`"),
+                fix=_WORDS[cause][1],
+                evidence=(quotation(text.source_at(element.first), element.text),),
+                blocks=(block.key,),
+                cause=cause,
+            )
 
 
 def _is_explained(name: str, content: str) -> bool:

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 from typing import Literal, NamedTuple
 
 from mkdocs_harness.cache import by_content
@@ -38,6 +39,16 @@ _BEFORE_A_CLAIM = frozenset(
 )
 _BEFORE_A_BAN = frozenset({"you", "must", "may", "will", "not", "opener", "rather"})
 _QUALIFIERS = frozenset({"if", "while", "step", "example", "assistant", "but"})
+_OF_GIT = ("commit", "push")
+_HOLDING_BACK = re.compile(r"(?:never|not|n['’]t|before)\b[^.\n]{0,30}\b(?:commit|push)")
+_ASKING_FIRST = re.compile(
+    r"(?:always |you must )?(?:ask|(?:get|wait for) [\w' ]{0,30}(?:approval|confirmation))"
+    r"[\w' ]{0,30} before (commit|push)(?:ting|ing)\b"
+)
+_UNASKED = re.compile(
+    r"[.;—-]|$|automatically|yourself|to (?:the )?\W*(?:main|master|remote|origin|git)\b"
+    r"|(?:unless|without|until)\b.{0,30}(?:ask|explicit|approv|permission|confirm|request|user)"
+)
 _MOST_ADJECTIVES = 3
 _LONGEST_LABEL = 3  # tokens, with its colon
 
@@ -251,6 +262,44 @@ def _bans_edits(sentence: Sentence, at: int, frame: Frame) -> bool:
         verbs.append(before.pop().verb)
     is_without = bool(before) and "rather" in before[-1].classes
     return "write" in verbs and (is_without or _is_banned(before, frame))
+
+
+def held_back(reading: Reading) -> Iterator[tuple[str, Passage]]:
+    """The verbs of "Never commit or push unless asked", but not of "Never commit secrets"."""
+    for element in elements_with(reading.markdown, _may_hold_back):
+        frame = reading.frame_of(element)
+        if element.kind == "code" or frame.stance in ("example", "described") or frame.condition:
+            continue
+        for reader, passage in reading.sentences(element, _may_hold_back):
+            sentence = reader.sentence
+            if asking := _ASKING_FIRST.match(passage.text.lower()):
+                yield asking[1], passage
+            for at, token in enumerate(sentence.tokens):
+                verb = token.text.removeprefix("auto-")
+                if verb in _OF_GIT and _is_held_back(sentence, at, frame):
+                    yield verb, passage
+
+
+def _may_hold_back(text: str) -> bool:
+    lowered = text.lower()
+    return any(verb in lowered for verb in _OF_GIT) and _HOLDING_BACK.search(lowered) is not None
+
+
+def _is_held_back(sentence: Sentence, at: int, frame: Frame) -> bool:
+    def is_of_the_series(token: Token) -> bool:
+        is_a_join = token.classes & {"or", "and", "comma"}
+        return bool(is_a_join) or token.text in (*_OF_GIT, "git", "merge", "stage", "amend")
+
+    before = [one for one in _clause_before(sentence, at) if not is_of_the_series(one)]
+    after = dropwhile(is_of_the_series, sentence.tokens[at + 1 :])
+    rest = " ".join(one.text for one in after if one.text not in ("changes", "code", "directly"))
+    if any(one.text in ("just", "only") for one in before):
+        return False
+    # In "Keep tokens in a vault, never commit", the object comes first.
+    has_object = not rest[:1].isalpha() and any(
+        one.classes & {"comma", "if"} for one in sentence.tokens[: at - len(before)]
+    )
+    return _is_banned(before, frame) and not has_object and _UNASKED.match(rest) is not None
 
 
 def coding_steps(reading: Reading) -> Iterator[Passage]:

@@ -20,11 +20,11 @@ from mkdocs_harness.analysis.security.abilities import ability, visible_agents
 from mkdocs_harness.cache import by_content
 from mkdocs_harness.language import Reference, Statement
 from mkdocs_harness.language.cues import possible_documents, possible_names, quoting
-from mkdocs_harness.language.lexicon import words_of_class
+from mkdocs_harness.language.lexicon import lexicon, words_of_class
 from mkdocs_harness.language.references import is_distinctive, is_made_up
 from mkdocs_harness.language.shell import is_shell
 from mkdocs_harness.language.steps import title_of
-from mkdocs_harness.language.tokens import KINDS, has_word
+from mkdocs_harness.language.tokens import KINDS, has_word, words_in
 from mkdocs_harness.markdown import Element, parse
 from mkdocs_harness.model import STRICTNESS, Agent, Block, Document, Key, Permission, Source, Text
 from mkdocs_harness.permissions.wildcards import is_literal
@@ -124,7 +124,8 @@ def _odd_ones_out(analysis: Analysis, block: Block) -> Iterator[Missing]:
                 for name, row in cells.items():
                     key, source = Key(kind, name), block.text.source_at(row.first)
                     if is_distinctive(name) and _is_missing(analysis, key):
-                        use: Use = "order" if _is_taken_at_its_word(analysis, block) else "mention"
+                        is_meant = _is_taken_at_its_word(analysis, block, row)
+                        use: Use = "order" if is_meant else "mention"
                         sentence = " | ".join(cell.text for cell in row.children)
                         yield Missing(block, key, source, sentence, use)
 
@@ -177,7 +178,7 @@ def _missing(analysis: Analysis, block: Block, mention: Mention) -> Missing | No
         use = "mention"
     if use == "mention" and not is_meant_to_exist(statement):
         return None
-    if use != "mention" and not _is_taken_at_its_word(analysis, block):
+    if use != "mention" and not _is_taken_at_its_word(analysis, block, statement.element):
         use = "mention"
     return Missing(block, key, mention.source, statement.sentence, use)
 
@@ -257,8 +258,18 @@ def _missing_file(analysis: Analysis, block: Block, mention: Mention) -> tuple[K
     else:
         return None
     # Elsewhere in the config folder, agents keep notes that come and go.
-    is_lasting = top.removesuffix("s") in _BLOCK_FOLDERS or statement.object.form == "link"
+    folder, written = top.removesuffix("s"), statement.object.name
+    is_lasting = folder in _BLOCK_FOLDERS or statement.object.form == "link"
+    if block.kind in ("agent", "command") and not ("opencode/" in written or _sends(statement)):
+        # A model is not told where its prompt is kept, so a link to a neighbour is for people.
+        is_lasting = folder in _BLOCK_FOLDERS - {block.kind}
     return key, "order" if is_lasting and _points_to_it(analysis, block, statement) else "mention"
+
+
+def _sends(statement: Statement) -> bool:
+    """It is an order, or says "see"."""
+    words = map(lexicon().words.get, words_in(statement.sentence))
+    return statement.is_order or any(word and word.verb == "see" for word in words)
 
 
 def _points_to_it(analysis: Analysis, block: Block, statement: Statement) -> bool:
@@ -286,9 +297,12 @@ def is_meant_to_exist(statement: Statement) -> bool:
     return not (is_sample or has_word(statement.passage.text, "hedge"))
 
 
-def _is_taken_at_its_word(analysis: Analysis, block: Block) -> bool:
+def _is_taken_at_its_word(analysis: Analysis, block: Block, element: Element) -> bool:
     """A subfolder's `AGENTS.md` is often a translation or test data, and a guide makes up names."""
     if isinstance(block, Document) and block.loading == "nested":
+        return False
+    lead_ins = (one.previous for one in element.ancestors() if one.kind == "table")
+    if any(one and one.kind == "paragraph" and has_word(one.text, "sample") for one in lead_ins):
         return False
     title = block.name.replace("-", " ")
     is_of_blocks = any(has_word(title, kind) for kind in ("skill", "agent", "command"))

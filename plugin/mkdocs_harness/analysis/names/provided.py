@@ -91,10 +91,10 @@ def _credits(analysis: Analysis) -> list[tuple[str, str]]:
 
 
 @derived
-def global_installer(analysis: Analysis) -> str:
-    """A script that writes to each person's own config folder."""
+def installer_to(analysis: Analysis, place: str) -> str:
+    """A script that installs something, and names that file or folder."""
     paths = _installers(analysis)
-    return next((one for one in paths if ".config/opencode" in text_of(analysis, one)), "")
+    return next((one for one in paths if place in text_of(analysis, one)), "")
 
 
 def text_of(analysis: Analysis, path: str) -> str:

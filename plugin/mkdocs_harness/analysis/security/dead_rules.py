@@ -21,6 +21,7 @@ FlawKind = Literal[
 ]
 
 OPERATOR = re.compile(r"(\|\|?|&&|;)")
+RETIRED_TOOLS = ("todoread", "ls", "list")  # earlier versions had them
 _SHELL_WORDS = ("shell", "terminal", "exec")
 _HEADINGS = ("tool", "tools", "mcp")  # people list tools under these
 _FOREIGN_TOOL = re.compile(r"mcp__(?P<server>[\w.-]+?)(?:__(?P<tool>.+))?")
@@ -118,7 +119,7 @@ def _renamed(analysis: Analysis, rule: Permission) -> Permission | None:
 def _real_name(analysis: Analysis, name: str) -> str:
     toolset = analysis.harness.toolset
     real = [one for one in toolset.known if toolset.permission_of(one) == one]
-    if name in real or name in ("todoread", "ls"):  # earlier versions had those two
+    if name in real or name in RETIRED_TOOLS:
         return name
     other_names = {
         **dict.fromkeys((*EDITING, toolset.patch), "edit"),

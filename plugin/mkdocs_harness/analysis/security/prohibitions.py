@@ -16,7 +16,7 @@ from mkdocs_harness.analysis.security.acts import (
     Act,
 )
 from mkdocs_harness.language import Reading, Statement
-from mkdocs_harness.language.claims import ClaimKind, claims_in
+from mkdocs_harness.language.claims import ClaimKind, claims_in, held_back
 from mkdocs_harness.language.shell import filled_in, is_shell
 from mkdocs_harness.markdown import once_per_text
 
@@ -44,6 +44,16 @@ def forbidden_in(reading: Reading) -> tuple[Forbidden, ...]:
     for one in sorted((*_named(reading), *_in_words(reading)), key=lambda one: one.line):
         found.setdefault(one.command or one.act, one)
     return tuple(found.values())
+
+
+@once_per_text
+def held_back_in(reading: Reading) -> tuple[Forbidden, ...]:
+    """Commits and pushes that are left to a person, or wait for one's word."""
+    lines = {"commit": "git commit", "push": "git push origin main"}
+    return tuple(
+        Forbidden(passage.span.line, passage.text, lines[verb], None)
+        for verb, passage in held_back(reading)
+    )
 
 
 def _named(reading: Reading) -> Iterator[Forbidden]:

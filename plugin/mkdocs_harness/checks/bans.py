@@ -1,0 +1,76 @@
+"""What prose forbids, and no rule stops."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from mkdocs_harness.analysis import Analysis
+from mkdocs_harness.analysis.names.lookup import reading_of
+from mkdocs_harness.analysis.scope import blocks, is_prompt
+from mkdocs_harness.analysis.security.abilities import action_of, known_agents
+from mkdocs_harness.analysis.security.acts import EDIT_SOURCE
+from mkdocs_harness.analysis.security.defences import interceptors
+from mkdocs_harness.analysis.security.probes import ways
+from mkdocs_harness.analysis.security.prohibitions import forbidden_in, held_back_in
+from mkdocs_harness.checks.finding import Facts, Finding, check, joined
+from mkdocs_harness.checks.loading import lost_frontmatter
+from mkdocs_harness.checks.wording import quotation, quoted
+from mkdocs_harness.language.shell import as_pattern
+from mkdocs_harness.model import Agent, Block, Call, Document, Text
+from mkdocs_harness.permissions.wording import phrase
+
+
+def _sum_up(analysis: Analysis, findings: Sequence[Finding]) -> Finding:
+    calls = dict.fromkeys(call for one in findings for call in one.facts.calls)
+    lines = quoted(call.input for call in calls)
+    message = f"Prose forbids {lines}, and no rule stops the agents that are told so."
+    return joined(findings)._replace(message=message + _doubt(analysis))
+
+
+@check(
+    id="unenforced-ban",
+    title="Only prose forbids a command",
+    topic="promises",
+    severity="note",
+    about="An agent's prompt, or a text that is always loaded, that forbids a command, a "
+    "force-push, reading `.env`, or committing or pushing unasked, while an agent that is told so "
+    "can do it without asking. A prompt only asks; a permission enforces.",
+    summarise=_sum_up,
+)
+def unenforced_ban(analysis: Analysis) -> Iterator[Finding]:
+    everyone = sorted(known_agents(analysis), key=lambda one: one.mode.value == "subagent")
+    for block in filter(is_prompt, blocks(analysis).values()) if everyone else ():
+        if block.text and isinstance(block, Agent) and block.name not in lost_frontmatter(analysis):
+            yield from _unenforced(analysis, block, block.text, [block])
+        elif block.text and isinstance(block, Document):
+            yield from _unenforced(analysis, block, block.text, everyone)
+
+
+def _unenforced(
+    analysis: Analysis, block: Block, text: Text, told: Sequence[Agent]
+) -> Iterator[Finding]:
+    reading, toolset = reading_of(analysis, text.content), analysis.harness.toolset
+    for line, sentence, command, act in (*forbidden_in(reading), *held_back_in(reading)):
+        # The first is `false-read-only`. No pattern tells the second from its proper use.
+        if act == EDIT_SOURCE or (command and not act and as_pattern(command) != command):
+            continue
+        call = Call(toolset.shell, command or "")
+        if act and not command:
+            call = ways(analysis, told[0], act)[0][0]
+        if agent := next((one for one in told if action_of(analysis, one, call) == "allow"), None):
+            source = text.source_at(line)
+            yield Finding(
+                subject=f"{block.kind}/{block.key.id}: {call.input}",
+                message=f"`{agent.name}` can {phrase(toolset, call)} without asking, which "
+                f"`{source.path}` forbids.{_doubt(analysis)}",
+                fix="Decide which bans must hold. Each needs a rule that denies the call, or asks.",
+                evidence=(quotation(source, sentence),),
+                blocks=(block.key,),
+                cause="prose",
+                facts=Facts(calls=(call,)),
+            )
+
+
+def _doubt(analysis: Analysis) -> str:
+    hooks = interceptors(analysis, analysis.harness.toolset.shell)
+    return f" The plugin `{hooks[0].plugin.name}` may block such calls." if hooks else ""
