@@ -193,14 +193,14 @@ def path_matches_nothing(analysis: Analysis) -> Iterator[Finding]:
         if source and entry.knowable and not entry.matches:
             meant, fix = _meant_entry(analysis, pattern, source)
             is_in_case = "*" in pattern and not meant and assistant_file(inside("", pattern))
-            is_in_case = is_in_case or (not meant and _is_for_other_projects(analysis, pattern))
+            is_for_others = not meant and _is_for_other_projects(analysis, pattern)
             yield Finding(
                 subject=f"instructions: {pattern}",
                 message=f"`{pattern}` in `instructions` matches no file, so it loads nothing.",
                 fix=fix,
                 facts=Facts(meant=meant),
                 evidence=(Evidence(source),),
-                severity="note" if is_in_case else severity,
+                severity="note" if is_in_case or is_for_others else severity,
                 cause="instructions",
             )
     for problem in problems(analysis, "skill-path-missing", "file-missing"):

@@ -103,9 +103,15 @@ def _implied_needs(analysis: Analysis, agent: Agent) -> Iterator[Finding]:
                     blocks=(agent.key,),
                     severity="note",
                     cause=f"implied {tool}",
-                    muted=tool == "edit" and any(one.overrode for one in agent.own_rules),
+                    muted=tool == "edit" and _was_meant_to_edit(agent),
                 )
                 break
+
+
+def _was_meant_to_edit(agent: Agent) -> bool:
+    """By a switch that `permission-never-wins` warns of."""
+    edits = (rule for rule in agent.own_rules if rule.permission == "edit")
+    return any(lost.action == "allow" for rule in edits for lost in rule.overrode)
 
 
 def _coding_without_edit(analysis: Analysis, command: Command) -> Iterator[Finding]:
@@ -244,8 +250,8 @@ def _remedy(analysis: Analysis, one: Break) -> str:
     topic="promises",
     severity="warning",
     about="A text that calls one agent the default, while sessions start with another. People and "
-    "models then count on a prompt and on limits that are not in force. It is a note when the team's "
-    "one primary orchestrator is not the default, and none is set.",
+    "models then count on a prompt and on limits that are not in force. It is a note when the "
+    "team's one primary orchestrator is not the default, and none is set.",
 )
 def wrong_default_agent(analysis: Analysis) -> Iterator[Finding]:
     default = analysis.harness.default_agent

@@ -136,7 +136,11 @@ def personal_path(analysis: Analysis) -> Iterator[Finding]:
     if not analysis.harness.folder:  # a bare config folder is one person's own
         return
     for server in analysis.harness.mcp.values():
-        if server.enabled and server.source and any(map(_HOME_FOLDER.search, server.command)):
+        # Only a drive's letter may precede it: later in a word, it may be a container's.
+        is_personal = any(
+            one and one.start() < 2 for one in map(_HOME_FOLDER.search, server.command)
+        )
+        if server.enabled and server.source and is_personal:
             yield Finding(
                 subject=f"mcp/{server.name}",
                 message=f"The command of the MCP server `{server.name}` holds a path in one "
