@@ -205,7 +205,7 @@ def _finding(
             agent=agent,
             rules=(rule,) if rule else (),
             calls=(call,),
-            quotation=quotation(claims[0].source, claims[0].sentence),
+            quotation=quotation(claims[0].source, claims[0].sentence) if claims else None,
             certain=f"`{agent.name}` {_POWERS[way]}{example}.",
         ),
     )
