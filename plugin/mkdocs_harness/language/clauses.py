@@ -359,6 +359,8 @@ def _lacks_object(clause: Clause, words: Sequence[Token]) -> bool:
     """Whether the objects of its verb are still to come: "Read:", "Read these files:"."""
     if not words or "itself" in classes_in(words):
         return False
+    if len(words) == 2 and "tool" in words[1].classes:
+        return False  # "Read tool:"
     last = words[-1]
     if last.classes & _AWAIT_AN_OBJECT or (last.verb == clause.verb and last.form != "gerund"):
         return True

@@ -166,6 +166,7 @@ class PhraseReader:
         is_fronted = self._has(clause.start, "for", "while", "per", "in") or (
             self._has(clause.start, "if") and clause.is_statement
         )
+        previous = self._token(self._at - 2) if "opener" in previous.classes else previous
         is_after_a_noun = (
             previous.is_unknown or previous.reference or previous.form in ("finite", "gerund")
         )
