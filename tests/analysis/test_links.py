@@ -295,3 +295,8 @@ def test_a_block_needs_a_sign_that_it_is_asked_for(linked, path, text, is_linked
 def test_a_guide_asks_only_once_it_is_named(linked, pointer, is_heard):
     found = linked({"AGENTS.md": f"Read `{pointer}`.", ".opencode/docs/tour.md": "Ask `coder`."})
     assert ("delegates agent/coder" in found) == is_heard
+
+
+def test_a_file_of_the_working_folder_is_not_the_harnesss_of_that_name(linked):
+    files = {GO: "Write `./AGENTS.md`.", ".opencode/AGENTS.md": "Be brief."}
+    assert linked(files) == ["writes file/AGENTS.md"]

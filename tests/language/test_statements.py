@@ -431,7 +431,7 @@ def test_content_and_what_is_allowed_are_no_orders(text):
         ("Verify with `critic`.", "use critic"),
         ("| From agent | When | Agent |\n|-|-|-|\n| @critic | Bugs | @coder |", "route coder"),
         ("Load `skills/a/SKILL.md`.", "load skills/a/SKILL.md"),
-        ("For a release always read `docs/a.md`.", "read docs/a.md"),
+        ("For a hotfix always read `docs/a.md`.", "read docs/a.md"),
         ("If it breaks, switch to `coder`.", "route coder"),
         ("It does not cover other skills:\n\n- use `tidy` for style", "use tidy"),
         ("Read them now — do not wait.\n\n- `docs/a.md`", "read docs/a.md"),

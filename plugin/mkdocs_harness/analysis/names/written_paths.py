@@ -69,6 +69,8 @@ def _possible_paths(analysis: Analysis, home: tuple[str, ...], written: str) -> 
     if is_personal(written):
         return []
     starts = ["", *home] if written.startswith(".opencode/") else [*home, "", harness.folder]
+    if posixpath.dirname(written) == ".":  # beside the text or in the working folder
+        starts = [*home, ""]
     if harness.prefix:
         starts.append("../" * harness.prefix.count("/"))
     paths = (from_root(inside(start, written), harness.prefix) for start in starts)
