@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
@@ -19,8 +18,8 @@ from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 
-from mkdocs_harness.checks.report import report
 from mkdocs_harness.errors import HarnessError
+from mkdocs_harness.site import garbage
 from mkdocs_harness.site.addresses import resolve_links
 from mkdocs_harness.site.bundle import SCRIPT, STYLESHEET
 from mkdocs_harness.site.colouring import colouring_meanwhile
@@ -56,12 +55,11 @@ from mkdocs_harness.site.mkdocs.search import (
     use_scanning_search,
 )
 from mkdocs_harness.site.reading import HandbookReading, log_new_findings, read_handbook
+from mkdocs_harness.site.sections import prepare_report
 from mkdocs_harness.site.template_cache import template_cache
 from mkdocs_harness.site.to_html import to_html
 from mkdocs_harness.site.writer import Writer
 from mkdocs_harness.text.escape import terminal
-
-_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
 class HarnessPlugin(BasePlugin[HarnessConfig]):  # type: ignore[no-untyped-call]
@@ -86,6 +84,7 @@ class HarnessPlugin(BasePlugin[HarnessConfig]):  # type: ignore[no-untyped-call]
         self._searched = {} if dirty else None
 
     def on_config(self, config: MkDocsConfig) -> None:
+        garbage.put_off()
         self._has_patches = self._rebuilds.begin()
         config.nav = with_placeholder(config.nav, self.config.path)
         if STYLESHEET not in config.extra_css:
@@ -127,8 +126,7 @@ class HarnessPlugin(BasePlugin[HarnessConfig]):  # type: ignore[no-untyped-call]
                 book, self._contents, self._files = plan_files(
                     book, self.config.path, config, with_drafts=self._serving
                 )
-                if self._contents and book.shows("report"):
-                    report(book.analysis)  # here, while the worker is busy
+                prepare_report(book, self._contents)
             overrides = Path(self.config.templates) if self.config.templates else None
             self._writer = Writer(book, overrides=overrides)
             kept = self._kept if self._serving else None
@@ -211,11 +209,11 @@ class HarnessPlugin(BasePlugin[HarnessConfig]):  # type: ignore[no-untyped-call]
             self._searched = complete_search(self._searched, self._gone_urls, config)
         report_page = self._pages.get("report/index.md")
         self._recovery.report_url = report_page.abs_url if report_page else None
-        self._resume_watching()
+        self._end_build()
 
     def on_build_error(self, *, error: Exception) -> None:
         self._recovery.cause = str(error)
-        self._resume_watching()
+        self._end_build()
 
     @event_priority(-100)  # last, since `server.watch` takes only the builder that it was given
     def on_serve(
@@ -230,19 +228,17 @@ class HarnessPlugin(BasePlugin[HarnessConfig]):  # type: ignore[no-untyped-call]
         self._rebuilds.stop()
         self._serving, self._reading = False, None
 
-    def _resume_watching(self) -> None:
+    def _end_build(self) -> None:
+        garbage.resume()
+        self._rebuilds.end()
         if self._reading:
             self._rebuilds.watcher.follow(self._reading.tree)
 
 
 @contextmanager
 def _our_work() -> Iterator[None]:
-    """Its errors become MkDocs's. What it makes lives on, so garbage is collected rarely."""
-    usual = gc.get_threshold()
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    """Its errors become MkDocs's."""
     try:
         yield
     except HarnessError as error:
         raise PluginError(terminal(str(error))) from None
-    finally:
-        gc.set_threshold(*usual)

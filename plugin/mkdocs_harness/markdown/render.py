@@ -119,6 +119,11 @@ def _escaped(text: str) -> str:
     )
 
 
+def _with_breaks(html: str) -> str:
+    """The end of a line between two tags breaks it."""
+    return html.replace("&gt;\n&lt;", "&gt;<br />\n&lt;")
+
+
 class _Mark(NamedTuple):
     start: int
     end: int
@@ -219,6 +224,8 @@ class _Renderer(NamedTuple):
 
     def _inline(self, element: Element, folds: Sequence[_Mark] = ()) -> str:
         text = element.text
+        if not (element.inlines or element.tags or self.notes or element in self.hyperlinks):
+            return _with_breaks(_escaped(text))
         pieces: list[str] = []
         opened = [_Mark(0, len(text), "", "")]
         done = 0
@@ -232,8 +239,7 @@ class _Renderer(NamedTuple):
                 pieces += _escaped(text[done : mark.start]), mark.opening
                 done = mark.start + mark.lead
                 opened.append(mark)
-        # The end of a line between two tags breaks it.
-        return "".join(pieces).replace("&gt;\n&lt;", "&gt;<br />\n&lt;")
+        return _with_breaks("".join(pieces))
 
     def _marks(self, element: Element, folds: Sequence[_Mark]) -> Iterator[_Mark]:
         """No link that is dead or nested, and no image for a browser to fetch."""

@@ -5,13 +5,15 @@ from __future__ import annotations
 import fnmatch
 import posixpath
 from collections.abc import Callable, Iterator
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
+import jinja2
 import mkdocs
+from jinja2.runtime import BlockReference
 from mkdocs.theme import Theme
 
 from mkdocs_harness.files.disk import spelled
@@ -79,13 +81,13 @@ class Layout:
         self.site_url = site_url
         self.has_search = not flat  # a page that is opened from a folder cannot fetch the index
         self._flat = flat
-        self._theme = Theme(**MATERIAL, custom_dir=str(Path(__file__).with_name("theme")))
-        self._environment = self._theme.get_env().overlay(
-            trim_blocks=True, lstrip_blocks=True, bytecode_cache=template_cache("theme")
-        )
+        self._theme, self._environment = _theme()
+        self._blocks: dict[tuple[str, str], str] = {}
+        # Marking a match loads the index.
+        features = [one for one in MATERIAL["features"] if not flat or "search" not in one]
         config = {
             "site_name": escape.html(name),
-            "theme": self._theme,
+            "theme": SimpleNamespace(**{**self._theme, "features": features}),
             "extra": {},
             "plugins": {},
             "extra_css": [bundle.STYLESHEET, "assets/harness/theme.css"],
@@ -93,8 +95,8 @@ class Layout:
         }
         self._shared: dict[str, Any] = {
             "config": SimpleNamespace(**config),
-            # Marking a match loads the index.
-            "features": [one for one in MATERIAL["features"] if not flat or "search" not in one],
+            "features": features,
+            "once": self._once,
             "mkdocs_version": mkdocs.__version__,
             "has_search": self.has_search,
         }
@@ -168,8 +170,23 @@ class Layout:
                     found[path] = file
         return found | bundle.assets()
 
+    def _once(self, block: BlockReference, base_url: str) -> str:
+        """For a block of Material's that is the same on all pages of one depth."""
+        key = block.name, base_url
+        if key not in self._blocks:
+            self._blocks[key] = block()
+        return self._blocks[key]
+
     def _render(self, template: str, **context: Any) -> str:
         return self._environment.get_template(template).render(self._shared | context)
+
+
+@cache
+def _theme() -> tuple[Theme, jinja2.Environment]:
+    theme = Theme(**MATERIAL, custom_dir=str(Path(__file__).with_name("theme")))
+    return theme, theme.get_env().overlay(
+        trim_blocks=True, lstrip_blocks=True, bytecode_cache=template_cache("theme")
+    )
 
 
 def _menu(

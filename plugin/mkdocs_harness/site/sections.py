@@ -61,6 +61,12 @@ def contents(book: Handbook) -> Contents:
     return [(section, plans) for section, plans in planned if plans]
 
 
+def prepare_report(book: Handbook, planned: Contents) -> None:
+    """Before any page, so that a worker runs meanwhile, and pages reuse the trials' memory."""
+    if any(section.folder == "report" for section, _ in planned):
+        report.prepare(book)
+
+
 def plans_of(book: Handbook, section: Section) -> list[PagePlan]:
     if not book.shows(section.folder):
         return []

@@ -7,12 +7,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from mkdocs_harness.site.colouring import colouring_meanwhile
+from mkdocs_harness.site.garbage import collecting_after_each
 from mkdocs_harness.site.handbook import Handbook, PagePlan
 from mkdocs_harness.site.layout import Layout
 from mkdocs_harness.site.listing import LISTING, listing_json
 from mkdocs_harness.site.navigation import outline
 from mkdocs_harness.site.rendered import Rendered, dead_links, rendered
-from mkdocs_harness.site.sections import contents
+from mkdocs_harness.site.sections import contents, prepare_report
 from mkdocs_harness.site.writer import Writer
 from mkdocs_harness.text.progress import with_progress
 
@@ -20,21 +21,25 @@ SEARCH_INDEX = "search/search_index.json"
 
 _NO_SUCH_PAGE = "No page has this address. What it described may have been renamed or removed."
 _SEARCH_CONFIG = {"lang": ["en"], "separator": r"[\s\-]+", "pipeline": []}
+_json = json.JSONEncoder(separators=(",", ":")).encode
 
 
 def write_site(book: Handbook, layout: Layout, out: Path) -> list[str]:
     """Returns a line for each dead link."""
     with colouring_meanwhile(book):
         planned = contents(book)
+        prepare_report(book, planned)
     writer, sidebar = Writer(book), outline(planned)
     plans = [plan for _, section in planned for plan in section]
     pages: dict[str, Rendered] = {}
-    for plan in with_progress(plans, "Writing pages"):
+    entries: list[str] = []
+    for plan in collecting_after_each(with_progress(plans, "Writing pages")):
         made = render(writer, layout, plan)
         url = layout.url(plan.path)
         name = url if url.endswith(".html") else f"{url}index.html"
         _write(out / name, layout.page(plan, made, sidebar))
-        pages[plan.path] = made._replace(html="")
+        pages[plan.path] = made._replace(html="", headings=[], sections=[])
+        entries += searched(url, made) if layout.has_search else ()
     others = {
         **layout.static_files,
         "404.html": layout.no_page(sidebar, "Not found", _NO_SUCH_PAGE),
@@ -42,8 +47,7 @@ def write_site(book: Handbook, layout: Layout, out: Path) -> list[str]:
         "sitemap.xml": layout.sitemap(list(pages)),
     }
     if layout.has_search:
-        entries = (one for path, made in pages.items() for one in searched(layout.url(path), made))
-        others[SEARCH_INDEX] = search_index(list(entries))
+        others[SEARCH_INDEX] = search_index(entries)
     for name, content in others.items():
         _write(out / name, content)
     return list(dead_links(pages))
@@ -53,14 +57,16 @@ def render(writer: Writer, layout: Layout, plan: PagePlan) -> Rendered:
     return rendered(writer.page(plan), layout.urls_from(plan.path), is_block=plan.block is not None)
 
 
-def searched(url: str, page: Rendered) -> Iterator[dict[str, str]]:
-    """A page's entries in the search index."""
+def searched(url: str, page: Rendered) -> Iterator[str]:
+    """A page's entries in the search index. As JSON, one emoji does not widen a whole text."""
     for anchor, title, text in page.sections:
-        yield {"location": f"{url}#{anchor}" if anchor else url, "title": title, "text": text}
+        yield _json(
+            {"location": f"{url}#{anchor}" if anchor else url, "title": title, "text": text}
+        )
 
 
-def search_index(entries: list[dict[str, str]]) -> str:
-    return json.dumps({"config": _SEARCH_CONFIG, "docs": entries}, separators=(",", ":"))
+def search_index(entries: list[str]) -> str:
+    return f'{{"config":{_json(_SEARCH_CONFIG)},"docs":[{",".join(entries)}]}}'
 
 
 def as_bytes(content: str | bytes | Path) -> bytes:

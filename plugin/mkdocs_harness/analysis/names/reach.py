@@ -159,7 +159,7 @@ def kind_of(analysis: Analysis, block: Block) -> Kind:
     """A block's kind, except that a loose file is a reference once prompts lead to it."""
     if block.kind != "file" or not isinstance(block, Document) or block.skill:
         return block.kind
-    found = reach(analysis, block)
+    found = (reach_if_unloaded if block.loading == "never" else reach)(analysis, block)
     return "reference" if found.pointers and not found.by_folder else "file"
 
 

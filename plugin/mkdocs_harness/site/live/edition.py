@@ -17,6 +17,8 @@ from mkdocs_harness.site.sections import SECTIONS, contents, plans_of
 from mkdocs_harness.site.standalone import render, search_index, searched
 from mkdocs_harness.site.writer import Writer
 
+# Which pages these have is known only once every text has been read.
+_SLOW_TO_PLAN = ("routing", "lifecycle", "references")
 _GONE = (
     "If this was a page of the handbook, what it described is now gone, renamed or hidden, or no "
     "longer loads. The report names what fails. This page reloads when you save."
@@ -37,7 +39,7 @@ class Edition:
         self._show(
             replace(reading.book, is_complete=False, has_patches=False, assumed_kinds=assumed)
         )
-        self.outline: Outline = earlier.outline if earlier else outline(contents(self.book))
+        self.outline: Outline = earlier.outline if earlier else self._first_outline()
 
     def catch_up(self) -> None:
         """Runs the checks, and works out the menu."""
@@ -54,7 +56,7 @@ class Edition:
     def index(self) -> None:
         """After `catch_up`, makes `search_index`."""
         writer = Writer(self.book)
-        entries: list[dict[str, str]] = []
+        entries: list[str] = []
         for plan in (one for _, plans in contents(self.book) for one in plans):
             interlude.get()()
             entries += searched(self._layout.url(plan.path), render(writer, self._layout, plan))
@@ -79,6 +81,12 @@ class Edition:
 
     def listing(self) -> str:
         return listing_json(self.reading.book, self._layout.urls_from("index.md"))
+
+    def _first_outline(self) -> Outline:
+        planned = (
+            (one, self._plans_of(one)) for one in SECTIONS if one.folder not in _SLOW_TO_PLAN
+        )
+        return outline([(section, plans) for section, plans in planned if plans])
 
     def _show(self, book: Handbook) -> None:
         self.book = book

@@ -13,6 +13,7 @@ from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs_harness.errors import HarnessError
 from mkdocs_harness.site.addresses import relative_url
 from mkdocs_harness.site.bundle import SCRIPT, assets
+from mkdocs_harness.site.garbage import collecting_after_each
 from mkdocs_harness.site.handbook import PagePlan
 from mkdocs_harness.site.listing import LISTING, listing_json
 from mkdocs_harness.site.mkdocs.other_plugins import generated
@@ -67,7 +68,7 @@ def add_pages(
 
     pages = {
         plan.path: HandbookPage(plan, render(plan), ours[plan.path], config)
-        for plan in with_progress(plans, "Writing pages")
+        for plan in collecting_after_each(with_progress(plans, "Writing pages"))
     }
     for line in dead_links({path: page.rendered for path, page in pages.items()}):
         log.warning("harness: %s", line)

@@ -18,6 +18,7 @@ from mkdocs_harness.formats.findings_text import tally
 from mkdocs_harness.formats.patch import patch
 from mkdocs_harness.model import Block
 from mkdocs_harness.site.handbook import Handbook, PagePlan
+from mkdocs_harness.text.progress import status
 from mkdocs_harness.text.words import count
 
 _LONGEST_OPEN_PATCH = 16  # lines
@@ -26,6 +27,14 @@ _MOST_OF_A_CHECK = 25  # so that the page stays light, and no check buries the r
 
 def pages(book: Handbook) -> Iterator[PagePlan]:
     yield PagePlan("report/index.md", "Report", "report/index.md", lambda: _context(book))
+
+
+def prepare(book: Handbook) -> None:
+    with status("Checking"):
+        found = report(book.analysis)
+    if book.has_patches and found.groups:
+        with status("Trying patches"):
+            offers(book.analysis)
 
 
 class CheckResult(NamedTuple):
