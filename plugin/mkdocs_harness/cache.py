@@ -6,7 +6,6 @@ stopped asking for, such as the parse of a file's last version, goes after a few
 
 from __future__ import annotations
 
-from collections import deque
 from collections.abc import Callable, Hashable
 from functools import wraps
 from typing import Any, ParamSpec, TypeVar
@@ -21,14 +20,14 @@ _UNKNOWN: Any = object()
 class _Cache:
     def __init__(self) -> None:
         self.current: dict[Hashable, Any] = {}
-        self.older: deque[dict[Hashable, Any]] = deque(maxlen=_GENERATIONS - 1)
+        self.older: list[dict[Hashable, Any]] = []  # never changed, as threads share it
         self.has_grown = False
         _CACHES.append(self)
 
     def fill(self, key: Hashable, work_out: Callable[[], R]) -> R:
         """For a key that the current generation lacks."""
         result: R = _UNKNOWN
-        for generation in tuple(self.older):  # another thread may start a load
+        for generation in self.older:
             result = generation.pop(key, result)
         if result is _UNKNOWN:
             result, self.has_grown = work_out(), True
@@ -46,7 +45,7 @@ def start_load(*, ages: bool = True) -> None:
         forget()
     for cache in _CACHES if ages else ():
         if cache.has_grown:
-            cache.older.appendleft(cache.current)
+            cache.older = [cache.current, *cache.older][: _GENERATIONS - 1]
             cache.current, cache.has_grown = {}, False
 
 

@@ -1,15 +1,18 @@
 """Our `serve` shows an edit before its findings, says so, and keeps nothing of earlier edits."""
 
 import gc
+import sys
 import threading
 import time
-import tracemalloc
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
 from queue import SimpleQueue
 
 import pytest
-from mkdocs_harness.analysis import interlude
+from mkdocs_harness.analysis import Analysis, interlude
+from mkdocs_harness.language.reading import Reading
+from mkdocs_harness.markdown.elements import Markdown
+from mkdocs_harness.model import Harness
 from mkdocs_harness.site.layout import Layout
 from mkdocs_harness.site.live.edition import Edition
 from mkdocs_harness.site.live.session import LiveSession
@@ -18,6 +21,7 @@ from support import write_files
 
 GO = ".opencode/commands/go.md"
 PENDING = "are not up to date"
+LRU_CACHE = type(lru_cache(len))
 
 
 @pytest.fixture
@@ -51,6 +55,23 @@ def test_a_page_never_has_the_findings_of_an_earlier_edit(edit):
     second.catch_up()
     assert "harness-finding" in page(second)
     assert "nobody" not in page(second)
+
+
+def test_the_first_page_waits_for_no_text_that_it_does_not_show(project, monkeypatch):
+    skill = "---\nname: tidy\ndescription: Tidies.\n---\nHand it to @general, and read `a.md`."
+    root = project(
+        {GO: "Go.", ".opencode/skills/tidy/SKILL.md": skill, ".opencode/notes.md": "Hi."}
+    )
+    read, statements_of = set(), Reading.statements_of
+    monkeypatch.setattr(
+        Reading, "statements_of", lambda self, one: read.add(one.text) or statements_of(self, one)
+    )
+    edition = Edition(read_handbook(root), Layout("Test"))
+    assert PENDING in edition.page(edition.find(""), "1")
+    assert not [text for text in read if "@general" in text]
+    edition.catch_up()
+    edition.page(edition.find(""), "1")
+    assert [text for text in read if "@general" in text]
 
 
 def test_the_report_comes_first_without_its_patches(project):
@@ -93,25 +114,25 @@ def test_long_work_gives_way_to_a_request_and_is_dropped_for_an_edit(project, mo
 
 
 def test_memory_does_not_grow_with_the_edits(edit):
-    def text(number):
-        code = "".join(f"x{line} = {number}\n" for line in range(100))
-        orders = f"Ask @build about `a{number}.md`. " * 60
-        # So that one kept copy of the text outweighs what bounded caches take as they fill.
-        padding = "and so on " * 1500
-        return f"# Go {number}\n\n{orders}\n\n{padding}\n```py\n{code}```"
-
-    def size_after(numbers):
+    def after(numbers):
+        """How many texts and readings are alive, and how many objects of any kind."""
         for number in numbers:
-            edition = edit(text(number))
+            edition = edit(
+                f"# Go {number}\n\nAsk @build about `a{number}.md`.\n```py\n{number}\n```"
+            )
             edition.catch_up()
             page(edition)
         gc.collect()
-        return tracemalloc.get_traced_memory()[0]
+        records = sum(type(one) in (Analysis, Harness, Markdown) for one in gc.get_objects())
+        # New words and titles are still filling these, each of which has a bound.
+        for cache in [one for one in gc.get_objects() if type(one) is LRU_CACHE]:
+            if cache.cache_info().maxsize:
+                cache.cache_clear()
+        sys._clear_type_cache()  # as has Python's own, of attributes' names
+        gc.collect()
+        return records, sys.getallocatedblocks()
 
-    size_after(range(2))
-    tracemalloc.start()
-    try:
-        settled, later = size_after(range(2, 10)), size_after(range(10, 20))
-    finally:
-        tracemalloc.stop()
-    assert later - settled < 10 * len(text(0))
+    after(range(100, 105))
+    (records, objects), later = after(range(105, 115)), after(range(115, 155))
+    assert later[0] <= records
+    assert later[1] - objects < 30, "less than one for each edit"

@@ -8,7 +8,6 @@ from typing import Literal
 
 from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.commands import default_agent
-from mkdocs_harness.analysis.names.pointers import pointers_to
 from mkdocs_harness.analysis.orders import programs_of
 from mkdocs_harness.analysis.routes import Route, routes
 from mkdocs_harness.analysis.security.abilities import ability, mcp_tools, visible_agents
@@ -49,18 +48,18 @@ def _is_quoted(phrase: str, skill: Skill) -> bool:
 
 
 def mentionable(analysis: Analysis) -> list[Agent]:
-    """Those that `@` offers: the project's own first, then by how often the harness names them."""
+    """Those that `@` offers, the project's own first."""
     return _offered(analysis, "primary")
 
 
 def selectable(analysis: Analysis) -> list[Agent]:
-    """Those that Tab offers, ranked in the same way."""
+    """Those that Tab offers, in the same order."""
     return _offered(analysis, "subagent")
 
 
 def _offered(analysis: Analysis, but: str) -> list[Agent]:
     agents = (a for a in visible_agents(analysis) if a.mode.value != but and not a.hidden)
-    return sorted(agents, key=lambda a: (a.builtin, -len(pointers_to(analysis, a)), a.name))
+    return sorted(agents, key=lambda a: (a.builtin, a.name))
 
 
 def writing(analysis: Analysis, agent: Agent) -> Writing:

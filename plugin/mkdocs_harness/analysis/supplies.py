@@ -66,15 +66,15 @@ def supplies(analysis: Analysis) -> list[Supply]:
 def required_files(analysis: Analysis) -> list[Supply]:
     """Those that a text in every conversation orders to be read, and that no clone has."""
     tree, harness = analysis.tree, analysis.harness
-    written = {link.to for link in links(analysis) if link.kind == "writes"}
     loaded = (one for one in harness.documents.values() if one.loading == "always")
     return [
         Supply("file", path, link.source, document, _is_conditional(link))
         for document in loaded
         for link in links_from(analysis, document)
-        if link.kind == "reads" and link.target is None and link.to not in written
+        if link.kind == "reads" and link.target is None
         if not (PLACEHOLDER.search(path := link.to.id) or path.endswith("/"))
         if path.startswith("~/") or (tree and tree.why_left_out(path) == "ignored")
+        if not any(one.kind == "writes" and one.to == link.to for one in links(analysis))
     ]
 
 

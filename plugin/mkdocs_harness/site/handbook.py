@@ -56,6 +56,7 @@ class Handbook:
     has_pages: bool = True  # not in a site that publishes only embeds
     # Under `serve`, a page first comes without what takes the whole harness to work out.
     is_complete: bool = True
+    is_ranked: bool = True  # by what all the texts say. For its first page, few have been read
     has_patches: bool = True  # in the report. Each is tried first, which takes longest of all
     assumed_kinds: Mapping[Key, Kind] = field(default_factory=dict)  # meanwhile, as last read
 

@@ -36,9 +36,8 @@ class Edition:
         self._layout = layout
         kinds = earlier.book.kinds if earlier else {}
         assumed = {block.key: kind for block, kind in kinds.items()}
-        self._show(
-            replace(reading.book, is_complete=False, has_patches=False, assumed_kinds=assumed)
-        )
+        draft = replace(reading.book, is_complete=False, has_patches=False)
+        self._show(replace(draft, assumed_kinds=assumed, is_ranked=earlier is not None))
         self.outline: Outline = earlier.outline if earlier else self._first_outline()
 
     def catch_up(self) -> None:

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
 from mkdocs_harness.analysis import first_day
 from mkdocs_harness.analysis.commands import Runner, default_agent
-from mkdocs_harness.analysis.lifecycle import workflows
-from mkdocs_harness.analysis.names.pointers import pointers_to
+from mkdocs_harness.analysis.lifecycle import Workflow, workflows
+from mkdocs_harness.analysis.names.pointers import named_by, pointers_to
 from mkdocs_harness.analysis.routes import skills_loaded_by
+from mkdocs_harness.analysis.scope import blocks
 from mkdocs_harness.analysis.security.abilities import loadable_skills
 from mkdocs_harness.analysis.security.acts import ACTS, Act
 from mkdocs_harness.analysis.security.defences import interceptors, opaque_plugins
@@ -57,8 +58,8 @@ def _home(book: Handbook) -> Context:
     default = default_agent(analysis)
     first = default if default in book.kinds and not book.unread_for(default) else None
     commands = [one for one in book.blocks_of("command") if isinstance(one, Command)]
-    mentions = [agent for agent in first_day.mentionable(analysis) if agent in book.kinds]
-    selectable = [agent for agent in first_day.selectable(analysis) if agent in book.kinds]
+    mentions = _ranked(book, first_day.mentionable(analysis))
+    selectable = _ranked(book, first_day.selectable(analysis))
     toured = first_day.tour(analysis, commands)
     rows, routes, skills = _commands(book), _routes(book), _skills(book, default)
     menus = {"commands": rows, "skills": skills, "routes": routes, "mentions": mentions}
@@ -73,7 +74,7 @@ def _home(book: Handbook) -> Context:
         **menus,
         "opened": next((name for name, entries in menus.items() if entries), None),
         "builtins": [command for command in commands if not command.source],
-        "is_in_order": any(one.basis != "grouped" for one in workflows(analysis)),
+        "is_in_order": any(one.basis != "grouped" for one in _workflows(book)),
         "has_arguments": any(command.placeholders for command in commands if command.source),
         "tells_writing": any(_writing(book, agent) for agent in mentions),
         "writing": partial(_writing, book),
@@ -82,6 +83,19 @@ def _home(book: Handbook) -> Context:
         "toured": toured,
         **for_the_lead(book),
     }
+
+
+def _ranked(book: Handbook, agents: list[Agent]) -> list[Agent]:
+    shown = (agent for agent in agents if agent in book.kinds)
+    return sorted(shown, key=lambda agent: (agent.builtin, -_times_named(book, agent)))
+
+
+def _times_named(book: Handbook, block: Block) -> int:
+    return len(pointers_to(book.analysis, block)) if book.is_ranked else 0
+
+
+def _workflows(book: Handbook) -> Sequence[Workflow]:
+    return workflows(book.analysis) if book.is_ranked else ()
 
 
 def _first_agent(book: Handbook, agent: Agent) -> Context:
@@ -127,9 +141,9 @@ def _writing(book: Handbook, agent: Agent) -> Badge | None:
 
 def _commands(book: Handbook) -> list[CommandRow]:
     """In the order of the first workflow. Of the rest, those that the harness names most lead."""
-    phases = [phase for workflow in workflows(book.analysis)[:1] for phase in workflow.phases]
+    phases = [phase for workflow in _workflows(book)[:1] for phase in workflow.phases]
     phase_of = {command: phase.name for phase in phases for command in phase.commands}
-    rest = sorted(book.own_commands, key=lambda command: -len(pointers_to(book.analysis, command)))
+    rest = sorted(book.own_commands, key=lambda command: -_times_named(book, command))
     commands = (one for one in dict.fromkeys([*phase_of, *rest]) if one in book.kinds)
     rows = (_command_row(book, command, phase_of.get(command, "")) for command in commands)
     return sorted(rows, key=lambda row: row.run.agent is None)  # those fail for everyone
@@ -157,11 +171,12 @@ def _routes(book: Handbook) -> list[Request]:
     return list(requests.values())
 
 
-def _is_always_named(book: Handbook, skill: Skill) -> bool:
-    """By its name, or as `/name`, which a command of that name answers to."""
-    named = (skill, book.harness.commands.get(skill.name))
-    origins = (one.origin for block in named if block for one in pointers_to(book.analysis, block))
-    return any(isinstance(one, Document) and one.loading == "always" for one in origins)
+def _always_named(book: Handbook) -> set[str]:
+    """Skills, by their name or as `/name`, which a command of that name answers to."""
+    documents = (one for one in blocks(book.analysis).values() if isinstance(one, Document))
+    loaded = (one for one in documents if one.loading == "always")
+    named = (target for one in loaded for target in named_by(book.analysis, one))
+    return {one.name for one in named if one.kind in ("skill", "command")}
 
 
 def _skills(book: Handbook, first: Agent | None) -> list[tuple[Skill, list[str]]]:
@@ -173,8 +188,11 @@ def _skills(book: Handbook, first: Agent | None) -> list[tuple[Skill, list[str]]
     loadable = set(loadable_skills(analysis, first).skills if first else ())
     skills = [one for one in book.blocks_of("skill") if isinstance(one, Skill) and one.description]
     commanded = {s for c in book.blocks_of("command") for s in skills_loaded_by(analysis, c)}
-    skills.sort(key=lambda one: (one in commanded, skill_kind(analysis, one).kind != "workflow"))
-    skills.sort(key=lambda one: not _is_always_named(book, one))
+    if book.is_ranked:
+        skills.sort(key=lambda one: skill_kind(analysis, one).kind != "workflow")
+    skills.sort(key=commanded.__contains__)
+    always_named = _always_named(book)
+    skills.sort(key=lambda one: one.name not in always_named)
     return [
         (skill, first_day.trigger_phrases(skill) if skill in loadable and skill.is_listed else [])
         for skill in skills
