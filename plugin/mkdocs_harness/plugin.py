@@ -18,8 +18,8 @@ from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 
+from mkdocs_harness import garbage
 from mkdocs_harness.errors import HarnessError
-from mkdocs_harness.site import garbage
 from mkdocs_harness.site.addresses import resolve_links
 from mkdocs_harness.site.bundle import SCRIPT, STYLESHEET
 from mkdocs_harness.site.colouring import colouring_meanwhile

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import io
 import sys
 from importlib import import_module
@@ -10,9 +9,8 @@ from typing import Any, cast
 
 import click
 
+from mkdocs_harness import garbage
 from mkdocs_harness.cli.failures import no_such_command, suggesting_options, without_tracebacks
-
-_OBJECTS_BETWEEN_COLLECTIONS = 2_000_000  # more than a large harness makes
 
 COMMANDS = {
     "serve": "Serve the handbook, and reload it on each edit.",
@@ -69,8 +67,5 @@ def main() -> None:
 
 def run() -> None:
     """The program. Nearly all that it makes lives to its end, so collecting garbage is waste."""
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    try:
-        main(windows_expand_args=False)  # or click would put file names for `rm *` and `*.env`
-    finally:
-        gc.freeze()  # or Python would collect it all as it exits
+    garbage.put_off()
+    main(windows_expand_args=False)  # or click would put file names for `rm *` and `*.env`

@@ -6,8 +6,8 @@ import json
 from collections.abc import Iterator
 from pathlib import Path
 
+from mkdocs_harness.garbage import collecting_after_each
 from mkdocs_harness.site.colouring import colouring_meanwhile
-from mkdocs_harness.site.garbage import collecting_after_each
 from mkdocs_harness.site.handbook import Handbook, PagePlan
 from mkdocs_harness.site.layout import Layout
 from mkdocs_harness.site.listing import LISTING, listing_json

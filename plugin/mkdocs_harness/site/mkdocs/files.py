@@ -11,9 +11,9 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files, InclusionLevel
 
 from mkdocs_harness.errors import HarnessError
+from mkdocs_harness.garbage import collecting_after_each
 from mkdocs_harness.site.addresses import relative_url
 from mkdocs_harness.site.bundle import SCRIPT, assets
-from mkdocs_harness.site.garbage import collecting_after_each
 from mkdocs_harness.site.handbook import PagePlan
 from mkdocs_harness.site.listing import LISTING, listing_json
 from mkdocs_harness.site.mkdocs.other_plugins import generated

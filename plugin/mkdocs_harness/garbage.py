@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import gc
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
@@ -9,7 +10,10 @@ from typing import TypeVar
 T = TypeVar("T")
 
 _OBJECTS_BETWEEN_COLLECTIONS = 2_000_000  # more than a large harness makes
+_MANY_NEW_OBJECTS = 100_000
 _USUAL = gc.get_threshold()
+
+atexit.register(gc.freeze)  # or Python would collect it all as it exits
 
 
 def put_off() -> None:
@@ -17,19 +21,14 @@ def put_off() -> None:
 
 
 def resume() -> None:
-    _pass_over()
     gc.set_threshold(*_USUAL)
 
 
 def collecting_after_each(items: Iterable[T]) -> Iterator[T]:
     """Jinja's macros hold all that a page was made from in a cycle."""
-    _pass_over()
+    if gc.get_count()[0] > _MANY_NEW_OBJECTS:
+        gc.freeze()
+        gc.unfreeze()  # which leaves all in the oldest generation, without a look at any
     for item in items:
         yield item
         gc.collect(0)
-
-
-def _pass_over() -> None:
-    """Moves every object into the oldest generation, without looking at any."""
-    gc.freeze()
-    gc.unfreeze()
