@@ -8,10 +8,9 @@ from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.names.lookup import reading_of
 from mkdocs_harness.analysis.scope import blocks, is_prompt
 from mkdocs_harness.analysis.security.abilities import action_of, known_agents
-from mkdocs_harness.analysis.security.acts import EDIT_SOURCE
 from mkdocs_harness.analysis.security.defences import interceptors
 from mkdocs_harness.analysis.security.probes import ways
-from mkdocs_harness.analysis.security.prohibitions import forbidden_in, held_back_in
+from mkdocs_harness.analysis.security.prohibitions import calls_banned_in
 from mkdocs_harness.checks.finding import Facts, Finding, check, joined
 from mkdocs_harness.checks.loading import lost_frontmatter
 from mkdocs_harness.checks.wording import quotation, quoted
@@ -50,24 +49,23 @@ def _unenforced(
     analysis: Analysis, block: Block, text: Text, told: Sequence[Agent]
 ) -> Iterator[Finding]:
     reading, toolset = reading_of(analysis, text.content), analysis.harness.toolset
-    for line, sentence, command, act in (*forbidden_in(reading), *held_back_in(reading)):
-        # The first is `false-read-only`. No pattern tells the second from its proper use.
-        if act == EDIT_SOURCE or (command and not act and as_pattern(command) != command):
-            continue
+    for line, sentence, command, act in calls_banned_in(reading):
+        if command and not act and as_pattern(command) != command:
+            continue  # no rule tells it from its proper use
         call = Call(toolset.shell, command or "")
         if act and not command:
             call = ways(analysis, told[0], act)[0][0]
         if agent := next((one for one in told if action_of(analysis, one, call) == "allow"), None):
-            source = text.source_at(line)
+            said = quotation(text.source_at(line), sentence)
+            can = f"`{agent.name}` can {phrase(toolset, call)} without asking"
             yield Finding(
                 subject=f"{block.kind}/{block.key.id}: {call.input}",
-                message=f"`{agent.name}` can {phrase(toolset, call)} without asking, which "
-                f"`{source.path}` forbids.{_doubt(analysis)}",
+                message=f"{can}, which `{said.source.path}` forbids.{_doubt(analysis)}",
                 fix="Decide which bans must hold. Each needs a rule that denies the call, or asks.",
-                evidence=(quotation(source, sentence),),
+                evidence=(said,),
                 blocks=(block.key,),
                 cause="prose",
-                facts=Facts(calls=(call,)),
+                facts=Facts(calls=(call,), quotation=said, certain=f"{can}."),
             )
 
 

@@ -10,7 +10,7 @@ from mkdocs_harness.analysis.names.missing import is_meant_to_exist
 from mkdocs_harness.analysis.names.pointers import mentions_with
 from mkdocs_harness.analysis.names.provided import text_of
 from mkdocs_harness.analysis.scope import blocks, is_prompt
-from mkdocs_harness.checks.finding import Finding
+from mkdocs_harness.checks.finding import Facts, Finding
 from mkdocs_harness.checks.wording import quotation
 from mkdocs_harness.language.cues import quoting
 
@@ -31,14 +31,17 @@ def undefined_tasks(analysis: Analysis) -> Iterator[Finding]:
             )
             if found and found[0] in absent and is_meant_to_exist(statement):
                 line = statement.object.name[: found.end()].split("&& ")[-1]
+                said = quotation(mention.source, statement.sentence)
+                certain = f"No `{_file_for(line)}` of the project defines `{line}`."
                 yield Finding(
                     subject=line,
                     message=f"`{mention.source.path}` gives the command `{line}`, which no "
                     f"`{_file_for(line)}` of the project defines.",
                     fix="Mend the command, or define it.",
-                    evidence=(quotation(mention.source, statement.sentence),),
+                    evidence=(said,),
                     blocks=(block.key,),
                     cause="task",
+                    facts=Facts(quotation=said, certain=certain),
                 )
 
 

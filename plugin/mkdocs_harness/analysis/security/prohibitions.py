@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from mkdocs_harness.analysis.security.acts import (
@@ -18,7 +19,8 @@ from mkdocs_harness.analysis.security.acts import (
 from mkdocs_harness.language import Reading, Statement
 from mkdocs_harness.language.claims import ClaimKind, claims_in, held_back
 from mkdocs_harness.language.shell import filled_in, is_shell
-from mkdocs_harness.markdown import once_per_text
+from mkdocs_harness.language.tokens import has_word
+from mkdocs_harness.markdown import Element, once_per_text
 
 _COMMANDS_OF = (
     (FORCE_PUSH, re.compile(r"git push\b.* (?:--force|-f\b|\+)")),
@@ -41,23 +43,25 @@ class Forbidden(NamedTuple):
 def forbidden_in(reading: Reading) -> tuple[Forbidden, ...]:
     """Each command or act once, where it is first forbidden."""
     found: dict[str | Act | None, Forbidden] = {}
-    for one in sorted((*_named(reading), *_in_words(reading)), key=lambda one: one.line):
+    for one in sorted((*_named(reading), *_in_words(reading, *_CLAIMED)), key=lambda one: one.line):
         found.setdefault(one.command or one.act, one)
     return tuple(found.values())
 
 
 @once_per_text
-def held_back_in(reading: Reading) -> tuple[Forbidden, ...]:
-    """Commits and pushes that are left to a person, or wait for one's word."""
+def calls_banned_in(reading: Reading) -> tuple[Forbidden, ...]:
+    """Less bans on editing, and with commits and pushes that wait for a person's word."""
     lines = {"commit": "git commit", "push": "git push origin main"}
-    return tuple(
+    held = (
         Forbidden(passage.span.line, passage.text, lines[verb], None)
         for verb, passage in held_back(reading)
     )
+    return (*_named(reading), *_in_words(reading, "no-force-push"), *held)
 
 
 def _named(reading: Reading) -> Iterator[Forbidden]:
-    for one in filter(_is_a_ban, reading.statements):
+    elements = (one for one in reading.markdown.elements if _may_ban(reading, one))
+    for one in filter(_is_a_ban, chain.from_iterable(map(reading.statements_of, elements))):
         name = one.object.name
         if name == ".env" and one.verb == "read":
             yield Forbidden(one.span.line, one.sentence, None, READ_ENV)
@@ -66,14 +70,25 @@ def _named(reading: Reading) -> Iterator[Forbidden]:
             yield Forbidden(one.span.line, one.sentence, filled_in(name), act)
 
 
+def _may_ban(reading: Reading, element: Element) -> bool:
+    """Far quicker than reading it."""
+    text = element.text
+    if element.kind == "code" or not ("`" in text or ".env" in text):
+        return False
+    words = ("not", "no", "rather", "banned")
+    if element.kind == "cell" or any(has_word(text.replace("’", "'"), one) for one in words):
+        return True
+    return reading.frame_of(element).stance == "forbidden"
+
+
 def _is_a_ban(statement: Statement) -> bool:
     """Under a condition, the same call may be in order."""
     is_firm = statement.stance == "forbidden" and not statement.condition
     return is_firm and statement.actor == "reader" and statement.element.kind != "code"
 
 
-def _in_words(reading: Reading) -> Iterator[Forbidden]:
-    for kind, act in _CLAIMED.items():
+def _in_words(reading: Reading, *kinds: ClaimKind) -> Iterator[Forbidden]:
+    for kind in kinds:
         for claim in claims_in(reading, kind):
             if claim.name is None:
-                yield Forbidden(claim.passage.span.line, claim.passage.text, None, act)
+                yield Forbidden(claim.passage.span.line, claim.passage.text, None, _CLAIMED[kind])

@@ -1,0 +1,91 @@
+"""Tools that a prompt seems to need, though it orders no certain call."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from mkdocs_harness.analysis import Analysis
+from mkdocs_harness.analysis.breaks import breaks
+from mkdocs_harness.analysis.commands import runner
+from mkdocs_harness.analysis.names.lookup import reading_of
+from mkdocs_harness.analysis.procedures import procedure_of
+from mkdocs_harness.analysis.refusals import sessions_of
+from mkdocs_harness.analysis.security.abilities import action_of
+from mkdocs_harness.analysis.security.probes import source_file
+from mkdocs_harness.analysis.security.tiers import tier
+from mkdocs_harness.checks.finding import Facts, Finding
+from mkdocs_harness.checks.wording import quotation
+from mkdocs_harness.language.claims import coding_steps
+from mkdocs_harness.language.cues import elements_with
+from mkdocs_harness.language.tokens import has_word
+from mkdocs_harness.model import Agent, Call, Command
+
+_GIT_DIFF = re.compile(r"[Gg]it diff\b")
+_WRITING = re.compile(
+    r"(?:^\W*|(?:[Yy]ou (?:can|may|must|will)|authori[sz]ed to) )(?i:create|update|write|save)\b"
+    r"[^.\n]{0,40}\b(?:files?|documentation|tests|\w\.md)\b",
+    re.MULTILINE,
+)
+
+
+def implied_needs(analysis: Analysis, agent: Agent) -> Iterator[Finding]:
+    """No call is certain. Reviewers often lose, to be read-only, a tool that their job takes."""
+    text, (edit, shell, _) = agent.text, tier(analysis, agent)
+    needs = (
+        (analysis.harness.toolset.shell, shell, _GIT_DIFF, "counts on `git diff`"),
+        ("edit", edit, _WRITING, "speaks of writing files"),
+    )
+    for tool, level, words, need in needs:
+        if level != "none" or not (text and words.search(text.content)):
+            continue
+        if any(one.refusal.agent is agent and one.call.tool == tool for one in breaks(analysis)):
+            continue
+        reading = reading_of(analysis, text.content)
+        for element in elements_with(reading.markdown, words.search):
+            is_for_others = any(has_word(element.text, one) for one in ("not", "parent", "agent"))
+            frame = reading.frame_of(element)
+            is_its_own = frame.stance in ("ordered", "optional") and frame.actor == "reader"
+            if element.kind != "code" and is_its_own and not is_for_others:
+                said = quotation(text.source_at(element.first), element.text)
+                yield Finding(
+                    subject=f"{agent.name}: {tool} * by {agent.name}",
+                    message=f"The prompt of `{agent.name}` {need}, and it has no `{tool}` tool.",
+                    fix=f"Decide which is right: the prompt, or the rules of `{agent.name}`.",
+                    evidence=(said,),
+                    blocks=(agent.key,),
+                    severity="note",
+                    cause=f"implied {tool}",
+                    facts=Facts(quotation=said, certain=f"`{agent.name}` has no `{tool}` tool."),
+                    muted=tool == "edit" and _was_meant_to_edit(agent),
+                )
+                break
+
+
+def _was_meant_to_edit(agent: Agent) -> bool:
+    """By a switch that `permission-never-wins` warns of."""
+    edits = (rule for rule in agent.own_rules if rule.permission == "edit")
+    return any(lost.action == "allow" for rule in edits for lost in rule.overrode)
+
+
+def coding_without_edit(analysis: Analysis, command: Command) -> Iterator[Finding]:
+    """No file is named, so no call is certain."""
+    agent, call = runner(analysis, command).agent, Call("edit", source_file(analysis))
+    if agent is None or action_of(analysis, agent, call) != "deny":
+        return
+    parts = list(procedure_of(analysis, command, sessions_of(analysis, command)).walk())
+    if any(order.is_handoff for stage in parts[0].stages for order in stage.orders):
+        return  # another agent may be meant to do it
+    for text in filter(None, (one.block.text for one in parts)):
+        for step in coding_steps(reading_of(analysis, text.content)):
+            said = quotation(text.source_at(step.span.line), step.text)
+            yield Finding(
+                subject=f"/{command.name}: edit * by {agent.name}",
+                message=f"`/{command.name}` seems to ask for code to be written, and runs on "
+                f"`{agent.name}`, which may not edit it.",
+                fix="Decide which agent runs it.",
+                evidence=(said,),
+                facts=Facts(quotation=said, certain=f"`{agent.name}` may not edit `{call.input}`."),
+                blocks=(command.key, agent.key),
+                severity="note",
+            )
