@@ -78,7 +78,7 @@ def standing(text, **others):
         (
             "agent-description",
             "has no `description`",
-            agent("temperature: 0"),
+            agent("temperature: 0") | primary("Go.", "", "a") | primary("Go.", "", "b"),
             agent("mode: primary"),
         ),
         (

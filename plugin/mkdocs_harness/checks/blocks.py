@@ -149,16 +149,18 @@ def skill_undescribed(analysis: Analysis) -> Iterator[Finding]:
     topic="names",
     severity="note",
     about="The model chooses subagents by their descriptions, and is sent each one with every "
-    "request. This finds a subagent with none, and one whose description is as long as a prompt.",
+    "request. This finds a subagent with none, and one whose description is as long as a prompt. "
+    "Among three or more agents, one that is both primary and subagent counts too.",
     summarise=likewise,
 )
 def agent_description(analysis: Analysis) -> Iterator[Finding]:
+    is_a_team = sum(not one.builtin for one in analysis.harness.agents.values()) > 2
     for agent in analysis.harness.agents.values():
         if not agent.source or agent.builtin or agent.mode.value == "primary":
             continue
         size = len(agent.description.strip())
-        if not agent.text and agent.mode.value != "subagent":
-            continue  # it may only hold settings for an agent from elsewhere
+        if agent.mode.value != "subagent" and not (agent.text and is_a_team):
+            continue  # people may choose it, or it only holds settings for an agent from elsewhere
         if agent.name.rpartition("/")[2] in FOR_PEOPLE:
             continue
         if agent.name in lost_frontmatter(analysis) or 0 < size < _LONGEST_DESCRIPTION:
