@@ -86,11 +86,11 @@ def test_many_agents_behind_one_finding_take_no_more_trials_than_few(analysed, t
             "permission": {"read": {"*.env": "deny"}, "bash": {"*": "ask", "sudo *": "deny"}}
         }
         trials.clear()
-        return sorted(one.mended for one in offers(analysed(files, 1)).values()), len(trials)
+        return sum(one.mended for one in offers(analysed(files, 1)).values()), len(trials)
 
     (_, for_few), (mended, for_many) = proved(5), proved(12)
     assert for_many == for_few < 20
-    assert mended == ([12, 12] if prompt == "Help." else [12])
+    assert mended == (24 if prompt == "Help." else 12)
 
 
 def test_a_report_takes_a_bounded_number_of_trials(analysed, trials):
@@ -111,3 +111,16 @@ def test_a_new_text_is_checked_though_no_rule_changes(analysed):
 
     assert passed(analysed(files), prompt("Help more.")) == [0]
     assert passed(analysed(files), prompt("Delegate to the `code-reviewer` agent.")) == []
+
+
+def test_the_rule_at_fault_shows_which_of_many_candidates_is_to_blame(analysed, trials):
+    own = "description: Read-only reviewer.\npermission: {edit: deny, bash: {'*': deny}}"
+    analysis = analysed({AGENT: f"---\nmode: subagent\n{own}\n---\nReview."}, 1)
+    lines = [*(f"tool{n} status" for n in range(7)), "echo *"]
+    candidates = [
+        Candidate((rule(line, "allow"),), (Scope("a", "bash", line, may_widen=True),))
+        for line in lines
+    ]
+    tasks = [Task(at, [one], lambda trial: True, offer="all") for at, one in enumerate(candidates)]
+    (proof,) = prove_each(analysis, tasks, lambda analysis, finding: ())
+    assert ([one.key for one in proof.tasks], len(trials)) == (list(range(7)), 2)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from mkdocs_harness.analysis.security.abilities import action_of
 from mkdocs_harness.changes.records import CONFIG
-from mkdocs_harness.checks.finding import Check
+from mkdocs_harness.checks.finding import Check, Facts
 from mkdocs_harness.checks.report import Judged
 from mkdocs_harness.checks.table import CHECKS
 from mkdocs_harness.fixes.steps import Candidate, Scope
@@ -152,11 +152,20 @@ def _findings(trial: Trial, batch: Sequence[Task], number: int) -> Iterator[Obje
         is_of_rules = new.check.topic in _OF_RULES or bool(finding.facts.rules)
         able = [one for one in batch if _may_cause(one, is_of_rules)] or batch
         suspects = _suspects(able, finding.blocks, paths)
-        named = [one.tool for one in finding.facts.calls]
-        named += (one.permission for one in finding.facts.rules[:1] if named)
-        tools = set(map(trial.analysis.harness.tool_named, named))
-        closer = [one for one in suspects if any(one.bears_on(None, tool) for tool in tools)]
-        yield Objection(closer or suspects, number, new)
+        yield Objection(_closest(trial, suspects, finding.facts), number, new)
+
+
+def _closest(trial: Trial, suspects: Sequence[Task], facts: Facts) -> Sequence[Task]:
+    """Those that write or revive the rule at fault or, failing that, bear on its calls' tools."""
+    tool_named = trial.analysis.harness.tool_named
+    at_fault = {(tool_named(one.permission), one.pattern) for one in facts.rules[:1]}
+    tools = {tool_named(one.tool) for one in facts.calls}
+    tools.update(tool for tool, _ in at_fault if facts.calls)
+    return (
+        [one for one in suspects if any(each[1:3] in at_fault for each in one.candidate.scopes)]
+        or [one for one in suspects if any(one.bears_on(None, tool) for tool in tools)]
+        or suspects
+    )
 
 
 def _may_cause(task: Task, is_of_rules: bool) -> bool:

@@ -15,7 +15,7 @@ from mkdocs_harness.checks.wording import quoted
 from mkdocs_harness.fixes.candidates import candidates_for
 from mkdocs_harness.fixes.objections import Task
 from mkdocs_harness.fixes.prover import Proof, mend, prove_each
-from mkdocs_harness.fixes.steps import drafted
+from mkdocs_harness.fixes.steps import drafted, steps_of
 from mkdocs_harness.fixes.trial import Trial, standing, tree_of
 from mkdocs_harness.model import EditError, Fix
 from mkdocs_harness.permissions.wording import phrase
@@ -69,7 +69,7 @@ def offers(analysis: Analysis) -> Mapping[str, Offer]:
 def _offer(analysis: Analysis, proved: _Proved) -> Offer | None:
     candidates = [task.candidate for _, task in proved]
     try:
-        fix = drafted(tree_of(analysis), (step for one in candidates for step in one.steps))
+        fix = drafted(tree_of(analysis), steps_of(candidates))
         first = drafted(tree_of(analysis), candidates[0].steps)
     except EditError:
         return None  # it rested on another's edit

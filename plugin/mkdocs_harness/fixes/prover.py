@@ -11,7 +11,7 @@ from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.checks.report import Judged
 from mkdocs_harness.errors import HarnessError
 from mkdocs_harness.fixes.objections import Objection, Task, gains, objections
-from mkdocs_harness.fixes.steps import Candidate, drafted
+from mkdocs_harness.fixes.steps import Candidate, drafted, steps_of
 from mkdocs_harness.fixes.trial import Trial, tree_of
 from mkdocs_harness.model import EditError, Fix
 
@@ -196,14 +196,15 @@ class _Prover:
             task.candidates[:1] = candidates
 
     def _all_to_blame(self, batch: Sequence[Task], objection: Objection) -> list[Task]:
-        """A finding shows one witness, behind which each other member of an offer may stand."""
+        """A finding shows one witness, behind which each like member of an offer may stand."""
         offer, *more = {one.offer for one in objection.suspects}
         if more or offer is None or objection.uncovered is None:
             return []
         blamed = self._blamed[offer, objection.uncovered.identity]
         if len(blamed) < _MOST_IN_TURN:
             return []
-        return [one for one in batch if one.offer == offer]
+        tools = [_tools_of(one.candidate) for one in objection.suspects]
+        return [one for one in batch if one.offer == offer and _tools_of(one.candidate) in tools]
 
     def _following(
         self, trial: Trial | None, batch: Sequence[Task], task: Task, against: Sequence[Objection]
@@ -254,13 +255,17 @@ class _Prover:
         ]
 
 
+def _tools_of(candidate: Candidate) -> set[str]:
+    return {one.tool for one in (candidate.first or candidate).scopes}
+
+
 def _drafted(analysis: Analysis, batch: Sequence[Task]) -> tuple[list[Task], Fix]:
     """Those whose steps can be made together, found by halving, and the fix that they make."""
     made: list[Task] = []
     fix, waiting = Fix(), [batch]
     while waiting:
         some = waiting.pop()
-        steps = (step for task in (*made, *some) for step in task.candidate.steps)
+        steps = steps_of([task.candidate for task in (*made, *some)])
         try:
             fix = drafted(tree_of(analysis), steps)
             made += some

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 from typing import Any, Concatenate, NamedTuple, ParamSpec
 
@@ -56,6 +56,13 @@ class Candidate(NamedTuple):
             self.depth + 1,
             self.first or self,
         )
+
+
+def steps_of(candidates: Sequence[Candidate]) -> list[EditStep]:
+    """Follow-ups come last, since they were made for the files as all the rest leave them."""
+    own = [(one.first or one).steps for one in candidates]
+    later = [one.steps[len(steps) :] for one, steps in zip(candidates, own, strict=True)]
+    return [step for steps in (*own, *later) for step in steps]
 
 
 def scopes_of(
