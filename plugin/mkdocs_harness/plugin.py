@@ -128,7 +128,7 @@ class HarnessPlugin(BasePlugin[HarnessConfig]):  # type: ignore[no-untyped-call]
                 )
                 prepare_report(book, self._contents)
             overrides = Path(self.config.templates) if self.config.templates else None
-            self._writer = Writer(book, overrides=overrides)
+            self._writer = Writer(book, overrides=overrides, is_repeated=self._serving)
             kept = self._kept if self._serving else None
             self._pages = add_pages(self._writer, self._contents, self._files, files, config, kept)
             add_assets(files, config)
@@ -226,11 +226,14 @@ class HarnessPlugin(BasePlugin[HarnessConfig]):  # type: ignore[no-untyped-call]
 
     def on_shutdown(self) -> None:
         self._rebuilds.stop()
+        garbage.resume()
         self._serving, self._reading = False, None
 
     def _end_build(self) -> None:
-        garbage.resume()
-        self._rebuilds.end()
+        if self._serving:
+            self._rebuilds.end()
+        else:
+            garbage.resume()
         if self._reading:
             self._rebuilds.watcher.follow(self._reading.tree)
 

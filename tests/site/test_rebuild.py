@@ -9,6 +9,7 @@ import pytest
 from built_site import Site
 from mkdocs.commands.build import build
 from mkdocs.config import load_config
+from mkdocs_harness.site import writer
 from served_site import serving
 from support import git, write_files
 
@@ -163,6 +164,16 @@ def test_the_theme_renders_only_the_pages_that_an_edit_changed(root, rebuild, mo
     changed = [name for name in differing(before, rebuild()) if name.endswith(".html")]
     assert "harness/agents/writer/index.html" in changed
     assert {*rendered} == {"index.html", *changed}
+
+
+def test_only_a_text_whose_words_or_links_changed_is_rendered_again(root, rebuild, monkeypatch):
+    rebuild()
+    texts, render = [], writer.render
+    monkeypatch.setattr(writer, "render", lambda *all: texts.append(all[0].content) or render(*all))
+    write_files(root, {".opencode/agents/reviewer.md": "Look it over once."})
+    rebuild()
+    assert "Look it over once." in texts
+    assert FILES[".opencode/rules/git.md"] not in texts
 
 
 def test_a_notice_of_an_unreadable_edit_leaves_no_trace(root, rebuild):

@@ -1,5 +1,6 @@
 """Each way in which a build is made faster must leave its output as it was."""
 
+import gc
 import os
 import sys
 import tempfile
@@ -36,6 +37,22 @@ def test_a_worker_gives_what_one_process_gives_and_may_fail(
     monkeypatch.setattr(colouring, "_WORKER", [sys.executable, "-c", "raise SystemExit(1)"])
     assert site(root).files() == shared
     assert len([code for code, language in coloured_here if language == "python"]) == 120
+
+
+def test_the_plugin_leaves_the_collector_as_it_was(team_site):
+    before = gc.get_threshold(), gc.get_freeze_count()
+    team_site({"docs/index.md": "# Team", "AGENTS.md": "Be brief."})
+    assert (gc.get_threshold(), gc.get_freeze_count()) == before
+
+
+def test_what_the_theme_renders_once_fits_each_depth_and_each_site(site):
+    for options, marks_matches in (((), True), (("--flat",), False)):
+        files = site({"AGENTS.md": "Be brief."}, *options).files()
+        for name in (one for one in files if one.endswith(".html") and one != "404.html"):
+            page, up = str(files[name]), "../" * name.count("/")
+            assert f'href="{up}assets/stylesheets/main' in page
+            assert f'src="{up}assets/javascripts/bundle' in page
+            assert ("search.highlight" in page) is marks_matches
 
 
 def test_a_compiled_template_does_not_outlive_a_version_of_ours(tmp_path, monkeypatch):

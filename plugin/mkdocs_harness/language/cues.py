@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import re
 import string
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 from functools import cache
 from itertools import pairwise
 
+from mkdocs_harness.cache import by_content
 from mkdocs_harness.language.lexicon import words_of_class
 from mkdocs_harness.language.references import calls_in
 from mkdocs_harness.language.tokens import KINDS, has_word
-from mkdocs_harness.markdown import Element, Markdown
+from mkdocs_harness.markdown import Element, Markdown, parse
 
 # True of a whole text if it is true of any part. It may be true of more than is looked for.
 Cue = Callable[[str], object]
@@ -26,23 +27,58 @@ _IN_WORDS = (string.ascii_lowercase + string.digits + "-_\n").encode()
 _AS_WORDS = bytes(byte if byte in _IN_WORDS else ord(" ") for byte in bytes(range(256)).lower())
 
 
+class Comparable:
+    """A cue that equals any other of the same test and arguments."""
+
+    def __init__(self, test: Callable[..., object], *arguments: Hashable) -> None:
+        self._test, self._arguments = test, arguments
+
+    def __call__(self, text: str) -> object:
+        return self._test(text, *self._arguments)
+
+    def __hash__(self) -> int:
+        return hash(self._arguments)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Comparable) and vars(self) == vars(other)
+
+
 def holding(names: Iterable[str]) -> Cue:
     """Whether a text may hold one of some names, in any case, be it as a part of a path."""
     spelt = {name: _words(name) for name in names}
-    words = {word for parts in spelt.values() for word in (*parts[-1:], b"-".join(parts)) if word}
-    others = [name.lower() for name, parts in spelt.items() if not parts]  # in another script
+    words = (word for parts in spelt.values() for word in (*parts[-1:], b"-".join(parts)) if word)
+    others = (name.lower() for name, parts in spelt.items() if not parts)  # in another script
+    return Comparable(_holds, frozenset(words), frozenset(others))
 
-    def cue(text: str) -> bool:
-        if words and not words.isdisjoint(_words(text)):
-            return True
-        return bool(others) and any(map(text.lower().__contains__, others))
 
-    return cue
+def _holds(text: str, words: frozenset[bytes], others: frozenset[str]) -> bool:
+    if words and not words.isdisjoint(_words(text)):
+        return True
+    return bool(others) and any(map(text.lower().__contains__, others))
 
 
 def quoting(parts: Collection[str]) -> Cue:
     """Whether a text holds one of a few others, letter for letter."""
-    return lambda text: any(map(text.__contains__, parts))
+    return Comparable(_quotes, frozenset(parts))
+
+
+def _quotes(text: str, parts: frozenset[str]) -> bool:
+    return any(map(text.__contains__, parts))
+
+
+def cued_elements(content: str, cue: Cue) -> list[Element]:
+    """As `elements_with`, for a cue that equals itself in the next load. It may spare the parse."""
+    places = _cued_places(content, cue)
+    return [*map(parse(content).elements.__getitem__, places)] if places else []
+
+
+@by_content  # places, since the text may have been parsed anew
+def _cued_places(content: str, cue: Cue) -> list[int]:
+    if not cue(content):
+        return []
+    markdown = parse(content)
+    found = set(elements_with(markdown, cue))
+    return [place for place, one in enumerate(markdown.elements) if one in found]
 
 
 def elements_with(markdown: Markdown, cue: Cue) -> Iterator[Element]:

@@ -99,6 +99,12 @@ def _headings(markdown: Markdown, id_prefix: str, top_level: int) -> dict[Elemen
     return headings
 
 
+def file_addresses(markdown: Markdown) -> Iterator[str]:
+    """Each that `render` asks to `locate`."""
+    addresses = (link.address for one in markdown.elements for link in one.inlines if link.address)
+    return (one for one in addresses if one[0] != "#" and not _ELSEWHERE.match(one))
+
+
 def heading_names(markdown: Markdown) -> set[str]:
     """What a link to one of its sections has after the `#`."""
     return {heading.id for heading in _headings(markdown, "", 1).values()}

@@ -12,10 +12,11 @@ from typing import Any, NamedTuple
 import jinja2
 
 from mkdocs_harness.analysis.versions import other_version
+from mkdocs_harness.cache import by_content
 from mkdocs_harness.errors import HarnessError
-from mkdocs_harness.markdown import parse
+from mkdocs_harness.markdown import Element, Markdown, parse
 from mkdocs_harness.markdown.highlight import highlight
-from mkdocs_harness.markdown.render import render, render_plain
+from mkdocs_harness.markdown.render import Hyperlink, file_addresses, render, render_plain
 from mkdocs_harness.model import Block
 from mkdocs_harness.permissions.wording import tool_words
 from mkdocs_harness.site import markup
@@ -43,8 +44,15 @@ class Written(NamedTuple):
 
 class Writer:
     def __init__(
-        self, book: Handbook, *, export: bool = False, overrides: Path | None = None
+        self,
+        book: Handbook,
+        *,
+        export: bool = False,
+        overrides: Path | None = None,
+        is_repeated: bool = False,
     ) -> None:
+        """If every page `is_repeated` after each edit, the HTML of each text is kept."""
+        self._prose_html = _kept_prose_html if is_repeated else _prose_html
         self.book = book
         self._export = export
         self._overrides = overrides
@@ -106,15 +114,19 @@ class Writer:
             return self._insert(render_plain(parse(content), top_level=level).html)
 
         is_own = block is not None and block.text is not None and content == block.text.content
-        html = render(
-            parse(content),
-            hyperlinks(self.book, block, content) if block else {},
-            written_diagram,
-            OWN_TEXT if is_own else f"text{len(self._inserts)}-",
-            level,
-            lambda address: destination(self.book, block, address) if block else None,
-        ).html
-        return self._insert(f'<div class="harness-prose">{html}</div>')
+        markdown = parse(content)
+        names = hyperlinks(self.book, block, content) if block else {}
+        addresses = file_addresses(markdown)
+        leads = ((one, destination(self.book, block, one)) for one in addresses) if block else ()
+        return self._insert(
+            self._prose_html(
+                markdown,
+                tuple((element, tuple(links)) for element, links in names.items()),
+                tuple(leads),
+                OWN_TEXT if is_own else f"text{len(self._inserts)}-",
+                level,
+            )
+        )
 
     def _diagram(self, diagram: Diagram | None) -> Safe:
         if diagram is None:
@@ -131,6 +143,21 @@ class Writer:
     def _insert(self, finished: str) -> Safe:
         self._inserts.append(finished)
         return Safe(f"\n\n<!--insert {len(self._inserts) - 1}-->\n\n")
+
+
+def _prose_html(
+    markdown: Markdown,
+    names: tuple[tuple[Element, tuple[Hyperlink, ...]], ...],
+    destinations: tuple[tuple[str, str | None], ...],
+    id_prefix: str,
+    level: int,
+) -> str:
+    locate = dict(destinations).get
+    html = render(markdown, dict(names), written_diagram, id_prefix, level, locate).html
+    return f'<div class="harness-prose">{html}</div>'
+
+
+_kept_prose_html = by_content(_prose_html)
 
 
 @cache

@@ -10,11 +10,11 @@ from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.context.manuals import manuals
 from mkdocs_harness.analysis.context.tokens import estimate
 from mkdocs_harness.analysis.scope import blocks
-from mkdocs_harness.language.cues import Cue, elements_with, holding
+from mkdocs_harness.language.cues import Comparable, Cue, cued_elements, holding
 from mkdocs_harness.language.references import is_distinctive
 from mkdocs_harness.language.sections import Makeup, Sections, length_of, sections_of
 from mkdocs_harness.language.tokens import has_word
-from mkdocs_harness.markdown import Element, parse
+from mkdocs_harness.markdown import Element
 from mkdocs_harness.model import Block, Document, Skill, Source, Text
 
 # The first five classic anti-patterns, in their order.
@@ -153,13 +153,17 @@ def _may_move(section: Element) -> bool:
 def _signposts(analysis: Analysis, text: Text) -> frozenset[int]:
     """Lines that lead to another block. A table of them is how the model finds the rest."""
     leads_on = _names_a_block(analysis)
-    return frozenset(one.first for one in elements_with(parse(text.content), leads_on))
+    return frozenset(one.first for one in cued_elements(text.content, leads_on))
 
 
 @derived
 def _names_a_block(analysis: Analysis) -> Cue:
     by_name = holding(one.name for one in blocks(analysis).values() if is_distinctive(one.name))
-    return lambda text: ".md" in text or by_name(text)
+    return Comparable(_leads_on, by_name)
+
+
+def _leads_on(text: str, by_name: Cue) -> object:
+    return ".md" in text or by_name(text)
 
 
 def _longest(text: Text, moved: Sequence[Move]) -> list[Move]:

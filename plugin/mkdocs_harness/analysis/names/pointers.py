@@ -8,8 +8,7 @@ from typing import NamedTuple
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.names.lookup import Mention, reading_of, resolve, texts_of
 from mkdocs_harness.analysis.scope import blocks
-from mkdocs_harness.language.cues import Cue, elements_with, holding
-from mkdocs_harness.markdown import parse
+from mkdocs_harness.language.cues import Cue, cued_elements, holding
 from mkdocs_harness.model import Block, Skill, Source
 
 
@@ -24,8 +23,7 @@ class Pointer(NamedTuple):
 def mentions_with(analysis: Analysis, block: Block, cue: Cue = bool) -> Iterator[Mention]:
     """Those in the parts of its texts that have a cue. The rest is not read."""
     for text in texts_of(block):
-        elements = list(elements_with(parse(text.content), cue)) if cue(text.content) else []
-        if elements:
+        if elements := cued_elements(text.content, cue):
             reading = reading_of(analysis, text.content)
             for one in (one for element in elements for one in reading.statements_of(element)):
                 yield Mention(one, resolve(analysis, block, one), text)

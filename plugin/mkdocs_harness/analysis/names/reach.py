@@ -19,7 +19,7 @@ from mkdocs_harness.analysis.names.written_paths import (
     skill_of,
 )
 from mkdocs_harness.analysis.scope import blocks, is_excluded
-from mkdocs_harness.language.cues import Cue, holding
+from mkdocs_harness.language.cues import Comparable, Cue, holding
 from mkdocs_harness.model import Block, Document, Fact, Kind, Skill, Source
 from mkdocs_harness.model.paths import stem
 
@@ -118,9 +118,11 @@ def _names_an_unloaded_one(analysis: Analysis) -> Cue:
     by_path = holding(stem(one.source.path) for one in sought)
     folders = {folder for one in sought for folder in _folders_of(analysis, one)}
     by_folder = holding(map(posixpath.basename, folders))
-    return lambda text: (
-        by_name(text) or (".md" in text and by_path(text)) or ("/" in text and by_folder(text))
-    )
+    return Comparable(_names_one, by_name, by_path, by_folder)
+
+
+def _names_one(text: str, by_name: Cue, by_path: Cue, by_folder: Cue) -> object:
+    return by_name(text) or (".md" in text and by_path(text)) or ("/" in text and by_folder(text))
 
 
 def _folders_named(

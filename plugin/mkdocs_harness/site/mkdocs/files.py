@@ -66,9 +66,10 @@ def add_pages(
             kept[file.url] = (written, config.use_directory_urls), result
         return result
 
+    in_turn = with_progress(plans, "Writing pages")
     pages = {
         plan.path: HandbookPage(plan, render(plan), ours[plan.path], config)
-        for plan in collecting_after_each(with_progress(plans, "Writing pages"))
+        for plan in (collecting_after_each(in_turn) if kept is None else in_turn)
     }
     for line in dead_links({path: page.rendered for path, page in pages.items()}):
         log.warning("harness: %s", line)

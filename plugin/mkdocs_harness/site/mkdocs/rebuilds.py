@@ -25,31 +25,30 @@ class Rebuilds:
     def __init__(self) -> None:
         self.watcher = Watcher()
         self._wants_patches = True  # the report is the last page that was asked for
-        self._is_awaited = self._is_started = False
+        self._is_awaited = False
         self._has_patches = threading.Event()
         self._stopped = threading.Event()
-        self._collect_at: float | None = None  # the last build's garbage, once nobody waits
+        self._collect_at: float | None = None
 
     def begin(self) -> bool:
         """At the start of each build. Returns whether it is to try the patches."""
         self.watcher.pause()
-        self._collect_if_due(float("inf"))  # or edits that come fast would pile it up
+        self._collect_at = None
         is_wanted, self._is_awaited = self._wants_patches or self._is_awaited, False
         (self._has_patches.set if is_wanted else self._has_patches.clear)()
         return is_wanted
 
     def end(self) -> None:
-        if self._is_started:
-            self._collect_at = time.monotonic() + _HEAD_START_SECONDS
+        """Its garbage is collected once nobody waits. Edits that come fast put that off."""
+        self._collect_at = time.monotonic() + _HEAD_START_SECONDS
 
-    def _collect_if_due(self, now: float) -> None:
+    def _collect_if_due(self) -> None:
         due = self._collect_at
-        if due is not None and now >= due:
+        if due is not None and time.monotonic() >= due:
             self._collect_at = None
             gc.collect()
 
     def start(self, server: LiveReloadServer, *, may_defer: bool) -> None:
-        self._is_started = True
         server.build_delay = _SETTLE_SECONDS
         stopped = self._stopped = threading.Event()
 
@@ -57,7 +56,7 @@ class Rebuilds:
             while not stopped.wait(self.watcher.rest):
                 if self.watcher.look():
                     _rebuild(server)
-                self._collect_if_due(time.monotonic())
+                self._collect_if_due()
 
         def noting_the_page(environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
             path = environ["PATH_INFO"].removesuffix("index.html")
@@ -77,7 +76,7 @@ class Rebuilds:
 
     def stop(self) -> None:
         self._stopped.set()
-        self._is_started, self._collect_at = False, None
+        self._collect_at = None
         self._wants_patches = True
 
 

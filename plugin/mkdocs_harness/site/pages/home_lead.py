@@ -68,7 +68,7 @@ def for_the_lead(book: Handbook) -> Context:
         "models": [use for use in model_uses(analysis) if use.model],
         "counts": list(_counts(book)),
         "unloaded": unloaded_count(book),
-        "checkout": _checkout(book),
+        "checkout": _checkout(book) if book.is_complete else None,
     }
 
 
