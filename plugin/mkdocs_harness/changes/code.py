@@ -21,9 +21,8 @@ from mkdocs_harness.changes.records import (
 from mkdocs_harness.changes.sides import Pairing, Side
 from mkdocs_harness.files.tree import Fingerprint
 from mkdocs_harness.model import McpServer, Plugin, Tool
-from mkdocs_harness.opencode.config_keys import value
 from mkdocs_harness.opencode.dialect import HookPower
-from mkdocs_harness.syntax.nodes import Node
+from mkdocs_harness.syntax.nodes import Node, data_of
 from mkdocs_harness.text.words import listed
 
 # A plugin with no other hook has no say in a call, so nothing is opened when it goes.
@@ -134,7 +133,7 @@ def _server_changes(before: Side, after: Side, old: McpServer, new: McpServer) -
             yield Change(subject, "changed", "low", f"Turned off {WHO}.", details)
     earlier, later = server_entry(before, old), server_entry(after, new)
     for key in dict.fromkeys([*later.members, *earlier.members]):
-        if key in _SWITCHES or value(earlier.get(key)) == value(later.get(key)):
+        if key in _SWITCHES or data_of(earlier.get(key)) == data_of(later.get(key)):
             continue
         was, now = old.fields.get(key), new.fields.get(key)
         wording = f"Changed the {quoted(key)} of {WHO} {from_to(was, now)}."

@@ -17,7 +17,8 @@ from mkdocs_harness.changes.records import (
     unproven,
 )
 from mkdocs_harness.changes.sides import Pairing, Side
-from mkdocs_harness.opencode.config_keys import KeyPath, changed_keys, is_harmless, value
+from mkdocs_harness.opencode.config_keys import KeyPath, changed_keys, is_harmless
+from mkdocs_harness.syntax.nodes import data_of
 from mkdocs_harness.text.secrets import mask
 
 _SUPPLIED = {"env": "variable", "file": "personal"}
@@ -128,7 +129,7 @@ def _place(before: Side, after: Side, keys: KeyPath) -> tuple[Detail, ...]:
 
 def _plugin_options(side: Side) -> list[object]:
     """The entries of `plugin` that hold more than their blocks show."""
-    entries = map(value, side.config.elements_of("plugin"))
+    entries = map(data_of, side.config.elements_of("plugin"))
     return [entry for entry in entries if not isinstance(entry, str) or mask(entry) != entry]
 
 

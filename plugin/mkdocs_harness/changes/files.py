@@ -35,7 +35,6 @@ from mkdocs_harness.files.repository import ignored_by_files
 from mkdocs_harness.files.revision import Revision, moved_unfetched
 from mkdocs_harness.files.tree import Fingerprint
 from mkdocs_harness.model import LeftOut, Plugin, Source, Tool
-from mkdocs_harness.opencode.config_keys import value
 from mkdocs_harness.opencode.layout import (
     PACKAGE_FILES,
     SCRIPT_FOLDERS,
@@ -45,6 +44,7 @@ from mkdocs_harness.opencode.layout import (
 )
 from mkdocs_harness.settings import SETTINGS_FILE
 from mkdocs_harness.syntax.jsonc import parse_jsonc
+from mkdocs_harness.syntax.nodes import data_of
 
 _VERBS: dict[Effect, str] = {"added": "Added", "removed": "Removed", "changed": "Changed"}
 _UNSEEN = {
@@ -275,7 +275,7 @@ class _Accounts:
         for side in (self._before, self._after):
             root = parse_jsonc(path, side.text(path) or "").root
             members = root.members if root else {}
-            parts.append({key: value(members[key]) for key in members if key.startswith(starts)})
+            parts.append({key: data_of(members[key]) for key in members if key.startswith(starts)})
         return parts[0] == parts[1]
 
 

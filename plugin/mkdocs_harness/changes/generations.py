@@ -27,8 +27,8 @@ from mkdocs_harness.changes.sides import Side
 from mkdocs_harness.changes.upgrade.defaults import default_differences
 from mkdocs_harness.changes.upgrade.losses import block_differences, refusal_differences
 from mkdocs_harness.model import Source
-from mkdocs_harness.opencode.config_keys import value
 from mkdocs_harness.permissions.compare import NO_RULE, Witness
+from mkdocs_harness.syntax.nodes import data_of
 from mkdocs_harness.text.words import listed
 
 _WEIGHTS: dict[Grade, tuple[Effect, Risk]] = {
@@ -98,7 +98,7 @@ def _limits_differ(before: Side, after: Side) -> bool:
     kept = before.harness.agents.keys() & after.harness.agents.keys()
     was, now = (
         (
-            value(side.config.get("experimental", "subagent_depth")),
+            data_of(side.config.get("experimental", "subagent_depth")),
             {name: [one.content for one in side.harness.agents[name].permissions] for name in kept},
         )
         for side in (before, after)

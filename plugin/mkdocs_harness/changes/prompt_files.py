@@ -11,7 +11,6 @@ from mkdocs_harness.analysis.assistants import assistant_file
 from mkdocs_harness.changes.records import Risk, quoted
 from mkdocs_harness.changes.sides import Side
 from mkdocs_harness.opencode.blocks import shell_lines
-from mkdocs_harness.opencode.config_keys import value
 from mkdocs_harness.opencode.layout import (
     COMMAND_FOLDERS,
     DEFINITION_FOLDERS,
@@ -20,6 +19,7 @@ from mkdocs_harness.opencode.layout import (
 )
 from mkdocs_harness.opencode.mistakes import SKILL_NOTES
 from mkdocs_harness.syntax.frontmatter import parse_markdown
+from mkdocs_harness.syntax.nodes import data_of
 from mkdocs_harness.text.words import listed
 
 IN_SUBFOLDER = "which OpenCode reads when it starts in that subfolder"
@@ -125,7 +125,7 @@ def _frontmatter(path: str, text: str) -> dict[str, object]:
     markdown = parse_markdown(path, text)
     if markdown.outcome in ("none", "parsed", "retried", "unclosed"):
         members = markdown.settings.members
-        return {key: repr(value(members[key])) for key in members if key not in _WORDING_KEYS}
+        return {key: repr(data_of(members[key])) for key in members if key not in _WORDING_KEYS}
     lines = text.partition("\n---")[0].split("\n")
     if markdown.outcome != "code":
         lines = [line for line in lines[1:] if line.partition(":")[0] not in _WORDING_KEYS]

@@ -8,10 +8,9 @@ import yaml
 
 from mkdocs_harness.changes.records import Detail, contrasted, quoted, value_words
 from mkdocs_harness.changes.sides import Side
-from mkdocs_harness.opencode.config_keys import value
 from mkdocs_harness.opencode.credentials import scrub_options
 from mkdocs_harness.syntax.jsonc import parse_jsonc
-from mkdocs_harness.syntax.nodes import Node
+from mkdocs_harness.syntax.nodes import Node, data_of
 from mkdocs_harness.syntax.yaml import YamlError, read_yaml
 from mkdocs_harness.text.secrets import MASK, mask
 from mkdocs_harness.text.words import listed
@@ -30,7 +29,7 @@ def changed_values(before: Side, after: Side, path: str) -> list[Detail] | None:
     safe_old, safe_new = scrub_options(old), scrub_options(new)
     found = [(keys, safe_old.get(*keys), safe_new.get(*keys)) for keys in _differing(old, new)]
     # What was there and is now otherwise matters more than what is new.
-    found.sort(key=lambda x: (x[1] is None, x[2] is None, value(x[2]) == MASK))
+    found.sort(key=lambda x: (x[1] is None, x[2] is None, data_of(x[2]) == MASK))
     return [
         Detail(f"{quoted('.'.join(map(mask, keys)))} {_how(was, now)}", at.source, now is None)
         for keys, was, now in found[:_MOST]
@@ -62,7 +61,7 @@ def _differing(old: Node | None, new: Node | None) -> Iterator[tuple[str, ...]]:
     if new and new.is_map and (old.is_map if old else new.members):
         for key in {**new.members, **(old.members if old else {})}:
             yield from ((key, *rest) for rest in _differing(old and old.get(key), new.get(key)))
-    elif value(old) != value(new):
+    elif data_of(old) != data_of(new):
         yield ()
 
 
@@ -82,8 +81,8 @@ def _how(was: Node | None, now: Node | None) -> str:
     if now is None:
         return "was removed"
     if was is None:
-        return f"is now set to {value_words(value(now))}"
-    if value(was) == value(now):
+        return f"is now set to {value_words(data_of(now))}"
+    if data_of(was) == data_of(now):
         return "changed in a part that is not shown, as it may be secret"
     if was.elements and now.elements:
         has_maps = any(part.is_map for part in (*was.elements, *now.elements))
@@ -92,11 +91,11 @@ def _how(was: Node | None, now: Node | None) -> str:
         return size if has_maps else listed(_list_moves(was, now)) or size
     if all(isinstance(one.value, str) and one.value != MASK for one in (was, now)):
         return f"went {contrasted(was.value, now.value)}"
-    return f"went from {value_words(value(was))} to {value_words(value(now))}"
+    return f"went from {value_words(data_of(was))} to {value_words(data_of(now))}"
 
 
 def _list_moves(was: Node, now: Node) -> Iterator[str]:
     for verb, here, there in (("gained", now, was), ("lost", was, now)):
-        ours, theirs = ([value_words(value(x)) for x in one.elements] for one in (here, there))
+        ours, theirs = ([value_words(data_of(x)) for x in one.elements] for one in (here, there))
         if only := [one for one in ours if one not in theirs]:
             yield f"{verb} {listed(only, 5)}"

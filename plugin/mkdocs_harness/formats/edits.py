@@ -7,9 +7,8 @@ from typing import Any, NamedTuple
 
 from mkdocs_harness.formats.patch import shown
 from mkdocs_harness.model import EditError, Fix
-from mkdocs_harness.opencode.config_keys import value as data_of
 from mkdocs_harness.syntax.editor import Editor
-from mkdocs_harness.syntax.nodes import Node, walk
+from mkdocs_harness.syntax.nodes import Node, data_of, walk
 from mkdocs_harness.syntax.writing import json_entries, yaml_text
 from mkdocs_harness.text.encoding import BOM
 from mkdocs_harness.text.escape import printable

@@ -4,18 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from mkdocs_harness.cache import by_content
 from mkdocs_harness.language.lexicon import words_of_class
 from mkdocs_harness.language.purposes import quoted_in
 from mkdocs_harness.language.reading import Reading
 from mkdocs_harness.language.records import Statement
 from mkdocs_harness.language.steps import Step, is_step, title_of
 from mkdocs_harness.language.tokens import Sentence, has_word
-from mkdocs_harness.markdown import Element, Markdown, once_per_text
+from mkdocs_harness.markdown import Element, Markdown
 
 _ENDS_A_PHRASE = frozenset({"comma", "colon", "arrow", "dash", "then", "stop", "opening"})
 
 
-@once_per_text
+@by_content
 def conditions_in(reading: Reading, step: Step) -> tuple[str, ...]:
     return tuple(_conditions_in(reading, step))
 
@@ -29,7 +30,7 @@ def _conditions_in(reading: Reading, step: Step) -> Iterator[str]:
                 yield passage.text
 
 
-@once_per_text
+@by_content
 def loop_of(reading: Reading, step: Step) -> str:
     """ "For each file", if the step opens so. A later loop may hold only a part of it."""
     for element in list(_texts(reading, step))[:1]:
@@ -178,7 +179,7 @@ def has_fallback(statement: Statement, tool: str, delegating_tool: str) -> bool:
     return has_word(statement.condition, "unable") or has_word(statement.sentence[:3], "or")
 
 
-@once_per_text
+@by_content
 def _fallbacks(markdown: Markdown) -> list[tuple[Element, str]]:
     texts = [one for one in markdown.elements if one.kind != "code" and _is_fallback(one.text)]
     sentences = ((one, one.text[slice(*span)]) for one in texts for span in one.sentences())

@@ -23,7 +23,7 @@ from mkdocs_harness.language.tokens import (
     has_word,
     kind_in,
 )
-from mkdocs_harness.markdown import Element, Markdown, once_per_text
+from mkdocs_harness.markdown import Element, Markdown
 
 ClaimKind = Literal["read-only", "default", "no-edits", "no-force-push"]
 
@@ -61,7 +61,7 @@ class WrittenClaim(NamedTuple):
     is_in_passing: bool = False  # as in "the logs (read-only)", it may be said of something else
 
 
-@once_per_text
+@by_content
 def claims_in(reading: Reading, kind: ClaimKind) -> Sequence[WrittenClaim]:
     """None from a sample, a question, or a section for another assistant."""
     found: list[WrittenClaim] = []

@@ -7,11 +7,12 @@ from __future__ import annotations
 
 import re
 
+from mkdocs_harness.cache import by_content
 from mkdocs_harness.language.records import Statement
 from mkdocs_harness.language.references import is_distinctive
 from mkdocs_harness.language.steps import is_step, title_of
 from mkdocs_harness.language.tokens import has_word
-from mkdocs_harness.markdown import Element, Markdown, once_per_text
+from mkdocs_harness.markdown import Element, Markdown
 from mkdocs_harness.model import Kind
 
 _BLANK = re.compile(r"(?<![\w/`$-])(?:\[[^\[\]]+\]|\{[^{}]+\})(?![\w/`.(-])")  # to be filled in
@@ -77,7 +78,7 @@ def folder_given(statement: Statement) -> str | None:
     return next(iter(_FOLDER.findall(over.text)), None) if over and is_a_lead_in else None
 
 
-@once_per_text
+@by_content
 def disowns_editing(markdown: Markdown) -> bool:
     """ "You never write code": the changes that such a text lists are for a plan."""
     clauses = _CLAUSE_END.split(markdown.content)

@@ -6,11 +6,12 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from mkdocs_harness.cache import by_content
 from mkdocs_harness.language.reading import Reading
 from mkdocs_harness.language.records import Passage, Statement
 from mkdocs_harness.language.steps import Step, is_step, runs_in, steps_in, title_of
 from mkdocs_harness.language.tokens import EDGE, Token, Tokenizer, classes_in, has_word
-from mkdocs_harness.markdown import Element, Markdown, once_per_text
+from mkdocs_harness.markdown import Element, Markdown
 from mkdocs_harness.markdown.render import anchor_of
 
 _WORDS = Tokenizer(frozenset(), "en")
@@ -22,7 +23,7 @@ _SHORT_REQUEST = 600
 _DASHES = ("-", "–", "—")
 
 
-@once_per_text
+@by_content
 def says_to_follow(reading: Reading, statement: Statement) -> bool:
     """ "Follow `x.md`", or "Read `x.md`" and then "follow it". Not "Name it per `x.md`"."""
     if statement.object.form == "slash":  # it may be for the user to type
@@ -84,7 +85,7 @@ def is_sequel(statement: Statement) -> bool:
     return bool(opening.classes & {"then"}) or has_word(opening.text, "sequel")
 
 
-@once_per_text
+@by_content
 def part_named(statement: Statement, target: Markdown) -> Element | Sequence[Step] | None:
     """The section or the steps of `target` that are meant. None: a part that it lacks."""
     part, tokens = statement.object.part, _tokens(statement.passage)
@@ -120,7 +121,7 @@ def _says_steps(words: str) -> bool:
     return has_word(words, "workflow") or has_word(words, "sequence")
 
 
-@once_per_text
+@by_content
 def _stems(title: str) -> set[str]:
     words = (token.text for token in _WORDS.title(title) if token.verb or not token.classes)
     return {match[0] for word in words if (match := _STEM.match(word))}

@@ -7,9 +7,10 @@ from collections.abc import Callable
 from ipaddress import IPv4Address, IPv4Network
 from typing import NamedTuple
 
+from mkdocs_harness.cache import by_content
 from mkdocs_harness.language.shell import SHELL_LANGUAGES
 from mkdocs_harness.language.tokens import has_word
-from mkdocs_harness.markdown import Element, once_per_text, parse
+from mkdocs_harness.markdown import Element, parse
 
 _NEAR = 80  # characters on each side that tell what a number is
 # Every identifier has a digit. Finding those first passes over most of a text at once.
@@ -84,7 +85,7 @@ _ANY_KIND = re.compile(
 )
 
 
-@once_per_text
+@by_content
 def identifiers_in(content: str, *, teaches: bool) -> tuple[Identifier, ...]:
     """`teaches`: it shows code and data for their shape, and only its shell lines are to be run."""
     if not _DIGIT_RUN.search(content):

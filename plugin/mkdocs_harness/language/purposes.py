@@ -6,10 +6,11 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
+from mkdocs_harness.cache import by_content
 from mkdocs_harness.language.lexicon import words_of_class
 from mkdocs_harness.language.reading import Reading
 from mkdocs_harness.language.tokens import Sentence, Token, classes_in, has_word, words_in
-from mkdocs_harness.markdown import Element, once_per_text
+from mkdocs_harness.markdown import Element
 
 _QUOTED = re.compile(r"""["“«「]([^"“”«»「」\n]{2,80})["”»」]|(?<!\w)'(\w[^'\n]{1,79})'(?!\w)""")
 _LOADING = ("use", "load", "call")
@@ -38,7 +39,7 @@ def purpose_of(name: str, description: Reading) -> Purpose:
     return Purpose(is_task)
 
 
-@once_per_text
+@by_content
 def triggers_in(description: Reading, body: Reading) -> list[str]:
     """The phrases and occasions that a skill gives for loading it, its description's first."""
     found = list(_in_sentences(description, description.markdown.elements))

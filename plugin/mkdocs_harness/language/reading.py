@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from operator import attrgetter
 
+from mkdocs_harness.cache import by_content
 from mkdocs_harness.language.clauses import ClauseReader
 from mkdocs_harness.language.constructions import statements_in
 from mkdocs_harness.language.fences import PLAIN_TEXT, statements_in_code
@@ -25,7 +26,7 @@ from mkdocs_harness.language.tokens import (
     kind_in,
     words_in,
 )
-from mkdocs_harness.markdown import Element, Markdown, once_per_text, parse
+from mkdocs_harness.markdown import Element, Markdown, parse
 
 _LONGEST_ELEMENT = 20_000  # a longer paragraph is data
 _LONGEST_SENTENCE = 2_000
@@ -50,7 +51,7 @@ def read(content: str, names: frozenset[str] = frozenset()) -> Reading:
     return _read(parse(content), _held(content, names))
 
 
-@once_per_text
+@by_content
 def _held(content: str, names: frozenset[str]) -> frozenset[str]:
     lowered = content.lower()
     distinct = " ".join(set(lowered.split()))  # far shorter to search
@@ -58,14 +59,14 @@ def _held(content: str, names: frozenset[str]) -> frozenset[str]:
     return names.intersection(words_in(distinct)).union(others)
 
 
-@once_per_text
+@by_content
 def _not_one_word(names: frozenset[str]) -> list[tuple[str, str]]:
     """Each after its longest part without a space."""
     others = (name for name in names if words_in(name) != [name])
     return [(max(name.split(), key=len, default=""), name) for name in others]
 
 
-@once_per_text
+@by_content
 def _read(markdown: Markdown, names: frozenset[str]) -> Reading:
     """By the tree and not the text, so that it never outlives the elements that `parse` gives."""
     return Reading(markdown, names)

@@ -6,9 +6,10 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from mkdocs_harness.cache import by_content
 from mkdocs_harness.language.lexicon import words_of_class
 from mkdocs_harness.language.steps import Step, is_title, title_of
-from mkdocs_harness.markdown import Element, Markdown, once_per_text
+from mkdocs_harness.markdown import Element, Markdown
 
 _STEP = rf"\b(?i:{'|'.join(sorted(words_of_class('step')))}|part)"
 _NUMBERED = re.compile(
@@ -25,7 +26,7 @@ class Rest(NamedTuple):
     is_numbered: bool  # it holds what looks like steps, in any layout
 
 
-@once_per_text
+@by_content
 def remainder(markdown: Markdown, scope: Element, steps: tuple[Step, ...]) -> Sequence[Rest]:
     """In the order of the text. A list, a table or code goes with the words that lead in to it."""
     lines = markdown.content.split("\n")

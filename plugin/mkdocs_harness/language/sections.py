@@ -10,10 +10,11 @@ from functools import cached_property
 from itertools import accumulate
 from typing import Literal
 
+from mkdocs_harness.cache import by_content
 from mkdocs_harness.language.shell import SHELL_LANGUAGES, is_shell, lines_of
 from mkdocs_harness.language.steps import Step, steps_in
 from mkdocs_harness.language.tokens import has_word
-from mkdocs_harness.markdown import Element, once_per_text, parse
+from mkdocs_harness.markdown import Element, parse
 
 Makeup = Literal["steps", "commands", "tables", "samples", "lists"]
 
@@ -118,7 +119,7 @@ class Sections:
         }
 
 
-@once_per_text
+@by_content
 def sections_of(content: str, kept: frozenset[int] = frozenset()) -> Sections:
     """`kept`: the lines of rows and items that are where they belong."""
     return Sections(content, kept)

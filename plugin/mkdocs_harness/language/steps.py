@@ -11,11 +11,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
+from mkdocs_harness.cache import by_content
 from mkdocs_harness.language.lexicon import language_of, words_of_class
 from mkdocs_harness.language.references import PLACEHOLDER
 from mkdocs_harness.language.shell import is_shell
 from mkdocs_harness.language.tokens import EDGE, Tokenizer, has_word, words_in
-from mkdocs_harness.markdown import Element, Markdown, once_per_text
+from mkdocs_harness.markdown import Element, Markdown
 
 StepForm = Literal["named", "numbered", "list"]  # "Step 1", "1. Title", or an item of a list
 
@@ -61,7 +62,7 @@ class _Run(NamedTuple):
     rank: int  # 2: each is called a step. 1: announced as a procedure. 0: neither
 
 
-@once_per_text
+@by_content
 def steps_in(
     markdown: Markdown, *, is_command: bool = False, scope: Element | None = None
 ) -> Sequence[Step]:
@@ -142,7 +143,7 @@ def section_of(step: Step) -> Element | None:
     return None if section is None or is_title(section) else section
 
 
-@once_per_text
+@by_content
 def runs_in(scope: Element) -> Sequence[_Run]:
     """Each run of numbered things that may be a procedure."""
     parts = list(_parts(scope))
@@ -175,7 +176,7 @@ def is_quoted(markdown: Markdown, element: Element) -> bool:
     return any(first < element.first <= last for first, last in _quotations(markdown))
 
 
-@once_per_text
+@by_content
 def _quotations(markdown: Markdown) -> list[tuple[int, int]]:
     texts = markdown.elements if '"""' in markdown.content else ()
     marks = [one.first for one in texts if one.kind != "code" and one.text.count('"""') % 2]

@@ -21,8 +21,6 @@ from mkdocs_harness.markdown.preparing import (
 )
 from mkdocs_harness.text.escape import printable
 
-once_per_text = by_content  # so that a rebuild reads only what was edited
-
 _OPTIONS = comrak.ParseOptions(sourcepos_chars=True)
 _LINE_BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)
 _GLOB_STARS = re.compile(r"(?<=/)\*++(?=/|\.\w)")
@@ -44,7 +42,7 @@ class _Stars(NamedTuple):
     column: int
 
 
-@once_per_text
+@by_content
 def parse(content: str) -> Markdown:
     source = prepared(content)
     document = comrak.parse_document(source, extensions_for(source), _OPTIONS)

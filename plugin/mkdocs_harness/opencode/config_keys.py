@@ -10,7 +10,7 @@ from mkdocs_harness.model import Harness
 from mkdocs_harness.opencode.dialect import dialect_of
 from mkdocs_harness.opencode.loader import Loader
 from mkdocs_harness.opencode.mistakes import PROVIDER_OPTIONS, SKILL_NOTES, TERMINAL_KEYS
-from mkdocs_harness.syntax.nodes import Node, leaves
+from mkdocs_harness.syntax.nodes import Node, data_of, leaves
 
 _MEANINGS = {
     "$schema": "Lets editors check this file. OpenCode does not use it.",
@@ -70,7 +70,7 @@ def meaning(keys: tuple[str, ...]) -> str:
 
 
 def _under(parent: str, *names: str) -> tuple[KeyPath, ...]:
-    """KeyPath with all that is below them. In `parent`, a star is any one name."""
+    """These keys, with all that is below them. In `parent`, a star is any one name."""
     return tuple((*parent.split(), name) for name in names)
 
 
@@ -114,22 +114,11 @@ def unmasked_config(tree: Tree, harness: Harness) -> Node:
     return dialect.merge_unmasked(Loader(tree, dialect, masks=False), harness.config_files)
 
 
-def value(node: Node | None) -> Any:
-    """Equal for settings that are equal on everyone's machine."""
-    if node is None:
-        return None
-    if node.is_map:
-        return {key: value(member) for key, member in node.members.items()}
-    if isinstance(node.value, list):
-        return [value(element) for element in node.elements]
-    return (node.written, node.value) if node.written else node.value
-
-
 def changed_keys(before: Node, after: Node) -> Iterator[KeyPath]:
     """The settings that were set, unset or changed, less those that make up blocks and rules."""
     old, new = (dict(leaves(config)) for config in (before, after))
     for keys in dict.fromkeys([*new, *old]):
-        was, now = value(old.get(keys)), value(new.get(keys))
+        was, now = data_of(old.get(keys)), data_of(new.get(keys))
         is_empty = was in (None, {}) and now in (None, {})
         if was != now and not is_empty and not _is_among(keys, _BLOCKS):
             yield keys
@@ -157,7 +146,7 @@ def is_harmless_field(key: str, values: Iterable[Any]) -> bool:
 
 def _narrows(keys: KeyPath, before: Node, after: Node) -> bool:
     section = keys[0]
-    was, now = value(before.get(*keys)), value(after.get(*keys))
+    was, now = data_of(before.get(*keys)), data_of(after.get(*keys))
     if keys == ("share",):
         was, now = was or "manual", now or "manual"
         return was in _SHARING and now in _SHARING[: _SHARING.index(was) + 1]
@@ -169,10 +158,10 @@ def _narrows(keys: KeyPath, before: Node, after: Node) -> bool:
         return _is_within(was or [], now)
     if keys == ("enabled_providers",):
         return isinstance(now, list) and (was is None or _is_within(now, was))
-    if section in _PROGRAMS and value(after.get(section)) is False:
+    if section in _PROGRAMS and data_of(after.get(section)) is False:
         return True
     if section in (*_PROGRAMS, "references", "reference") and keys[1:]:
-        was_off, is_off = (value(one.get(*keys[:2], "disabled")) for one in (before, after))
+        was_off, is_off = (data_of(one.get(*keys[:2], "disabled")) for one in (before, after))
         is_gone = after.get(*keys[:2]) is None and not was_off
         return is_gone or (section in _PROGRAMS and is_off is True)
     return False

@@ -171,6 +171,17 @@ def plain(node: Node) -> Any:
     return node.value
 
 
+def data_of(node: Node | None) -> Any:
+    """As `plain`, but unmasked. Equal for settings that are equal on everyone's machine."""
+    if node is None:
+        return None
+    if node.is_map:
+        return {key: data_of(member) for key, member in node.members.items()}
+    if isinstance(node.value, list):
+        return [data_of(element) for element in node.elements]
+    return (node.written, node.value) if node.written else node.value
+
+
 def fact(node: Node) -> Fact[Any]:
     written = node.written and masked(node.written)
     overrode = tuple(fact(old) for old in node.overrode)

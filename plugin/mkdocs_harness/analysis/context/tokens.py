@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import string
 
-from mkdocs_harness.markdown import once_per_text
+from mkdocs_harness.cache import by_content
 
 
 def _table(other: str, **classes: bytes) -> bytes:
@@ -49,7 +49,7 @@ _WEIGHTS = {
 }
 
 
-@once_per_text
+@by_content
 def estimate(text: str) -> int:
     """The tokens in `text`, for a typical modern tokenizer."""
     classes = text.encode(errors="replace").translate(_CLASSES, _DROPPED)

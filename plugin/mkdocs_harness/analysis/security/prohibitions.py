@@ -16,11 +16,12 @@ from mkdocs_harness.analysis.security.acts import (
     READ_ENV,
     Act,
 )
+from mkdocs_harness.cache import by_content
 from mkdocs_harness.language import Reading, Statement
 from mkdocs_harness.language.claims import ClaimKind, claims_in, held_back
 from mkdocs_harness.language.shell import filled_in, is_shell
 from mkdocs_harness.language.tokens import has_word
-from mkdocs_harness.markdown import Element, once_per_text
+from mkdocs_harness.markdown import Element
 
 _COMMANDS_OF = (
     (FORCE_PUSH, re.compile(r"git push\b.* (?:--force|-f\b|\+)")),
@@ -39,7 +40,7 @@ class Forbidden(NamedTuple):
     act: Act | None
 
 
-@once_per_text
+@by_content
 def forbidden_in(reading: Reading) -> tuple[Forbidden, ...]:
     """Each command or act once, where it is first forbidden."""
     found: dict[str | Act | None, Forbidden] = {}
@@ -48,7 +49,7 @@ def forbidden_in(reading: Reading) -> tuple[Forbidden, ...]:
     return tuple(found.values())
 
 
-@once_per_text
+@by_content
 def calls_banned_in(reading: Reading) -> tuple[Forbidden, ...]:
     """Less bans on editing, and with commits and pushes that wait for a person's word."""
     lines = {"commit": "git commit", "push": "git push origin main"}

@@ -24,12 +24,11 @@ from mkdocs_harness.fixes.setting_steps import (
 from mkdocs_harness.fixes.steps import Candidate, EditStep, Scope, editing
 from mkdocs_harness.fixes.trial import generations_for, tree_of
 from mkdocs_harness.model import EditError, Fix, Key, Permission, Problem, Source, Span
-from mkdocs_harness.opencode.config_keys import value as data_of
 from mkdocs_harness.opencode.layout import CONFIG_FOLDER_NAME, INSTRUCTION_FILES, SKILL_FILE
 from mkdocs_harness.opencode.mistakes import EDITING, is_typo
 from mkdocs_harness.opencode.rules import as_map
 from mkdocs_harness.syntax.editor import Editor
-from mkdocs_harness.syntax.nodes import KeyPath, Node
+from mkdocs_harness.syntax.nodes import KeyPath, Node, data_of
 
 _UNREADABLE = tuple(f"frontmatter-{how}" for how in ("retry", "skipped", "unparsed", "misplaced"))
 _CLAUDE_MODELS = ("inherit", "default", "sonnet", "opus", "haiku")

@@ -24,9 +24,9 @@ from mkdocs_harness.fixes.steps import Candidate, EditStep, Scope
 from mkdocs_harness.fixes.trial import tree_of
 from mkdocs_harness.model import Agent, Block, EditError, Fix, Permission
 from mkdocs_harness.model.paths import holds
-from mkdocs_harness.opencode.config_keys import value
 from mkdocs_harness.permissions.decide import OUTSIDE
 from mkdocs_harness.permissions.wildcards import overlaps
+from mkdocs_harness.syntax.nodes import data_of
 
 _Rewrite = Callable[[Analysis, Difference], Iterable[Candidate]]
 
@@ -180,7 +180,7 @@ def _repeat_server(old: Analysis, one: Difference) -> Iterator[Candidate]:
     """Not one with a credential in it, or with a `{file:}`, which starts at its own folder."""
     harness, keys = old.harness, ("mcp", one.name)
     entries = {path: dict(settings_in(old, path)).get(keys) for path in harness.config_files}
-    written = {path: value(entry) for path, entry in entries.items() if entry and entry.is_map}
+    written = {path: data_of(entry) for path, entry in entries.items() if entry and entry.is_map}
     merged = {key: member for entry in written.values() for key, member in entry.items()}
     if (
         not written
