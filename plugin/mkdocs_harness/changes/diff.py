@@ -81,7 +81,7 @@ _COMPARISONS = (
     outside_file_changes,
     written_route_changes,
 )
-_OF_WORDING = (parted_copies, firm_line_changes, written_route_changes)
+_OF_WORDING = (parted_copies, firm_line_changes, outside_file_changes, written_route_changes)
 
 
 @dataclass(frozen=True, eq=False)
