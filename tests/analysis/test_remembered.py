@@ -30,3 +30,12 @@ def test_a_reading_is_of_the_tree_that_its_text_parses_to_now():
         parse(f"Edit {edit}")
         read(BODY)
     assert read(BODY).markdown is parse(BODY)
+
+
+def test_an_earlier_analysis_can_be_asked_after_many_edits():
+    first, *_ = read(BODY).statements
+    for edit in range(8):
+        start_load()
+        parse(f"Later edit {edit}")
+    assert first in read(BODY).statements_of(first.element)
+    assert read(BODY).markdown is first.passage.markdown

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
+from weakref import WeakValueDictionary
 
 import comrak
 
@@ -42,13 +43,19 @@ class _Stars(NamedTuple):
     column: int
 
 
+# Elements are known by identity, so a text has one tree for as long as any analysis holds it.
+_HELD: WeakValueDictionary[str, Markdown] = WeakValueDictionary()
+
+
 @by_content
 def parse(content: str) -> Markdown:
+    if held := _HELD.get(content):
+        return held
     source = prepared(content)
     document = comrak.parse_document(source, extensions_for(source), _OPTIONS)
     root = Element("root", 1, content.rstrip("\n").count("\n") + 1)
     _Converter(source).hold(root, _children(document))
-    return Markdown(content, source, root)
+    return _HELD.setdefault(content, Markdown(content, source, root))
 
 
 def _children(node: comrak.AstNode) -> list[comrak.AstNode]:
