@@ -4,11 +4,14 @@ import gc
 import os
 import sys
 import tempfile
+import threading
+from types import SimpleNamespace
 
 import jinja2
 import pytest
 from mkdocs_harness.markdown import highlight, render
 from mkdocs_harness.site import colouring, template_cache, writer
+from mkdocs_harness.site.mkdocs import rebuilds
 
 CODE = {
     f".opencode/commands/c{n}.md": "".join(f"```python\nx = '{n} é', {m}\n```\n" for m in range(40))
@@ -43,6 +46,18 @@ def test_the_plugin_leaves_the_collector_as_it_was(team_site):
     before = gc.get_threshold(), gc.get_freeze_count()
     team_site({"docs/index.md": "# Team", "AGENTS.md": "Be brief."})
     assert (gc.get_threshold(), gc.get_freeze_count()) == before
+
+
+def test_mkdocs_serve_collects_garbage_once_it_is_idle(monkeypatch):
+    collected, between = threading.Event(), rebuilds.Rebuilds()
+    monkeypatch.setattr(rebuilds, "gc", SimpleNamespace(collect=collected.set))
+    monkeypatch.setattr(rebuilds, "_HEAD_START_SECONDS", 0)
+    between.end()
+    between.start(SimpleNamespace(), may_defer=False)
+    try:
+        assert collected.wait(60)
+    finally:
+        between.stop()
 
 
 def test_what_the_theme_renders_once_fits_each_depth_and_each_site(site):
