@@ -6,8 +6,10 @@ import posixpath
 from collections.abc import Iterator, Sequence
 
 from mkdocs_harness.analysis import Analysis
+from mkdocs_harness.analysis.context.budget import always_loaded
 from mkdocs_harness.analysis.context.misplaced import Misplaced, Move, misplaced, misplaced_as
 from mkdocs_harness.checks.finding import Evidence, Finding, check, joined
+from mkdocs_harness.checks.places import listed_prompts
 from mkdocs_harness.checks.wording import likewise, quoted
 from mkdocs_harness.settings import Severity
 from mkdocs_harness.text.words import count, listed, shorten
@@ -15,6 +17,7 @@ from mkdocs_harness.text.words import count, listed, shorten
 _HOMES = {"skill": "a skill", "reference": "a reference file"}
 _TITLES_SHOWN = 3
 _GROSS = 10_000  # tokens with every request; twice that for a text that is loaded on demand
+_MUCH_IN_ALL = 5_000  # tokens with every request, of files that are each short enough
 _LEAST_SHARE = 0.25
 _LONG = "long"  # the cause of rules in which no procedure was recognised
 _SKILL = "skill"  # the cause of skills that `instructions` lists
@@ -67,7 +70,7 @@ def _note(move: Move) -> str:
     severity="note",
     about="An instructions file longer than `thresholds.instructions_lines`, with the sections to "
     "move. Every agent pays for each line on each request, and the lines that matter get less "
-    "attention.",
+    "attention. So it is with shorter files that together put 5,000 tokens into every request.",
     summarise=likewise,
     classic=1,
 )
@@ -95,6 +98,24 @@ def long_instructions(analysis: Analysis) -> Iterator[Finding]:
             severity=None if is_nested else _severity(analysis, "instructions_lines", found.tokens),
             tokens=found.tokens,
             cause="nested" if is_nested else "",
+        )
+    yield from _much_in_all(analysis)
+
+
+def _much_in_all(analysis: Analysis) -> Iterator[Finding]:
+    too_long = {one.block for one in misplaced_as(analysis, "instructions")}
+    files = always_loaded(analysis)
+    parts = [one for one in files.parts if one.block not in too_long]
+    loaded = [one.block for one in parts if one.block and one.block not in listed_prompts(analysis)]
+    tokens = sum(one.tokens for one in parts if one.block in loaded)
+    if len(loaded) > 2 and tokens >= _MUCH_IN_ALL:
+        yield Finding(
+            subject="instructions",
+            message=f"{count(len(files.parts), 'file')} are sent with each request of every agent: "
+            f"about {count(files.tokens, 'token')} in all.",
+            fix="Keep what every task needs, and move the rest to skills and reference files.",
+            evidence=tuple(Evidence(one.source) for one in loaded[:_TITLES_SHOWN] if one.source),
+            tokens=files.tokens,
         )
 
 

@@ -52,7 +52,8 @@ class _Dead(NamedTuple):
     topic="permissions",
     severity="warning",
     about="`write` or `patch` under `permission`, a misspelt or capitalised name, a program such "
-    "as `git`, Claude Code's `mcp__server__*`, an MCP server's name with no `_*`, or tools listed "
+    "as `git`, Claude Code's `mcp__server__*`, an MCP server's name with no `_*`, a dot in "
+    "an MCP tool's name, or tools listed "
     "under `tool` or `mcp`. On OpenCode 2, also an older name in a `permissions` list, where none "
     "is translated. Such a rule restricts nothing. It is a note when the real permission "
     "already says the same.",
@@ -109,7 +110,9 @@ def _family(dead: _Dead) -> str:
     if dead.flaw.meant.pattern != dead.rule.pattern:
         is_list_of_tools = dead.flaw.meant.permission == dead.rule.pattern
         return name if is_list_of_tools else "programs"
-    return "mcp__" if name.startswith("mcp__") else name
+    if name.startswith("mcp__"):
+        return "mcp__"
+    return name if set(name).isdisjoint(".:/") else "punctuation"
 
 
 @derived

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping
 
 from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.security.abilities import ability
 from mkdocs_harness.analysis.security.tiers import tier
 from mkdocs_harness.analysis.versions import other_version
-from mkdocs_harness.checks.finding import Finding, check
+from mkdocs_harness.checks.finding import Evidence, Finding, check
 from mkdocs_harness.checks.loading import finding_for, is_in_template, problems
 from mkdocs_harness.checks.wording import likewise
 from mkdocs_harness.model import Problem
@@ -16,6 +17,8 @@ from mkdocs_harness.opencode.mistakes import TERMINAL_KEYS
 from mkdocs_harness.settings import Severity
 
 _LABELS = ("name", "description", "version", "metadata", "project", "comment", "notes", "title")
+_SCOPES = ("applyTo", "globs", "paths", "fileMatchPattern")
+_EVERY_FILE = re.compile(r"\W*")  # such as `**/*`, alone or in a list
 _CODES = ("misspelt-key", "prompt-path-key", "v2-key-dropped", "unknown-key")
 _CODES_OF_2 = ("other-form-key", "value-ignored", "model-dropped", "file-not-attached")
 
@@ -61,13 +64,21 @@ def _holds_anyway(analysis: Analysis, name: str, key: str) -> bool:
         return False
     value = agent.fields[key].value
     wanted = value if key == "permissions" and isinstance(value, Mapping) else {key: value}
-    for written, action in wanted.items():
-        tool = analysis.harness.tool_named(str(written))
-        able = ability(analysis, agent, tool)
+    toolset = analysis.harness.toolset
+    for written, setting in wanted.items():
+        tool = toolset.permission_of(analysis.harness.tool_named(str(written)))
+        able, action = ability(analysis, agent, tool), _action_meant(setting)
         is_same = able.general == action and (action == "allow" or not able.exceptions)
-        if not is_same or tool not in analysis.harness.toolset.known:
+        if not is_same or not (tool in toolset.known or (setting is True and wanted is value)):
             return False
     return bool(wanted)
+
+
+def _action_meant(setting: object) -> object:
+    """Of a switch, an action, or a map of patterns that only allows."""
+    if isinstance(setting, bool):
+        return "allow" if setting else "deny"
+    return "allow" if isinstance(setting, Mapping) and not _limits(setting) else setting
 
 
 def _grants_what_it_has(analysis: Analysis, name: str, key: str) -> bool:
@@ -103,7 +114,8 @@ def _limits(value: object) -> bool:
     about="A misspelt key, another tool's key such as `mcpServers`, or `agent` as the path of a "
     "prompt. Options that model providers know, such as `reasoningEffort`, are fine, and so are "
     "`theme`, `keybinds` and `tui`, which OpenCode moves. A key by which nothing is lost, such as "
-    "a label, is a note, and so is every such key when `opencode_version` is not the modelled one.",
+    "a label, is a note, and so is every such key when `opencode_version` is not the modelled one. "
+    "So is `applyTo`, `globs` or `paths` in a file that `instructions` loads: it limits nothing.",
     summarise=likewise,
 )
 def idle_key(analysis: Analysis) -> Iterator[Finding]:
@@ -111,6 +123,27 @@ def idle_key(analysis: Analysis) -> Iterator[Finding]:
         is_mild = _is_harmless(analysis, problem) or other_version(analysis)
         is_moved = problem.block is None and problem.subject in TERMINAL_KEYS
         yield finding_for(problem, "note" if is_mild else None)._replace(muted=is_moved)
+    yield from _ignored_scopes(analysis)
+
+
+def _ignored_scopes(analysis: Analysis) -> Iterator[Finding]:
+    """Other assistants load such a rule only for the files that its header names."""
+    for document in analysis.harness.documents.values():
+        fields = document.fields if document.loading == "always" else {}
+        key = next((one for one in _SCOPES if one in fields and fields[one].value), None)
+        is_for_all = "alwaysApply" in fields and fields["alwaysApply"].value is True
+        if key and not is_for_all and not _EVERY_FILE.fullmatch(str(fields[key].value)):
+            path = document.source.path
+            yield Finding(
+                subject=f"{path}: {key}",
+                message=f"OpenCode does not read `{key}`, so `{path}` is sent with every request, "
+                "whichever files it is about.",
+                fix="Decide whether every task needs it. If not, make it a skill.",
+                evidence=(Evidence(fields[key].source or document.source),),
+                blocks=(document.key,),
+                severity="note",
+                cause="scope",
+            )
 
 
 def _is_harmless(analysis: Analysis, problem: Problem) -> bool:

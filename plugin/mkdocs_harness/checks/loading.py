@@ -2,14 +2,20 @@
 
 from __future__ import annotations
 
+import posixpath
+import re
+from collections import Counter
 from collections.abc import Iterator
 
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.generations import name_of, other_generation
 from mkdocs_harness.analysis.generations.differences import why_lost
+from mkdocs_harness.analysis.names.provided import text_of
+from mkdocs_harness.analysis.skills import is_copied
 from mkdocs_harness.checks.finding import Evidence, Facts, Finding, check
 from mkdocs_harness.checks.wording import likewise
 from mkdocs_harness.model import Problem
+from mkdocs_harness.opencode.layout import SKILL_FILE
 from mkdocs_harness.settings import Severity
 from mkdocs_harness.text.words import uncapitalised
 
@@ -30,7 +36,10 @@ _BY_CODE = (
     "frontmatter-skipped",
     "not-utf8",
     "skill-rivals",
+    "tool-incomplete",
 )
+_WORD = re.compile(r"\w+")
+_ALIKE = 0.9  # the share of their words that two copies of one text have in common
 _NOT_IN_USE = frozenset({"template", "templates", "archive", "archived", "deprecated", "backup"})
 
 
@@ -105,14 +114,33 @@ def config_refused(analysis: Analysis) -> Iterator[Finding]:
     about="Frontmatter that is not valid YAML, stands below any other line, or is saved as "
     "UTF-16 or with CR-only line ends. OpenCode takes it for part of the text: an agent loses its "
     "restrictions, a command its agent, and a skill does not load. It is a note in a template or "
-    "an archive.",
+    "an archive, and for a skill that loads from another copy.",
     summarise=likewise,
 )
 def frontmatter_lost(analysis: Analysis) -> Iterator[Finding]:
     lost = problems(analysis, "frontmatter-unparsed", "frontmatter-misplaced")
     # Of one cause, an agent's lost limits are told first.
     for problem in sorted(lost, key=lambda one: not (one.block and one.block.kind == "agent")):
-        yield finding_for(problem, "note" if is_in_template(problem) else None)
+        yield _lost(analysis, problem, "note" if is_in_template(problem) else None)
+
+
+def _lost(analysis: Analysis, problem: Problem, severity: Severity | None = None) -> Finding:
+    """Nothing is missing where a sound copy of the skill takes its place."""
+    finding = finding_for(problem, severity)
+    folder, name = posixpath.split(problem.source.path)
+    skill = analysis.harness.skills.get(posixpath.basename(folder)) if name == SKILL_FILE else None
+    paths = (skill.path, *skill.rivals) if skill else ()
+    if sound := next((one for one in paths if one not in _faulty_files(analysis)), None):
+        message = f"{finding.message} A skill of that name still loads from `{sound}`."
+        return finding._replace(message=message, severity="note", cause="spare copy")
+    return finding
+
+
+@derived
+def _faulty_files(analysis: Analysis) -> frozenset[str]:
+    codes = ("frontmatter", "skill-invalid")
+    found = (one for one in analysis.harness.problems if one.code.startswith(codes))
+    return frozenset(one.source.path for one in found)
 
 
 def is_in_template(problem: Problem) -> bool:
@@ -136,7 +164,7 @@ def is_in_template(problem: Problem) -> bool:
 def file_skipped(analysis: Analysis) -> Iterator[Finding]:
     codes: tuple[str, ...] = ("frontmatter-skipped", "entry-invalid", "skill-invalid")
     codes += ("json-syntax", "config-not-object")
-    return map(finding_for, problems(analysis, *codes))
+    return (_lost(analysis, one) for one in problems(analysis, *codes))
 
 
 @check(
@@ -149,8 +177,9 @@ def file_skipped(analysis: Analysis) -> Iterator[Finding]:
     summarise=likewise,
 )
 def frontmatter_fragile(analysis: Analysis) -> Iterator[Finding]:
-    codes = ("frontmatter-retry", "frontmatter-unclosed", "frontmatter-code")
-    return map(finding_for, problems(analysis, *codes))
+    codes = ("frontmatter-retry", "frontmatter-unclosed")
+    yield from (_lost(analysis, one) for one in problems(analysis, *codes))
+    yield from map(finding_for, problems(analysis, "frontmatter-code"))
 
 
 @check(
@@ -160,14 +189,29 @@ def frontmatter_fragile(analysis: Analysis) -> Iterator[Finding]:
     severity="warning",
     about="Two files for one agent, command, skill or tool; a key set twice in one JSON object; "
     "or a `prompt` that a file's body replaces. Only one counts, and for skills it changes from "
-    "run to run. Linked or identical copies of a skill are fine. A replaced prompt that is only "
-    "a stub, a pointer to the file or a copy of it is a note.",
+    "run to run. Linked or identical copies of a skill are fine. Copies that share nine words in "
+    "ten, or that a generator or an installer wrote, are a note. So is a replaced prompt that is "
+    "only a stub, a pointer to the file or a copy of it.",
     summarise=likewise,
 )
 def defined_twice(analysis: Analysis) -> Iterator[Finding]:
     codes = ("duplicate-name", "skill-rivals", "repeated-key", "prompt-overridden")
-    yield from map(finding_for, problems(analysis, *codes))
+    for problem in problems(analysis, *codes):
+        yield finding_for(problem, "note" if _are_copies(analysis, problem) else None)
     yield from (finding_for(one, "note") for one in problems(analysis, "prompt-superseded"))
+
+
+def _are_copies(analysis: Analysis, problem: Problem) -> bool:
+    """Whether a model is told much the same, whichever file of a skill wins."""
+    skill = analysis.harness.skills.get(problem.subject)
+    if problem.code != "skill-rivals" or skill is None:
+        return False
+    if is_copied(analysis, skill):
+        return True
+    paths = (problem.source.path, *skill.rivals)
+    bodies = (text_of(analysis, path).split("\n---", 1)[-1] for path in paths)
+    own, *others = (Counter(_WORD.findall(body.lower())) for body in bodies)
+    return all((own & one).total() >= _ALIKE * (own | one).total() for one in others)
 
 
 @check(

@@ -11,6 +11,7 @@ from mkdocs_harness.analysis.commands import commands_of
 from mkdocs_harness.analysis.security.abilities import visible_agents
 from mkdocs_harness.analysis.security.delegation import can_be_started
 from mkdocs_harness.checks.finding import Evidence, Facts, Finding, check
+from mkdocs_harness.checks.handoffs import handoffs_from_below
 from mkdocs_harness.checks.layers import layers, place_of
 from mkdocs_harness.checks.wording import likewise
 from mkdocs_harness.language.tokens import has_word
@@ -29,15 +30,18 @@ _LEADING = re.compile(
     title="A subagent is meant to delegate, and cannot",
     topic="permissions",
     severity="note",
-    about="A subagent whose own rules allow delegating, or that is named or described as an "
-    "orchestrator of agents, while `subagent_depth` is 1, as it is by default. An order to "
-    "delegate is `denied-need`.",
+    about="A subagent whose own rules allow delegating, that is named or described as an "
+    "orchestrator of agents, or that seems to be told to hand work on, while `subagent_depth` is "
+    "1, as it is by default. A command that runs as a subtask counts too. A step that is certain "
+    "to fail is `denied-need`.",
     summarise=likewise,
 )
 def idle_delegation(analysis: Analysis) -> Iterator[Finding]:
     tool, key = analysis.harness.toolset.delegate, ".".join(analysis.dialect.depth_key)
+    if analysis.harness.subagent_depth != 1:
+        return
     ordered = {one.refusal.agent for one in breaks(analysis) if one.call.tool == tool}
-    for agent in visible_agents(analysis) if analysis.harness.subagent_depth == 1 else ():
+    for agent in visible_agents(analysis):
         own = (one for one in agent.permissions if (one.origin, one.permission) == ("agent", tool))
         rule = next((one for one in own if one.action == "allow" and one.source), None)
         # A command may run it in the main session, where it can.
@@ -65,6 +69,7 @@ def idle_delegation(analysis: Analysis) -> Iterator[Finding]:
                 cause="depth",
                 muted=agent in ordered,
             )
+    yield from handoffs_from_below(analysis)
 
 
 def leads_others(agent: Agent) -> bool:

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.assistants import assistant_file
 from mkdocs_harness.analysis.context.budget import file_part
+from mkdocs_harness.analysis.links import links
 from mkdocs_harness.analysis.names.provided import installer_to
 from mkdocs_harness.checks.finding import Evidence, Facts, Finding, check
 from mkdocs_harness.checks.loading import finding_for, lost_frontmatter, problems
@@ -16,6 +17,7 @@ from mkdocs_harness.language.tokens import has_word
 from mkdocs_harness.model import Block, Document, Fact, Source
 from mkdocs_harness.model.paths import beside, inside
 from mkdocs_harness.opencode.layout import CONFIG_FOLDER_NAME, SKILL_FILE, SKILL_FOLDERS
+from mkdocs_harness.permissions.wildcards import matches
 from mkdocs_harness.settings import Severity
 from mkdocs_harness.text.words import count
 
@@ -52,7 +54,7 @@ def near_miss_file(analysis: Analysis) -> Iterator[Finding]:
         if entry.pattern.source and not entry.matches
     }
     for problem in problems(analysis, "near-miss-file"):
-        if problem.source.path in meant:
+        if problem.source.path in meant or _is_imported(analysis, problem.source.path):
             continue
         document = analysis.harness.documents.get(problem.source.path)
         reason = problem.cause.rpartition("`: ")[2]
@@ -63,6 +65,13 @@ def near_miss_file(analysis: Analysis) -> Iterator[Finding]:
             blocks=(document.key,) if document else (),
             cause=reason,
         )
+
+
+def _is_imported(analysis: Analysis, path: str) -> bool:
+    """A helper of a script has another ending just so that OpenCode does not load it."""
+    harness, name = analysis.harness, posixpath.basename(path)
+    codes = (one.code for one in (*harness.plugins.values(), *harness.tools.values()))
+    return not name.endswith(".md") and any(code and name in code.content for code in codes)
 
 
 def _why_it_may_stay(analysis: Analysis, path: str) -> str:
@@ -180,8 +189,9 @@ def _not_a_subagent(analysis: Analysis, agent: Block, source: Source) -> Finding
     severity="warning",
     about="An entry of `instructions` or `skills.paths` that finds no file, which OpenCode passes "
     "over in silence. URLs, ignored files and paths outside the project are not judged. A pattern "
-    "for another assistant's files, which takes in whatever is there, is a note. So is a file of "
-    "the project, when an installer copies the config to other projects.",
+    "for another assistant's files, which takes in whatever is there, is a note. So is a file "
+    "that a prompt says to write, and a file of the project when an installer copies the config "
+    "to other projects.",
     summarise=likewise,
 )
 def path_matches_nothing(analysis: Analysis) -> Iterator[Finding]:
@@ -193,18 +203,25 @@ def path_matches_nothing(analysis: Analysis) -> Iterator[Finding]:
         if source and entry.knowable and not entry.matches:
             meant, fix = _meant_entry(analysis, pattern, source)
             is_in_case = "*" in pattern and not meant and assistant_file(inside("", pattern))
-            is_for_others = not meant and _is_for_other_projects(analysis, pattern)
+            is_to_come = not meant and (
+                _is_for_other_projects(analysis, pattern) or _is_written_later(analysis, pattern)
+            )
             yield Finding(
                 subject=f"instructions: {pattern}",
                 message=f"`{pattern}` in `instructions` matches no file, so it loads nothing.",
                 fix=fix,
                 facts=Facts(meant=meant),
                 evidence=(Evidence(source),),
-                severity="note" if is_in_case or is_for_others else severity,
+                severity="note" if is_in_case or is_to_come else severity,
                 cause="instructions",
             )
     for problem in problems(analysis, "skill-path-missing", "file-missing"):
         yield finding_for(problem, severity)
+
+
+def _is_written_later(analysis: Analysis, pattern: str) -> bool:
+    written = (link.to.id for link in links(analysis) if link.kind == "writes")
+    return any(matches(inside("", pattern), path) for path in written)
 
 
 def _is_for_other_projects(analysis: Analysis, pattern: str) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.security.abilities import verdict, visible_agents
+from mkdocs_harness.analysis.security.dead_rules import flaw_of
 from mkdocs_harness.analysis.security.ways_round import WayRound, erased_asks, own_ways
 from mkdocs_harness.checks.finding import Facts, Finding, check
 from mkdocs_harness.checks.layers import RuleLayer, layer_of, layers, place_of
@@ -77,7 +78,7 @@ def _replaced_switches(layer: RuleLayer) -> Iterator[Finding]:
                 fix=f"Decide which is meant, and keep only `{rule.permission}` under `permission`.",
                 evidence=(*place_of(lost, "has no effect"), *place_of(rule, "wins")),
                 blocks=layer.blocks,
-                cause=f"{reason} {rule.action}",
+                cause=f"switch {rule.action}",
                 facts=Facts(agent=layer.agent, rules=(lost, rule)),
             )
 
@@ -101,7 +102,7 @@ def deny_erased(analysis: Analysis) -> Iterator[Finding]:
         (way, way.rule)
         for agent in agents
         for way in (*own_ways(analysis, agent), *erased_asks(analysis, agent))
-        if way.kind == "erased-deny" and way.rule
+        if way.kind == "erased-deny" and way.rule and not _names_no_tool(analysis, way.limits[0])
     ]
     # People rely on the primary one. The subagent is only ever asked to search.
     built_in = (way.agent for way, _ in erasures if way.limits[0].origin != "global")
@@ -117,6 +118,12 @@ def deny_erased(analysis: Analysis) -> Iterator[Finding]:
     reported = {rule for way, rule in erasures if way.witness.tool == "read"}
     for agent in agents:
         yield from _of_env(analysis, agent, reported)
+
+
+def _names_no_tool(analysis: Analysis, limit: Permission) -> bool:
+    """Then it holds for no agent, and `unknown-permission` says so."""
+    flaw = flaw_of(analysis, limit)
+    return flaw is not None and flaw.kind == "name"
 
 
 def _of_env(analysis: Analysis, agent: Agent, reported: set[Permission]) -> Iterator[Finding]:

@@ -11,6 +11,7 @@ from mkdocs_harness.checks import (
     dead_rules,
     definitions,
     generations,
+    handoffs,
     idle_limits,
     keys,
     literals,
@@ -78,6 +79,7 @@ _OF_THE_HARNESS = (
     # Promises against config
     read_only.false_read_only,
     promises.denied_need,
+    handoffs.mentions_start_all,
     bans.unenforced_ban,
     promises.wrong_default_agent,
     # The nine classic anti-patterns

@@ -70,6 +70,7 @@ class Dialect(ABC):
     resolves_instructions: bool  # a linked one goes by its target, and an empty one counts
     skills_are_commands: bool
     skills_need_names: bool  # False: a skill goes by its folder's name
+    reads_mentions: bool  # whether `@name` in a command adds an order to start that agent
     starts_primaries: bool  # whether a primary agent can be run as a subagent
     subtask_keys: tuple[str, ...]  # of a command. The first that is set says if it is delegated
     fate_of_other_keys: str  # of an agent. It completes "OpenCode does not know it, ..."

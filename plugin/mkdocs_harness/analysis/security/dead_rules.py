@@ -24,6 +24,7 @@ OPERATOR = re.compile(r"(\|\|?|&&|;)")
 RETIRED_TOOLS = ("todoread", "ls", "list")  # earlier versions had them
 _SHELL_WORDS = ("shell", "terminal", "exec")
 _HEADINGS = ("tool", "tools", "mcp")  # people list tools under these
+_NOT_IN_A_NAME = re.compile(r"[.:/]")  # of an MCP tool, where OpenCode writes `_`
 _FOREIGN_TOOL = re.compile(r"mcp__(?P<server>[\w.-]+?)(?:__(?P<tool>.+))?")
 _FOREIGN_RULE = re.compile(r"(?P<tool>[A-Za-z]+)\((?P<pattern>.+?)(?P<prefix>:\*)?\)")
 _FILE_PATTERN = re.compile(r"/|\.(?:\w{2,8}|\*)")
@@ -95,8 +96,9 @@ def _renamed(analysis: Analysis, rule: Permission) -> Permission | None:
         return Permission("SERVER_*" if tool == "*" else tool, "*", rule.action)
     if (server := harness.mcp.get(name)) and name not in harness.toolset.known:
         return rule._replace(permission=f"{server.tool_prefix}*")
-    if any(name.startswith(server.tool_prefix) for server in harness.mcp.values()):
-        return None
+    spelt = _NOT_IN_A_NAME.sub("_", name)
+    if any(spelt.startswith(server.tool_prefix) for server in harness.mcp.values()):
+        return rule._replace(permission=spelt) if spelt != name else None
     for server in harness.mcp.values():  # a hyphen in its name stays in those of its tools
         prefix = server.tool_prefix
         if "-" in prefix and name.replace("*", "_").startswith(prefix.replace("-", "_")):

@@ -123,6 +123,7 @@ class OpenCode1(Dialect):
     resolves_instructions = False
     skills_are_commands = True
     skills_need_names = True
+    reads_mentions = True
     starts_primaries = True
     subtask_keys = ("subtask",)
     fate_of_other_keys = "so it configures nothing and is sent to the model's provider"

@@ -124,6 +124,7 @@ class OpenCode2(Dialect):
     resolves_instructions = True
     skills_are_commands = False
     skills_need_names = False
+    reads_mentions = False
     starts_primaries = False
     fate_of_other_keys = "so it does nothing"
     never_sent = ("temperature", "top_p", "options")

@@ -1,0 +1,132 @@
+"""Hand-offs that go otherwise than a text expects, though no call is certain to fail."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from mkdocs_harness.analysis import Analysis
+from mkdocs_harness.analysis.breaks import breaks
+from mkdocs_harness.analysis.commands import commands_of, runner
+from mkdocs_harness.analysis.links import is_asked_of
+from mkdocs_harness.analysis.names.lookup import Mention, mentions_in, named, reading_of
+from mkdocs_harness.analysis.security.abilities import visible_agents
+from mkdocs_harness.checks.finding import Evidence, Facts, Finding, check
+from mkdocs_harness.checks.wording import label_of, likewise, quotation, quoted
+from mkdocs_harness.language.branches import bans_tool, says_either, sets_a_limit
+from mkdocs_harness.language.evidence import is_own_order
+from mkdocs_harness.language.tokens import has_word
+from mkdocs_harness.model import Agent, Block, Command
+
+_LISTED_AGENT = re.compile(r"([\w-]+)\W{1,3}(?:sub-?)?agent\b")
+
+
+def handoffs_from_below(analysis: Analysis) -> Iterator[Finding]:
+    """For when subagents cannot delegate. A step that is certain to fail is `denied-need`."""
+    tool, key = analysis.harness.toolset.delegate, ".".join(analysis.dialect.depth_key)
+    broken = {one.origin for one in breaks(analysis) if one.call.tool == tool}
+    for block, how in _run_below(analysis):
+        for target, said in () if block in broken else _handoffs(analysis, block):
+            name = label_of(block.key)
+            certain = f"`{name}` cannot start an agent {how}, since `{key}` is 1."
+            yield Finding(
+                subject=f"{block.kind}/{block.name}",
+                message=f"`{name}` seems to be told to hand work to `{target.name}`. {certain}",
+                fix="Have it say in its report who should go on, and its caller delegate.",
+                evidence=(said,),
+                blocks=(block.key,),
+                cause="hand-off",
+                facts=Facts(quotation=said, certain=certain),
+            )
+            break
+
+
+def _run_below(analysis: Analysis) -> Iterator[tuple[Block, str]]:
+    for agent in visible_agents(analysis):
+        in_main = any(not runner(analysis, one).subtask for one in commands_of(analysis, agent))
+        if agent.mode.value == "subagent" and not in_main:
+            yield agent, "as a subagent"
+        elif agent.mode.value == "all" and "subagents" in agent.name.split("/"):
+            yield agent, "when it runs as a subagent"
+    for command in analysis.harness.commands.values():
+        if command.path and runner(analysis, command).subtask:
+            yield command, "as a subtask"
+
+
+def _handoffs(analysis: Analysis, block: Block) -> Iterator[tuple[Agent, Evidence]]:
+    """To the caller, work goes back by itself."""
+    own = runner(analysis, block).agent if isinstance(block, Command) else block
+    for target, said in (*_ordered(analysis, block), *_listed_for_use(analysis, block)):
+        if isinstance(target, Agent) and target is not own and not _is_a_caller(target):
+            yield target, said
+
+
+def _is_a_caller(agent: Agent) -> bool:
+    return agent.mode.value == "primary" or has_word(agent.name, "coordinating")
+
+
+def _ordered(analysis: Analysis, block: Block) -> Iterator[tuple[Block | None, Evidence]]:
+    tool = analysis.harness.toolset.delegate
+    for mention in mentions_in(analysis, block):
+        statement = mention.statement
+        if statement.verb not in ("delegate", "call") or not isinstance(mention.target, Agent):
+            continue
+        is_told = is_asked_of(analysis, block, statement) and is_own_order(statement)
+        if is_told and not (sets_a_limit(statement) or bans_tool(statement, tool)):
+            yield mention.target, quotation(mention.source, statement.sentence)
+
+
+def _listed_for_use(analysis: Analysis, block: Block) -> Iterator[tuple[Block | None, Evidence]]:
+    """An item such as "Explore agent: finds prior art", under "Use these:"."""
+    if not (text := block.text) or "agent" not in text.content:
+        return
+    reading = reading_of(analysis, text.content)
+    for item in reading.markdown.of_kind("item"):
+        found = _LISTED_AGENT.match(item.text)
+        if found and item.parent and (lead_in := item.parent.previous):
+            frame = reading.frame_of(item)
+            sentences = (reader.sentence for reader, _ in reading.sentences(lead_in, bool))
+            verbs = [sentence.token(0).verb for sentence in sentences]
+            is_to_use = lead_in.kind == "paragraph" and verbs[-1:] in (["use"], ["call"])
+            if is_to_use and (frame.stance, frame.actor) == ("ordered", "reader"):
+                said = quotation(text.source_at(item.first), item.text)
+                yield named(analysis, found[1]).get("agent"), said
+
+
+@check(
+    id="mentions-start-all",
+    title="A command starts every agent that it offers as a choice",
+    topic="promises",
+    severity="note",
+    about="On OpenCode 1, each `@name` of an agent in a command adds an order to start that agent, "
+    "whatever the words round it say. This finds a command that offers several as alternatives.",
+    summarise=likewise,
+)
+def mentions_start_all(analysis: Analysis) -> Iterator[Finding]:
+    for command in analysis.harness.commands.values() if analysis.dialect.reads_mentions else ():
+        if not command.text or "@" not in command.text.content or runner(analysis, command).subtask:
+            continue
+        choices = list(filter(_is_a_choice, mentions_in(analysis, command)))
+        names = list(dict.fromkeys(one.statement.object.name for one in choices))
+        if len(names) > 1:
+            said = quotation(choices[0].source, choices[0].statement.sentence)
+            certain = "OpenCode adds an order to start each agent that a command names with `@`."
+            yield Finding(
+                subject=f"command/{command.name}",
+                message=f"`/{command.name}` seems to offer {quoted(names)} as choices. {certain}",
+                fix="Write the names in backticks, with no `@`, so that the model chooses.",
+                evidence=(said,),
+                blocks=(command.key,),
+                cause="choice",
+                facts=Facts(quotation=said, certain=certain),
+            )
+
+
+def _is_a_choice(mention: Mention) -> bool:
+    statement, target, _ = mention
+    name, form, _, end, *_ = reference = statement.object
+    # OpenCode's name for it runs up to a space, a comma or a full stop.
+    is_bare = not reference.quoted and statement.element.text[end : end + 1] in " \n,."
+    is_named = form == "at" and is_bare and isinstance(target, Agent) and target.name == name
+    is_optional = says_either(statement) or has_word(statement.condition, "if")
+    return is_named and (is_optional or statement.verb == "route")
