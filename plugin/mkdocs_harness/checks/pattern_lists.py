@@ -15,7 +15,7 @@ from mkdocs_harness.checks.finding import Facts, Finding, check, joined
 from mkdocs_harness.checks.layers import RuleLayer, layer_of, layers, place_of
 from mkdocs_harness.checks.wording import likewise, quoted
 from mkdocs_harness.model import Agent, Call, Permission, Toolset
-from mkdocs_harness.permissions.wildcards import covers, matches
+from mkdocs_harness.permissions.wildcards import OverlapIndex, covers, matches
 from mkdocs_harness.permissions.wording import as_written, phrase
 from mkdocs_harness.text.words import count
 
@@ -57,7 +57,9 @@ def _beside_limits(
         return
     rules = (one for one in agent.permissions if matches(one.permission, tool))
     limits = [one.pattern for one in rules if one.action != "allow"]
-    if not any(covers(limit, rule.pattern) for limit in limits for rule in allows):
+    index = OverlapIndex(limits)
+    pairs = ((limits[at], one.pattern) for one in allows for at in index.overlapping(one.pattern))
+    if not any(covers(limit, allowed) for limit, allowed in pairs):
         finding = _finding(analysis, layer, allows)
         message = finding.message.replace("any other command", "any command that no rule stops")
         yield finding._replace(message=message, severity="note", facts=Facts())
