@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Mapping
+from html import escape, unescape
 from typing import NamedTuple
 
 from mkdocs_harness.site.addresses import links_in, resolve_links
@@ -40,7 +41,7 @@ def rendered(written: Written, url_of: Callable[[str], str], *, is_block: bool) 
         # What we derive of a block reads alike on every page, and would drown what is its own.
         if level == "1" or not is_block or anchor.startswith("text"):
             own = body.partition(_FINDINGS)[0]
-            sections.append(("" if level == "1" else anchor, title, _words(own)))
+            sections.append(("" if level == "1" else anchor, _words(title), _words(own)))
     return Rendered(resolve_links(html, url_of), links_in(html), anchors(html), headings, sections)
 
 
@@ -56,4 +57,5 @@ def _words(html: str) -> str:
     html = _INLINE.sub("", _UNSEARCHED.sub("", html))
     if "<table" in html:  # a snippet is one line, in which cells would run together
         html = _NEXT_ROW.sub("|", _NEXT_CELL.sub(" · ", _FACTS_HEADER.sub("", html)))
-    return " ".join(without_tags(html, " ").split())
+    words = " ".join(without_tags(html, " ").split())
+    return escape(unescape(words), quote=False)  # as Material's own index has them
