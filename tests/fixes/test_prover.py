@@ -5,8 +5,7 @@ from mkdocs_harness.fixes import prover
 from mkdocs_harness.fixes.objections import Task
 from mkdocs_harness.fixes.offers import offers
 from mkdocs_harness.fixes.prover import mend, prove_each
-from mkdocs_harness.fixes.setting_steps import set_value
-from mkdocs_harness.fixes.steps import Candidate, Scope
+from mkdocs_harness.fixes.steps import Candidate, Scope, set_value
 from mkdocs_harness.fixes.trial import Trial
 
 AGENT = ".opencode/agents/a.md"

@@ -181,7 +181,9 @@ def _checks_for(trial: Trial, batch: Sequence[Task], number: int) -> Sequence[Ch
     naming = (trial.before(number).harness.toolset.delegate, "skill")
     changed = trial.changed_agents(number)
     if not any(trial.changes_rules_for(number, *pair, tool) for pair in changed for tool in naming):
-        idle += ["missing-target", *["denied-need"] * (not _denies_orders(trial, number))]
+        idle.append("missing-target")
+        if not _denies_orders(trial, number):
+            idle.append("denied-need")
     return [one for one in checks if one.id not in idle and not _is_of_size(one)]
 
 

@@ -15,8 +15,8 @@ from mkdocs_harness.checks.wording import quoted
 from mkdocs_harness.fixes.candidates import candidates_for
 from mkdocs_harness.fixes.objections import Task
 from mkdocs_harness.fixes.prover import Proof, mend, prove_each
-from mkdocs_harness.fixes.steps import drafted, steps_of
-from mkdocs_harness.fixes.trial import Trial, standing, tree_of
+from mkdocs_harness.fixes.steps import drafted, steps_of, tree_of
+from mkdocs_harness.fixes.trial import Trial, standing
 from mkdocs_harness.model import EditError, Fix
 from mkdocs_harness.permissions.wording import phrase
 from mkdocs_harness.text.words import count

@@ -11,8 +11,8 @@ from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.checks.report import Judged
 from mkdocs_harness.errors import HarnessError
 from mkdocs_harness.fixes.objections import Objection, Task, gains, objections
-from mkdocs_harness.fixes.steps import Candidate, drafted, steps_of
-from mkdocs_harness.fixes.trial import Trial, tree_of
+from mkdocs_harness.fixes.steps import Candidate, drafted, steps_of, tree_of
+from mkdocs_harness.fixes.trial import Trial
 from mkdocs_harness.model import EditError, Fix
 
 # The candidates for a finding that a fix has uncovered.

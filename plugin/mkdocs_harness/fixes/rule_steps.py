@@ -9,8 +9,7 @@ from typing import Literal, NamedTuple
 
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.drafts import own_rules, rules_path
-from mkdocs_harness.fixes.setting_steps import remove_setting, rename, settings_in
-from mkdocs_harness.fixes.steps import EditStep, editing
+from mkdocs_harness.fixes.steps import EditStep, editing, remove_setting, rename, settings_in
 from mkdocs_harness.model import Agent, EditError, Permission, Span
 from mkdocs_harness.opencode.rule_edits import put_rules, target_of
 from mkdocs_harness.syntax.editor import Editor
@@ -74,7 +73,7 @@ def adding(
         if added[0].pattern == "*":  # a switch that says otherwise would only mislead
             switches = (one for rule in same for one in (rule, *rule.overrode) if one.legacy_key)
             others = (one for one in switches if one.action != added[0].action)
-            steps += (_remove(*_typed(analysis, one), True) for one in others)
+            steps += (_remove_if_possible(*_typed(analysis, one)) for one in others)
     return steps
 
 
@@ -129,8 +128,13 @@ def _keys(editor: Editor, rule: _Typed) -> KeyPath:
 
 
 @editing
-def _remove(editor: Editor, rule: _Typed, may_stay: bool = False) -> None:
-    with suppress(*[EditError] * may_stay):
+def _remove(editor: Editor, rule: _Typed) -> None:
+    remove_setting(editor, _keys(editor, rule), len(rule.holder) - 1)
+
+
+@editing
+def _remove_if_possible(editor: Editor, rule: _Typed) -> None:
+    with suppress(EditError):
         remove_setting(editor, _keys(editor, rule), len(rule.holder) - 1)
 
 

@@ -1,4 +1,4 @@
-"""An edit that is proposed and not yet tried, and the calls that it may change."""
+"""An edit that is proposed and not yet tried: its steps, and the calls that it may change."""
 
 from __future__ import annotations
 
@@ -6,10 +6,12 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 from typing import Any, Concatenate, NamedTuple, ParamSpec
 
+from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.drafts import NEW_CONFIG
 from mkdocs_harness.files.tree import Tree
 from mkdocs_harness.model import Agent, EditError, Fix, Permission
 from mkdocs_harness.syntax.editor import Editor
+from mkdocs_harness.syntax.nodes import KeyPath, Node, walk
 from mkdocs_harness.text.secrets import MASK
 
 P = ParamSpec("P")
@@ -73,6 +75,11 @@ def scopes_of(
     return tuple(Scope(name, one.permission, one.pattern, may_widen) for one in rules)
 
 
+def tree_of(analysis: Analysis) -> Tree:
+    assert analysis.tree, "a fix is made for a project's files"
+    return analysis.tree
+
+
 def editing(
     change: Callable[Concatenate[Editor, P], None],
 ) -> Callable[Concatenate[str, P], EditStep]:
@@ -82,6 +89,49 @@ def editing(
         return EditStep(path, change, args, uses_editor=True)
 
     return step
+
+
+@derived
+def settings_in(analysis: Analysis, path: str) -> list[tuple[KeyPath, Node]]:
+    """Each value of a file, as it is typed and so unmasked."""
+    root = Editor(path, tree_of(analysis).read(path) or "").get(())
+    return list(walk(root)) if root else []
+
+
+@editing
+def set_value(editor: Editor, keys: KeyPath, value: Any) -> None:
+    editor.set(keys, value)
+
+
+@editing
+def insert(editor: Editor, keys: KeyPath, entries: Any, is_first: bool = False) -> None:
+    holder = editor.get(keys)
+    editor.insert(keys, entries, next(iter(holder.parts), None) if holder and is_first else None)
+
+
+@editing
+def rename(editor: Editor, keys: KeyPath, name: str) -> None:
+    editor.rename(keys, name)
+
+
+def remove_setting(editor: Editor, keys: KeyPath, keep: int | None = None) -> None:
+    """Given `keep`, with each map or list that it leaves empty below that many keys."""
+    while keep is not None and len(keys) > keep + 1 and editor.is_alone(keys):
+        keys = keys[:-1]
+    if any(node.comment for _, node in walk(editor.require(keys))):
+        raise EditError("It has a comment, which would be lost or lose its subject.")
+    editor.remove(keys)
+
+
+remove = editing(remove_setting)
+
+
+def rename_file(path: str, target: str) -> EditStep:
+    return EditStep(path, _renamed, (target,))
+
+
+def _renamed(path: str, text: str, target: str) -> Fix:
+    return Fix(renamed={path: target})
 
 
 def drafted(tree: Tree, steps: Iterable[EditStep]) -> Fix:

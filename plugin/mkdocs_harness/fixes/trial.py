@@ -16,8 +16,7 @@ from mkdocs_harness.checks.finding import Check
 from mkdocs_harness.checks.report import Judged, is_at_least, judged_by
 from mkdocs_harness.checks.running import found_by
 from mkdocs_harness.files.edited import EditedTree
-from mkdocs_harness.files.tree import Tree
-from mkdocs_harness.fixes.steps import Scope
+from mkdocs_harness.fixes.steps import Scope, tree_of
 from mkdocs_harness.language.shell import filled_in
 from mkdocs_harness.model import Agent, Block, Call, Command, Document, Fix, Permission
 from mkdocs_harness.opencode.generations import GENERATIONS, generation_of
@@ -28,11 +27,6 @@ from mkdocs_harness.permissions.decide import rules_for
 # No rule has a say in these, nor in advice on context. They are slow, since they read every text.
 OF_TEXTS = ("unloaded-rule", "broken-mention", "wrong-default-agent")
 SLOW = (*OF_TEXTS, "missing-target", "denied-need", "false-read-only", "weaker-on-other-version")
-
-
-def tree_of(analysis: Analysis) -> Tree:
-    assert analysis.tree, "a fix is made for a project's files"
-    return analysis.tree
 
 
 def generations_for(analysis: Analysis) -> list[int]:

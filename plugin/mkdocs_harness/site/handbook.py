@@ -21,9 +21,6 @@ from mkdocs_harness.model import Agent, Block, Command, Document, Harness, Key, 
 from mkdocs_harness.outsiders.view import PublicView
 from mkdocs_harness.site.addresses import FOLDERS, page_paths, pending_link, section_of
 
-# Sections that are nothing but findings or prompt text.
-_TEAM_ONLY = ("report",)
-
 
 class PagePlan(NamedTuple):
     """A page to write. Its section's first page is the one that the sidebar leads to."""
@@ -85,12 +82,13 @@ class Handbook:
             return self.changes is not None and not self.public
         if section == "security" and not visible_agents(self.analysis):
             return False
-        if section == "upgrade" and not (
-            self.harness.generation.number == 1 and self.shows("report")
+        if section == "report" and self.public:
+            return False
+        if section == "upgrade" and (
+            self.harness.generation.number > 1 or not self.shows("report")
         ):
             return False  # it is made of findings too
-        hidden = section != "index" and section in self.analysis.settings.hide
-        return not hidden and not (self.public and section in _TEAM_ONLY)
+        return section == "index" or section not in self.analysis.settings.hide
 
     def href(self, target: Block | Key | str, anchor: str = "") -> str | None:
         """A link to a block's page or to a page's path; None when there is no such page."""

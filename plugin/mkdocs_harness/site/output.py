@@ -97,7 +97,7 @@ def _read_manifest(out: Path) -> Manifest:
     _refuse_others_files(out, links)
     try:
         stored = json.loads((out / MANIFEST).read_bytes())
-        if isinstance(stored, list):  # the first format, which has only names
+        if isinstance(stored, list):  # only names, as 0.1.0 wrote it
             return dict.fromkeys(stored, "")
         return {path: digests.strip() for path, digests in stored.items()}
     except FileNotFoundError:

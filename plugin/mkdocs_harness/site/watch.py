@@ -13,6 +13,13 @@ from collections import deque
 from mkdocs_harness.errors import HarnessError
 from mkdocs_harness.files.worktree import WorkingTree
 
+# What a page says under either `serve`, in place of one that could not be made or found.
+RELOADS = "This page reloads when you save."
+GONE = (
+    "If this was a page of the handbook, what it described is now gone, renamed or hidden, "
+    "or no longer loads."
+)
+
 _POLL_SECONDS = 0.025
 _REST = 15  # in a large harness, wait this many times as long as a look took
 

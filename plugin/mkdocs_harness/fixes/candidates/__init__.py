@@ -31,7 +31,8 @@ _BY_CHECK: dict[str, Callable[[Analysis, Judged], Iterator[Candidate]]] = {
 
 
 def candidates_for(analysis: Analysis, judged: Judged) -> list[Candidate]:
-    propose = settings.mend if judged.finding.facts.problem else _BY_CHECK.get(judged.check.id)
+    is_of_loading = judged.finding.facts.problem is not None
+    propose = settings.mend_loading if is_of_loading else _BY_CHECK.get(judged.check.id)
     found: list[Candidate] = []
     with suppress(EditError):  # such as for a rule that comes from `{file:}`
         found.extend(propose(analysis, judged) if propose else ())

@@ -16,8 +16,7 @@ from mkdocs_harness.analysis.security.tiers import tier
 from mkdocs_harness.checks.modes import primary_target
 from mkdocs_harness.checks.report import Judged
 from mkdocs_harness.fixes.rule_steps import adding
-from mkdocs_harness.fixes.setting_steps import set_value
-from mkdocs_harness.fixes.steps import Candidate, scopes_of
+from mkdocs_harness.fixes.steps import Candidate, scopes_of, set_value
 from mkdocs_harness.fixes.trial import ordered_calls
 from mkdocs_harness.language.shell import as_pattern, filled_in
 from mkdocs_harness.model import Action, Agent, Call, Permission

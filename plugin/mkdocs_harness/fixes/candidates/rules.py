@@ -306,7 +306,8 @@ def use_real_name(analysis: Analysis, judged: Judged) -> Iterator[Candidate]:
     facts = judged.finding.facts
     if facts.meant and not facts.rules:
         yield from name_real_agent(analysis, judged)
-    for rule in facts.rules[:1] if facts.meant else ():
+    elif facts.meant:
+        rule = facts.rules[0]
         owner = next((one.agent for one in layers(analysis) if rule in one.rules), None)
         scopes = scopes_of(owner, [rule, rule._replace(pattern=facts.meant)], may_widen=True)
         yield Candidate((repatterning(analysis, rule, facts.meant),), scopes)

@@ -13,17 +13,22 @@ from mkdocs_harness.analysis.generations import under
 from mkdocs_harness.checks.report import Judged
 from mkdocs_harness.fixes.candidates.frontmatter import repair
 from mkdocs_harness.fixes.rule_steps import put
-from mkdocs_harness.fixes.setting_steps import (
+from mkdocs_harness.fixes.steps import (
+    Candidate,
+    EditStep,
+    Scope,
+    editing,
     insert,
     remove,
     remove_setting,
     rename,
+    rename_file,
     set_value,
     settings_in,
+    tree_of,
 )
-from mkdocs_harness.fixes.steps import Candidate, EditStep, Scope, editing
-from mkdocs_harness.fixes.trial import generations_for, tree_of
-from mkdocs_harness.model import EditError, Fix, Key, Permission, Problem, Source, Span
+from mkdocs_harness.fixes.trial import generations_for
+from mkdocs_harness.model import EditError, Key, Permission, Problem, Source, Span
 from mkdocs_harness.opencode.layout import CONFIG_FOLDER_NAME, INSTRUCTION_FILES, SKILL_FILE
 from mkdocs_harness.opencode.mistakes import EDITING, is_typo
 from mkdocs_harness.opencode.rules import as_map
@@ -61,12 +66,7 @@ def _move_into(editor: Editor, keys: KeyPath, holder: KeyPath) -> None:
         raise EditError("There is no map to take it.")
 
 
-def _renamed_file(path: str, text: str, new: str) -> Fix:
-    return Fix(renamed={path: new})
-
-
-def mend(analysis: Analysis, judged: Judged) -> Iterator[Candidate]:
-    """For a finding that is a problem of loading."""
+def mend_loading(analysis: Analysis, judged: Judged) -> Iterator[Candidate]:
     problem = judged.finding.facts.problem
     assert problem
     path = problem.source.path
@@ -76,7 +76,7 @@ def mend(analysis: Analysis, judged: Judged) -> Iterator[Candidate]:
         copies = tuple(repair(copy) for one in places for copy in _copies(analysis, one))
         yield Candidate(copies, _whole(problem), is_safe=True, effect=effect)
     elif problem.code == "near-miss-file" and problem.meant:
-        step = EditStep(path, _renamed_file, (problem.meant,))
+        step = rename_file(path, problem.meant)
         yield Candidate((step,), effect=f"OpenCode loads `{problem.meant}`.")
     elif problem.code == "near-miss-file" and posixpath.basename(path) in INSTRUCTION_FILES:
         yield _listing(analysis, from_project(analysis.harness, path), f"`{path}`")
@@ -125,8 +125,8 @@ def _setting(
 def _whole(problem: Problem) -> tuple[Scope, ...]:
     """Settings that come into force may hold rules: an agent's or, in a config, anyone's."""
     if problem.block:
-        return (Scope(problem.block.id, may_widen=True),) * (problem.block.kind == "agent")
-    return (Scope(None, may_widen=True),) * (not problem.source.path.endswith(".md"))
+        return (Scope(problem.block.id, may_widen=True),) if problem.block.kind == "agent" else ()
+    return () if problem.source.path.endswith(".md") else (Scope(None, may_widen=True),)
 
 
 def _wrong_value(
@@ -154,7 +154,8 @@ def _server_steps(server: _Setting) -> Iterator[EditStep]:
     if isinstance(program := node.value_of("command"), str):
         arguments = [one.value for one in node.elements_of("args")]
         yield set_value(path, (*keys, "command"), [*program.split(), *arguments])
-        yield from [remove(path, (*keys, "args"))] if node.get("args") else ()
+        if node.get("args"):
+            yield remove(path, (*keys, "args"))
     if node.get("env"):
         yield rename(path, (*keys, "env"), "environment")
 
@@ -213,7 +214,7 @@ def _foreign_rules(analysis: Analysis, key: str, node: Node) -> list[Permission]
     allows = key in _ALLOWING
     if not (allows or key.startswith("disallowed")) or not all(isinstance(t, str) for t in typed):
         return []
-    rules = [Permission("*", "*", "deny")] * allows
+    rules = []
     for name, pattern in _CLAUDE_TOOL.findall(" ".join(typed)):
         tool = "edit" if name.lower() in EDITING else harness.tool_named(name.lower())
         if name.startswith("mcp__"):
@@ -225,7 +226,9 @@ def _foreign_rules(analysis: Analysis, key: str, node: Node) -> list[Permission]
             continue
         pattern = re.sub(r":\*$", " *", pattern) or "*"
         rules.append(Permission(tool, pattern, "allow" if allows else "deny"))
-    return list(dict.fromkeys(rules)) if len(rules) > allows else []
+    if rules and allows:
+        rules.insert(0, Permission("*", "*", "deny"))
+    return list(dict.fromkeys(rules))
 
 
 def _misspelt(
@@ -278,12 +281,6 @@ def _meant_name(
         yield Candidate((step,), effect=f"`{setting.keys[0]}` leads to `{problem.meant}`.")
 
 
-def _dropped_model(
-    analysis: Analysis, judged: Judged, problem: Problem, setting: _Setting
-) -> Iterator[Candidate]:
-    return _without_model(setting)
-
-
 _BY_CODE: dict[str, Callable[[Analysis, Judged, Problem, _Setting], Iterator[Candidate]]] = {
     **dict.fromkeys(("bad-value", "entry-invalid", "skill-invalid"), _wrong_value),
     **dict.fromkeys(("restriction-ignored", "permissions-plural"), _restriction),
@@ -291,7 +288,7 @@ _BY_CODE: dict[str, Callable[[Analysis, Judged, Problem, _Setting], Iterator[Can
     **dict.fromkeys(("unknown-key", "value-ignored"), _idle),
     "prompt-path-key": _prompt_path,
     **dict.fromkeys(("skill-path-missing", "default-agent"), _meant_name),
-    "model-dropped": _dropped_model,
+    "model-dropped": lambda analysis, judged, problem, setting: _without_model(setting),
 }
 
 
@@ -332,7 +329,7 @@ def load_rule(analysis: Analysis, judged: Judged) -> Iterator[Candidate]:
 def _listing(analysis: Analysis, entry: str, what: str) -> Candidate:
     harness = analysis.harness
     holders = [one.pattern.source.path for one in harness.instructions if one.pattern.source]
-    step = insert((holders or [config_path(harness)])[-1], ("instructions",), [entry], False)
+    step = insert((holders or [config_path(harness)])[-1], ("instructions",), [entry])
     return Candidate((step,), effect=f"Every request includes {what}.")
 
 

@@ -14,15 +14,19 @@ from mkdocs_harness.analysis.generations.shifts import Shift, markdown_files, sa
 from mkdocs_harness.analysis.security.abilities import mcp_tools
 from mkdocs_harness.changes.upgrade.defaults import new_tool_names
 from mkdocs_harness.changes.upgrade.report import differences
-from mkdocs_harness.fixes.rule_steps import (
-    adding,
-    removing,
-    repatterning,
+from mkdocs_harness.fixes.rule_steps import adding, removing, repatterning
+from mkdocs_harness.fixes.steps import (
+    Candidate,
+    EditStep,
+    Scope,
+    insert,
+    remove,
+    rename_file,
+    set_value,
+    settings_in,
+    tree_of,
 )
-from mkdocs_harness.fixes.setting_steps import insert, remove, set_value, settings_in
-from mkdocs_harness.fixes.steps import Candidate, EditStep, Scope
-from mkdocs_harness.fixes.trial import tree_of
-from mkdocs_harness.model import Agent, Block, EditError, Fix, Permission
+from mkdocs_harness.model import Agent, Block, EditError, Permission
 from mkdocs_harness.model.paths import holds
 from mkdocs_harness.permissions.decide import OUTSIDE
 from mkdocs_harness.permissions.wildcards import overlaps
@@ -43,7 +47,7 @@ def _owner(shift: Shift, rule: Permission) -> Agent | None:
     return shift.old if rule.origin == "agent" else None
 
 
-def _just(steps: Iterable[EditStep], *scopes: Scope) -> Candidate:
+def _candidate(steps: Iterable[EditStep], *scopes: Scope) -> Candidate:
     return Candidate(tuple(steps), scopes)
 
 
@@ -59,7 +63,7 @@ def _repeat_erased(old: Analysis, one: Difference) -> Iterator[Candidate]:
     later = own[own.index(twin) + 1 :] if twin else own
     rules = [rule for rule in later if rule.permission == erased.permission]
     place = twin if twin and twin.permission == erased.permission else None
-    yield _just(adding(old, agent, rules, place or "last", winner.source.path))
+    yield _candidate(adding(old, agent, rules, place or "last", winner.source.path))
     if twin is None:
         yield from _remove_idle(old, one)
 
@@ -69,7 +73,7 @@ def _remove_idle(old: Analysis, one: Difference) -> Iterator[Candidate]:
     shift = _shift(one)
     if (rule := shift.after.rule) and rule.old_name and shift.loosening > 0:
         alike = (each for each in shift.new.permissions if typed(each)[:3] == typed(rule)[:3])
-        yield _just(step for each in alike for step in removing(counterpart(old), each))
+        yield _candidate(step for each in alike for step in removing(counterpart(old), each))
 
 
 def _name_the_tool(old: Analysis, one: Difference) -> Iterator[Candidate]:
@@ -78,7 +82,7 @@ def _name_the_tool(old: Analysis, one: Difference) -> Iterator[Candidate]:
     if rule := shift.before.rule:
         agent, tool = _owner(shift, rule), shift.before.call.tool
         own = (each for each in own_rules(old.harness, agent) if each.permission == rule.permission)
-        yield _just(adding(old, agent, [each._replace(permission=tool) for each in own]))
+        yield _candidate(adding(old, agent, [each._replace(permission=tool) for each in own]))
 
 
 def _star_for_folders(old: Analysis, one: Difference) -> Iterator[Candidate]:
@@ -88,7 +92,7 @@ def _star_for_folders(old: Analysis, one: Difference) -> Iterator[Candidate]:
     if rule and shift.weakens_written_limit and rule.pattern.startswith(prefix):
         pattern, agent = "*" + rule.pattern.removeprefix(prefix).lstrip("*"), _owner(shift, rule)
         scope = Scope(agent.name if agent else None, rule.permission, pattern)
-        yield _just([repatterning(old, rule, pattern)], scope)
+        yield _candidate([repatterning(old, rule, pattern)], scope)
 
 
 @derived
@@ -101,7 +105,7 @@ def _ask_about_outside(old: Analysis) -> list[Candidate]:
         if one.shift and one.cause.kind == "outside-default"
     )
     each = (step for agent in agents for step in adding(old, agent, ask, "first"))
-    return [_just(adding(old, None, ask, "first")), _just(each)]
+    return [_candidate(adding(old, None, ask, "first")), _candidate(each)]
 
 
 @derived
@@ -115,7 +119,7 @@ def _deny_new_tool(old: Analysis, tool: str) -> list[Candidate]:
     undoing = dict.fromkeys(_last_place(shift) for shift in shifts)
     deny = [Permission(name, "*", "deny")]
     steps = (step for agent, path in undoing for step in adding(old, agent, deny, file=path))
-    return [] if _is_in_use(old, name) else [_just(steps, Scope(None, name))]
+    return [] if _is_in_use(old, name) else [_candidate(steps, Scope(None, name))]
 
 
 def _last_place(shift: Shift) -> tuple[Agent | None, str | None]:
@@ -144,7 +148,7 @@ def _is_in_use(old: Analysis, tool: str) -> bool:
 def _write_built_in(old: Analysis, one: Difference) -> Iterator[Candidate]:
     shift = _shift(one)
     if rule := shift.before.rule:
-        yield _just(adding(old, shift.old, [Permission(*rule[:3])], "first"))
+        yield _candidate(adding(old, shift.old, [Permission(*rule[:3])], "first"))
 
 
 def _deny_reserved(old: Analysis, one: Difference) -> Iterator[Candidate]:
@@ -152,20 +156,21 @@ def _deny_reserved(old: Analysis, one: Difference) -> Iterator[Candidate]:
     shift = _shift(one)
     if shift.old.mode.value == "subagent":
         tool = shift.before.call.tool
-        yield _just(adding(old, shift.old, [Permission(tool, "*", "deny")]), Scope(one.name, tool))
+        yield _candidate(
+            adding(old, shift.old, [Permission(tool, "*", "deny")]), Scope(one.name, tool)
+        )
 
 
 def _remove_newer_keys(old: Analysis, one: Difference) -> Iterator[Candidate]:
     """Not a prompt or a list of rules, nor `disabled: true`, which someone means."""
     for path in markdown_files(_shift(one).old):
-        found = ((keys, node) for keys, node in settings_in(old, path))
         idle = [
             keys
-            for keys, node in found
+            for keys, node in settings_in(old, path)
             if keys == ("request",) or (keys, node.value) == (("disabled",), False)
         ]
         if idle:
-            yield _just(remove(path, keys, 0) for keys in idle)
+            yield _candidate(remove(path, keys, 0) for keys in idle)
 
 
 def _remove_newer_entry(old: Analysis, one: Difference) -> Iterator[Candidate]:
@@ -173,7 +178,7 @@ def _remove_newer_entry(old: Analysis, one: Difference) -> Iterator[Candidate]:
     for path in old.harness.config_files:
         entry = dict(settings_in(old, path)).get(keys)
         if entry and not entry.get("system") and not entry.get("permissions"):
-            yield _just([remove(path, keys, 0)])
+            yield _candidate([remove(path, keys, 0)])
 
 
 def _repeat_server(old: Analysis, one: Difference) -> Iterator[Candidate]:
@@ -190,7 +195,7 @@ def _repeat_server(old: Analysis, one: Difference) -> Iterator[Candidate]:
         return
     path, last = [*written.items()][-1]
     merged["enabled"] = harness.mcp[one.name].enabled
-    yield _just([insert(path, keys, {key: merged[key] for key in merged if key not in last})])
+    yield _candidate([insert(path, keys, {key: merged[key] for key in merged if key not in last})])
 
 
 def _experiment(old: Analysis, key: str, setting: object) -> Candidate:
@@ -198,23 +203,23 @@ def _experiment(old: Analysis, key: str, setting: object) -> Candidate:
     config = counterpart(old).harness.config
     places = (fact.source for keys, fact in config.items() if keys[0] == "experimental")
     path = next((place.path for place in places if place), config_path(old.harness))
-    return _just([set_value(path, ("experimental", key), setting)])
+    return _candidate([set_value(path, ("experimental", key), setting)])
 
 
 def _list_instructions(old: Analysis, one: Difference) -> Iterator[Candidate]:
     assert isinstance(one.subject, Block)
     entry = from_project(old.harness, posixpath.basename(one.subject.key.id))
-    yield _just([insert(config_path(old.harness), ("instructions",), [entry])])
+    yield _candidate([insert(config_path(old.harness), ("instructions",), [entry])])
 
 
 def _state_mode(old: Analysis, one: Difference) -> Iterator[Candidate]:
     agent = old.harness.agents[one.name]
     for path in markdown_files(agent):
-        yield _just([insert(path, (), {"mode": agent.mode.value})])
+        yield _candidate([insert(path, (), {"mode": agent.mode.value})])
     for path in old.harness.config_files:
         for keys in (("agent", agent.name), ("agents", agent.name)):
             if keys in dict(settings_in(old, path)):
-                yield _just([insert(path, keys, {"mode": agent.mode.value})])
+                yield _candidate([insert(path, keys, {"mode": agent.mode.value})])
 
 
 def _rename_file(old: Analysis, one: Difference) -> Iterator[Candidate]:
@@ -222,27 +227,23 @@ def _rename_file(old: Analysis, one: Difference) -> Iterator[Candidate]:
     before, after = old.harness, counterpart(old).harness
     pairs = *same_blocks(before.agents, after.agents), *same_blocks(before.commands, after.commands)
     declared = one.cause.reasons[0].source
-    for was, now in pairs if one.grade != "renamed" and declared else ():
-        ending = f"/{now.name}.md"
-        if (
-            declared
-            and declared.path in markdown_files(was)
-            and declared.path.endswith(ending)
-            and was.name != now.name
-        ):
-            target = f"{declared.path.removesuffix(ending)}/{was.name}.md"
-            yield _moving(old, declared.path, target, was.name)
+    if one.grade == "renamed" or declared is None:
+        return
+    for was, now in pairs:
+        path, ending = declared.path, f"/{now.name}.md"
+        if path in markdown_files(was) and path.endswith(ending) and was.name != now.name:
+            yield _moving(old, path, f"{path.removesuffix(ending)}/{was.name}.md", was.name)
 
 
 def _rename_folder(old: Analysis, one: Difference) -> Iterator[Candidate]:
     declared = one.cause.reasons[0].source
-    for skill in old.harness.skills.values() if one.grade != "renamed" else ():
-        if declared and skill.path == declared.path:
-            folder = outer = posixpath.dirname(declared.path)
-            others = (each.path or "" for each in counterpart(old).harness.skills.values())
-            outer = next(
-                (each for each in map(posixpath.dirname, others) if holds(each, folder)), outer
-            )
+    if one.grade == "renamed" or declared is None:
+        return
+    for skill in old.harness.skills.values():
+        if skill.path == declared.path:
+            folder, skills = posixpath.dirname(declared.path), counterpart(old).harness.skills
+            others = (posixpath.dirname(each.path or "") for each in skills.values())
+            outer = next((each for each in others if holds(each, folder)), folder)
             yield _moving(old, folder, f"{posixpath.dirname(outer)}/{skill.name}", skill.name)
 
 
@@ -258,11 +259,7 @@ def _moving(old: Analysis, path: str, target: str, name: str) -> Candidate:
         or any(block.text and cited in block.text.content for block in harness.blocks())
     ):
         raise EditError(f"`{path}` cannot simply be moved.")
-    return _just(EditStep(one, _moved, (target + one.removeprefix(path),)) for one in files)
-
-
-def _moved(path: str, text: str, target: str) -> Fix:
-    return Fix(renamed={path: target})
+    return _candidate(rename_file(one, target + one.removeprefix(path)) for one in files)
 
 
 REWRITES: dict[str, _Rewrite] = {

@@ -15,14 +15,11 @@ from mkdocs_harness.site.navigation import Outline, outline
 from mkdocs_harness.site.reading import HandbookReading
 from mkdocs_harness.site.sections import SECTIONS, contents, plans_of
 from mkdocs_harness.site.standalone import render, search_index, searched
+from mkdocs_harness.site.watch import GONE, RELOADS
 from mkdocs_harness.site.writer import Writer
 
 # Which pages these have is known only once every text has been read.
 _SLOW_TO_PLAN = ("routing", "lifecycle", "references")
-_GONE = (
-    "If this was a page of the handbook, what it described is now gone, renamed or hidden, or no "
-    "longer loads. The report names what fails. This page reloads when you save."
-)
 
 
 class Edition:
@@ -73,7 +70,8 @@ class Edition:
         """With no plan, the page that says that there is none."""
         live = Live(version, self.book.is_complete and not self.lacks_patches(plan))
         if plan is None:
-            return self._layout.no_page(self.outline, "Not found", _GONE, live)
+            hint = f"{GONE} The report names what fails. {RELOADS}"
+            return self._layout.no_page(self.outline, "Not found", hint, live)
         return self._layout.page(
             plan, render(Writer(self.book), self._layout, plan), self.outline, live
         )

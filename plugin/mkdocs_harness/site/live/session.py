@@ -27,7 +27,7 @@ from mkdocs_harness.site.listing import LISTING
 from mkdocs_harness.site.live.edition import Edition
 from mkdocs_harness.site.reading import HandbookReading, log_new_findings
 from mkdocs_harness.site.standalone import SEARCH_INDEX
-from mkdocs_harness.site.watch import Watcher
+from mkdocs_harness.site.watch import RELOADS, Watcher
 from mkdocs_harness.text.escape import terminal
 
 log = logging.getLogger("mkdocs.plugins.harness")
@@ -55,7 +55,7 @@ class LiveSession:
         self._next_look = 0.0
         self._requests: SimpleQueue[tuple[str, Future[Response]]] = SimpleQueue()
         self._searches: list[Future[Response]] = []  # requests that wait for the index
-        self._jobs: list[Callable[[], None]] = []
+        self._jobs: list[Callable[[], object]] = []
         self._moved = threading.Condition()
         reading = read()
         self._reported = reading.analysis  # the last whose findings the terminal has had
@@ -82,16 +82,17 @@ class LiveSession:
 
     def _start(self, edition: Edition) -> None:
         self._edition = edition
-        # Garbage can wait for the findings, unless edits come faster than those do.
-        overdue = [_collect_garbage] if _collect_garbage in self._jobs else []
-        self._jobs = [*overdue, self._catch_up, _collect_garbage]
+        # An earlier edition is a cycle of references. Collecting it can wait for the findings,
+        # unless edits come faster than those do.
+        overdue = [gc.collect] if gc.collect in self._jobs else []
+        self._jobs = [*overdue, self._catch_up, gc.collect]
         self._jobs_from = time.monotonic() + _HEAD_START_SECONDS
         self._failure = ""  # of a job, after which nothing of this edition can be relied on
         self._watcher.follow(edition.reading.tree)
-        self._tell()
+        self._new_version()
         self._resume_searches()
 
-    def _tell(self) -> None:
+    def _new_version(self) -> None:
         with self._moved:
             self.version = next(self._versions)
             self._moved.notify_all()
@@ -108,7 +109,7 @@ class LiveSession:
         if is_edited:
             raise _Superseded
 
-    def _work(self, job: Callable[[], None]) -> None:
+    def _work(self, job: Callable[[], object]) -> None:
         undisturbed = copy_context()
 
         def give_way() -> None:
@@ -122,7 +123,7 @@ class LiveSession:
             self._jobs.remove(job)
         except Exception as error:
             self._failure, self._jobs = _failure(error), []
-            self._tell()
+            self._new_version()
         self._resume_searches()
 
     def _read_any_edit(self) -> bool:
@@ -144,13 +145,13 @@ class LiveSession:
         self._edition.catch_up()
         log_new_findings(self._reported, self._edition.reading.analysis)
         self._reported = self._edition.reading.analysis
-        self._tell()
+        self._new_version()
 
     def _try_patches(self) -> None:
         self._edition.try_patches()
-        self._tell()
+        self._new_version()
 
-    def _queue(self, job: Callable[[], None]) -> None:
+    def _queue(self, job: Callable[[], object]) -> None:
         if job not in self._jobs:
             self._jobs.append(job)
 
@@ -184,15 +185,10 @@ class LiveSession:
         return Response(status, edition.page(plan, self.version))
 
     def _failed(self, cause: str) -> Response:
-        hint = f"{cause} This page reloads when you save."
+        hint = f"{cause} {RELOADS}"
         live = Live(self.version, is_complete=True)
         page = self.layout.no_page(self._edition.outline, "This page could not be made", hint, live)
         return Response(HTTPStatus.INTERNAL_SERVER_ERROR, page)
-
-
-def _collect_garbage() -> None:
-    """An earlier edition is a cycle of references."""
-    gc.collect()
 
 
 def _failure(error: Exception) -> str:

@@ -35,7 +35,10 @@ class Rebuilds:
         self.watcher.pause()
         self._collect_at = None
         is_wanted, self._is_awaited = self._wants_patches or self._is_awaited, False
-        (self._has_patches.set if is_wanted else self._has_patches.clear)()
+        if is_wanted:
+            self._has_patches.set()
+        else:
+            self._has_patches.clear()
         return is_wanted
 
     def end(self) -> None:

@@ -13,16 +13,12 @@ from mkdocs.exceptions import Abort
 from mkdocs.livereload import LiveReloadServer
 from mkdocs.utils import write_file
 
+from mkdocs_harness.site.watch import GONE, RELOADS
 from mkdocs_harness.text import escape
 
 log = logging.getLogger("mkdocs.plugins.harness")
 
 _NOT_FOUND = "404.html"
-_RELOADS = "This page reloads when you save."
-_HINT = (
-    "If this was a page of the handbook, what it described is now gone, renamed or hidden, "
-    "or no longer loads."
-)
 _BARE_PAGE = (
     '<!doctype html><html lang="en"><meta charset="utf-8"><title>{title}</title>'
     '<body style="font: 1.1rem/1.5 system-ui; max-width: 45rem; margin: 4rem auto">'
@@ -58,7 +54,7 @@ class Recovery:
             if code != 404:
                 return error_page(code)
             if not not_found.exists():
-                _write_page(not_found, "Not found", _HINT)
+                _write_page(not_found, "Not found", GONE)
             # Asked for by its name, the page is sent as any other is.
             request = {"PATH_INFO": server.mount_path + _NOT_FOUND}
             return self._with_hint(b"".join(server.serve_request(request, lambda *_: None)))
@@ -67,13 +63,13 @@ class Recovery:
 
     def _with_hint(self, page: bytes) -> bytes:
         """The theme's own page gains a word on why a page may have gone."""
-        if _RELOADS.encode() in page:
+        if RELOADS.encode() in page:
             return page
         url = self.report_url
         report = f'The <a href="{url}">report</a> names what fails.' if url else ""
-        return page.replace(b"</h1>", f"</h1><p>{_HINT} {report} {_RELOADS}</p>".encode(), 1)
+        return page.replace(b"</h1>", f"</h1><p>{GONE} {report} {RELOADS}</p>".encode(), 1)
 
 
 def _write_page(path: Path, title: str, cause: str) -> None:
-    page = _BARE_PAGE.format(title=title, cause=escape.html(cause), reloads=_RELOADS)
+    page = _BARE_PAGE.format(title=title, cause=escape.html(cause), reloads=RELOADS)
     write_file(page.encode(), str(path))
