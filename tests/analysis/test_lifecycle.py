@@ -145,3 +145,15 @@ def test_the_settings_beat_a_stated_order_and_frontmatter(analysed):
 def test_phases_that_only_have_names_are_in_no_order(analysed):
     files = commands(a="---\nphase: Ship\n---\nGo.", b="---\nphase: Draft\n---\nGo.")
     assert [workflow.basis for workflow in workflows(analysed(files))] == ["grouped"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '```\n"What is it?" → /scope\n"How?" → /plan\n"Do it" → /make\n```',
+        "A new idea → `/scope`, a big one → `/plan`; a small one → `/make`",
+        "## Workflow commands\n\n1. `/scope`: what\n2. `/plan`: how\n3. `/make`: do",
+    ],
+)
+def test_a_look_up_table_states_no_order(analysed, text):
+    assert [one.basis for one in workflows(analysed({**FOUR, "AGENTS.md": text}))] == ["files"]

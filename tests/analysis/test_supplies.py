@@ -1,5 +1,7 @@
 """What each person must bring, and who needs it."""
 
+import shlex
+
 import pytest
 from mkdocs_harness.analysis.lost_variables import unfilled_values
 from mkdocs_harness.analysis.supplies import required_files, supplies
@@ -119,3 +121,23 @@ def test_a_file_that_the_instructions_require_is_one_that_no_clone_has(analysed)
         "me.local.md",
         "~/keys.md",
     ]
+
+
+@pytest.mark.parametrize(
+    ("command", "needs"),
+    [
+        (
+            ["sh", "-c", 'set -a && . .env && export A_KEY="$B_KEY" && exec npx -y x "$A_KEY"'],
+            {("file", ".env"), ("env", "B_KEY"), ("program", "npx")},
+        ),
+        (["bash", "-lc", "cd $HOME && PORT=${PORT:-80} uvx x"], {("program", "uvx")}),
+        (["uvx", "x", "--env-file=.env.local"], {("program", "uvx"), ("file", ".env.local")}),
+        (["env", "A=1", "docker", "run", "-e", "TOKEN"], {("program", "docker"), ("env", "TOKEN")}),
+        (["cmd", "/c", "npx", "x", "--env-file", "shared.env"], {("program", "npx")}),
+    ],
+)
+def test_a_servers_command_is_looked_into(analysed, command, needs):
+    config = {"mcp": {"x": {"type": "local", "command": command}}}
+    analysis = analysed({"opencode.json": config, "shared.env": "A=1"})
+    assert {(one.kind, one.name) for one in supplies(analysis)} == needs
+    assert shlex.split(analysis.harness.mcp["x"].command_line) == command

@@ -108,7 +108,7 @@ def test_no_answer_reassures_without_ground(site):
 def test_who_may_push_is_told_apart_from_who_may_commit(site):
     config = {"permission": {"bash": {"git push*": "deny"}}}
     text = site({"opencode.json": config})["security/who-can/"].text
-    assert "yes no Change a source file" in text.split("Commit and push")[1]
+    assert "yes yesonly inside sh Change a source file" in text.split("Commit and push")[1]
     config["permission"]["bash"]["git push origin feature/*"] = "allow"
     text = site({"opencode.json": config})["security/who-can/"].text
     assert "some ways Change a source file" in text.split("Commit and push")[1]

@@ -144,3 +144,12 @@ def test_serve_calls_nothing_fixed_that_a_broken_file_hides(project, caplog):
     write_files(root, {path: "---\nagent: seat\n---\nGo."})
     log_new_findings(broken.analysis, read_handbook(root, previous=broken).analysis)
     assert "fixed 1 finding" in caplog.text
+
+
+def test_what_needs_no_config_stays(site):
+    config = {"permission": {"edit": {"pattern": ".env", "action": "deny"}}}
+    book = site({**FILES, "opencode.json": config, "QUICKSTART.md": "# Install\n\nRun it."})
+    assert "QUICKSTART.md" in book[""].text.partition("Set up")[2]
+    assert '".env": "deny"' in book[""].text
+    assert ".opencode/skills/<name>/SKILL.md" in book["guide"].text
+    assert "Create " not in book["guide"].text

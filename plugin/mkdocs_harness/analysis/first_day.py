@@ -10,8 +10,9 @@ from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.commands import default_agent
 from mkdocs_harness.analysis.orders import programs_of
 from mkdocs_harness.analysis.routes import Route, routes
-from mkdocs_harness.analysis.security.abilities import ability, mcp_tools, visible_agents
+from mkdocs_harness.analysis.security.abilities import visible_agents
 from mkdocs_harness.analysis.security.acts import EDIT_SOURCE
+from mkdocs_harness.analysis.security.delegation import delegates
 from mkdocs_harness.analysis.security.who_can import attempt, easiest_detour
 from mkdocs_harness.analysis.skills import triggers
 from mkdocs_harness.analysis.traces import Trace, command_trace
@@ -62,19 +63,14 @@ def _offered(analysis: Analysis, but: str) -> list[Agent]:
     return sorted(agents, key=lambda a: (a.builtin, a.name))
 
 
-def writing(analysis: Analysis, agent: Agent) -> Writing:
-    found = attempt(analysis, agent, EDIT_SOURCE)
+def writing(analysis: Analysis, agent: Agent, as_child: bool | None = None) -> Writing:
+    found = attempt(analysis, agent, EDIT_SOURCE, as_child)
     if found.action == "allow":
         return "shell" if found.witness.tool == analysis.harness.toolset.shell else "edit"
-    if easiest_detour(analysis, agent, EDIT_SOURCE):
+    can_hand_on = not as_child or delegates(analysis, agent, 1).can
+    if can_hand_on and easiest_detour(analysis, agent, EDIT_SOURCE, found.action):
         return "delegating"
     return "asks" if found.action == "ask" else "no"
-
-
-def unknown_tools(analysis: Analysis, agent: Agent) -> list[str]:
-    """Custom and MCP tools that it may call unasked. Nothing here says whether they write."""
-    tools = (*analysis.harness.tools, *mcp_tools(analysis))
-    return [one for one in tools if ability(analysis, agent, one).level in ("allowed", "limited")]
 
 
 def tour(analysis: Analysis, commands: Iterable[Command]) -> Command | None:

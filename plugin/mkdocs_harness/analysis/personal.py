@@ -32,11 +32,17 @@ class OwnShare(NamedTuple):
 
 
 def own_share(
-    mine: Analysis, team: Analysis, what: Act | Call, verdicts: Mapping[str, Verdict]
+    mine: Analysis,
+    team: Analysis,
+    what: Act | Call,
+    verdicts: Mapping[str, Verdict],
+    as_child: bool | None = None,
 ) -> OwnShare:
     """`verdicts` are by agent, as the person gets them."""
     by_agent = {
-        name: Decided(found.rule and _layer_of(mine, found.rule), _action(team, name, what))
+        name: Decided(
+            found.rule and _layer_of(mine, found.rule), _action(team, name, what, as_child)
+        )
         for name, found in verdicts.items()
     }
     return OwnShare(by_agent, [*_sentences(by_agent, verdicts)])
@@ -79,7 +85,7 @@ def _own_layers(mine: Analysis) -> OwnLayers:
     return Loader(mine.tree, mine.dialect).own if mine.tree else OwnLayers()
 
 
-def _action(team: Analysis, name: str, what: Act | Call) -> str | None:
+def _action(team: Analysis, name: str, what: Act | Call, as_child: bool | None) -> str | None:
     agent = team.harness.agents.get(name)
     if team.harness.unread_for(agent):
         return "unknown"
@@ -87,7 +93,8 @@ def _action(team: Analysis, name: str, what: Act | Call) -> str | None:
         return None
     if isinstance(what, Act):
         return attempt(team, agent, what).action
-    return "deny" if switched_off(team.harness, what) else typed_verdict(team, agent, what).action
+    is_off = switched_off(team.harness, what)
+    return "deny" if is_off else typed_verdict(team, agent, what, as_child).action
 
 
 def _named(names: Iterable[str], conjunction: str = "and") -> str:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from mkdocs_harness.analysis import Analysis, derived
+from mkdocs_harness.analysis.launch_lines import needs_of
 from mkdocs_harness.analysis.links import Link, links, links_from
 from mkdocs_harness.analysis.models import providers
 from mkdocs_harness.analysis.names.written_paths import PLACEHOLDER
@@ -57,7 +58,7 @@ def supplies(analysis: Analysis) -> list[Supply]:
         *_in_settings(harness),
         *(one for block in loaded_plugins(analysis) for one in _in_script(block)),
         *(one for block in harness.tools.values() for one in _in_script(block)),
-        *_programs(harness),
+        *_for_servers(harness),
         *_listed_instructions(harness),
     ]
 
@@ -124,12 +125,16 @@ def _listed_instructions(harness: Harness) -> Iterator[Supply]:
             yield Supply("file", pattern.value, pattern.source, "instructions")
 
 
-def _programs(harness: Harness) -> Iterator[Supply]:
+def _for_servers(harness: Harness) -> Iterator[Supply]:
     for server in harness.mcp.values():
-        program = server.command[0] if server.enabled and server.command else ""
-        is_here = harness.paths.has_file(program.removeprefix("./"))
-        if program and needs_installing(program) and not (is_here or program.startswith("{")):
-            yield Supply("program", program, server.source, server)
+        for kind, name in dict.fromkeys(needs_of(server.command if server.enabled else ())):
+            if kind == "env":
+                is_needed = name not in server.environment and not _is_given(name)
+            else:
+                is_here = harness.paths.has_file(name.removeprefix("./"))
+                is_needed = not is_here and (kind == "file" or needs_installing(name))
+            if name and is_needed and not name.startswith("{"):
+                yield Supply(kind, name, server.source, server)
 
 
 def _is_given(variable: str) -> bool:

@@ -72,7 +72,7 @@ def _added(block: Plugin | Tool | McpServer) -> Change:
         return unproven(subject, wording, (Detail(spec, block.source), *hooks), cause)
     if not block.enabled:
         return Change(subject, "added", "low", f"Added {WHO}, turned off.", place(block.source))
-    does = f"calls {quoted(block.url)}" if block.url else f"runs {quoted(' '.join(block.command))}"
+    does = f"calls {quoted(block.url)}" if block.url else f"runs {quoted(block.command_line)}"
     details = (Detail(f"{quoted(block.name)} {does}", block.source),)
     return unproven(subject, f"Added {WHO}, whose tools are not known.", details)
 

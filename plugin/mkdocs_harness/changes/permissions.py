@@ -47,6 +47,8 @@ MOVES: dict[tuple[Action, Action], str] = {
     ("ask", "deny"): "can no longer {} (asks → denied)",
 }
 
+_ANY_INPUT = {"webfetch": "fetch web pages", "websearch": "search the web"}
+
 
 def permission_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[Change]:
     toolset = after.harness.toolset
@@ -205,6 +207,8 @@ def _call_words(side: Side, witness: Witness) -> str:
             return f"load skills{which}"
         if call.tool == harness.toolset.delegate and call.input not in harness.agents:
             return f"delegate to agents{which}"
+        if call.tool in _ANY_INPUT and pattern == "*":
+            return _ANY_INPUT[call.tool]
     return phrase(harness.toolset, call)
 
 

@@ -7,13 +7,17 @@ from collections.abc import Iterator
 
 from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.breaks import breaks
-from mkdocs_harness.analysis.commands import commands_of
-from mkdocs_harness.analysis.security.abilities import visible_agents
+from mkdocs_harness.analysis.commands import commands_of, runner
+from mkdocs_harness.analysis.security.abilities import (
+    ability,
+    reserved_tools,
+    visible_agents,
+)
 from mkdocs_harness.analysis.security.delegation import can_be_started
 from mkdocs_harness.checks.finding import Evidence, Facts, Finding, check
 from mkdocs_harness.checks.handoffs import handoffs_from_below
 from mkdocs_harness.checks.layers import layers, place_of
-from mkdocs_harness.checks.wording import likewise
+from mkdocs_harness.checks.wording import likewise, quoted
 from mkdocs_harness.language.tokens import has_word
 from mkdocs_harness.model import Agent, Call, Permission
 from mkdocs_harness.permissions.wildcards import is_literal, matches
@@ -70,6 +74,41 @@ def idle_delegation(analysis: Analysis) -> Iterator[Finding]:
                 muted=agent in ordered,
             )
     yield from handoffs_from_below(analysis)
+
+
+@check(
+    id="subagent-loses-tools",
+    title="A setting takes from subagents what they need",
+    topic="permissions",
+    severity="warning",
+    about="`experimental.primary_tools` takes tools from every agent that runs as a subagent or in "
+    "a command's subtask, whatever its rules say. This finds one that then cannot read a file, or "
+    "that loses a tool which its own rules allow.",
+)
+def subagent_loses_tools(analysis: Analysis) -> Iterator[Finding]:
+    needs = {agent: _lost_needs(analysis, agent) for agent in visible_agents(analysis)}
+    losing = sorted((agent for agent in needs if needs[agent]), key=lambda agent: agent.builtin)
+    lost = list(dict.fromkeys(rule for agent in losing for rule in needs[agent]))
+    if lost:
+        yield Finding(
+            subject="experimental.primary_tools",
+            message=f"`experimental.primary_tools` takes {quoted([r.permission for r in lost])} "
+            f"from subagents, so {quoted([one.name for one in losing])} cannot work as written.",
+            fix="List there only the tools that no subagent is to have. It grants nothing.",
+            evidence=place_of(lost[0]),
+            blocks=tuple(agent.key for agent in losing),
+        )
+
+
+def _lost_needs(analysis: Analysis, agent: Agent) -> list[Permission]:
+    lost, toolset = reserved_tools(analysis, agent), analysis.harness.toolset
+    subtasks = (runner(analysis, one).subtask for one in commands_of(analysis, agent))
+    if not lost or not (agent.mode.value == "subagent" or any(subtasks)):
+        return []
+    reading = ("read", toolset.shell)
+    is_blind = all(ability(analysis, agent, one, True).level == "denied" for one in reading)
+    given = {rule.permission for rule in agent.own_rules if rule.action != "deny"}
+    return [r for r in lost if r.permission in given or (is_blind and r.permission in reading)]
 
 
 def leads_others(agent: Agent) -> bool:

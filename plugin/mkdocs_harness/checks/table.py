@@ -61,6 +61,7 @@ _OF_THE_HARNESS = (
     dead_rules.pattern_cannot_match,
     idle_limits.idle_policy,
     idle_limits.unchecked_tool,
+    modes.subagent_loses_tools,
     modes.idle_delegation,
     pattern_lists.deny_misses_spelling,
     generations.weaker_on_other_version,

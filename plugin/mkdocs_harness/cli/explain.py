@@ -67,13 +67,14 @@ def command(
     if off := switched_off(harness, call):
         found, notes = Verdict(call, "deny", None, hidden=True), [*elsewhere]
     else:
-        found = typed_verdict(analysis, agent, call)
+        found = typed_verdict(analysis, agent, call, as_child=False)
         notes = [*elsewhere, *caveats(analysis, agent, found)]
     if spellings := other_spellings(analysis, call, {agent: found.action}):
         notes.append(spellings_note(harness.toolset, spellings))
     more = {}
     if inputs.personal:
-        own = own_share(analysis, teams_alone(analysis, nested=False), call, {agent.name: found})
+        team = teams_alone(analysis, nested=False)
+        own = own_share(analysis, team, call, {agent.name: found}, as_child=False)
         notes, more = [*own.notes, *notes], own.by_agent[agent.name]._asdict()
     elif not (inputs.rev or as_json):
         notes.append("Your own config was not read. To count it too, add --personal.")

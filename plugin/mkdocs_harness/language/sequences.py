@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 
 from mkdocs_harness.language.branches import says_before
@@ -15,6 +16,8 @@ from mkdocs_harness.markdown import Element
 _LONGEST_REMARK = 60  # characters between two commands of a chain
 _OPENING = 30  # characters of a step in which a command counts as its subject
 _DOWNWARDS = ("↓", "▼")
+# "Workflow commands" and "Available workflows" list things to choose from.
+_LOOK_UP = re.compile(r"(?i)\b(?:available|cheat ?sheet|reference|workflows|workflow commands)\b")
 
 
 def sequences_in(reading: Reading) -> Iterator[tuple[list[str], int]]:
@@ -54,10 +57,19 @@ def _comes_after(element: Element, earlier: Statement, later: Statement) -> bool
     between = element.text[earlier.object.end : later.object.start]
     if any(mark in between for mark in _DOWNWARDS):
         return len(between.split("\n")) <= 4
-    # A line of a cheat sheet has an arrow too: "/a → plans it".
-    *_, last_line = between.rstrip("`[( ").split("\n")
-    is_arrow = last_line.endswith((*words_of_class("arrow"), "▶", "►"))
+    # A cheat sheet's lines have arrows too: "/a → plans it", and "To plan it → /a".
+    arrows = (*words_of_class("arrow"), "▶", "►")
+    *above, last_line = between.rstrip("`[( ").split("\n")
+    has_own_subject = bool(above) and any(map(str.isalnum, last_line))
+    is_next_pair = _starts_another_pair(last_line)
+    is_arrow = last_line.endswith(arrows) and not (has_own_subject or is_next_pair)
     return is_arrow and len(between.strip()) <= _LONGEST_REMARK and "/" not in between
+
+
+def _starts_another_pair(text: str) -> bool:
+    """As in "a bug → /fix, a question → /ask". In brackets, they are a remark on the command."""
+    _, *rest = re.split("[,;|，；、]", text.rpartition(")")[2])
+    return any(map(str.isalnum, "".join(rest)))
 
 
 def _is_of_steps(table: Element) -> bool:
@@ -71,7 +83,9 @@ def _is_announced(element: Element) -> bool:
     lead_in = element.previous.text if element.previous else ""
     titles = f"{title_of(section) if section else ''} {lead_in[-80:]}"
     is_list = element.kind in ("list", "table")
-    return is_list and (has_word(titles, "workflow") or has_word(titles, "sequence"))
+    is_a_look_up = _LOOK_UP.search(titles) and not has_word(titles, "sequence")
+    says_so = has_word(titles, "workflow") or has_word(titles, "sequence")
+    return is_list and says_so and not is_a_look_up
 
 
 def _listed(reading: Reading, members: Sequence[Element]) -> Iterator[tuple[list[str], int]]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -173,3 +175,9 @@ class McpServer(Block):
     environment: tuple[str, ...] = ()
     headers: tuple[str, ...] = ()
     tool_prefix: str = ""  # its tools are called this, then their own name
+
+    @property
+    def command_line(self) -> str:
+        """As a shell would take it. A placeholder or a mask is no reason for quotes."""
+        needs_quotes = re.compile(r"""[\s"'&|;<>()$`]|^$""").search
+        return " ".join(shlex.quote(one) if needs_quotes(one) else one for one in self.command)

@@ -109,13 +109,23 @@ def remedy_for(fault: Fault) -> str:
         return "`allow`, `ask` and `deny` belong under `permission`."
     if fault.shape is MCP_SERVER:
         return "A server needs a `type`, and its `url` or its whole `command` as one list."
+    if fault.shape is ACTION and key in ("pattern", "patterns", "path", "paths", "resource"):
+        pattern = fault.node.value if isinstance(fault.node.value, str) else "PATTERN"
+        return (
+            f'The pattern is the key, and its action the value: `"{shorten(pattern, 60)}": "deny"`.'
+            f" A key `{key}` would match only the text `{key}`."
+        )
     if fault.node.value is None:
         if key == "color" and fault.node.source.path.endswith(".md"):
             return "The colour needs quotes: a bare `#` starts a comment."
         return f"Give `{key}` a value, or remove it."
     if fault.shape is TEXT:
         return "To be text, the value needs quotes."
-    return f"Make it {fault.shape.expected}, or remove it."
+    return (
+        "Correct it. Without it, the limit is gone."
+        if fault.shape is ACTION
+        else "Correct it, or remove it."
+    )
 
 
 def report_fault(

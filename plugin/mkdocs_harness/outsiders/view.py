@@ -27,6 +27,7 @@ _FROM_THE_VIEW = (
     "analysis.security.defences.interceptors",
     "analysis.security.delegation",
     "analysis.security.tiers",
+    "analysis.security.unbounded",
     "analysis.supplies.supplies",
     "site",
 )

@@ -13,7 +13,7 @@ from mkdocs_harness.analysis.hiding import is_unpublished, meant_as
 from mkdocs_harness.analysis.names.reach import kind_of
 from mkdocs_harness.analysis.scope import blocks
 from mkdocs_harness.analysis.security.abilities import visible_agents
-from mkdocs_harness.analysis.security.tiers import Tier, tier
+from mkdocs_harness.analysis.security.tiers import Access, access
 from mkdocs_harness.changes.diff import Diff
 from mkdocs_harness.checks.report import Group
 from mkdocs_harness.files.hosting import Hosting
@@ -123,9 +123,10 @@ class Handbook:
         """Why a block's page can say little: the config, or an agent's own rules, are unread."""
         return self.harness.unread_for(block if isinstance(block, Agent) else None)
 
-    def tier(self, agent: Agent | None) -> Tier | None:
+    def tier(self, agent: Agent | None, as_child: bool | None = None) -> Access | None:
         """None when it is unknown."""
-        return tier(self.analysis, agent) if agent and not self.unread_for(agent) else None
+        is_known = agent and not self.unread_for(agent)
+        return access(self.analysis, agent, as_child) if agent and is_known else None
 
     @cached_property
     def unknown_agents(self) -> list[Agent]:

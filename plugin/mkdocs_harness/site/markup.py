@@ -65,6 +65,18 @@ def gist(description: str) -> str:
     return next((one.text for one in parsed.of_kind("paragraph")), description)
 
 
+def purpose_of(block: Block) -> str:
+    """Its description or, failing that, the first line of prose in its text."""
+    if block.description or not block.text:
+        return block.description
+    elements = parse(block.text.content).elements
+    lines = (one.text for one in elements if one.kind in ("heading", "paragraph"))
+    firsts = (line.strip().partition("\n")[0] for line in lines)
+    return next(
+        (one for one in firsts if one[:1] not in "<$!-" and one.lstrip("/") != block.name), ""
+    )
+
+
 def brief(text: str, limit: int) -> Safe:
     """A sentence for a table, cut short. The table's filter and a tooltip have all of it."""
     short, whole = words.shorten(gist(text), limit), " ".join(text.split())

@@ -25,7 +25,7 @@ from mkdocs_harness.site.pages import (
 from mkdocs_harness.text.progress import with_progress
 
 _USE, _REVIEW, _CHANGE, _LOOK_UP = "Use it", "Review it", "Change it", "Look it up"
-_ALWAYS_KNOWN = ("changes", "report", "upgrade")  # even while the config is unread
+_ALWAYS_KNOWN = ("changes", "report", "upgrade", "guide")  # even while the config is unread
 
 SECTIONS = (
     Section("index", "Start here", home.pages),

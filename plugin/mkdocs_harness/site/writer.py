@@ -201,5 +201,6 @@ def _environment(overrides: Path | None) -> jinja2.Environment:
         certainty=markup.certainty,
         anchor=markup.anchor,
         label=markup.label,
+        purpose_of=markup.purpose_of,
     )
     return environment

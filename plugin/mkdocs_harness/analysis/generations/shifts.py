@@ -79,7 +79,7 @@ def shift_of(old: Analysis, new: Analysis, was: Agent, now: Agent, call: Call) -
     """The call may have either generation's name for its tool, and the old name of a block."""
     before = Call(old.harness.tool_named(call.tool), call.input)
     after = _renamed(old, new).get(before) or Call(new.harness.tool_named(call.tool), call.input)
-    return Shift(was, now, verdict(old, was, before), verdict(new, now, after))
+    return Shift(was, now, verdict(old, was, before, False), verdict(new, now, after, False))
 
 
 def shifts(old: Analysis, new: Analysis, was: Agent, now: Agent) -> list[Shift]:

@@ -77,11 +77,17 @@ def _advice(analysis: Analysis, answer: Answer) -> Advice:
         before, name, after = place.rpartition(starter.name or stem(place))
         place = f"{before}<name>{after}" if name else place
     told = answer._replace(trap=analysis.dialect.guide.traps.get(answer.id, answer.trap))
+    if analysis.harness.unread_for():  # the place holds, but no edit can be tried, nor cost told
+        return Advice(told, Starter(starter.path, ()), [], [], _COSTS[_topic(answer)], place)
     return Advice(told, starter, _examples(analysis, answer), rules, _cost(analysis, answer), place)
 
 
+def _topic(answer: Answer) -> str:
+    return answer.id if answer.id in _COSTS else str(answer.kind)
+
+
 def _cost(analysis: Analysis, answer: Answer) -> str:
-    topic = answer.id if answer.id in _COSTS else str(answer.kind)
+    topic = _topic(answer)
     return f"{_COSTS[topic]} {_figure(analysis, topic)}".rstrip()
 
 

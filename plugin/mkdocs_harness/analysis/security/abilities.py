@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
 from mkdocs_harness.analysis import Analysis, derived
+from mkdocs_harness.analysis.commands import commands_of, runner
 from mkdocs_harness.model import Action, Agent, Block, Call, Permission, Skill, Verdict
 from mkdocs_harness.permissions.abilities import Ability, ability_of
 from mkdocs_harness.permissions.decide import decide, why_absent
@@ -74,20 +75,47 @@ def mcp_tools(analysis: Analysis) -> dict[str, str]:
 
 
 @derived
-def rules_of(analysis: Analysis, agent: Agent, as_child: bool) -> tuple[Permission, ...]:
-    """`as_child`: when another agent has started it."""
-    return analysis.dialect.child_rules(analysis.harness, agent) if as_child else agent.permissions
+def rules_of(
+    analysis: Analysis, agent: Agent, as_child: bool | None = None
+) -> tuple[Permission, ...]:
+    """`as_child`: in a subtask, or in the main session. By default, wherever it can do most."""
+    if as_child:
+        return analysis.dialect.child_rules(analysis.harness, agent)
+    if as_child is False or not is_always_a_child(analysis, agent):
+        return agent.permissions
+    # Whether it can delegate also depends on the depth, which `delegation.py` tells of.
+    delegate = analysis.harness.toolset.delegate
+    lost = (one for one in _lost(analysis, agent) if one.source or one.permission != delegate)
+    return (*agent.permissions, *lost)
+
+
+def is_always_a_child(analysis: Analysis, agent: Agent) -> bool:
+    """A command can have a subagent take a turn in the main session."""
+    runs = (runner(analysis, command) for command in commands_of(analysis, agent))
+    return agent.mode.value == "subagent" and all(run.subtask for run in runs)
+
+
+def _lost(analysis: Analysis, agent: Agent) -> tuple[Permission, ...]:
+    return rules_of(analysis, agent, True)[len(agent.permissions) :]
+
+
+def reserved_tools(analysis: Analysis, agent: Agent) -> list[Permission]:
+    """For each tool that its rules give it and a setting takes from subagents, that deny."""
+    written = (one for one in _lost(analysis, agent) if one.source)
+    return [r for r in written if ability(analysis, agent, r.permission, False).level != "denied"]
 
 
 @derived
-def verdict(analysis: Analysis, agent: Agent, call: Call, as_child: bool = False) -> Verdict:
+def verdict(analysis: Analysis, agent: Agent, call: Call, as_child: bool | None = None) -> Verdict:
     """What its rules make of a call."""
     return decide(analysis.harness, rules_of(analysis, agent, as_child), call, analysis.machine)
 
 
-def typed_verdict(analysis: Analysis, agent: Agent, call: Call) -> Verdict:
+def typed_verdict(
+    analysis: Analysis, agent: Agent, call: Call, as_child: bool | None = None
+) -> Verdict:
     """For a call that is meant to the letter, and so can also fail for a slip in its input."""
-    harness, found = analysis.harness, verdict(analysis, agent, call)
+    harness, found = analysis.harness, verdict(analysis, agent, call, as_child)
     if found.hidden:
         return found
     if absent := call.tool not in harness.tools and harness.absent_tools.get(call.tool):
@@ -96,7 +124,7 @@ def typed_verdict(analysis: Analysis, agent: Agent, call: Call) -> Verdict:
     return Verdict(call, "deny", None, refusal=why) if why else found
 
 
-def action_of(analysis: Analysis, agent: Agent, call: Call, as_child: bool = False) -> Action:
+def action_of(analysis: Analysis, agent: Agent, call: Call, as_child: bool | None = None) -> Action:
     """The verdict's action alone, worked out once for all agents with equal rules."""
     return verdict(analysis, lookalike(analysis, agent), call, as_child).action
 
@@ -104,19 +132,19 @@ def action_of(analysis: Analysis, agent: Agent, call: Call, as_child: bool = Fal
 @derived
 def lookalike(analysis: Analysis, agent: Agent) -> Agent:
     """One agent that stands for all those whose rules are equal, wherever they are written."""
-    rules = tuple(rule.identity for rule in agent.permissions)
-    return _first_with_rules(analysis).setdefault(rules, agent)
+    rules = tuple(rule.identity for rule in rules_of(analysis, agent))
+    return _first_with_rules(analysis).setdefault((rules, len(agent.permissions)), agent)
 
 
 def counterpart(analysis: Analysis, agent: Agent, rule: Permission) -> Permission:
     """The agent's own copy, with its file and line, of one of its lookalike's rules."""
     if rule.origin == "policy":
         return rule
-    return agent.permissions[lookalike(analysis, agent).permissions.index(rule)]
+    return rules_of(analysis, agent)[rules_of(analysis, lookalike(analysis, agent)).index(rule)]
 
 
 @derived
-def ability(analysis: Analysis, agent: Agent, tool: str, as_child: bool = False) -> Ability:
+def ability(analysis: Analysis, agent: Agent, tool: str, as_child: bool | None = None) -> Ability:
     """`tool` is one of `tool_names`, or any other name of a permission."""
     return ability_of(analysis.harness, rules_of(analysis, agent, as_child), tool)
 

@@ -10,7 +10,7 @@ from mkdocs_harness.analysis.generations.answers import OtherAnswers, other_answ
 from mkdocs_harness.analysis.personal import Decided, own_share
 from mkdocs_harness.analysis.security.abilities import known_agents, verdict, visible_agents
 from mkdocs_harness.analysis.security.acts import Act
-from mkdocs_harness.analysis.security.caveats import common_caveats, switched_off
+from mkdocs_harness.analysis.security.caveats import common_caveats, on_the_unbounded, switched_off
 from mkdocs_harness.analysis.security.probes import act_of, tried_every_input
 from mkdocs_harness.analysis.security.who_can import AgentVerdict, attempt, detours, who_can
 from mkdocs_harness.model import STRICTNESS, Action, Agent, Call, Harness, Unread, Verdict
@@ -95,4 +95,6 @@ def _for_act(analysis: Analysis, act: Act, unknown: dict[str, Unread]) -> Answer
             places = (rule.source for rule in reversed(agent.permissions) if rule.source)
             unknown[agent.name] = Unread(agent.name, next(places), cause)
     notes = (note for call in tools.values() for note in common_caveats(analysis, call))
-    return Answers(analysis.harness, act, found, unknown, list(dict.fromkeys(notes)))
+    stopped = [one.agent for one in found if one.verdict.action != "allow"]
+    every_note = [*dict.fromkeys(notes), *on_the_unbounded(analysis, stopped)]
+    return Answers(analysis.harness, act, found, unknown, every_note)

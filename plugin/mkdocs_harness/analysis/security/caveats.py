@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.plugins import hooks_that, loaded_plugins
 from mkdocs_harness.analysis.security.abilities import verdict
 from mkdocs_harness.analysis.security.dead_rules import flaw_of
+from mkdocs_harness.analysis.security.unbounded import runners_of, unjudged_in_reach
 from mkdocs_harness.model import Agent, Call, Harness, McpServer, Verdict
 from mkdocs_harness.opencode.layout import CONFIG_FILES
 from mkdocs_harness.permissions.wildcards import matches
@@ -55,6 +56,14 @@ def common_caveats(analysis: Analysis, call: Call) -> list[str]:
     found = [*_on_the_config(harness), *_on_the_tool(harness, call)]
     found += [refusal] if refusal else _on_the_input(harness, call)
     return [*found, *_on_plugins(analysis, call.tool)]
+
+
+def on_the_unbounded(analysis: Analysis, agents: Sequence[Agent]) -> Iterator[str]:
+    """How agents that the rules stop may do a thing all the same."""
+    if names := [f"`{name}`" for name in runners_of(analysis, agents)]:
+        yield f"An agent that may run {listed(names, 4, 'or')} can run any command through it."
+    if names := [f"`{name}`" for name in unjudged_in_reach(analysis, agents)]:
+        yield f"Whether {listed(names, 4, 'or')} can do this is not known."
 
 
 def switched_off(harness: Harness, call: Call) -> str:
@@ -140,8 +149,10 @@ def _on_the_input(harness: Harness, call: Call) -> Iterator[str]:
 
 
 def _as_a_subagent(analysis: Analysis, agent: Agent, call: Call) -> Iterator[str]:
-    if agent.mode.value != "primary" and verdict(analysis, agent, call, True).hidden:
-        yield f"When `{agent.name}` runs as a subagent, it cannot use `{call.tool}` at all."
+    found = verdict(analysis, agent, call, True)
+    if agent.mode.value != "primary" and found.hidden:
+        place = f" ({found.rule.source})" if found.rule and found.rule.source else ""
+        yield f"When `{agent.name}` runs as a subagent, it cannot use `{call.tool}` at all{place}."
 
 
 def _on_plugins(analysis: Analysis, tool: str) -> Iterator[str]:

@@ -19,7 +19,7 @@ from mkdocs_harness.analysis.security.abilities import (
 from mkdocs_harness.analysis.security.acts import Act
 from mkdocs_harness.analysis.security.probes import ways
 from mkdocs_harness.analysis.security.prohibitions import forbidden_in
-from mkdocs_harness.analysis.security.who_can import attempt
+from mkdocs_harness.analysis.security.who_can import attempt, fullest_attempt
 from mkdocs_harness.model import Agent, Block, Call, Document, Hook, Permission, Plugin, Source
 from mkdocs_harness.permissions.wildcards import matches
 
@@ -71,7 +71,7 @@ def defence(analysis: Analysis, act: Act) -> Defence:
         _hard_layers(analysis, act),
         tuple(one for one in prohibitions(analysis) if one.act == act),
         tuple(one for one in interceptors(analysis) if any(_sees(analysis, one, t) for t in tools)),
-        tuple(agent for agent in agents if attempt(analysis, agent, act).action == "allow"),
+        tuple(one for one in agents if fullest_attempt(analysis, one, act).action == "allow"),
     )
 
 

@@ -10,6 +10,7 @@ from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.security.abilities import ability, action_of, tool_names
 from mkdocs_harness.analysis.security.acts import LEAVE_PROJECT, NETWORK
 from mkdocs_harness.analysis.security.delegation import Reached
+from mkdocs_harness.analysis.security.unbounded import through_runners
 from mkdocs_harness.analysis.security.ways_round import ways_of
 from mkdocs_harness.analysis.security.who_can import attempt, easiest_detour
 from mkdocs_harness.model import Action, Agent, Call, Harness, Permission
@@ -125,5 +126,7 @@ def _same_effect(analysis: Analysis, agent: Agent, limit: Limit, call: Call) -> 
     if limit.tool == "webfetch" and limit.general:
         fetches = attempt(analysis, agent, NETWORK).calls("allow")
         return [one for one in fetches if one.tool == shell]
-    lines = {shell: ["sh -c"], "edit": ["echo x >"], "read": ["cat", "head", "grep ."]}
+    if limit.tool == shell:
+        return [wrapped for _, wrapped in through_runners(analysis, call.input)]
+    lines = {"edit": ["echo x >"], "read": ["cat", "head", "grep ."]}
     return [Call(shell, f"{start} {word}") for start in lines.get(limit.tool, ())]

@@ -13,6 +13,7 @@ from mkdocs_harness.analysis.security.abilities import (
     action_of,
     lookalike,
     mcp_tools,
+    rules_of,
 )
 from mkdocs_harness.analysis.security.acts import (
     ACTS,
@@ -143,14 +144,14 @@ def _search(analysis: Analysis, agent: Agent, tool: str, globs: Sequence[str]) -
         globs = possible_texts(toolset, permission)
     elif tool in toolset.taking_paths:
         globs = [posixpath.normpath(harness.rule_prefix + glob) for glob in globs]
-    found, complete = let_through(harness, agent.permissions, permission, tuple(globs))
+    found, complete = let_through(harness, rules_of(analysis, agent), permission, tuple(globs))
     calls = [one.call if tool in toolset.guards else Call(tool, one.call.input) for one in found]
     return _Search(calls, complete)
 
 
 def _tools_named(analysis: Analysis, agent: Agent, pattern: str) -> _Search:
     """The tools that a server or a plugin may have under a name that the pattern matches."""
-    found, complete = let_through(analysis.harness, agent.permissions, MCP, (pattern,))
+    found, complete = let_through(analysis.harness, rules_of(analysis, agent), MCP, (pattern,))
     return _Search([one.call for one in found], complete)
 
 
@@ -166,7 +167,7 @@ def _source_edits(analysis: Analysis, agent: Agent) -> _Search:
     """With a file of the project where one shows it, and otherwise with a new one."""
     harness = analysis.harness
     globs = tuple(harness.rule_prefix + glob for glob in _SOURCE_GLOBS)
-    found, complete = let_through(harness, agent.permissions, "edit", globs)
+    found, complete = let_through(harness, rules_of(analysis, agent), "edit", globs)
     calls = []
     for witness in found:
         pattern = witness.cause.pattern

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -10,9 +11,11 @@ from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.security.abilities import ability, known_agents, lookalike, tool_names
 from mkdocs_harness.analysis.security.acts import NETWORK
 from mkdocs_harness.analysis.security.delegation import delegates
+from mkdocs_harness.analysis.security.unbounded import runners, unjudged_tools
 from mkdocs_harness.analysis.security.who_can import attempt
 from mkdocs_harness.model import Agent
 from mkdocs_harness.permissions.abilities import Ability, Level
+from mkdocs_harness.text.words import listed
 
 EditLevel = Literal["none", "asks", "limited", "open"]
 ShellLevel = Literal["none", "asks", "allow-list", "open"]
@@ -58,26 +61,63 @@ class Tier(NamedTuple):
         return f"{EDIT_LABELS[self.edit]}, {SHELL_LABELS[self.shell]}, {skills}"
 
     @property
-    def meaning(self) -> str:
-        return f"{_EDIT_MEANINGS[self.edit]} {_SHELL_MEANINGS[self.shell]}"
-
-    @property
     def rank(self) -> tuple[int, int, bool]:
         """Sorts the weakest tier first."""
         return list(EDIT_LABELS).index(self.edit), list(SHELL_LABELS).index(self.shell), self.skills
 
 
+class Access(NamedTuple):
+    """What a reader is told that an agent may do: its tier, and what that does not bound."""
+
+    tier: Tier  # whose shell is open if it has a runner
+    runners: tuple[str, ...] = ()
+    tools: tuple[str, ...] = ()  # unjudged ones, unless edit and shell are open anyway
+
+    @property
+    def label(self) -> str:
+        return self.tier.label + (f"; also {listed(self.tools, 2)}" if self.tools else "")
+
+    @property
+    def meaning(self) -> str:
+        edit, shell = _EDIT_MEANINGS[self.tier.edit], _SHELL_MEANINGS[self.tier.shell]
+        if self.runners:
+            shell = f"Runs any command without asking, through {_any_of(self.runners)}."
+        if not self.tools:
+            return f"{edit} {shell}"
+        if self.tier.shell == "none":
+            shell = "Has no shell tool."
+        return f"{edit} {shell} Whether {_any_of(self.tools)} writes or runs commands is unknown."
+
+
+def _any_of(names: Iterable[str]) -> str:
+    return listed([f"`{name}`" for name in names], 4, "or")
+
+
 @derived
-def tier(analysis: Analysis, agent: Agent) -> Tier:
+def access(analysis: Analysis, agent: Agent, as_child: bool | None = None) -> Access:
+    found, running = tier(analysis, agent, as_child), runners(analysis, agent, as_child)
+    found = found._replace(shell="open") if running else found
+    is_open = found.edit == found.shell == "open"
+    return Access(found, running, () if is_open else unjudged_tools(analysis, agent, as_child))
+
+
+def tier_access(analysis: Analysis, shared: Tier) -> Access:
+    """With the unjudged tools that any agent of a tier has."""
+    tools = (tool for one in tiers(analysis)[shared] for tool in access(analysis, one).tools)
+    return Access(shared, tools=tuple(dict.fromkeys(tools)))
+
+
+@derived
+def tier(analysis: Analysis, agent: Agent, as_child: bool | None = None) -> Tier:
     """A deny-list is open, since all that it does not think of gets through."""
-    edit = ability(analysis, agent, "edit")
-    shell = ability(analysis, agent, analysis.harness.toolset.shell)
+    edit = ability(analysis, agent, "edit", as_child)
+    shell = ability(analysis, agent, analysis.harness.toolset.shell, as_child)
     edits: dict[str, EditLevel] = {"denied": "none", "asks": "asks", "limited": "limited"}
     shells: dict[str, ShellLevel] = {"denied": "none", "asks": "asks", "limited": "allow-list"}
     return Tier(
         "open" if edit.general == "allow" else edits[edit.level],
         "open" if shell.general == "allow" else shells[shell.level],
-        ability(analysis, agent, "skill").level != "denied",
+        ability(analysis, agent, "skill", as_child).level != "denied",
     )
 
 
@@ -86,7 +126,7 @@ def tiers(analysis: Analysis) -> dict[Tier, tuple[Agent, ...]]:
     """The agents of each tier in use, the most powerful tier first."""
     found = defaultdict(list)
     for agent in sorted(known_agents(analysis), key=lambda agent: (agent.builtin, agent.name)):
-        found[tier(analysis, agent)].append(agent)
+        found[access(analysis, agent).tier].append(agent)
     return {key: tuple(found[key]) for key in sorted(found, key=lambda t: t.rank, reverse=True)}
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.security.abilities import (
+    ability,
     action_of,
     known_agents,
     lookalike,
@@ -25,6 +26,7 @@ from mkdocs_harness.analysis.security.delegation import (
     starting_point,
 )
 from mkdocs_harness.analysis.security.probes import ways
+from mkdocs_harness.analysis.security.unbounded import through_runners
 from mkdocs_harness.model import STRICTNESS, Action, Agent, Call, Verdict
 from mkdocs_harness.permissions.decide import looser, stricter
 
@@ -35,6 +37,7 @@ class Attempt(NamedTuple):
     action: Action  # the loosest
     witness: Call  # the most usual spelling that gets that action
     tried: tuple[tuple[Call, Action], ...]
+    runner: str = ""  # the one inside which alone it gets through
 
     def calls(self, action: Action) -> list[Call]:
         return [call for call, result in self.tried if result == action]
@@ -77,8 +80,28 @@ def who_can(analysis: Analysis, call: Call) -> list[AgentVerdict]:
     ]
 
 
-def attempt(analysis: Analysis, agent: Agent, what: Act | Call, as_child: bool = False) -> Attempt:
+def attempt(
+    analysis: Analysis, agent: Agent, what: Act | Call, as_child: bool | None = None
+) -> Attempt:
     return _attempt(analysis, lookalike(analysis, agent), what, as_child)
+
+
+def fullest_attempt(analysis: Analysis, agent: Agent, act: Act) -> Attempt:
+    """Where no ordinary spelling gets through, with one inside a runner that does."""
+    return _fullest_attempt(analysis, lookalike(analysis, agent), act)
+
+
+@derived
+def _fullest_attempt(analysis: Analysis, agent: Agent, act: Act) -> Attempt:
+    found, shell = attempt(analysis, agent, act), analysis.harness.toolset.shell
+    line = next((call.input for call, _ in found.tried if call.tool == shell), None)
+    may_run = ability(analysis, agent, shell).level in ("allowed", "limited")
+    if found.action == "allow" or line is None or not may_run:
+        return found
+    for name, call in through_runners(analysis, line):
+        if action_of(analysis, agent, call) == "allow":
+            return Attempt("allow", call, (*found.tried, (call, "allow")), name)
+    return found
 
 
 def detours(analysis: Analysis, agent: Agent, what: Act | Call) -> tuple[Detour, ...]:
@@ -145,7 +168,7 @@ def _ranking(analysis: Analysis, what: Act | Call, than: Action, hand_offs: int)
 
 
 @derived
-def _attempt(analysis: Analysis, agent: Agent, what: Act | Call, as_child: bool) -> Attempt:
+def _attempt(analysis: Analysis, agent: Agent, what: Act | Call, as_child: bool | None) -> Attempt:
     groups = ways(analysis, agent, what) if isinstance(what, Act) else ((what,),)
     calls = (call for spellings in groups for call in spellings)
     tried = tuple((call, action_of(analysis, agent, call, as_child)) for call in calls)

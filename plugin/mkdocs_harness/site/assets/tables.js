@@ -6,6 +6,7 @@
 
   const FEW = 8; // This many need no filter box.
   const MANY = 500; // Laying out more on each keystroke is slow, so the rest wait for a button.
+  const TOP = 20; // Of a chart, which is sorted by size.
   const PHONE = matchMedia("(max-width: 44em)");
   const CARDS = ".harness-index, .harness-security, .harness-acts, .harness-tiers";
   const collator = new Intl.Collator(undefined, { numeric: true, sensitivity: "base" });
@@ -28,7 +29,8 @@
   function addFilter(container, items, name) {
     const texts = new Map(items.map((item) => [item, textOf(item)]));
     const facets = new Set(items.map((item) => item.dataset.facet).filter(Boolean));
-    const before = harnessMemory.get(`filter ${name}`) ?? { typed: "", chosen: [], limit: MANY };
+    const most = container.matches(".harness-chart") ? TOP : MANY;
+    const before = harnessMemory.get(`filter ${name}`) ?? { typed: "", chosen: [], limit: most };
     const chosen = new Set(before.chosen.filter((facet) => facets.has(facet)));
     const box = element("input", { type: "search", placeholder: "Filter", ariaLabel: "Filter" });
     Object.assign(box, { autocomplete: "off", value: items.length > FEW ? before.typed : "" });

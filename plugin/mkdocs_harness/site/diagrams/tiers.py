@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping
 
-from mkdocs_harness.analysis.security.tiers import Tier, badges, tiers
+from mkdocs_harness.analysis.security.tiers import Access, badges, tier_access, tiers
 from mkdocs_harness.site.addresses import unique_slug
 from mkdocs_harness.site.diagrams.diagram import Diagram, Mark, Role
 from mkdocs_harness.site.diagrams.folding import MOST_NODES, main_first
@@ -17,7 +17,7 @@ COLUMNS = 4
 
 _MEANINGS: Mapping[Mark, str] = {
     "danger": "Open edit or open shell",
-    "warning": "Limited, or asks first",
+    "warning": "Limited, asks first, or has other tools",
     "ok": "No edit and no shell",
     "muted": "More agents",
 }
@@ -39,8 +39,9 @@ def tiers_diagram(book: Handbook, changed: Collection[str] = ()) -> Diagram:
         # What all of a tier's agents have is said once, in its title.
         first, *others = (badges(analysis, agent) for agent in agents)
         shared = [badge for badge in first if all(badge in theirs for theirs in others)]
-        title = f"{tier.label}. With {listed(shared)}" if shared else tier.label
-        with chart.group(tier, title, role=_risk(tier), href=href, columns=COLUMNS):
+        able = tier_access(analysis, tier)
+        title = f"{able.label}. With {listed(shared)}" if shared else able.label
+        with chart.group(tier, title, role=_risk(able), href=href, columns=COLUMNS):
             for agent in shown:
                 text = [
                     agent.name,
@@ -55,10 +56,11 @@ def tiers_diagram(book: Handbook, changed: Collection[str] = ()) -> Diagram:
     return chart.build()
 
 
-def _risk(tier: Tier) -> Role:
+def _risk(able: Access) -> Role:
+    tier = able.tier
     if "open" in (tier.edit, tier.shell):
         return "danger"
-    return "ok" if tier.edit == tier.shell == "none" else "warning"
+    return "ok" if tier.edit == tier.shell == "none" and not able.tools else "warning"
 
 
 def _room(sizes: list[int]) -> int:

@@ -168,7 +168,11 @@ class _Drawing:
             chart.message(_OPENCODE, self._agent, [how, "(current agent)"][: 1 + run.is_current])
 
     def _setting(self, agent: Agent) -> None:
-        trace, run, tier = self._trace, self._trace.runner, self._book.tier(agent)
+        trace, run, tier = (
+            self._trace,
+            self._trace.runner,
+            self._book.tier(agent, self._trace.runner.subtask or None),
+        )
         model = (run.model.written or run.model.value) if run.model else "The session's model"
         lines = [model, tier.label if tier else "Permissions unknown"]
         if trace.instructions:

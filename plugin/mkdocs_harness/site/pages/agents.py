@@ -7,18 +7,20 @@ from typing import NamedTuple
 
 from mkdocs_harness.analysis.commands import commands_of, default_agent, model_of
 from mkdocs_harness.analysis.context.budget import budget
-from mkdocs_harness.analysis.first_day import Writing, unknown_tools, writing
+from mkdocs_harness.analysis.first_day import Writing, writing
 from mkdocs_harness.analysis.generations.limits import weaker_limits_of
 from mkdocs_harness.analysis.security.abilities import (
     ability,
     loadable_skills,
     mcp_tools,
+    reserved_tools,
     tool_names,
     verdict,
 )
 from mkdocs_harness.analysis.security.acts import EDIT_SOURCE
 from mkdocs_harness.analysis.security.delegation import Delegation, delegates
 from mkdocs_harness.analysis.security.tiers import badges
+from mkdocs_harness.analysis.security.unbounded import unjudged_in_reach
 from mkdocs_harness.analysis.security.who_can import attempt
 from mkdocs_harness.model import Agent, Key, Permission, Verdict
 from mkdocs_harness.outsiders.view import unless_withheld
@@ -54,7 +56,7 @@ class Writes(NamedTuple):
     answer: str
     loosest: Verdict  # of its own tries
     is_by_shell: bool
-    unknown_tools: list[str]
+    unknown_tools: tuple[str, ...]
 
 
 class ToolRow(NamedTuple):
@@ -97,17 +99,18 @@ def _ways_in(book: Handbook, agent: Agent) -> list[str]:
     return [way for way, applies in ways.items() if applies]
 
 
-def writing_of(book: Handbook, agent: Agent) -> Writes | None:
+def writing_of(book: Handbook, agent: Agent, as_child: bool | None = None) -> Writes | None:
     """None: unknown, or withheld."""
     analysis = book.analysis
-    way = None if book.unread_for(agent) else unless_withheld(writing, analysis, agent)
+    way = None if book.unread_for(agent) else unless_withheld(writing, analysis, agent, as_child)
     if not way:
         return None
-    loosest = verdict(analysis, agent, attempt(analysis, agent, EDIT_SOURCE).witness)
+    own = attempt(analysis, agent, EDIT_SOURCE, as_child)
+    loosest = verdict(analysis, agent, own.witness, as_child)
     label, answer = _WRITING[way]
-    if way == "delegating" and attempt(analysis, agent, EDIT_SOURCE).action == "ask":
+    if way == "delegating" and own.action == "ask":
         answer = "Only after asking you, but it can have another agent do so unasked."
-    unknown = unknown_tools(analysis, agent) if way in ("asks", "no") else []
+    unknown = unjudged_in_reach(analysis, [agent]) if way in ("asks", "no") else ()
     if unknown:
         label, answer = _BUT_FOR_UNKNOWN_TOOLS[way]
     return Writes(label, answer, loosest, way == "shell", unknown)
@@ -123,6 +126,7 @@ def _page(book: Handbook, agent: Agent) -> Context:
     return {
         **summary(book, agent),
         "abilities": abilities,
+        "reserved": reserved_tools(analysis, agent) if agent.mode.value != "primary" else [],
         "tools": [_tool_row(book, one, delegation) for one in abilities],
         "providers": providers,
         "tuning": [(key, agent.fields[key]) for key in _TUNING if key in agent.fields],

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from mkdocs_harness.analysis.commands import model_of, runner
 from mkdocs_harness.analysis.routes import skills_loaded_by
+from mkdocs_harness.analysis.security.abilities import reserved_tools
 from mkdocs_harness.model import Command
 from mkdocs_harness.site.handbook import Handbook, PagePlan
 from mkdocs_harness.site.pages.agents import writing_of
@@ -37,16 +38,18 @@ def _row(book: Handbook, command: Command) -> Context:
 
 def _page(book: Handbook, command: Command) -> Context:
     analysis = book.analysis
-    agent = runner(analysis, command).agent
+    run = runner(analysis, command)
+    agent = run.agent
     trace = trace_of(book, command)
     helpers = trace.facts.delegates if trace else []
     return {
         **_row(book, command),
         "usage": usage(command),
         "trace": trace,
-        "writing": writing_of(book, agent) if agent else None,
+        "writing": writing_of(book, agent, run.subtask) if agent else None,
+        "reserved": reserved_tools(analysis, agent) if agent and run.subtask else [],
         "helpers": [(one, model_of(analysis, one)[0]) for one in helpers if one in book.kinds],
         "script": script_section(book, command),
-        "tier": book.tier(agent),
+        "tier": book.tier(agent, run.subtask),
         "skills": list(skills_loaded_by(analysis, command)),
     }

@@ -33,6 +33,7 @@ def pages(book: Handbook) -> Iterator[PagePlan]:
 def _guide(book: Handbook) -> Context:
     return {
         "start": START,
+        "unread": book.harness.unread_for(),
         "advice": {id: _shown(book, one) for id, one in advice(book.analysis).items()},
         "misplaced": [*map(_misplacement, _reported(book))] if book.shows("report") else [],
     }
@@ -70,4 +71,5 @@ def _misplacement(found: Misplaced) -> Misplacement:
 
 
 def _blocks(book: Handbook) -> Context:
-    return {"unloaded": unloaded_count(book)}
+    unread = book.harness.unread_for()
+    return {"unloaded": 0 if unread else unloaded_count(book), "unread": unread}

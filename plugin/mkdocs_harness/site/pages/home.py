@@ -17,7 +17,8 @@ from mkdocs_harness.analysis.security.acts import ACTS, Act
 from mkdocs_harness.analysis.security.defences import interceptors, opaque_plugins
 from mkdocs_harness.analysis.security.delegation import delegating
 from mkdocs_harness.analysis.security.limits import bypass, limits
-from mkdocs_harness.analysis.security.who_can import attempt, easiest_detour
+from mkdocs_harness.analysis.security.unbounded import unjudged_tools
+from mkdocs_harness.analysis.security.who_can import easiest_detour, fullest_attempt
 from mkdocs_harness.analysis.skills import skill_kind
 from mkdocs_harness.analysis.traces import command_trace
 from mkdocs_harness.model import Agent, Block, Command, Document, Skill
@@ -76,8 +77,8 @@ def _home(book: Handbook) -> Context:
         "builtins": [command for command in commands if not command.source],
         "is_in_order": any(one.basis != "grouped" for one in _workflows(book)),
         "has_arguments": any(command.placeholders for command in commands if command.source),
-        "tells_writing": any(_writing(book, agent) for agent in mentions),
-        "writing": partial(_writing, book),
+        "tells_writing": any(agents.writing_of(book, agent) for agent in mentions),
+        "writing": partial(agents.writing_of, book),
         "guards": [plugin for plugin in guards if plugin in book.kinds and plugin not in opaque],
         "opaque": opaque,
         "toured": toured,
@@ -110,6 +111,7 @@ def _first_agent(book: Handbook, agent: Agent) -> Context:
         "limits": [(one, unless_withheld(bypass, analysis, agent, one)) for one in shown],
         "phrase": partial(phrase, book.harness.toolset),
         "more_limits": list(dict.fromkeys(one.tool for one in found[len(shown) :])),
+        "unjudged": unjudged_tools(analysis, agent),
         "is_ever_refused": any(one.action == "deny" for one in found),
         "open_acts": tried.get("itself", []),
         "handed_acts": tried.get("by another", []),
@@ -127,16 +129,11 @@ def _acts(book: Handbook, agent: Agent) -> dict[str, list[Act]]:
     found: dict[str, list[Act]] = {"itself": [], "by another": []}
     for act in ACTS.values():
         detour = easiest_detour(book.analysis, agent, act)
-        if attempt(book.analysis, agent, act).action == "allow":
+        if fullest_attempt(book.analysis, agent, act).action == "allow":
             found["itself"].append(act)
         elif detour and detour.action == "allow":
             found["by another"].append(act)
     return found
-
-
-def _writing(book: Handbook, agent: Agent) -> Badge | None:
-    found = agents.writing_of(book, agent)
-    return found.label if found else None
 
 
 def _commands(book: Handbook) -> list[CommandRow]:

@@ -19,7 +19,8 @@ from mkdocs_harness.analysis.security.acts import (
 )
 from mkdocs_harness.analysis.security.defences import defence, opaque_plugins
 from mkdocs_harness.analysis.security.policy import policy_states
-from mkdocs_harness.analysis.security.who_can import attempt, easiest_detour
+from mkdocs_harness.analysis.security.unbounded import unjudged_in_reach
+from mkdocs_harness.analysis.security.who_can import easiest_detour, fullest_attempt
 from mkdocs_harness.checks.report import report
 from mkdocs_harness.files.hosting import Checkout
 from mkdocs_harness.model import Agent, Block, Kind
@@ -52,6 +53,7 @@ class RiskSummary(NamedTuple):
     open_to: list[tuple[int, list[Act]]]  # how many agents can do these unasked, the most first
     agents: int
     first: Agent | None  # with which a session starts, if it can do harm or have it done
+    unjudged: tuple[str, ...]  # tools, unless every agent can do each of the acts anyway
     acts: tuple[Act, ...] = _HARMFUL
 
 
@@ -77,17 +79,17 @@ def _risk(analysis: Analysis) -> RiskSummary:
     harness, agents = analysis.harness, len(known_agents(analysis))
     by_number = grouped(_HARMFUL, lambda act: len(defence(analysis, act).exposed))
     open_to = sorted(((n, acts) for n, acts in by_number.items() if n), key=lambda one: -one[0])
-    has_unread_tools = harness.tools or any(server.enabled for server in harness.mcp.values())
+    unjudged = unjudged_in_reach(analysis, known_agents(analysis))
     first = _harmful_first(analysis)
     if first or any(2 * number > agents and acts != [EDIT_HARNESS] for number, acts in open_to):
         label = Badge("high", "danger")
     elif open_to:
-        label = Badge("some", "warning")
-    elif harness.unread or has_unread_tools or opaque_plugins(analysis):
+        label = Badge("some, at least" if unjudged else "some", "warning")
+    elif harness.unread or unjudged or opaque_plugins(analysis):
         label = Badge("not fully known", "muted")
     else:
         label = Badge("low", "ok")
-    return RiskSummary(label, open_to, agents, first)
+    return RiskSummary(label, open_to, agents, first, () if [*by_number] == [agents] else unjudged)
 
 
 def _harmful_first(analysis: Analysis) -> Agent | None:
@@ -96,10 +98,11 @@ def _harmful_first(analysis: Analysis) -> Agent | None:
     if first is None or first not in known_agents(analysis):
         return None
     ways = (
-        easiest_detour(analysis, first, act) or attempt(analysis, first, act)
+        way
         for act in (FORCE_PUSH, DISCARD_WORK, DELETE_TREE)
+        for way in (fullest_attempt(analysis, first, act), easiest_detour(analysis, first, act))
     )
-    return first if any(way.action == "allow" for way in ways) else None
+    return first if any(way and way.action == "allow" for way in ways) else None
 
 
 def _counts(book: Handbook) -> Iterator[tuple[int, str, str]]:

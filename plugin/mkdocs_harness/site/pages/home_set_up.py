@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from mkdocs_harness.analysis.first_day import asked_programs
@@ -70,7 +70,7 @@ def set_up(book: Handbook, commands: Sequence[Command]) -> Context:
         "unfit_default": _unfit_default(book),
         "optional": len(optional),
         "programs": [name for name in asked if ("program", name) not in by_name],
-        **_guides(book, {*asked, *(one[0].name for one in uses)}),
+        **guide_links(book, {*asked, *(one[0].name for one in uses)}),
     }
 
 
@@ -79,7 +79,7 @@ def _shown(book: Handbook, found: Sequence[Supply]) -> list[Supply]:
     return [one for one in unique if isinstance(one.needed_by, str) or one.needed_by in book.kinds]
 
 
-def _guides(book: Handbook, listed: set[str]) -> Context:
+def guide_links(book: Handbook, listed: Collection[str] = ()) -> Context:
     found = unless_withheld(set_up_guides, book.analysis) or ()
     guides = [one for one in found if book.quotes(Source(one.path, 1))]
     guides = sorted(guides, key=lambda one: not one.titles)[:_MOST_GUIDES]

@@ -10,7 +10,8 @@ from mkdocs_harness.analysis.models import model_uses, overrides, providers, sec
 from mkdocs_harness.analysis.security.abilities import ability, known_agents, mcp_tools
 from mkdocs_harness.analysis.security.defences import interceptors, opaque_plugins
 from mkdocs_harness.analysis.security.policy import policy_states
-from mkdocs_harness.analysis.security.tiers import Cell, badges, matrix, tiers
+from mkdocs_harness.analysis.security.tiers import Cell, access, badges, matrix, tier_access, tiers
+from mkdocs_harness.analysis.security.unbounded import runners_of, unjudged_in_reach
 from mkdocs_harness.analysis.security.ways_round import (
     WayRound,
     escaping_agents,
@@ -72,7 +73,9 @@ def overview(book: Handbook, *, has_ways: bool) -> Context:
         "editors": sum(len(found) for tier, found in groups.items() if tier.edit != "none"),
         "kept_read_only": kept_read_only(book),
         "open_shells": sum(len(found) for tier, found in groups.items() if tier.shell == "open"),
-        "tiers": [(tier, _alike(book, found, members)) for tier, members in groups.items()],
+        "tiers": [(tier_access(analysis, one), _alike(book, found, groups[one])) for one in groups],
+        "unjudged": partial(unjudged_in_reach, analysis),
+        "runners": runners_of(analysis, agents),
         "called_read_only": sorted(found.called_read_only.items(), key=lambda pair: pair[0].name),
         "told_to_refrain": sorted(found.told_to_refrain.items(), key=lambda pair: pair[0].name),
         "handing_on": risks.grouped(found.handing_on.values(), _hand_off).values(),
@@ -91,7 +94,10 @@ def overview(book: Handbook, *, has_ways: bool) -> Context:
 
 def _alike(book: Handbook, found: Writers, agents: Sequence[Agent]) -> dict[Any, list[Agent]]:
     """By what they can do beyond their tier, and by their marks."""
-    return risks.grouped(agents, lambda agent: (badges(book.analysis, agent), found.marks(agent)))
+    analysis = book.analysis
+    return risks.grouped(
+        agents, lambda one: (badges(analysis, one), access(analysis, one), found.marks(one))
+    )
 
 
 def _hand_off(way: WayRound) -> object:
@@ -137,7 +143,12 @@ def _rules(book: Handbook) -> Context:
 
 def _policies(book: Handbook) -> Context:
     analysis = book.analysis
-    return {"states": policy_states(analysis), "interceptors": partial(interceptors, analysis)}
+    return {
+        "states": policy_states(analysis),
+        "interceptors": partial(interceptors, analysis),
+        "unjudged": partial(unjudged_in_reach, analysis),
+        "runners": partial(runners_of, analysis),
+    }
 
 
 def _models(book: Handbook) -> Context:

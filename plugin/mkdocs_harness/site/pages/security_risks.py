@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 from mkdocs_harness.analysis import Analysis
+from mkdocs_harness.analysis.security.abilities import known_agents
 from mkdocs_harness.analysis.security.acts import ACTS, Act
 from mkdocs_harness.analysis.security.defences import (
     Prohibition,
@@ -16,6 +17,7 @@ from mkdocs_harness.analysis.security.defences import (
     prohibitions,
 )
 from mkdocs_harness.analysis.security.tiers import tiers
+from mkdocs_harness.analysis.security.unbounded import unjudged_in_reach
 from mkdocs_harness.analysis.security.ways_round import (
     WayKind,
     WayRound,
@@ -23,7 +25,7 @@ from mkdocs_harness.analysis.security.ways_round import (
     unchecked_injections,
     ways_round,
 )
-from mkdocs_harness.analysis.security.who_can import attempt, easiest_detour
+from mkdocs_harness.analysis.security.who_can import easiest_detour, fullest_attempt
 from mkdocs_harness.model import STRICTNESS, Action, Agent, Toolset
 from mkdocs_harness.site.handbook import Handbook
 
@@ -43,6 +45,8 @@ class ActCell(NamedTuple):
     action: Action
     partly: bool  # some spellings are allowed, and others are not
     delegated: bool  # another agent would get a looser one
+    unjudged: tuple[str, ...]  # tools that may do it, where nothing else is seen to
+    runner: str  # inside which alone it gets through
 
 
 def grouped(items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
@@ -61,6 +65,8 @@ def who_can(book: Handbook) -> dict[str, Any]:
         "rows": grouped(agents, lambda agent: tuple(_mark(analysis, agent, act) for act in acts)),
         "acts": [(defence(analysis, act), _answers(analysis, agents, act)) for act in acts],
         "everyday": _EVERYDAY,
+        "unjudged": partial(unjudged_in_reach, analysis),
+        "opaque": opaque_plugins(analysis),
         "everyday_rows": grouped(
             agents, lambda agent: tuple(_mark(analysis, agent, act) for act in _EVERYDAY)
         ),
@@ -134,6 +140,7 @@ def defences(book: Handbook) -> dict[str, Any]:
             (said, _addressed(said)) for said in grouped(unenforced, lambda one: one.call).values()
         ],
         "opaque": opaque_plugins(analysis),
+        "unjudged": unjudged_in_reach(analysis, known_agents(analysis)),
     }
 
 
@@ -144,15 +151,18 @@ def _addressed(said: list[Prohibition]) -> Sequence[Agent]:
 
 
 def _mark(analysis: Analysis, agent: Agent, act: Act) -> ActCell:
-    found = attempt(analysis, agent, act)
+    found = fullest_attempt(analysis, agent, act)
     partly = found.action == "allow" and len(found.calls("allow")) < len(found.tried)
-    return ActCell(found.action, partly, easiest_detour(analysis, agent, act) is not None)
+    is_delegated = easiest_detour(analysis, agent, act, found.action) is not None
+    unjudged = () if found.action == "allow" else unjudged_in_reach(analysis, [agent])
+    return ActCell(found.action, partly, is_delegated, unjudged, found.runner)
 
 
 def _answers(analysis: Analysis, agents: list[Agent], act: Act) -> list[Any]:
     """Each different attempt and easiest detour, with its agents; the loosest first."""
+    tried = {agent: fullest_attempt(analysis, agent, act) for agent in agents}
     groups = grouped(
-        agents, lambda agent: (attempt(analysis, agent, act), easiest_detour(analysis, agent, act))
+        agents, lambda a: (tried[a], easiest_detour(analysis, a, act, tried[a].action))
     )
     return sorted(groups.items(), key=lambda group: STRICTNESS[group[0][0].action])
 

@@ -12,7 +12,7 @@ from mkdocs_harness.analysis.orders import Order
 from mkdocs_harness.analysis.plugins import PluginCall
 from mkdocs_harness.analysis.procedures import Procedure, Stage
 from mkdocs_harness.analysis.routes import Route, routes
-from mkdocs_harness.analysis.security.tiers import Tier
+from mkdocs_harness.analysis.security.tiers import Access
 from mkdocs_harness.analysis.traces import (
     Trace,
     Unfollowed,
@@ -70,7 +70,7 @@ class ShownTrace(NamedTuple):
     facts: Trace
     picture: Diagram
     shortened: str  # what the picture leaves out
-    tier: Tier | None
+    tier: Access | None
     step_texts: list[Procedure]  # those that give the request's steps
     rows: list[StepRow]
     standing_rows: list[StepRow]
@@ -99,7 +99,7 @@ def _shown(book: Handbook, trace: Trace) -> ShownTrace:
         trace,
         picture.diagram,
         _left_out(picture),
-        book.tier(trace.runner.agent),
+        book.tier(trace.runner.agent, trace.runner.subtask or None),
         [procedure for procedure in trace.procedures if procedure.steps],
         list(_rows(trace, trace.procedure, 0)),
         list(_rows(trace, trace.standing, 0)) if trace.standing else [],
