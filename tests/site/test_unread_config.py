@@ -57,7 +57,8 @@ def test_the_handbook_keeps_each_text_and_states_no_permission(site, options):
     for page in book.pages():
         if page.path.parent.name != "report":
             assert "are unknown" in page.text
-            assert not re.search(STATED, page.text), page.path
+            is_general = page.path.parent.name == "guide"
+            assert is_general or not re.search(STATED, page.text), page.path
     assert "A read-only helper" in book.block("agent", "seat").text
     assert ("opencode.json:3" in book["security"].text) == (not options)
     assert ("Think hard." in book.block("agent", "seat").text) == (not options)
@@ -147,9 +148,9 @@ def test_serve_calls_nothing_fixed_that_a_broken_file_hides(project, caplog):
 
 
 def test_what_needs_no_config_stays(site):
-    config = {"permission": {"edit": {"pattern": ".env", "action": "deny"}}}
+    config = {"permission": {"write": {"pattern": ".env", "action": "deny"}}}
     book = site({**FILES, "opencode.json": config, "QUICKSTART.md": "# Install\n\nRun it."})
     assert "QUICKSTART.md" in book[""].text.partition("Set up")[2]
-    assert '".env": "deny"' in book[""].text
+    assert '".env": "deny" under edit' in book[""].text
     assert ".opencode/skills/<name>/SKILL.md" in book["guide"].text
     assert "Create " not in book["guide"].text

@@ -59,7 +59,10 @@ def test_a_finding_names_those_who_lose_what_they_were_given(found, tools, loser
     ],
 )
 def test_no_page_reassures_beside_a_tool_that_was_not_judged(site, files, config, name):
-    denies = {"permission": {"bash": "deny", "edit": "deny"}}
+    denies = {
+        "permission": {"bash": "deny", "edit": "deny"},
+        "agent": {"explore": {"disable": True}},
+    }
     book = site({**files, "opencode.json": {**config, **denies}})
     for url in ("", "security/", "security/who-can/", "security/defences/", "agents/build/"):
         page = book[url]

@@ -15,7 +15,7 @@ from mkdocs_harness.analysis.plugins import loaded_plugins
 from mkdocs_harness.language.shell import needs_installing
 from mkdocs_harness.model import Block, Harness, Plugin, Source, Tool
 from mkdocs_harness.model.paths import is_url
-from mkdocs_harness.text.secrets import is_secret_name
+from mkdocs_harness.text.secrets import MASK, is_secret_name
 
 # A "provider" is to be signed in to. The config has its own models for an "unplaced" one, and no
 # address. A "service" runs on each person's machine, and a "network" one on a private network.
@@ -133,7 +133,7 @@ def _for_servers(harness: Harness) -> Iterator[Supply]:
             else:
                 is_here = harness.paths.has_file(name.removeprefix("./"))
                 is_needed = not is_here and (kind == "file" or needs_installing(name))
-            if name and is_needed and not name.startswith("{"):
+            if name and is_needed and not name.startswith("{") and MASK not in name:
                 yield Supply(kind, name, server.source, server)
 
 

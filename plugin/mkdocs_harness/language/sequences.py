@@ -52,17 +52,18 @@ def _chains(element: Element, commands: Sequence[Statement]) -> Iterator[tuple[l
 
 
 def _comes_after(element: Element, earlier: Statement, later: Statement) -> bool:
-    if later.after and later.after.start == earlier.object.start:
-        return not (earlier.alternatives or later.alternatives)
     between = element.text[earlier.object.end : later.object.start]
-    if any(mark in between for mark in _DOWNWARDS):
-        return len(between.split("\n")) <= 4
     # A cheat sheet's lines have arrows too: "/a → plans it", and "To plan it → /a".
     arrows = (*words_of_class("arrow"), "▶", "►")
     *above, last_line = between.rstrip("`[( ").split("\n")
     has_own_subject = bool(above) and any(map(str.isalnum, last_line))
-    is_next_pair = _starts_another_pair(last_line)
-    is_arrow = last_line.endswith(arrows) and not (has_own_subject or is_next_pair)
+    is_arrow = last_line.endswith(arrows)
+    if is_arrow and (has_own_subject or _starts_another_pair(last_line)):
+        return False
+    if later.after and later.after.start == earlier.object.start:
+        return not (earlier.alternatives or later.alternatives)
+    if any(mark in between for mark in _DOWNWARDS):
+        return len(between.split("\n")) <= 4
     return is_arrow and len(between.strip()) <= _LONGEST_REMARK and "/" not in between
 
 

@@ -32,6 +32,7 @@ _COLORS = {
     "purple": "#a855f7",
     "pink": "#ec4899",
 }
+_PATTERN_KEYS = ("pattern", "patterns", "path", "paths", "resource")
 EDITING = ("write", "patch", "multiedit")  # other assistants' names for what `edit` covers
 
 # An agent's other keys go to the model's provider, which knows these.
@@ -109,11 +110,12 @@ def remedy_for(fault: Fault) -> str:
         return "`allow`, `ask` and `deny` belong under `permission`."
     if fault.shape is MCP_SERVER:
         return "A server needs a `type`, and its `url` or its whole `command` as one list."
-    if fault.shape is ACTION and key in ("pattern", "patterns", "path", "paths", "resource"):
+    if fault.shape is ACTION and fault.keys[1:] and key in _PATTERN_KEYS:
         pattern = fault.node.value if isinstance(fault.node.value, str) else "PATTERN"
+        tool = "edit" if fault.keys[-2] in EDITING else shorten(fault.keys[-2], 60)
         return (
-            f'The pattern is the key, and its action the value: `"{shorten(pattern, 60)}": "deny"`.'
-            f" A key `{key}` would match only the text `{key}`."
+            f'Write `"{shorten(pattern, 60)}": "deny"` under `{tool}`: each pattern is a key, with '
+            f"its action as the value. `{key}` and `action` are no keys of a rule."
         )
     if fault.node.value is None:
         if key == "color" and fault.node.source.path.endswith(".md"):

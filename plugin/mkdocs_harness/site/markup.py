@@ -69,6 +69,8 @@ def purpose_of(block: Block) -> str:
     """Its description or, failing that, the first line of prose in its text."""
     if block.description or not block.text:
         return block.description
+    if block.text.content.lstrip().startswith("---"):  # frontmatter that OpenCode did not read
+        return ""
     elements = parse(block.text.content).elements
     lines = (one.text for one in elements if one.kind in ("heading", "paragraph"))
     firsts = (line.strip().partition("\n")[0] for line in lines)

@@ -71,7 +71,7 @@ class Access(NamedTuple):
 
     tier: Tier  # whose shell is open if it has a runner
     runners: tuple[str, ...] = ()
-    tools: tuple[str, ...] = ()  # unjudged ones, unless edit and shell are open anyway
+    tools: tuple[str, ...] = ()  # unjudged ones, unless its shell is open anyway
 
     @property
     def label(self) -> str:
@@ -97,7 +97,7 @@ def _any_of(names: Iterable[str]) -> str:
 def access(analysis: Analysis, agent: Agent, as_child: bool | None = None) -> Access:
     found, running = tier(analysis, agent, as_child), runners(analysis, agent, as_child)
     found = found._replace(shell="open") if running else found
-    is_open = found.edit == found.shell == "open"
+    is_open = found.shell == "open"
     return Access(found, running, () if is_open else unjudged_tools(analysis, agent, as_child))
 
 

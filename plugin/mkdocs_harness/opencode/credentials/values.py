@@ -58,6 +58,7 @@ _PATH_START = re.compile(r"\.{1,2}(?:[/\\]|$)|~?/|[A-Za-z]:[/\\]|\.[a-z]+/")
 _FILE_END = re.compile(
     r"\.(?:[cm]?[jt]sx?|py|rb|php|go|rs|lua|pl|sh|bash|zsh|ps1|bat|cmd|exe|jar|dll|csproj|jsonc?"
     r"|ya?ml|toml|ini|cfg|conf|xml|md|txt|env|db|sqlite3?|log|git)$"
+    r"|^\.env\.(?:local|dev|development|prod|production|staging|test|mcp)$"
 )
 _SLASH = re.compile(r"([/\\])(?![^{}]{0,200}+\})")  # outside `{file:a/b}`
 _URL = re.compile(

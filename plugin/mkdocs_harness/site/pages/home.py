@@ -96,7 +96,10 @@ def _times_named(book: Handbook, block: Block) -> int:
 
 
 def _workflows(book: Handbook) -> Sequence[Workflow]:
-    return workflows(book.analysis) if book.is_ranked else ()
+    """Two commands of many that some text puts in order are not the order of the work."""
+    found = workflows(book.analysis)[:1] if book.is_ranked else ()
+    has_many = len(book.own_commands) > 4
+    return [one for one in found if one.basis != "stated" or one.phases[2:] or not has_many]
 
 
 def _first_agent(book: Handbook, agent: Agent) -> Context:
@@ -138,7 +141,7 @@ def _acts(book: Handbook, agent: Agent) -> dict[str, list[Act]]:
 
 def _commands(book: Handbook) -> list[CommandRow]:
     """In the order of the first workflow. Of the rest, those that the harness names most lead."""
-    phases = [phase for workflow in _workflows(book)[:1] for phase in workflow.phases]
+    phases = [phase for workflow in _workflows(book) for phase in workflow.phases]
     phase_of = {command: phase.name for phase in phases for command in phase.commands}
     rest = sorted(book.own_commands, key=lambda command: -_times_named(book, command))
     commands = (one for one in dict.fromkeys([*phase_of, *rest]) if one in book.kinds)
