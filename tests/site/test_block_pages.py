@@ -194,7 +194,7 @@ def test_a_preview_marks_the_home_page_the_indexes_and_the_config(project, site)
     Path(root, ".opencode/commands/gone.md").unlink()
     book = site(root, "--base", "HEAD")
     assert "This is a preview of a change, compared with HEAD." in book[""].text
-    for said in ("This change removes gone", "/edited changed", "/same your current agent"):
+    for said in ("This change removes gone", "/edited changed", "/same Go. your current agent"):
         assert said in book["commands"].text
     for said in (
         "removes share and webfetch: deny",

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from mkdocs_harness.analysis import Analysis, derived
-from mkdocs_harness.analysis.launch_lines import needs_of
 from mkdocs_harness.analysis.links import Link, links, links_from
 from mkdocs_harness.analysis.models import providers
 from mkdocs_harness.analysis.names.written_paths import PLACEHOLDER
 from mkdocs_harness.analysis.plugins import loaded_plugins
+from mkdocs_harness.language.launch_lines import needs_of
 from mkdocs_harness.language.shell import needs_installing
 from mkdocs_harness.model import Block, Harness, Plugin, Source, Tool
 from mkdocs_harness.model.paths import is_url

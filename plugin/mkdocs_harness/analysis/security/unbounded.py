@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import json
-import shlex
 from collections.abc import Iterable, Iterator
 
 from mkdocs_harness.analysis import Analysis, derived
@@ -13,42 +11,16 @@ from mkdocs_harness.analysis.security.delegation import (
     reachable_with,
     starting_point,
 )
+from mkdocs_harness.language.runners import lines_that_run
 from mkdocs_harness.model import Agent, Call
 
-# How each runner is given a shell line: as a word, or in code. The rules see only the runner.
-_BY_WORD = {
-    **{name: f"{name} -c {{}}" for name in ("sh", "bash", "zsh", "npx", "npm exec")},
-    **{
-        name: f"{name} sh -c {{}}"
-        for name in (
-            *("pnpm exec", "yarn exec", "uv run", "poetry run", "pipenv run", "bundle exec"),
-            *("env", "xargs", "sudo", "time", "nohup"),
-        )
-    },
-    "eval": "eval {}",
-    "bun exec": "bun exec {}",
-    "timeout": "timeout 60 sh -c {}",
-    "find": "find . -maxdepth 0 -exec sh -c {} ';'",
-}
-_BY_CODE = {
-    "python": ("python -c", "import os; os.system({})"),
-    "python3": ("python3 -c", "import os; os.system({})"),
-    "uvx": ("uvx python -c", "import os; os.system({})"),
-    "node": ("node -e", "child_process.execSync({})"),
-    "perl": ("perl -e", "system({})"),
-    "ruby": ("ruby -e", "system({})"),
-    "awk": ("awk", "BEGIN {{ system({}) }}"),
-}
 _ANY_LINE = "./any-program"
 
 
 def through_runners(analysis: Analysis, line: str) -> Iterator[tuple[str, Call]]:
     """Each runner, with the call in which it runs a line."""
     shell = analysis.harness.toolset.shell
-    for name, form in _BY_WORD.items():
-        yield name, Call(shell, form.format(shlex.quote(line)))
-    for name, (start, code) in _BY_CODE.items():
-        yield name, Call(shell, f"{start} {shlex.quote(code.format(json.dumps(line)))}")
+    return ((name, Call(shell, outer)) for name, outer in lines_that_run(line))
 
 
 def runners(analysis: Analysis, agent: Agent, as_child: bool | None = None) -> tuple[str, ...]:
