@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.security.abilities import verdict, visible_agents
 from mkdocs_harness.analysis.security.dead_rules import flaw_of
-from mkdocs_harness.analysis.security.ways_round import WayRound, erased_asks, own_ways
+from mkdocs_harness.analysis.security.ways_round import WayRound, erased_asks, erased_denies
 from mkdocs_harness.checks.finding import Facts, Finding, check
 from mkdocs_harness.checks.layers import RuleLayer, layer_of, layers, place_of
 from mkdocs_harness.checks.wording import likewise
@@ -101,7 +101,7 @@ def deny_erased(analysis: Analysis) -> Iterator[Finding]:
     erasures = [
         (way, way.rule)
         for agent in agents
-        for way in (*own_ways(analysis, agent), *erased_asks(analysis, agent))
+        for way in (*erased_denies(analysis, agent), *erased_asks(analysis, agent))
         if way.kind == "erased-deny" and way.rule and not _names_no_tool(analysis, way.limits[0])
     ]
     # People rely on the primary one. The subagent is only ever asked to search.

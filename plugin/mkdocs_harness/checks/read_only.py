@@ -14,7 +14,7 @@ from mkdocs_harness.analysis.security.abilities import ability, mcp_tools, visib
 from mkdocs_harness.analysis.security.delegation import delegating
 from mkdocs_harness.analysis.security.probes import source_file
 from mkdocs_harness.analysis.security.tiers import tier
-from mkdocs_harness.analysis.security.ways_round import own_ways
+from mkdocs_harness.analysis.security.ways_round import erased_denies, own_ways
 from mkdocs_harness.analysis.security.who_can import easiest_detour
 from mkdocs_harness.checks.finding import Evidence, Facts, Finding, check, joined
 from mkdocs_harness.checks.layers import place_of
@@ -102,7 +102,7 @@ def _is_opened_with_plan(analysis: Analysis, agent: Agent) -> bool:
     """One global rule undoes OpenCode's own denies, and `deny-erased` warns of that."""
 
     def is_opened(one: Agent) -> bool:
-        ways = own_ways(analysis, one) if one.builtin else ()
+        ways = erased_denies(analysis, one) if one.builtin else ()
         return any(way.kind == "erased-deny" and way.limits[0].origin == "builtin" for way in ways)
 
     primaries = (one for one in visible_agents(analysis) if one.mode.value != "subagent")

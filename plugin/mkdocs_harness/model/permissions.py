@@ -57,8 +57,7 @@ class Call(NamedTuple):
     input: str = "*"
 
 
-@dataclass(frozen=True, slots=True)
-class Ruling:
+class Ruling(NamedTuple):
     """One of the permission checks that a call goes through."""
 
     permission: str
@@ -68,8 +67,7 @@ class Ruling:
     beaten: tuple[Permission, ...] = ()  # earlier rules that match too
 
 
-@dataclass(frozen=True, slots=True)
-class Verdict:
+class Verdict(NamedTuple):
     """The strictest of a call's rulings."""
 
     call: Call

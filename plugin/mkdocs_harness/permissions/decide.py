@@ -5,7 +5,6 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -116,7 +115,7 @@ def _under_policy(ruling: Ruling, policy: Ruling) -> Ruling:
     """A policy's deny holds whatever the rules say. Its allow only cancels an earlier policy."""
     if policy.action != "deny" or ruling.action == "deny":
         return ruling
-    return replace(policy, beaten=(*ruling.beaten, *filter(None, [ruling.winner])))
+    return policy._replace(beaten=(*ruling.beaten, *filter(None, [ruling.winner])))
 
 
 def denying_policy(policies: Iterable[Permission], action: str, resource: str) -> Permission | None:
@@ -189,12 +188,15 @@ class _RuleIndex:
         self._toolset = toolset
         self._rules = rules
         self._machine = machine
-        self._named = _lookup(tuple(rule.permission for rule in rules))
-        self._by_name: dict[str, tuple[tuple[Permission, ...], _Lookup]] = {}
+        self._named = _lookup(tuple([rule.permission for rule in rules]))
+        self._by_name: dict[str, tuple[Permission, ...]] = {}
+        self._lookups: dict[str, _Lookup] = {}
 
     def rules_for(self, name: str) -> tuple[Permission, ...]:
         """The rules whose name matches, whatever their pattern."""
-        return self._indexed(name)[0]
+        if name not in self._by_name:
+            self._by_name[name] = tuple([self._rules[at] for at in self._named(name)])
+        return self._by_name[name]
 
     def hiding_rule(self, name: str) -> Permission | None:
         """The rule that withholds a tool from the model, if one does."""
@@ -204,20 +206,16 @@ class _RuleIndex:
 
     def ruling(self, name: str, text: str) -> Ruling:
         """The last rule that matches wins. With none, OpenCode asks."""
-        rules, lookup = self._indexed(name)
-        found = [rules[position] for position in lookup(text)]
+        rules = self.rules_for(name)
+        if name not in self._lookups:
+            patterns = [self._machine.pattern_of(self._toolset, rule) for rule in rules]
+            self._lookups[name] = _lookup(tuple(patterns))
+        found = [rules[position] for position in self._lookups[name](text)]
         if name == OUTSIDE:
             text = self._machine.abbreviate(text)
         if not found:
             return Ruling(name, text, "ask", None)
         return Ruling(name, text, found[-1].action, found[-1], tuple(found[:-1]))
-
-    def _indexed(self, name: str) -> tuple[tuple[Permission, ...], _Lookup]:
-        if name not in self._by_name:
-            rules = tuple(self._rules[position] for position in self._named(name))
-            patterns = tuple(self._machine.pattern_of(self._toolset, rule) for rule in rules)
-            self._by_name[name] = rules, _lookup(patterns)
-        return self._by_name[name]
 
 
 # By identity, since hashing a long list on each call would cost more than the call. An index

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import lru_cache
 
 from mkdocs_harness.cache import at_each_load, by_content
@@ -17,6 +18,7 @@ SOURCE_SUFFIXES = (
 )
 MADE_UP_FILE = "src/example"  # where the project has none to show
 _TOOLING = (".", "node_modules/", "vendor/")
+_PLAIN = re.compile(r"[\w/.+-]*")
 _MOST_TRIED = 2000  # in a folder, so that the size of the repository does not matter
 
 
@@ -57,4 +59,4 @@ def is_source(path: str) -> bool:
 
 def is_plain(path: str) -> bool:
     """Whether it can stand in a shell line with no quotes."""
-    return all(character.isalnum() or character in "/._-+" for character in path)
+    return _PLAIN.fullmatch(path) is not None

@@ -67,12 +67,16 @@ def escaping_agents(analysis: Analysis) -> set[Agent]:
 
 @derived
 def ways_of(analysis: Analysis, agent: Agent) -> tuple[WayRound, ...]:
-    return (*own_ways(analysis, agent), *_delegations(analysis, agent))
+    return (
+        *erased_denies(analysis, agent),
+        *own_ways(analysis, agent),
+        *_delegations(analysis, agent),
+    )
 
 
 @derived
 def own_ways(analysis: Analysis, agent: Agent) -> tuple[WayRound, ...]:
-    """Those that need no other agent."""
+    """Those past a limit that is in force, and that need no other agent."""
     twin = lookalike(analysis, agent)
     return tuple(_as_written_for(analysis, agent, way) for way in _own_ways(analysis, twin))
 
@@ -84,13 +88,14 @@ def _own_ways(analysis: Analysis, agent: Agent) -> tuple[WayRound, ...]:
     writes = writes or _respellings(analysis, agent, EDIT_HARNESS)[:1]
     others = (act for act in ACTS.values() if act not in (EDIT_SOURCE, EDIT_HARNESS))
     respellings = (way for act in others for way in _respellings(analysis, agent, act))
-    return (*_erasures(analysis, agent), *writes, *respellings, *_unchecked(analysis, agent))
+    return (*writes, *respellings, *_unchecked(analysis, agent))
 
 
-def _erasures(analysis: Analysis, agent: Agent) -> Iterator[WayRound]:
-    for call, action, rule, denies in _erased(analysis, agent, "deny"):
+def erased_denies(analysis: Analysis, agent: Agent) -> Iterator[WayRound]:
+    for call, action, rule, denies in _erased(analysis, lookalike(analysis, agent), "deny"):
         kind: WayKind = "exemption" if _is_exemption(rule, denies[0]) else "erased-deny"
-        yield WayRound(kind, agent, call, denies, call, action, rule)
+        way = WayRound(kind, agent, call, denies, call, action, rule)
+        yield _as_written_for(analysis, agent, way)
 
 
 def erased_asks(analysis: Analysis, agent: Agent) -> Iterator[WayRound]:
