@@ -12,6 +12,7 @@ from mkdocs_harness.analysis.orders import Order, breaking, orders_in
 from mkdocs_harness.analysis.procedures import Procedure, markdown_of, procedure_of
 from mkdocs_harness.analysis.refusals import Refusal, Session, sessions_of
 from mkdocs_harness.analysis.scope import blocks
+from mkdocs_harness.language.evidence import is_beyond_doubt
 from mkdocs_harness.language.following import only_forwards
 from mkdocs_harness.model import Agent, Block, Call, Command, Source
 
@@ -23,6 +24,7 @@ class Break(NamedTuple):
     sentence: str
     call: Call
     refusal: Refusal
+    is_sure: bool  # False: the words may be meant otherwise
 
 
 @derived
@@ -73,6 +75,7 @@ def standing_steps(
 
 def _breaks_of(analysis: Analysis, entry: Block, sessions: tuple[Session, ...]) -> Iterator[Break]:
     for order in breaking(orders_met(analysis, entry, sessions)) if sessions else ():
-        if order.call and order.refusal and order.statement:
-            sentence = order.statement.sentence
-            yield Break(entry, order.origin, order.source, sentence, order.call, order.refusal)
+        origin, call, said = order.origin, order.call, order.statement
+        if call and order.refusal and said:
+            is_sure = is_beyond_doubt(said, origin.kind, is_handoff=order.is_handoff)
+            yield Break(entry, origin, order.source, said.sentence, call, order.refusal, is_sure)

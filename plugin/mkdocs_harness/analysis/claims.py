@@ -9,10 +9,10 @@ from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.names.lookup import named, reading_of, texts_of
 from mkdocs_harness.analysis.names.reach import is_heard
 from mkdocs_harness.analysis.scope import blocks
-from mkdocs_harness.language.claims import ClaimKind, claims_in, may_claim
+from mkdocs_harness.language.claims import ClaimKind, WrittenClaim, claims_in, may_claim
 from mkdocs_harness.language.tokens import has_word
 from mkdocs_harness.markdown import Element
-from mkdocs_harness.model import Agent, Block, Document, Source
+from mkdocs_harness.model import Agent, Block, Command, Document, Source
 
 
 class Claim(NamedTuple):
@@ -21,6 +21,7 @@ class Claim(NamedTuple):
     block: Block  # whose text says so
     source: Source
     sentence: str
+    is_plain: bool  # False: it may be meant otherwise
 
 
 def read_only_claims(analysis: Analysis, agent: Agent) -> list[Claim]:
@@ -31,7 +32,8 @@ def read_only_claims(analysis: Analysis, agent: Agent) -> list[Claim]:
         for claim in _claims(analysis, agent, kind)
         if claim.agent is agent
     ]
-    return own if agent.builtin else [*own, *_called_read_only(analysis).get(agent, ())]
+    found = own if agent.builtin else [*own, *_called_read_only(analysis).get(agent, ())]
+    return sorted(found, key=lambda one: not one.is_plain)
 
 
 @derived
@@ -41,6 +43,9 @@ def _called_read_only(analysis: Analysis) -> Mapping[Agent, Sequence[Claim]]:
         is_of_the_team = block.kind != "file" or block.path == f"{analysis.harness.folder}README.md"
         for claim in _claims(analysis, block, "read-only") if is_of_the_team else ():
             if claim.agent is not block:
+                found.setdefault(claim.agent, []).append(claim)
+        if isinstance(block, Command) and block.agent:
+            for claim in _claims(analysis, block, "no-edits"):
                 found.setdefault(claim.agent, []).append(claim)
     return found
 
@@ -53,7 +58,8 @@ def default_claims(analysis: Analysis) -> Iterator[Claim]:
         for claim in _claims(analysis, block, "default"):
             is_read = block.name.upper().endswith("README") or is_heard(analysis, block)
             # A subagent is only ever the default choice for some task.
-            if is_read and claim.agent.mode.value != "subagent":
+            is_an_argument = block.kind == "command" and not claim.is_plain
+            if is_read and claim.agent.mode.value != "subagent" and not is_an_argument:
                 yield claim
 
 
@@ -72,7 +78,7 @@ def _claims(analysis: Analysis, block: Block, kind: ClaimKind) -> Iterator[Claim
         if not may_claim(text.content, kind):
             continue
         for one in claims_in(reading_of(analysis, text.content), kind):
-            agent = named(analysis, one.name).get("agent") if one.name else block
+            agent = _subject(analysis, block, one)
             # A title, or a description without sections, has no other subject than the agent.
             element = one.passage.element
             is_title = element.kind == "heading" and one.passage.span.line == 1
@@ -81,4 +87,15 @@ def _claims(analysis: Analysis, block: Block, kind: ClaimKind) -> Iterator[Claim
             is_stray |= not (one.name or is_title) and _is_caption(element)
             if isinstance(agent, Agent) and not (one.is_qualified or is_stray):
                 source = text.source_at(one.passage.span.line)
-                yield Claim(kind, agent, block, source, one.passage.text)
+                is_plain = one.is_plain or is_described
+                yield Claim(kind, agent, block, source, one.passage.text, is_plain)
+
+
+def _subject(analysis: Analysis, block: Block, claim: WrittenClaim) -> Block | None:
+    """What a command says holds for that one task, unless it calls its agent by name."""
+    if claim.name:
+        return named(analysis, claim.name).get("agent")
+    if isinstance(block, Command) and block.agent and claim.kind == "no-edits":
+        is_named = f"{block.agent.value} agent" in claim.passage.text.replace("`", "")
+        return analysis.harness.agents.get(block.agent.value) if is_named else None
+    return block

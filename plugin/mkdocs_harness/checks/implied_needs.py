@@ -23,8 +23,8 @@ from mkdocs_harness.model import Agent, Call, Command
 
 _GIT_DIFF = re.compile(r"[Gg]it diff\b")
 _WRITING = re.compile(
-    r"(?:^\W*|(?:[Yy]ou (?:can|may|must|will)|authori[sz]ed to) )(?i:create|update|write|save)\b"
-    r"[^.\n]{0,40}\b(?:files?|documentation|tests|\w\.md)\b",
+    r"(?:^[^\w\"'“]*|(?:[Yy]ou (?:can|may|must|will)|authori[sz]ed to) )"
+    r"(?i:create|update|write|save)\b[^.\n]{0,40}\b(?:files?|documentation|tests|\w\.md)\b",
     re.MULTILINE,
 )
 

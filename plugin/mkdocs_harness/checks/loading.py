@@ -37,6 +37,7 @@ _BY_CODE = (
     "not-utf8",
     "skill-rivals",
     "tool-incomplete",
+    "repeated-key",
 )
 _WORD = re.compile(r"\w+")
 _ALIKE = 0.9  # the share of their words that two copies of one text have in common
@@ -77,6 +78,9 @@ def _placed(problem: Problem) -> str:
 def _cause(problem: Problem) -> str:
     if problem.code in _BY_KEY:
         return f"{problem.code} {problem.subject.rpartition('.')[2]}"
+    section, is_nested, _ = problem.cause.partition(f".{problem.subject}`")
+    if problem.code == "unknown-key" and is_nested:  # the whole section is misunderstood
+        return section
     return problem.code if problem.code in _BY_CODE else problem.cause
 
 

@@ -16,7 +16,7 @@ from mkdocs_harness.checks.loading import lost_frontmatter
 from mkdocs_harness.checks.modes import leads_others, primary_target, to_subagent
 from mkdocs_harness.checks.precedence import permission_never_wins
 from mkdocs_harness.checks.wording import label_of, quotation, quoted
-from mkdocs_harness.language.tokens import has_word, words_in
+from mkdocs_harness.language.tokens import has_word
 from mkdocs_harness.model import Command, Permission
 from mkdocs_harness.permissions.wildcards import matches
 from mkdocs_harness.text.words import count, shorten
@@ -36,15 +36,18 @@ def _sum_up_needs(_analysis: Analysis, findings: Sequence[Finding]) -> Finding:
     topic="promises",
     severity="warning",
     about="A prompt or command that orders an agent to use a tool, load a skill, run a shell line, "
-    "write a file or delegate, when OpenCode is certain to refuse. It is a note for a command that "
+    "write a file or delegate, when OpenCode is certain to refuse. A warning takes a plain order: "
+    "one with no verb of its own, one that goes via something else, and an item of a report are "
+    "notes. So it is for a command that "
     "names no agent, when only the default one is refused; for a hand-off that a subagent can make "
     "in its report; for a step that asks for code and names no file; and for a mere mention of "
     "`git diff` or of writing files, to an agent without the tool.",
     summarise=_sum_up_needs,
 )
 def denied_need(analysis: Analysis) -> Iterator[Finding]:
-    for one in breaks(analysis):
-        yield _refused(analysis, one)
+    # Of several sentences that ask for one call, the plainest speaks for them all.
+    refused = (_refused(analysis, one) for one in breaks(analysis))
+    yield from sorted(refused, key=lambda one: one.severity == "note")
     for agent in analysis.harness.agents.values():
         yield from implied_needs(analysis, agent)
     for command in analysis.harness.commands.values():
@@ -71,13 +74,11 @@ def _refused(analysis: Analysis, one: Break) -> Finding:
     if one.origin is not entry and entry.source:
         evidence.append(Evidence(entry.source, f"`{name}` leads there."))
     asker = f"The prompt of `{name}`" if entry is agent else f"`{name}`"
-    is_note = _is_done_by_reporting_back(analysis, one)
-    asks = "asks for a step that will fail"
-    if is_note or _may_be_a_handoff(analysis, one):
-        asks = "seems to ask for a step that would fail"
+    is_note = not one.is_sure or _is_done_by_reporting_back(analysis, one)
+    asks = "seems to ask for a step that would" if is_note else "asks for a step that will"
     return Finding(
         subject=f"{name}: {call.tool} {shorten(call.input, 80)} by {agent.name}",
-        message=f"{asker} {asks}. {cause}",
+        message=f"{asker} {asks} fail. {cause}",
         fix=_remedy(analysis, one),
         evidence=tuple(evidence),
         blocks=tuple(dict.fromkeys((entry.key, agent.key, one.origin.key))),
@@ -92,14 +93,6 @@ def _refused(analysis: Analysis, one: Break) -> Finding:
             certain=cause,
         ),
     )
-
-
-def _may_be_a_handoff(analysis: Analysis, one: Break) -> bool:
-    """A subagent can pass work on in its report, unless its prompt names the tool for that."""
-    agent, tool = one.refusal.agent, analysis.harness.toolset.delegate
-    is_subagents = one.entry is agent and agent.mode.value == "subagent"
-    names_tool = not {tool, "subagent_type"}.isdisjoint(words_in(one.sentence))
-    return is_subagents and one.call.tool == tool and not names_tool
 
 
 def _is_done_by_reporting_back(analysis: Analysis, one: Break) -> bool:
@@ -176,6 +169,7 @@ def _remedy(analysis: Analysis, one: Break) -> str:
     severity="warning",
     about="A text that calls one agent the default, while sessions start with another. People and "
     "models then count on a prompt and on limits that are not in force. It is a note when the "
+    "text only marks a name as the default, and when the "
     "team's one primary orchestrator is not the default, and none is set.",
 )
 def wrong_default_agent(analysis: Analysis) -> Iterator[Finding]:
@@ -190,9 +184,12 @@ def wrong_default_agent(analysis: Analysis) -> Iterator[Finding]:
         yield from _orchestrator_passed_over(analysis, default.value)
     setting = [Evidence(default.source, "The real default.")] if default.source else []
     for name, claims in by_name.items():
+        claims.sort(key=lambda one: not one.is_plain)
+        calls = "calls" if claims[0].is_plain else "seems to call"
         yield Finding(
             subject=name,
-            message=f"`{claims[0].source.path}` calls `{name}` the default agent, but "
+            severity=None if claims[0].is_plain else "note",
+            message=f"`{claims[0].source.path}` {calls} `{name}` the default agent, but "
             f"a new session starts with `{default.value}`.",
             fix=f"Mend the text, or set `default_agent` to `{name}`.",
             evidence=(*(quotation(claim.source, claim.sentence) for claim in claims), *setting),

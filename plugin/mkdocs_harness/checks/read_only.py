@@ -41,6 +41,8 @@ _FIXES: dict[str, str] = {
     "server": "Deny that server's tools, then allow those that only read.",
     "delegate": "Limit whom it may delegate to. A subagent runs on its own rules.",
 }
+_NO_FILE = "is told to change no file"
+_NO_CODE = "seems to be told to change no code"
 # Words in the names of well-known servers. What any other's tools do is not known.
 _WRITING_SERVERS = ("filesystem", "serena", "desktop-commander", "github", "gitlab", "morph")
 _READING_SERVERS = (
@@ -76,7 +78,8 @@ def _sum_up(_analysis: Analysis, findings: Sequence[Finding]) -> Finding:
     "edit files, has an open shell, can redirect an allowed command into a file, or has the tools "
     "of an MCP server that writes. A prompt only asks; a permission enforces. A bare `> file`, "
     "which OpenCode never checks, is a note. So is a server whose tools are not known, an "
-    "agent that is only told to write no code, and one that can delegate to a writer. So is one "
+    "agent that is only told to write no code, one that is given `edit` and is "
+    "called read-only only in passing, and one that can delegate to a writer. So is one "
     "that no text calls read-only: it is denied `edit` and keeps an open shell or such a delegate, "
     "or it is named as a reviewer and was left out when others were denied `edit`.",
     summarise=_sum_up,
@@ -87,6 +90,8 @@ def false_read_only(analysis: Analysis) -> Iterator[Finding]:
     for agent in visible_agents(analysis):
         openings = list(_openings(analysis, agent))
         claims = read_only_claims(analysis, agent) if openings else []
+        if openings and _is_given_edit(openings[0]):  # its authors know that it writes
+            claims = [one for one in claims if one.is_plain]
         for opening in openings if claims else ():
             finding = _finding(analysis, agent, opening, claims)
             if problem := misspelt.get(agent.key):
@@ -186,21 +191,23 @@ def _finding(
     analysis: Analysis, agent: Agent, opening: _Opening, claims: list[Claim], promise: str = ""
 ) -> Finding:
     way, call, rule = opening
-    is_explicit = any(claim.kind == "read-only" for claim in claims)
-    promise = promise or ("is called read-only" if is_explicit else "is told to change no file")
+    promise = promise or _promise(claims)
+    is_of_code = way == "edit" and promise == _NO_CODE
     examples = {"edit": "", "server": f": `{call.tool}`", "delegate": f", such as `{call.input}`"}
     example = examples.get(way, f", as in `{call.input}`")
     return Finding(
         subject=f"{agent.name}: {call.tool}",
         message=f"`{agent.name}` {promise}, but {_POWERS[way]}{example}.",
-        fix=_FIXES[way],
+        fix="Decide which files it needs to write, and allow `edit` for those alone."
+        if is_of_code
+        else _FIXES[way],
         evidence=(
             *_grant(agent, opening),
             *(quotation(one.source, one.sentence) for one in claims),
         ),
         blocks=(agent.key,),
         severity=None if _is_sure(analysis, agent, opening, claims) else "note",
-        cause=way,
+        cause="code" if is_of_code else way,
         facts=Facts(
             agent=agent,
             rules=(rule,) if rule else (),
@@ -211,19 +218,33 @@ def _finding(
     )
 
 
+def _promise(claims: list[Claim]) -> str:
+    if called := [one for one in claims if one.kind == "read-only"]:
+        return "is called read-only" if called[0].is_plain else "seems to be called read-only"
+    if not (of_all := [one for one in claims if not has_word(one.sentence, "program_text")]):
+        return _NO_CODE
+    return _NO_FILE if of_all[0].is_plain else "seems to be told to change no file"
+
+
+def _is_given_edit(opening: _Opening) -> bool:
+    return opening.way == "edit" and opening.rule is not None and opening.rule.origin == "agent"
+
+
 def _is_sure(analysis: Analysis, agent: Agent, opening: _Opening, claims: list[Claim]) -> bool:
-    is_explicit = any(claim.kind == "read-only" for claim in claims)
+    """One that writes no code may write plans, and one that changes no file may run tests."""
+    called = [one.sentence for one in claims if one.kind == "read-only" and one.is_plain]
+    if _is_given_edit(opening):  # its own config says otherwise, so the words must be of it
+        called = [one for one in called if has_word(one, "you") or one in agent.description]
+    elif opening.way == "edit" and _promise(claims) == _NO_FILE:
+        called = [one.sentence for one in claims]
+    if not called:
+        return False
     if opening.way == "edit":
-        # One that writes no code may write plans, and one that is given `edit` has it on purpose.
-        is_given = opening.rule is not None and opening.rule.origin == "agent"
-        is_of_all = not all(has_word(claim.sentence, "program_text") for claim in claims)
-        saves = any(link.kind == "writes" for link in links_from(analysis, agent))
-        return not saves and (is_explicit or (is_of_all and not is_given))
+        return not any(link.kind == "writes" for link in links_from(analysis, agent))
     if opening.way == "server":
         server = analysis.harness.mcp[mcp_tools(analysis)[opening.call.tool]]
-        return is_explicit and _is_one_of(server, _WRITING_SERVERS)
-    # Whoever only says to change no file, and leaves the shell, may want it to run tests.
-    return is_explicit and opening.way not in ("unchecked", "delegate")
+        return _is_one_of(server, _WRITING_SERVERS)
+    return opening.way not in ("unchecked", "delegate")
 
 
 def _grant(agent: Agent, opening: _Opening) -> Iterator[Evidence]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import dropwhile, takewhile
+from itertools import dropwhile, pairwise, takewhile
 from typing import Literal, NamedTuple
 
 from mkdocs_harness.cache import by_content
@@ -39,6 +39,8 @@ _BEFORE_A_CLAIM = frozenset(
 )
 _BEFORE_A_BAN = frozenset({"you", "must", "may", "will", "not", "opener", "rather"})
 _QUALIFIERS = frozenset({"if", "while", "step", "example", "assistant", "but"})
+_BARE_DEFAULT = ("default", "默认")
+_IN_PART = ("just", "only", "simply", "existing")  # "Don't just write code"
 _OF_GIT = ("commit", "push")
 _HOLDING_BACK = re.compile(r"(?:never|not|n['’]t|before)\b[^.\n]{0,30}\b(?:commit|push)")
 _ASKING_FIRST = re.compile(
@@ -59,6 +61,7 @@ class WrittenClaim(NamedTuple):
     is_qualified: bool  # it holds for one step or occasion, or has exceptions
     passage: Passage
     is_in_passing: bool = False  # as in "the logs (read-only)", it may be said of something else
+    is_plain: bool = True  # False: it takes a heading or a label to read it so
 
 
 @by_content
@@ -80,8 +83,21 @@ def claims_in(reading: Reading, kind: ClaimKind) -> Sequence[WrittenClaim]:
                 if name or kind != "default":
                     is_qualified = _is_qualified(sentence, passage, frame)
                     in_passing = kind == "read-only" and not name and _is_in_passing(sentence, at)
-                    found.append(WrittenClaim(kind, name, is_qualified, passage, in_passing))
+                    is_plain = _is_plain(sentence, at, frame, kind)
+                    found.append(
+                        WrittenClaim(kind, name, is_qualified, passage, in_passing, is_plain)
+                    )
     return found
+
+
+def _is_plain(sentence: Sentence, at: int, frame: Frame, kind: ClaimKind) -> bool:
+    """Not so "Read-only: the logs", "`build` (default)", or "Write code" under "Don't"."""
+    classes = classes_in(sentence.tokens)
+    if kind == "read-only":
+        return "colon" not in sentence.token(at + 1).classes or bool(classes & {"you", "not"})
+    if kind == "default":
+        return frame.topic == "agent" or sentence.tokens[at].text not in _BARE_DEFAULT
+    return bool(classes & {"not", "rather"})
 
 
 @by_content
@@ -99,7 +115,8 @@ def _is_qualified(sentence: Sentence, passage: Passage, frame: Frame) -> bool:
         return True
     section = next(passage.element.headings(), None)
     is_of_rules = section is not None and not is_step(section) and has_word(section.text, "rules")
-    if frame.in_step and not is_of_rules:  # rules are numbered too
+    is_lasting = any(one.text in ("can't", "cannot") for one in sentence.tokens)
+    if frame.in_step and not (is_of_rules or is_lasting):  # rules are numbered too
         return True
     return has_word(passage.text, "exception") or (section is not None and _is_partial(section))
 
@@ -178,7 +195,7 @@ def _antecedent(sentence: Sentence, at: int) -> str | None:
 
 def _is_of_a_worker(sentence: Sentence, at: int) -> bool:
     """ "You are a read-only reviewer", but not "Create a read-only user"."""
-    if _labels_a_keyword(sentence, at):
+    if _labels_something_else(sentence, at):
         return False
     before = _clause_before(sentence, at)
     others = [one for one in before if not (one.classes & _BEFORE_A_CLAIM or one.reference)]
@@ -201,11 +218,13 @@ def _is_of_a_worker(sentence: Sentence, at: int) -> bool:
     return False
 
 
-def _labels_a_keyword(sentence: Sentence, at: int) -> bool:
-    """As in "readonly: on each field". Many languages have it, spelt as one word."""
-    is_label = at == 0 and "colon" in sentence.token(1).classes
-    is_of_the_reader = classes_in(sentence.tokens) & {"you", "not", "changing"}
-    return is_label and sentence.tokens[0].text == "readonly" and not is_of_the_reader
+def _labels_something_else(sentence: Sentence, at: int) -> bool:
+    """Some files, or the keyword that many languages have: "readonly: on each field"."""
+    first, after = sentence.token(at), sentence.tokens[at + 1 :]
+    if not after or "colon" not in after[0].classes or classes_in(after) & {"you", "not"}:
+        return False
+    is_of_files = any(one.reference and one.reference.is_file for one in after)
+    return is_of_files or (at == 0 and first.text == "readonly")
 
 
 def _is_of_agents(sentence: Sentence, at: int, frame: Frame) -> bool:
@@ -217,7 +236,7 @@ def _is_of_agents(sentence: Sentence, at: int, frame: Frame) -> bool:
     is_marked = "opening" in sentence.token(at - 1).classes and (
         frame.topic == "agent" or (at == 2 and sentence.tokens[0].is_known)
     )
-    return sentence.tokens[at].text not in ("default", "默认") or is_marked
+    return sentence.tokens[at].text not in _BARE_DEFAULT or is_marked
 
 
 def _name_beside(sentence: Sentence, at: int) -> str | None:
@@ -253,6 +272,11 @@ def _bans_edits(sentence: Sentence, at: int, frame: Frame) -> bool:
     if not sentence.token(end).classes & {"stop", "dash"}:
         return False
     before = list(_clause_before(sentence, at))
+    if any(one.text in _IN_PART for one in before):
+        return False
+    if before and "you" in before[0].classes:  # "You are the planner and can't write code"
+        joins = [n for n, pair in enumerate(pairwise(before)) if _is_and_not(*pair)]
+        before = before[joins[-1] + 1 :] if joins else before
     if len(before) > 1 and all(one.form in ("order", "gerund") for one in before[-2:]):
         return False  # in "modify test code", the second says which code
     verbs = []
@@ -262,6 +286,10 @@ def _bans_edits(sentence: Sentence, at: int, frame: Frame) -> bool:
         verbs.append(before.pop().verb)
     is_without = bool(before) and "rather" in before[-1].classes
     return "write" in verbs and (is_without or _is_banned(before, frame))
+
+
+def _is_and_not(one: Token, other: Token) -> bool:
+    return "and" in one.classes and "not" in other.classes
 
 
 def held_back(reading: Reading) -> Iterator[tuple[str, Passage]]:
@@ -293,7 +321,7 @@ def _is_held_back(sentence: Sentence, at: int, frame: Frame) -> bool:
     before = [one for one in _clause_before(sentence, at) if not is_of_the_series(one)]
     after = dropwhile(is_of_the_series, sentence.tokens[at + 1 :])
     rest = " ".join(one.text for one in after if one.text not in ("changes", "code", "directly"))
-    if any(one.text in ("just", "only") for one in before):
+    if any(one.text in _IN_PART for one in before):
         return False
     # In "Keep tokens in a vault, never commit", the object comes first.
     has_object = not rest[:1].isalpha() and any(

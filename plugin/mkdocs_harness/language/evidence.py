@@ -17,6 +17,7 @@ from mkdocs_harness.model import Kind
 
 _BLANK = re.compile(r"(?<![\w/`$-])(?:\[[^\[\]]+\]|\{[^{}]+\})(?![\w/`.(-])")  # to be filled in
 _CLAUSE_END = re.compile(r"[\n.,;:()。，；]| [—–-] ")
+_WORD = re.compile(r"[^\W\d]")
 _LABEL = re.compile(r"[:：→]|[-=]>")
 _FOLDER = re.compile(r"(?<![^\s`(])[^\s`(]*[\w>}\]]/(?![^\s`),.:])")
 
@@ -34,6 +35,24 @@ def is_outright(statement: Statement) -> bool:
     name, form, _, _, kind, *_ = statement.object
     is_a_name = form != "word" or bool(kind) or is_distinctive(name) or statement.verb == "delegate"
     return is_a_name and not statement.is_implied
+
+
+def is_beyond_doubt(statement: Statement, origin: Kind, *, is_handoff: bool) -> bool:
+    """A plain order that the reader is to carry out itself, as a warning needs."""
+    element, reference = statement.element, statement.object
+    before = element.text[statement.passage.start : reference.start]
+    after = element.text[reference.end : statement.passage.end]
+    holders = list(element.ancestors())
+    if any(one.kind == "list" and has_word(title_of(one), "reporting") for one in holders):
+        return False
+    if element.kind == "code" or reference.form == "call":
+        is_due = origin == "command" or title_of(element) or any(map(is_step, holders))
+        return bool(is_due) or reference.form == "call"
+    if statement.is_implied or (not statement.has_verb and _WORD.search(before)):
+        return False
+    others = ("agent", "parent", "coordinating")
+    is_through_another = has_word(after, "via") or any(has_word(before, one) for one in others)
+    return is_handoff or not is_through_another
 
 
 def is_set_to_work(statement: Statement, origin: Kind) -> bool:
