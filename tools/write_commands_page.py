@@ -19,7 +19,7 @@ read it from there, with a note. Results go to stdout, and all else to stderr.
 | Exit status | Meaning |
 |---|---|
 | 0 | Fine |
-| 1 | What `--fail-on`, `--check` or `--strict` asked about |
+| 1 | What `--fail-on`, `--check` or `--strict` asked about; or `check --diff` has a patch |
 | 2 | It could not run. One line names the cause and the remedy |
 """
 
