@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.assistants import assistant_file
 from mkdocs_harness.analysis.names.lookup import named
 from mkdocs_harness.analysis.names.missing import missing_in_prose
 from mkdocs_harness.analysis.names.provided import supplier
-from mkdocs_harness.analysis.scope import blocks
+from mkdocs_harness.analysis.scope import blocks, is_prompt
 from mkdocs_harness.analysis.security.dead_rules import RETIRED_TOOLS, flaw_of
+from mkdocs_harness.analysis.skills import is_copied
 from mkdocs_harness.checks.finding import Facts, Finding, check, joined
 from mkdocs_harness.checks.layers import layers, place_of
 from mkdocs_harness.checks.wording import quotation, quoted
@@ -19,8 +20,10 @@ from mkdocs_harness.language.cues import elements_with
 from mkdocs_harness.language.tokens import has_word
 from mkdocs_harness.language.tools import foreign_tools, servers_to_use
 from mkdocs_harness.markdown import parse
-from mkdocs_harness.model import Block, McpServer
+from mkdocs_harness.model import Block, McpServer, Skill
 from mkdocs_harness.permissions.wildcards import overlaps
+
+_Finder = Callable[[Analysis, str], Iterator[tuple[str, str]]]  # each name, with its cause
 
 # Prompts are full of sample code. Only this argument shows that a call is the model's to make.
 _DELEGATING = re.compile(r"(?<![\w.])([a-z]++(?:_[a-z]++)++)\([^()]{0,300}?\bsubagent_type\b")
@@ -60,33 +63,37 @@ def _sum_up(_analysis: Analysis, findings: Sequence[Finding]) -> Finding:
     severity="note",
     about="A prompt or `AGENTS.md` that names a tool of Claude Code's, such as `AskUserQuestion` "
     "or `mcp__server__tool`, delegates with a tool that nothing defines, "
-    "or says to use an MCP server that is off or not configured. Also a rule that allows a tool "
-    "which nothing defines. It is "
+    "or, like a skill, says to use an MCP server that is off or not configured. Also a rule that "
+    "allows a tool which nothing defines. It is "
     "only a note: a model may find the right tool, and each person may have the server.",
     summarise=_sum_up,
 )
 def absent_tool(analysis: Analysis) -> Iterator[Finding]:
     yield from _granted(analysis)
     reported = {one.key.id for one in missing_in_prose(analysis) if one.key.kind == "tool"}
-    for block in filter(_is_for_opencode, blocks(analysis).values()):
-        text = block.text
-        if not (text and any(_absent(analysis, text.content))):
+    for block in blocks(analysis).values():
+        yield from (one for one in _named_in(analysis, block) if one.subject not in reported)
+
+
+def _named_in(analysis: Analysis, block: Block) -> Iterator[Finding]:
+    text, absent = block.text, _finder(analysis, block)
+    if not (text and absent and any(absent(analysis, text.content))):
+        return
+    for element in elements_with(parse(text.content), lambda one: any(absent(analysis, one))):
+        if has_word(element.text, "assistant"):
             continue
-        for element in elements_with(parse(text.content), lambda one: any(_absent(analysis, one))):
-            for name, cause in _absent(analysis, element.text):
-                if name in reported or has_word(element.text, "assistant"):
-                    continue
-                message, fix = _WORDS[cause]
-                said = quotation(text.source_at(element.first), element.text)
-                yield Finding(
-                    subject=name,
-                    message=message.format(f"`{name}`"),
-                    fix=fix,
-                    evidence=(said,),
-                    facts=Facts(quotation=said, certain=f"The project does not provide `{name}`."),
-                    blocks=(block.key,),
-                    cause=cause,
-                )
+        for name, cause in absent(analysis, element.text):
+            message, fix = _WORDS[cause]
+            said = quotation(text.source_at(element.first), element.text)
+            yield Finding(
+                subject=name,
+                message=message.format(f"`{name}`"),
+                fix=fix,
+                evidence=(said,),
+                facts=Facts(quotation=said, certain=f"The project does not provide `{name}`."),
+                blocks=(block.key,),
+                cause=cause,
+            )
 
 
 def _granted(analysis: Analysis) -> Iterator[Finding]:
@@ -112,18 +119,28 @@ def _granted(analysis: Analysis) -> Iterator[Finding]:
                 )
 
 
-def _is_for_opencode(block: Block) -> bool:
-    """Skills, and files in another assistant's folder, are often written for several."""
-    is_prompt = block.kind in ("agent", "command", "instructions")
-    return is_prompt and assistant_file(block.path or "") is None
+def _finder(analysis: Analysis, block: Block) -> _Finder | None:
+    """Skills, and files in another assistant's folder, are often written for several assistants.
+
+    Those have other tools, but each needs a server.
+    """
+    if isinstance(block, Skill):
+        return None if is_copied(analysis, block) else _absent_servers
+    if not is_prompt(block) and block.kind != "instructions":
+        return None
+    return _absent_servers if assistant_file(block.path or "") else _absent_tools
 
 
-def _absent(analysis: Analysis, text: str) -> Iterator[tuple[str, str]]:
+def _absent_tools(analysis: Analysis, text: str) -> Iterator[tuple[str, str]]:
     yield from ((name, "foreign") for name in foreign_tools(text))
     for name in _DELEGATING.findall(text) if "subagent_type" in text else ():
         is_known = name in analysis.harness.toolset.known or named(analysis, name)
         if not (is_known or supplier(analysis, "tool", name)):
             yield name, "undefined"
+    yield from _absent_servers(analysis, text)
+
+
+def _absent_servers(analysis: Analysis, text: str) -> Iterator[tuple[str, str]]:
     for name in servers_to_use(text):
         servers = [one for one in analysis.harness.mcp.values() if _goes_by(one, name)]
         if not any(server.enabled for server in servers):

@@ -19,6 +19,7 @@ from mkdocs_harness.analysis.names.suggestions import (
     unloaded_file,
 )
 from mkdocs_harness.analysis.names.written_paths import skill_of
+from mkdocs_harness.analysis.scope import is_prompt
 from mkdocs_harness.analysis.skills import is_copied
 from mkdocs_harness.checks.finding import Facts, Finding, check, joined
 from mkdocs_harness.checks.wording import label_of, quotation, quoted
@@ -38,9 +39,15 @@ _RESULTS_OF_USE = {
     "permission": "`{origin}` cannot use it, though its rules allow that",
     "route": "work that `{origin}` sends to it goes nowhere",
 }
+_PACKS = {
+    "copied": "Skills that seem to be copied from elsewhere",
+    "skills": "Skills",
+    "references": "Reference files",
+}
 _CLAUDE_CODE_AGENTS = ("general-purpose", "Explore", "Plan")  # the model finds OpenCode's own
 _NOT_HERE = "is not in this repository"
 _SUGGESTIONS = 50  # each passes over every name
+_COLLECTION = 40  # skills
 _SMALLEST_FAMILY = 3  # names that start with one word, such as `spec-plan` and `spec-tasks`
 
 
@@ -125,17 +132,29 @@ def _is_teams_own(analysis: Analysis, origin: Block, key: Key) -> bool:
     """A copied skill is not theirs to mend. A shared text may mean another assistant's agent."""
     skill = skill_of(analysis.harness, origin)
     is_shared = key.kind in ("agent", "tool") and assistant_file(origin.path or "") is not None
+    is_shared |= key.kind == "tool" and skill is not None
     is_shared = is_shared or (key.id in _CLAUDE_CODE_AGENTS and key.kind == "agent")
     return not (is_shared or (skill and _is_from_elsewhere(analysis, skill)))
 
 
 @derived
 def _is_from_elsewhere(analysis: Analysis, skill: Skill) -> bool:
-    """One that has none of the many files that it points to was copied without them."""
+    """One that has none of the many files that it points to was copied without them.
+
+    Nobody writes a great many skills and then names them in no prompt.
+    """
+    if len(analysis.harness.skills) >= _COLLECTION and skill.name not in _prompts(analysis):
+        return True
     home = f"{posixpath.dirname(skill.path or '')}/"
     missing = () if skill.files else missing_in_prose(analysis)
     own = {one.key for one in missing if one.origin is skill and one.key.id.startswith(home)}
     return len(own) >= _SMALLEST_FAMILY or is_copied(analysis, skill)
+
+
+@derived
+def _prompts(analysis: Analysis) -> str:
+    prompts = filter(is_prompt, analysis.harness.blocks())
+    return "\n".join(one.text.content for one in prompts if one.text)
 
 
 def _is_firm(analysis: Analysis, absence: _Absence, place: Missing) -> bool:
@@ -224,8 +243,7 @@ def _sum_up_mentions(_analysis: Analysis, findings: Sequence[Finding]) -> Findin
     if cause == "folder":
         message = f"Prompts send the model to {names}, but there is no folder `{detail}`."
         return whole._replace(message=message, fix="Add the folder, or mend the paths.")
-    if cause in ("copied", "skills"):
-        who = "Skills that were copied from elsewhere" if cause == "copied" else "Skills"
+    if who := _PACKS.get(cause):
         return whole._replace(
             message=f"{who} point to {count(len(keys), 'thing')} that OpenCode does not find: "
             f"{names}. A model that is sent to one goes on without it.",
@@ -242,12 +260,15 @@ def _sum_up_mentions(_analysis: Analysis, findings: Sequence[Finding]) -> Findin
     severity="warning",
     about="A prompt, skill or rule that orders the use of an agent, skill or tool that is not "
     "there, or points to a missing file of the config folder. It is a note when the name is only "
-    "mentioned, when something could supply it, when no model reads the text, in a sample, and "
-    "in a copied skill. `diff` warns of any name that the change removes while it is still cited.",
+    "mentioned or lacks its folder, when something could supply it, when no model reads the text, "
+    "in a sample, in a reference's index, and in a skill that is copied, or that is one of 40 or "
+    "more and named by no prompt. `diff` warns of any name that the change removes while it is "
+    "still cited.",
     summarise=_sum_up_mentions,
 )
 def broken_mention(analysis: Analysis) -> Iterator[Finding]:
     causes = _causes(analysis)
+    warned = {one.cause for one in missing_target.find(analysis) if one.severity != "note"}
     for absence in _absences(analysis):
         kind, name = absence.key
         places = sorted(
@@ -256,6 +277,8 @@ def broken_mention(analysis: Analysis) -> Iterator[Finding]:
         )
         routed = [one for one in places if one.use in _RESULTS_OF_USE]
         first = places[0]
+        # One cause gives one warning. What else it breaks is a note.
+        is_own = bool(routed) or causes[absence.key] not in warned
         yield Finding(
             subject=f"{kind} {name}",
             message=f"The {kind} {_shown(kind, name)} is named in `{first.source.path}` but "
@@ -263,7 +286,7 @@ def broken_mention(analysis: Analysis) -> Iterator[Finding]:
             fix=absence.fix,
             evidence=tuple(quotation(one.source, one.sentence) for one in places),
             blocks=tuple(dict.fromkeys(one.origin.key for one in places)),
-            severity=None if _is_firm(analysis, absence, first) else "note",
+            severity=None if is_own and _is_firm(analysis, absence, first) else "note",
             cause=causes[absence.key],
             muted=first in routed or len(routed) == len(places),
             also_known_as=tuple(("missing-target", _route_subject(one)) for one in places),
@@ -288,14 +311,21 @@ def _cause(analysis: Analysis, absence: _Absence, *, is_of_a_family: bool) -> st
     skills = [skill_of(analysis.harness, one.origin) for one in absence.places]
     if all(skill and _is_from_elsewhere(analysis, skill) for skill in skills):
         return "copied"
+    top, *rest = name.removeprefix(analysis.harness.folder).split("/")
+    if top in ("skill", "skills") and rest and unloaded_file(analysis, "skill", rest[0]):
+        return "unloaded skill"
     if kind == "file" and all(skills):
         return "skills"
+    if kind == "file" and all(one.origin.kind in ("file", "reference") for one in absence.places):
+        return "references"
     if kind == "file" and (gone := _missing_folder(analysis, name)):
         return f"folder {gone}"
     if absence.cause or absence.doubt:
         return absence.cause or f"supplied {kind} {absence.doubt}"
     if kind != "file" and is_of_a_family:
         return f"family {_family(absence.key)}"
+    if kind == "skill" and all(one.builtin for one in analysis.harness.skills.values()):
+        return "no skill"
     return _text(absence)
 
 

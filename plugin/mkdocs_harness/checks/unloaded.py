@@ -2,21 +2,27 @@
 
 from __future__ import annotations
 
+import posixpath
 from collections.abc import Iterator, Mapping, Sequence
 
 from mkdocs_harness.analysis import Analysis, derived
+from mkdocs_harness.analysis.assistants import is_prose
 from mkdocs_harness.analysis.context.rule_advice import RuleAdvice, UnloadedRule, rule_advice
 from mkdocs_harness.analysis.drafts import from_project
+from mkdocs_harness.analysis.names.missing import has_verb
 from mkdocs_harness.analysis.names.provided import example_config
 from mkdocs_harness.analysis.names.reach import is_heard
 from mkdocs_harness.analysis.plugins import hooks_that
+from mkdocs_harness.analysis.scope import blocks, is_prompt
 from mkdocs_harness.checks.finding import Evidence, Facts, Finding, check, joined
-from mkdocs_harness.checks.wording import likewise
-from mkdocs_harness.model import Harness
+from mkdocs_harness.checks.wording import likewise, quotation, quoted
+from mkdocs_harness.model import Harness, Source, Text
+from mkdocs_harness.model.paths import stem
 from mkdocs_harness.opencode.layout import CONFIG_FILES
 from mkdocs_harness.text.words import capitalised, count, listed
 
 _WHY = "OpenCode loads a rule only when `instructions` lists it"
+_RULES_OF_OTHERS = (".claude/rules", ".cursor/rules", ".windsurf/rules", ".github/instructions")
 _ADVICE: dict[RuleAdvice, str] = {
     "load": "Load it",
     "on demand": "Leave it on demand",
@@ -25,6 +31,10 @@ _ADVICE: dict[RuleAdvice, str] = {
 
 
 def _sum_up_unloaded_rule(analysis: Analysis, findings: Sequence[Finding]) -> Finding:
+    if findings[0].cause != "unloaded":
+        names = quoted(one.subject for one in findings)
+        message = f"The rules {names} are not loaded: {_WHY}. No prompt has their paths."
+        return joined(findings)._replace(message=message)
     harness = analysis.harness
     rules = [_by_path(analysis)[finding.subject] for finding in findings]
     total = sum(document.kind == "rule" for document in harness.documents.values())
@@ -50,7 +60,8 @@ def _sum_up_unloaded_rule(analysis: Analysis, findings: Sequence[Finding]) -> Fi
     severity="warning",
     about="A file in the rules folder that no `instructions` entry matches. OpenCode does not look "
     "in that folder by itself. Each rule gets advice and its cost, since loading them all is often "
-    "worse. It is a note when prompts point to every such rule.",
+    "worse. It is a note when prompts point to every such rule, and for another assistant's rule "
+    "that a prompt speaks of with no path, or that goes with a `CLAUDE.md` which OpenCode loads.",
     summarise=_sum_up_unloaded_rule,
 )
 def unloaded_rule(analysis: Analysis) -> Iterator[Finding]:
@@ -72,6 +83,50 @@ def unloaded_rule(analysis: Analysis) -> Iterator[Finding]:
             cause="unloaded",
             facts=Facts(meant=entry if each.advice == "load" else ""),
         )
+    if not doubt:
+        yield from _rules_of_others(analysis)
+
+
+def _rules_of_others(analysis: Analysis) -> Iterator[Finding]:
+    """Their own assistant loads them unasked, so texts that were written for it give no path."""
+    harness = analysis.harness
+    folders = filter(harness.paths.has_folder, _RULES_OF_OTHERS)
+    paths = [one for folder in folders for one in harness.paths.below(folder) if is_prose(one)]
+    prompts = [one.text for one in blocks(analysis).values() if is_prompt(one) and one.text]
+    # A copy among OpenCode's own rules stands for it.
+    own = {stem(path) for path, one in harness.documents.items() if one.kind == "rule"}
+    own.update(stem(text.source.path) for text in prompts)
+    is_for_claude = any(text.source.path == "CLAUDE.md" for text in prompts)
+    for path in paths:
+        name = posixpath.basename(path)
+        if stem(path) in own or name.startswith("README"):
+            continue
+        if any(name in text.content for text in prompts):  # a model can follow that
+            continue
+        said = _spoken_of(stem(path), prompts)
+        if said or (is_for_claude and path.startswith(".claude/")):
+            why = "A prompt says to follow it" if said else "`CLAUDE.md` is loaded without it"
+            yield Finding(
+                subject=path,
+                message=f"The rule `{path}` is not loaded: {_WHY}. {why}, "
+                "and no prompt has its path.",
+                fix="List it in `instructions`, or give its path where it is needed.",
+                evidence=(Evidence(Source(path, 1)), *said),
+                severity="note",
+                cause="of another assistant",
+            )
+
+
+def _spoken_of(name: str, prompts: Sequence[Text]) -> list[Evidence]:
+    """As in "follow the release checklist", for `release-checklist`. One word is too common."""
+    title = name.lower().replace("-", " ").replace("_", " ")
+    texts = [text for text in prompts if " " in title and title in text.content.lower()]
+    lines = ((text, *line) for text in texts for line in enumerate(text.content.split("\n"), 1))
+    return [
+        quotation(text.source_at(number), line)
+        for text, number, line in lines
+        if title in line.lower() and has_verb(line.lower().partition(title)[0], "follow", "see")
+    ]
 
 
 @derived

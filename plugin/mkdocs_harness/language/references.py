@@ -125,7 +125,7 @@ def is_path(text: str, *, quoted: bool) -> bool:
     if _NOT_IN_A_PATH.search(solid) or solid.startswith(("//", "-")):
         return False
     folder, _, last = solid.rpartition("/")
-    if any(
+    if not text.startswith("./") and any(
         part.rpartition(".")[2] in _FILE_ENDINGS for part in folder.split("/") if "." in part[1:]
     ):
         return False  # "package.json/Cargo.toml"

@@ -13,8 +13,13 @@ _FOREIGN = re.compile(
     r"|Task(?:Create|Update|List)|TeamCreate)(?![\w(])"
 )
 _SERVER = re.compile(
-    r"\b(?:[Uu]s(?:e|ing)|via|through|[Cc]all|[Qq]uery) (?:the )?[`'\"*]*+"
+    r"\b(?:[Uu]s(?:e|ing)|via|through|with|[Cc]all|[Qq]uery|(?<=MCP )and) (?:the )?[`'\"*]*+"
     r"(?P<name>[A-Za-z][\w-]++)(?P<mark>[`'\"*]*+) MCP\b(?! tool\b)"
+)
+# Much used, and nothing but MCP servers, so that prompts do not call them so.
+_WELL_KNOWN = re.compile(
+    r"\b(?:[Uu]s(?:e|ing)|via|through|with|[Cc]all|[Qq]uery|[Cc]onsult) (?:the )?[`'\"*]*+"
+    r"([Cc]ontext7|[Ss]erena|[Dd]eep[Ww]iki|gh_grep)(?![a-z/]|\.\w)"
 )
 
 
@@ -29,3 +34,5 @@ def servers_to_use(text: str) -> Iterator[str]:
         is_a_name = found["mark"] or not (name.isalpha() and name.islower())
         if is_a_name and not has_word(name, "article"):
             yield name
+    if any(sign in text for sign in ("ontext7", "erena", "iki", "gh_grep")):
+        yield from _WELL_KNOWN.findall(text)

@@ -15,7 +15,7 @@ from mkdocs_harness.analysis.names.pointers import mentions_with
 from mkdocs_harness.analysis.names.provided import is_provided
 from mkdocs_harness.analysis.names.reach import is_heard
 from mkdocs_harness.analysis.names.written_paths import missing_path
-from mkdocs_harness.analysis.scope import blocks
+from mkdocs_harness.analysis.scope import blocks, is_prompt
 from mkdocs_harness.analysis.security.abilities import ability, visible_agents
 from mkdocs_harness.cache import by_content
 from mkdocs_harness.language import Reference, Statement
@@ -27,6 +27,7 @@ from mkdocs_harness.language.steps import title_of
 from mkdocs_harness.language.tokens import KINDS, has_word, words_in
 from mkdocs_harness.markdown import Element, parse
 from mkdocs_harness.model import STRICTNESS, Agent, Block, Document, Key, Permission, Source, Text
+from mkdocs_harness.model.paths import stem
 from mkdocs_harness.permissions.wildcards import is_literal
 
 # command: it is a command's `agent`. permission: it is on an allow-list. route: a text sends some
@@ -85,7 +86,7 @@ def missing_in_prose(analysis: Analysis) -> Sequence[Missing]:
         mentions = mentions_with(analysis, block, quoting(unknown))
         named_ones = (_missing(analysis, block, one) for one in mentions)
         listed = (*_odd_ones_out(analysis, block), *_among_agents(analysis, block))
-        for missing in filter(None, (*named_ones, *listed)):
+        for missing in filter(None, (*named_ones, *listed, *_without_folder(analysis, block))):
             found.setdefault((missing.key, missing.source), missing)
     return tuple(found.values())
 
@@ -107,6 +108,25 @@ def _unknown(analysis: Analysis, block: Block, text: Text) -> Iterator[str]:
         real = harness.commands if written[0] == "/" else harness.agents
         if name not in real and name not in harness.skills:
             yield written
+
+
+def _without_folder(analysis: Analysis, block: Block) -> Iterator[Missing]:
+    """`@name`, where the agent is `folder/name`."""
+    short = _short_names(analysis)
+    if not (short and is_prompt(block)):
+        return
+    for mention in mentions_with(analysis, block, quoting([f"@{name}" for name in short])):
+        statement = mention.statement
+        name, form, *_ = statement.object
+        is_cut = form == "at" and name in short and mention.target is not block
+        if is_cut and is_meant_to_exist(statement):
+            yield Missing(block, Key("agent", name), mention.source, statement.sentence, "mention")
+
+
+@derived
+def _short_names(analysis: Analysis) -> set[str]:
+    agents = analysis.harness.agents
+    return {posixpath.basename(name) for name in agents} - agents.keys()
 
 
 def _odd_ones_out(analysis: Analysis, block: Block) -> Iterator[Missing]:
@@ -218,8 +238,10 @@ def _stands_for_any(name: str) -> bool:
 def _may_be_syntax(block: Block, statement: Statement) -> bool:
     """Skills teach languages, in which `@word` is a decorator, a directive or a tag."""
     one = statement.object
-    is_code = one.form == "at" and one.quoted and not is_distinctive(one.name)
-    return block.kind == "skill" and is_code and not has_word(statement.sentence, "agent")
+    is_handed_work = statement.verb in ("delegate", "route", "call") or statement.topic == "agent"
+    is_code = (one.quoted and not is_distinctive(one.name)) or not is_handed_work
+    is_in_a_skill = block.kind == "skill" and one.form == "at"
+    return is_in_a_skill and is_code and not has_word(statement.sentence, "agent")
 
 
 def _missing_tool(analysis: Analysis, statement: Statement) -> tuple[Key, Use] | None:
@@ -263,32 +285,35 @@ def _missing_file(analysis: Analysis, block: Block, mention: Mention) -> tuple[K
     if block.kind in ("agent", "command") and not ("opencode/" in written or _sends(statement)):
         # A model is not told where its prompt is kept, so a link to a neighbour is for people.
         is_lasting = folder in _BLOCK_FOLDERS - {block.kind}
-    return key, "order" if is_lasting and _points_to_it(analysis, block, statement) else "mention"
+    return key, "order" if is_lasting and _points_to_it(block, statement) else "mention"
 
 
 def _sends(statement: Statement) -> bool:
     """It is an order, or says "see"."""
-    words = map(lexicon().words.get, words_in(statement.sentence))
-    return statement.is_order or any(word and word.verb == "see" for word in words)
+    return statement.is_order or has_verb(statement.sentence, "see")
 
 
-def _points_to_it(analysis: Analysis, block: Block, statement: Statement) -> bool:
-    """A loose file is often a template, whose links are meant for where it is copied."""
+def has_verb(text: str, *classes: str) -> bool:
+    """Whether an English verb of one of these classes stands in it, in any form."""
+    words = map(lexicon().words.get, words_in(text.lower()))
+    return any(word and word.verb in classes for word in words)
+
+
+def _points_to_it(block: Block, statement: Statement) -> bool:
+    """A reference's links are only an index, and a template's are meant for its copies."""
     if statement.stance in ("example", "forbidden") or statement.element.kind == "code":
         return statement.is_order
-    titles = (one.text for one in statement.element.headings())
-    title = next(titles, "")
-    if block.kind != "file":
-        holder = statement.element.parent
-        lead_in = title_of(holder) if holder and holder.kind == "list" else ""
-        is_a_sample = not statement.verb and has_word(lead_in, "may")  # "The path may be:"
-        return not (is_a_sample or has_word(title, "aside"))
-    is_for_others = block.name.isupper() or has_word(
-        (block.path or "").replace("/", " "), "for_copying"
-    )
-    is_bibliography = has_word(title, "aside") or title.lower() == "references"
-    is_pointer = statement.is_order or (statement.object.form == "link" and not is_bibliography)
-    return is_pointer and not is_for_others
+    title = next((heading.text for heading in statement.element.headings()), "")
+    if block.kind in ("file", "reference"):
+        is_a_template = has_word((block.path or "").replace("/", " "), "for_copying")
+        is_a_step = statement.object.form == "link" and has_word(title, "workflow")
+        return (statement.is_order or is_a_step) and not (is_a_template or block.name.isupper())
+    one, holder = statement.object, statement.element.parent
+    lead_in = title_of(holder) if holder and holder.kind == "list" else ""
+    is_in_passing = one.form == "path" and statement.element.kind == "paragraph" and one.start > 1
+    is_any = is_in_passing and not (is_distinctive(stem(one.name)) or "opencode/" in one.name)
+    is_a_sample = not statement.verb and (is_any or has_word(lead_in, "may"))  # "It may be:"
+    return not (is_a_sample or has_word(title, "aside"))
 
 
 def is_meant_to_exist(statement: Statement) -> bool:

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
 
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.scope import blocks
+from mkdocs_harness.language.references import is_distinctive
+from mkdocs_harness.language.tokens import has_word
 from mkdocs_harness.model.paths import stem
 from mkdocs_harness.text.words import nearest
 
@@ -37,6 +39,41 @@ def meant_file(analysis: Analysis, path: str) -> str | None:
     if len(paths) > 1:
         paths = [other for other in paths if _folder_name(other) == _folder_name(path)]
     return paths[0] if len(paths) == 1 else None
+
+
+@derived
+def moved_to(analysis: Analysis, path: str) -> str:
+    """The one file or folder of that name, if the name is rare or its folders are much the same."""
+    name = posixpath.basename(path.rstrip("/"))
+    # A file that was just deleted is still listed.
+    namesakes = [one for one in by_name(analysis).get(name, ()) if one != path.rstrip("/")]
+    others = [one for one in namesakes if not has_word(posixpath.dirname(one), "for_copying")]
+    ours = _folders(path)
+    shared = {one: len(ours & _folders(one)) for one in others}
+    most = max(shared.values(), default=0)
+    best = [one for one in others if shared[one] == most]
+    if len(best) != 1:
+        return ""
+    is_rare = len(namesakes) == 1 and "." in name
+    is_a_document = name.endswith(".md") and name.islower()  # not a README
+    is_rare &= is_distinctive(name.partition(".")[0]) or (most > 0 and is_a_document)
+    is_alike = 2 * most > len(ours)
+    return best[0] + "/" * path.endswith("/") if is_rare or is_alike else ""
+
+
+@derived
+def by_name(analysis: Analysis) -> Mapping[str, Sequence[str]]:
+    """Every file and folder of the project, by the last part of its path."""
+    found: dict[str, list[str]] = {}
+    folders = {""}
+    for path in analysis.harness.paths.paths:
+        while True:
+            folder, _, name = path.rpartition("/")
+            found.setdefault(name, []).append(path)
+            if folder in folders:
+                break
+            folders.add(path := folder)
+    return found
 
 
 def unloaded_file(analysis: Analysis, kind: str, name: str) -> str | None:
@@ -99,6 +136,10 @@ def _definitions(analysis: Analysis) -> dict[tuple[str, str], str]:
             elif _folder_name(path) == "agents":
                 found.setdefault(("agent", stem(path)), path)
     return found
+
+
+def _folders(path: str) -> set[str]:
+    return {one.removesuffix("s") for one in path.rstrip("/").split("/")[:-1]}
 
 
 def _folder_name(path: str) -> str:

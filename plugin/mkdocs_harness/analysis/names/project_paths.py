@@ -1,0 +1,236 @@
+"""Paths that texts mean to be of this project, and that lead nowhere.
+
+Most absent paths are no fault: they are samples, another project's, or what the work makes. So a
+path counts only with a sign that it is meant to be here.
+"""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from mkdocs_harness.analysis import Analysis, derived
+from mkdocs_harness.analysis.assistants import assistant_file
+from mkdocs_harness.analysis.names.lookup import Mention, texts_of
+from mkdocs_harness.analysis.names.missing import has_verb, is_meant_to_exist, missing_in_prose
+from mkdocs_harness.analysis.names.pointers import mentions_with
+from mkdocs_harness.analysis.names.provided import text_of
+from mkdocs_harness.analysis.names.reach import is_heard
+from mkdocs_harness.analysis.names.suggestions import by_name, moved_to
+from mkdocs_harness.analysis.names.written_paths import block_at, existing, skill_of
+from mkdocs_harness.analysis.scope import blocks, is_prompt
+from mkdocs_harness.analysis.skills import is_copied
+from mkdocs_harness.cache import by_content
+from mkdocs_harness.language import Statement
+from mkdocs_harness.language.cues import quoting
+from mkdocs_harness.language.references import is_distinctive, is_made_up, is_path
+from mkdocs_harness.language.steps import title_of
+from mkdocs_harness.language.tokens import has_word
+from mkdocs_harness.model import Block, Document
+from mkdocs_harness.model.paths import stem
+
+# Whole: no placeholder stands before, in or after it.
+_PATH = re.compile(
+    r"(?<![^\s`(\"'@=])(?:\.?/)?(?:\.?\w[\w.-]*+/)*+(?:\.?\w[\w-]*+(?:\.[\w-]++)++|(?<=\w/))"
+    r"(?![\w/<{\[$*-]|\.[\w<{*$.])",
+    re.ASCII,
+)
+_COMES_AND_GOES = re.compile(
+    r"YYYY|XX|NN|\d{4}-\d\d|(?:^|/)[A-Z]+_[A-Z_]+/|(?:^|/)\.?(?:te?mp|dist|build|cache|target)/"
+)
+# What stands before a file that a shell line cannot do without.
+_NEEDING = re.compile(
+    r"(?:^|&& |; |\| )(?:(?:bash|sh|source|node|python3?|tsx|bun(?: run)?|uv run) )?$"
+    r"|\b(?:python3?|bash|node) $|--(?:config|project|file)[ =]$"
+)
+_SCRIPT_FOLDERS = frozenset({"scripts", "script", "bin", "tools", "hack"})
+_STATE = (".json", ".jsonl", ".yaml", ".yml", ".txt", ".log", ".lock", ".csv")
+_RELYING = ("read", "follow", "load", "run")
+_SUBMODULE = re.compile(r"^\s*path\s*=\s*(\S+)", re.MULTILINE)
+
+
+class DeadPath(NamedTuple):
+    path: str  # as written, less a leading `./` or `/`
+    origin: Block
+    mention: Mention
+    elsewhere: str  # where the project has what was most likely meant
+
+
+@derived
+def dead_paths(analysis: Analysis) -> Sequence[DeadPath]:
+    """Less those into the config folder that `missing_in_prose` has."""
+    known = {(one.source, _name(one.key.id)) for one in missing_in_prose(analysis)}
+    found = [
+        one
+        for block in blocks(analysis).values()
+        for one in _dead_in(analysis, block)
+        if (one.mention.source, _name(one.path)) not in known
+    ]
+    made = _made(analysis, found)
+    return [one for one in found if _name(one.path) not in made]
+
+
+def _dead_in(analysis: Analysis, block: Block) -> Iterator[DeadPath]:
+    skill = skill_of(analysis.harness, block)
+    if block.kind == "file" or (skill and is_copied(analysis, skill)):
+        return
+    written = {path for text in texts_of(block) for path in _paths_in(text.content)}
+    weighed = (path for path in written if _is_worth_reading(analysis, block, path))
+    absent = {path for path in weighed if _is_absent(analysis, block, path)}
+    if not absent or not is_heard(analysis, block):
+        return
+    for mention in mentions_with(analysis, block, quoting(absent)):
+        statement = mention.statement
+        for one in _PATH.finditer(statement.object.name):
+            if one[0] not in absent or not _is_relied_on(statement, one):
+                continue
+            path = _tidied(one[0])
+            elsewhere = _elsewhere(analysis, path)
+            is_ours = _is_of_this_project(analysis, block, statement, one[0], elsewhere)
+            if is_ours and not _is_left_out(analysis, path):
+                yield DeadPath(path, block, mention, elsewhere)
+
+
+@by_content
+def _paths_in(text: str) -> list[str]:
+    words = {word for word in text.split() if "/" in word or "." in word[:-1]}
+    paths = (path for path in set(_PATH.findall(" ".join(words))) if is_path(path, quoted=True))
+    return [path for path in paths if not (_COMES_AND_GOES.search(path) or is_made_up(path))]
+
+
+def _is_worth_reading(analysis: Analysis, block: Block, written: str) -> bool:
+    """Whether any sentence could show that the path is of this project."""
+    path = _tidied(written)
+    top, _, rest = path.partition("/")
+    if not rest:  # most often any project's, or a working file
+        is_a_script = written.startswith("./") and path.endswith(".sh")
+        is_a_setting = bool(block.text and f"config {written}" in block.text.content)
+        is_a_document = path.endswith(".md") and _is_standing(block)
+        return is_a_script or is_a_setting or is_a_document
+    if _is_document_or_script(path):
+        owner = assistant_file(path)
+        return not (owner and owner.is_main)  # any project may have one
+    if top.startswith(".") and path.endswith((*_STATE, "/")):  # where agents keep their state
+        return False
+    is_given_whole = is_prompt(block) or block.kind == "skill"
+    return is_given_whole and (top in by_name(analysis) or bool(_elsewhere(analysis, path)))
+
+
+def _is_absent(analysis: Analysis, block: Block, written: str) -> bool:
+    """In a repository of several packages, a path may start at any of them."""
+    path = _tidied(written).rstrip("/")
+    if any(one.endswith(f"/{path}") for one in by_name(analysis).get(_name(path), ())):
+        return False
+    return existing(analysis, block, written) is None and not block_at(analysis, block, written)
+
+
+def _elsewhere(analysis: Analysis, path: str) -> str:
+    """Its namesake, or the submodule at whose name it starts, though that lies in a folder."""
+    top, _, rest = path.partition("/")
+    holders = [one for one in _submodules(analysis) if one.endswith(f"/{top}")]
+    return f"{holders[0]}/" if len(holders) == 1 and rest else moved_to(analysis, path)
+
+
+@derived
+def _submodules(analysis: Analysis) -> list[str]:
+    return _SUBMODULE.findall(text_of(analysis, ".gitmodules"))
+
+
+def _is_left_out(analysis: Analysis, path: str) -> bool:
+    """Git ignores it, or it lies where nothing was read, as in a submodule."""
+    file = f"{path}file" if path.endswith("/") else path
+    return bool(analysis.tree and analysis.tree.why_left_out(file))
+
+
+def _is_relied_on(statement: Statement, path: re.Match[str]) -> bool:
+    """Not a sample, one of several to look for, or what a shell line may make or do without."""
+    one, passage = statement.object, statement.passage
+    if not is_meant_to_exist(statement) or statement.alternatives or _is_making(statement):
+        return False
+    if one.form == "shell":
+        is_elsewhere_or_optional = "cd " in one.name or "||" in one.name
+        return not is_elsewhere_or_optional and bool(_NEEDING.search(one.name, 0, path.start()))
+    before = statement.element.text[passage.start : one.start]
+    is_a_sample = has_word(before, "example") or has_word(_title(statement), "sample")
+    is_in_doubt = _name(path[0]) in statement.condition
+    return one.is_file and path[0] == one.name and not (is_a_sample or is_in_doubt)
+
+
+def _is_of_this_project(
+    analysis: Analysis, block: Block, statement: Statement, written: str, elsewhere: str
+) -> bool:
+    path, form = _tidied(written), statement.object.form
+    top, _, rest = path.partition("/")
+    is_standing = _is_standing(block)
+    is_sent_to = statement.verb in _RELYING or form in ("link", "shell")
+    if not rest:
+        is_read = statement.verb in ("read", "follow") and statement.standing == "alone"
+        return form in ("link", "shell") or (is_read and path.endswith(".md"))
+    starts_here = existing(analysis, block, f"{top}/") is not None
+    if written.startswith("/") and not starts_here:  # from the disk's top, not as on GitHub
+        return False
+    if not (starts_here or elsewhere) and _submodules(analysis):  # it may start in one
+        return False
+    if _is_document_or_script(path):
+        is_of_prompts = assistant_file(path) is not None or f"{top}/" == analysis.harness.folder
+        is_lasting = is_of_prompts or (starts_here and not top.startswith("."))
+        return is_lasting or is_sent_to or bool(elsewhere)
+    if path.endswith("/"):
+        is_deep = rest.count("/") > 1 and _has_parent(analysis, path)
+        return bool(elsewhere) or (is_deep and (is_standing or "/src/" in f"/{path}"))
+    is_beside_others = _has_parent(analysis, path) and (is_standing or is_distinctive(stem(path)))
+    return bool(elsewhere) or is_beside_others or (starts_here and is_sent_to)
+
+
+def _made(analysis: Analysis, found: Sequence[DeadPath]) -> set[str]:
+    """The names of those that a step makes."""
+    names, origins = {_name(one.path) for one in found}, {one.origin for one in found}
+    cue, texts = quoting(names), {*origins, *filter(is_prompt, blocks(analysis).values())}
+    mentions = (one for block in texts for one in mentions_with(analysis, block, cue))
+    made = (one.statement.object.name for one in mentions if _is_making(one.statement))
+    return {_name(word.strip("\"'")) for written in made for word in written.split()}
+
+
+def _is_making(statement: Statement) -> bool:
+    one = statement.object
+    if one.form == "shell":
+        return one.name.startswith(("mkdir", "touch", "cp ", "mv ")) or " > " in one.name
+    before = statement.element.text[statement.passage.start : one.start]
+    if statement.verb == "write" or before.rstrip("` ").endswith(" into"):
+        return True
+    if statement.verb:
+        return False
+    words = f"{_title(statement)} {before}"
+    return has_verb(words, "write") or has_word(words, "saving") or has_word(words, "output")
+
+
+def _title(statement: Statement) -> str:
+    """The words that lead in to its list, and its heading."""
+    element = statement.element
+    holder = next((one for one in element.ancestors() if one.kind in ("list", "table")), element)
+    lead_in = title_of(holder) if holder.kind in ("list", "table", "code") else ""
+    return f"{lead_in} {next((one.text for one in element.headings()), '')}"
+
+
+def _is_document_or_script(path: str) -> bool:
+    if path.endswith((".py", "js", ".ts")):
+        return not _SCRIPT_FOLDERS.isdisjoint(path.split("/"))
+    return path.endswith((".md", ".sh", ".ps1"))
+
+
+def _is_standing(block: Block) -> bool:
+    return isinstance(block, Document) and block.loading == "always"
+
+
+def _has_parent(analysis: Analysis, path: str) -> bool:
+    return analysis.harness.paths.has_folder(posixpath.dirname(path.rstrip("/")))
+
+
+def _tidied(written: str) -> str:
+    return written.removeprefix("./").removeprefix("/")
+
+
+def _name(path: str) -> str:
+    return posixpath.basename(path.rstrip("/"))
