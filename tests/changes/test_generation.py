@@ -88,6 +88,11 @@ def test_a_stricter_policy_passes(compared, before):
     assert compared(before, after, "--fail-on", "widened").exit_code == 0
 
 
+@pytest.mark.parametrize("policies", [5, True, ["no pushing"], [{"action": "tool.use"}]])
+def test_on_opencode_1_policies_of_any_form_are_an_unknown_key(diffed, policies):
+    assert diffed(config(), config(policies=policies))["outcome"] == "unproven"
+
+
 def test_a_policy_hides_no_tool_so_it_is_weaker_than_the_rule_that_did(compared):
     before = config(permissions=[OTHER, DENY | {"resource": "*"}])
     after = config(permissions=[OTHER], policies=[POLICY | {"resource": "shell:*"}])

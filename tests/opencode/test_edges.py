@@ -78,6 +78,12 @@ def test_a_malformed_version_2_agent_is_dropped(load, entry):
     assert {"bad", "good"} & harness.agents.keys() == {"good"}
 
 
+@pytest.mark.parametrize(("typed", "meant"), [("10", 10), ("1\uff10", None), ("1\u0660", None)])
+def test_only_ascii_digits_are_taken_for_a_quoted_number(load, typed, meant):
+    [problem] = load({"opencode.json": {"agent": {"a": {"steps": typed}}}}).problems
+    assert (problem.code, problem.meant) == ("bad-value", meant)
+
+
 def test_keys_move_to_the_front_only_while_they_can_index_a_list(load):
     permission = {"a": "ask", "4294967295": "ask", "4294967294": "ask"}
     rules = load({"opencode.json": {"permission": permission}}).permissions

@@ -125,6 +125,23 @@ def test_starts_no_pipeline_that_lacks_the_teams_tests(joined, rules, in_merge_r
 
 
 @pytest.mark.parametrize(
+    ("pattern", "path", "is_included"),
+    [
+        ("ci/job-**.yml", "ci/job-a.yml", True),
+        ("./ci/job-**.yml", "ci/job-a/b.yml", True),
+        ("ci/job-**.yml", "ci/a/job-b.yml", False),
+        ("ci/**/*.yml", "ci/a/b/c.yml", True),
+        ("ci/**/unit.yml", "ci/a/no-unit.yml", False),
+        ("ci/*.yml", "ci/a/b.yml", False),
+    ],
+)
+def test_a_wildcard_may_stand_anywhere_in_an_include(joined, pattern, path, is_included):
+    root = joined(f"include: {pattern}\n", {path: f"{UNIT}  only: [merge_requests]\n"})
+    [rule] = read_pipeline(root / ".gitlab/harness.yml")[".harness:rules"]["change"]
+    assert ("merge_request_event" in rule["if"]) == is_included
+
+
+@pytest.mark.parametrize(
     ("theirs", "stage", "deploy"),
     [
         (UNIT, "deploy", "safe"),

@@ -167,8 +167,10 @@ def _narrows(keys: KeyPath, before: Node, after: Node) -> bool:
     return False
 
 
-def _only_denies_more(was: list[Any], now: list[Any]) -> bool:
+def _only_denies_more(was: Any, now: Any) -> bool:
     """The last match wins, so to add a deny or to drop an allow lets nothing more through."""
+    if not (_are_policies(was) and _are_policies(now)):
+        return False
     left = list(was)
     for policy in now:
         while left and left[0] != policy and left[0]["effect"] == policy["effect"] == "allow":
@@ -178,6 +180,12 @@ def _only_denies_more(was: list[Any], now: list[Any]) -> bool:
         elif policy["effect"] != "deny":
             return False
     return all(one["effect"] == "allow" for one in left)
+
+
+def _are_policies(items: Any) -> bool:
+    """OpenCode 1 does not know the key, so there it may hold anything."""
+    are_maps = isinstance(items, list) and all(isinstance(one, dict) for one in items)
+    return are_maps and all("effect" in one for one in items)
 
 
 def _is_within(some: Any, others: Any) -> bool:

@@ -22,6 +22,7 @@ from mkdocs_harness.text.secrets import MASK
 from mkdocs_harness.text.words import nearest, shorten
 
 _TRUTHS = {"yes": True, "on": True, "true": True, "no": False, "off": False, "false": False}
+_NUMBER = re.compile(r"(?:0|[1-9][0-9]{0,9})(?:\.[0-9]+)?")
 _COLORS = {
     "red": "#ef4444",
     "orange": "#f97316",
@@ -153,7 +154,7 @@ def _meant(fault: Fault) -> object:
     if shape is BOOLEAN:
         return _TRUTHS.get(value.lower())
     if shape in (NUMBER, COUNT, POSITIVE):
-        return json.loads(value) if re.fullmatch(r"(?:0|[1-9]\d{0,9})(?:\.\d+)?", value) else None
+        return json.loads(value) if _NUMBER.fullmatch(value) else None
     if shape.rest is TEXT and shape.keys is None:
         return value.split() if fault.keys[-1] == "command" else [value]
     return _COLORS.get(value.lower()) or nearest(value[:60], shape.choices)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import posixpath
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -23,6 +24,7 @@ _Pipeline = dict[str, object]
 
 _IN_MERGE_REQUESTS = '$CI_PIPELINE_SOURCE == "merge_request_event"'
 _ON_BRANCHES = "$CI_COMMIT_BRANCH && $CI_COMMIT_BRANCH != $CI_DEFAULT_BRANCH"
+_WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*"}
 _FOR_MERGE_REQUESTS = re.compile(
     r"""== *["']merge_request_event|=~.*merge_request|\$CI_MERGE_REQUEST_\w++(?! *== *null)"""
 )
@@ -100,9 +102,19 @@ def _with_local_includes(main: Path, top: Path) -> dict[Path, _Pipeline]:
         if (path := pending.pop(0)) not in found:
             found[path] = _settings(path)
             for pattern in _local_includes(found[path].get("include")):
-                pattern = re.sub(r"\*\*(?!/)", "**/*", pattern)  # GitLab's `ci/**.yml`
-                pending += filter(Path.is_file, sorted(top.glob(pattern)))
+                pending += filter(Path.is_file, _matching(top, pattern))
     return found
+
+
+def _matching(top: Path, pattern: str) -> list[Path]:
+    """To GitLab, `**` is any text, slashes too, wherever it stands: `ci/job-**.yml`."""
+    if "**" not in pattern:
+        return sorted(top.glob(pattern))
+    pattern = posixpath.normpath(pattern)
+    folder = posixpath.dirname(pattern.partition("*")[0])
+    pieces = re.split(r"(\*\*/?|\*)", pattern)
+    regex = re.compile("".join(_WILDCARDS.get(one) or re.escape(one) for one in pieces))
+    return sorted(one for one in (top / folder).rglob("*") if regex.fullmatch(relative(one, top)))
 
 
 def _settings(path: Path) -> _Pipeline:
