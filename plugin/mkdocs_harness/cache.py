@@ -20,7 +20,7 @@ _UNKNOWN: Any = object()
 class _Cache:
     def __init__(self) -> None:
         self.current: dict[Hashable, Any] = {}
-        self.older: list[dict[Hashable, Any]] = []  # never changed, as threads share it
+        self.older: list[dict[Hashable, Any]] = []  # replaced whole, as threads go through it
         self.has_grown = False
         _CACHES.append(self)
 

@@ -4,7 +4,7 @@ import string
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from mkdocs_harness.text.secrets import MASK, Found, find_secrets, mask
+from mkdocs_harness.text.secrets import MASK, FoundSecret, find_secrets, mask
 
 RANDOM = "q7Zr2Lx9Vb4Nk8Tw1Hs6Jd3Mf5Gp0CyUeRaX"  # made up; joined to a prefix only at run time
 
@@ -124,7 +124,7 @@ def test_what_looks_random_is_masked_with_no_label(text, token):
 
 def test_what_looks_random_is_reported_only_near_a_label():
     text = f"The fixture is {HEX}.\nOur key for staging is {HEX}."
-    assert find_secrets(text) == [Found("random token", 2, False)]
+    assert find_secrets(text) == [FoundSecret("random token", 2, False)]
 
 
 @pytest.mark.parametrize(
@@ -160,7 +160,7 @@ def test_a_private_key_keeps_its_lines():
     frame = "  -----BEGIN RSA PRIVATE KEY-----\n  {}\n  {}\n  {}\n  -----END RSA PRIVATE KEY-----"
     text = frame.format(RANDOM * 2, RANDOM, "Ab==")
     assert mask(text) == frame.format(MASK, MASK, MASK)
-    assert find_secrets(text) == [Found("private key", 2, True)]
+    assert find_secrets(text) == [FoundSecret("private key", 2, True)]
 
 
 PIECES = [RANDOM, "ghp_", "sk-", "token=", "://", ":", "@", "PRIVATE KEY-----", *"\n \"'<>é"]

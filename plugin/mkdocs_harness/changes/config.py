@@ -17,8 +17,8 @@ from mkdocs_harness.changes.records import (
     unproven,
 )
 from mkdocs_harness.changes.sides import Pairing, Side
-from mkdocs_harness.opencode.config_keys import KeyPath, changed_keys, is_harmless
-from mkdocs_harness.syntax.nodes import data_of
+from mkdocs_harness.opencode.config_keys import changed_keys, is_harmless
+from mkdocs_harness.syntax.nodes import Keys, data_of
 from mkdocs_harness.text.secrets import mask
 
 _SUPPLIED = {"env": "variable", "file": "personal"}
@@ -105,7 +105,7 @@ def supplied_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[Ch
             yield unproven(Subject(_SUPPLIED[kind], name), wording, place(source))
 
 
-def _wording(before: Side, after: Side, keys: KeyPath) -> str:
+def _wording(before: Side, after: Side, keys: Keys) -> str:
     was, now = (side.harness.setting(*map(mask, keys)) for side in (before, after))
     if was or now:
         return f"Changed {WHO} {from_to(was, now)}."
@@ -114,13 +114,13 @@ def _wording(before: Side, after: Side, keys: KeyPath) -> str:
     return f"{'Changed' if before.config.get(*keys) else 'Added'} {WHO}."
 
 
-def _is_dropped(side: Side, keys: KeyPath) -> bool:
+def _is_dropped(side: Side, keys: Keys) -> bool:
     places = {node.source for at in range(len(keys)) if (node := side.config.get(*keys[: at + 1]))}
     unknown = (one for one in side.harness.problems if one.code == "unknown-key")
     return any(one.source in places and one.subject in keys for one in unknown)
 
 
-def _place(before: Side, after: Side, keys: KeyPath) -> tuple[Detail, ...]:
+def _place(before: Side, after: Side, keys: Keys) -> tuple[Detail, ...]:
     if now := after.config.get(*keys):
         return place(now.source)
     was = before.config.get(*keys)

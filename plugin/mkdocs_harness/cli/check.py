@@ -103,7 +103,7 @@ def command(
         width, advises = window_width(), not (fix or inputs.personal)
         click.echo(report_text(found, everything=everything, width=width, advises_diff=advises))
     else:
-        click.echo(_for_programs(found, form, tree.prefix, analysis))
+        click.echo(_for_programs(found, form, analysis))
     if inputs.personal:
         ending = "\n".join(map(note_line, beside_the_teams(found, report(teams_alone(analysis)))))
     if ending:
@@ -135,11 +135,12 @@ def _fixed(analysis: Analysis, root: Path, unsafe: bool) -> tuple[Analysis, str]
     return outcome.analysis, outcome_text(outcome, is_written=True, width=window_width())
 
 
-def _for_programs(found: Report, form: str, prefix: str, analysis: Analysis) -> str:
+def _for_programs(found: Report, form: str, analysis: Analysis) -> str:
     from mkdocs_harness.fixes.offers import offers
     from mkdocs_harness.formats import findings_ci
     from mkdocs_harness.formats.findings_json import report_json
 
+    prefix = analysis.harness.prefix
     if form == "json":
         return report_json(found, offers(analysis))
     if form == "sarif":

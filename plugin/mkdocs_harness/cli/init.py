@@ -13,7 +13,6 @@ from mkdocs_harness.cli import options
 from mkdocs_harness.errors import HarnessError
 from mkdocs_harness.files.repository import locate, require_folder
 from mkdocs_harness.files.writing import write_fix
-from mkdocs_harness.opencode.generations import GENERATIONS
 from mkdocs_harness.scaffold.ci import Deploy
 from mkdocs_harness.scaffold.github import plan_workflow
 from mkdocs_harness.scaffold.gitlab import plan_pipeline
@@ -44,13 +43,11 @@ _HOSTS = {"github": plan_workflow, "gitlab": plan_pipeline}
     help="When CI publishes. safe: only if the repository is public or its Pages site "
     "is private. Default: safe, or never if another job deploys to Pages.",
 )
-@click.option(
-    "--opencode",
-    type=click.Choice([str(number) for number in GENERATIONS]),
+@options.generation(
     help="Pin the generation of OpenCode that the team runs, in mkdocs-harness.yml.",
 )
 def command(
-    root: Path, ci: str | None, source: str | None, deploy: Deploy | None, opencode: str | None
+    root: Path, ci: str | None, source: str | None, deploy: Deploy | None, opencode: int | None
 ) -> None:
     """Add the handbook of the harness in DIR to its MkDocs site, or make a site for it.
 
@@ -71,7 +68,7 @@ def command(
     plan = Plan(root.resolve())
     site = plan_site(plan)
     if opencode:
-        plan_pin(plan, site.harness, int(opencode))
+        plan_pin(plan, site.harness, opencode)
     if ci:
         _HOSTS[ci](plan, site, locate(root).top, source, deploy)
     write_fix(plan.root, plan.fix)

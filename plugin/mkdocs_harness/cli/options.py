@@ -83,10 +83,18 @@ personal = click.option(
 include_ignored = click.option(
     "--include-ignored", is_flag=True, help="Also read files that git ignores."
 )
-opencode = click.option(
-    "--opencode",
-    type=click.Choice([str(number) for number in GENERATIONS]),
-    callback=lambda _context, _parameter, number: number and int(number),
+
+
+def generation(**more: Any) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    return click.option(
+        "--opencode",
+        type=click.Choice([str(number) for number in GENERATIONS]),
+        callback=lambda _context, _parameter, number: number and int(number),
+        **more,
+    )
+
+
+opencode = generation(
     help="The generation of OpenCode to read the harness as. Default: that of opencode_version in "
     "the settings, or else 2 if the harness has a form that 1 cannot use.",
 )

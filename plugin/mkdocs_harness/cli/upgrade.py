@@ -46,12 +46,7 @@ from mkdocs_harness.text.escape import terminal
 )
 @click.option("--diff", "preview", is_flag=True, help="Show those edits as a patch. Write nothing.")
 @options.everything
-@click.option(
-    "--opencode",
-    type=click.Choice(["1", "2"]),
-    expose_value=False,
-    help="Has no effect here: both are compared.",
-)
+@options.generation(expose_value=False, help="Has no effect here: both are compared.")
 @options.include_ignored
 def command(
     root: Path,

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 
 from mkdocs_harness.files.disk import EntryKind
 from mkdocs_harness.files.repository import Location
-from mkdocs_harness.files.tree import End, Tree
+from mkdocs_harness.files.tree import Destination, Tree
 from mkdocs_harness.model import EditError, Fix
 
 
@@ -22,9 +22,8 @@ class EditedTree(Tree):
         self._base = base
         self.environment = base.environment
         self._texts: dict[str, bytes] = {}  # by place
-        self._added: dict[
-            str, dict[str, EntryKind | None]
-        ] = {}  # by folder and name. None: it is gone
+        # By folder and name. None: it is gone.
+        self._added: dict[str, dict[str, EntryKind | None]] = {}
         self._former: dict[str, str] = {}  # the old place of each renamed file, by its new
         for path, original in fix.originals.items():
             if base.read_bytes(path) != original.encode():
@@ -42,7 +41,7 @@ class EditedTree(Tree):
     def is_own(self, path: str) -> bool:
         return self._base.is_own(path)
 
-    def _outside(self, path: str) -> End | None:
+    def _outside(self, path: str) -> Destination | None:
         return self._base._outside(path)
 
     def _path(self, place: str) -> str:

@@ -44,23 +44,19 @@ class _Process:
     def __init__(
         self, top: Path, words: tuple[str, ...], stderr: int, index: Path | None = None
     ) -> None:
-        self._top, self._words, self._stderr = top, words, stderr
-        self._index = {"GIT_INDEX_FILE": str(index)} if index else {}
-        self._start()
-
-    def _start(self) -> None:
+        self._top, self._words = top, words
         if sys.platform == "win32":  # which would otherwise prefer a git.exe of the project's
             os.environ["NODEFAULTCURRENTDIRECTORYINEXEPATH"] = "1"
         try:
             self._process = subprocess.Popen(
-                [*_GIT, "-C", str(self._top), *self._words],
-                env=_environment(self._top) | self._index,
+                [*_GIT, "-C", str(top), *words],
+                env=_environment(top) | ({"GIT_INDEX_FILE": str(index)} if index else {}),
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
-                stderr=self._stderr,
+                stderr=stderr,
             )
         except OSError as error:
-            raise GitError(self._top, "git is not installed", "Put git on PATH.") from error
+            raise GitError(top, "git is not installed", "Put git on PATH.") from error
         weakref.finalize(self, _end, self._process)
 
 
@@ -96,7 +92,7 @@ class Invocation(_Process):
         return output.decode(errors="replace"), complaint.decode(errors="replace")
 
 
-class Conversation(_Process):
+class BatchProcess(_Process):
     """One process that answers many questions."""
 
     def __init__(self, top: Path, *words: str) -> None:
@@ -117,9 +113,7 @@ class Conversation(_Process):
         answer = b""
         while answer.count(b"\0") < fields:
             if not (more := stream.read1()):
-                Invocation(
-                    self._top, *self._words
-                ).output()  # which raises with the cause, if it can
+                Invocation(self._top, *self._words).output()  # raises with the cause, if it can
                 raise GitError(self._top, f"git gave no answer about {path}")
             answer += more
         return answer.split(b"\0")[:fields]

@@ -75,12 +75,12 @@ class Commit:
         return text != b"unset" and ({text, eol} != {b"unspecified"} or self._autocrlf)
 
     @cached_property
-    def _objects(self) -> git.Conversation:
-        return git.Conversation(self.repository, "cat-file", "--batch")
+    def _objects(self) -> git.BatchProcess:
+        return git.BatchProcess(self.repository, "cat-file", "--batch")
 
     @cached_property
-    def _attributes(self) -> git.Conversation:
-        return git.Conversation(self.repository, "check-attr", "--stdin", "-z", "text", "eol")
+    def _attributes(self) -> git.BatchProcess:
+        return git.BatchProcess(self.repository, "check-attr", "--stdin", "-z", "text", "eol")
 
     @cached_property
     def _autocrlf(self) -> bool:
@@ -96,7 +96,7 @@ class Commit:
         return value.lower() not in ("false", "no", "off", "0")
 
 
-class Stored(NamedTuple):
+class StoredObject(NamedTuple):
     commit: Commit  # that names it
     mode: str
     id: str
@@ -112,7 +112,7 @@ class Objects:
     """`at` has each by its place. Scanning a folder adds what is in it."""
 
     def __init__(self, top: Path) -> None:
-        self.at: dict[str, Stored] = {}
+        self.at: dict[str, StoredObject] = {}
         self._top = top
         self._submodules: dict[str, Commit | None] = {}
 
@@ -122,7 +122,7 @@ class Objects:
             return None
         entries: dict[str, EntryKind] = {}
         for mode, name, id in commit.entries(self.at[place].id):
-            stored = self.at[posixpath.join(place, name)] = Stored(commit, mode, id)
+            stored = self.at[posixpath.join(place, name)] = StoredObject(commit, mode, id)
             entries[name] = stored.kind
         return entries
 
@@ -140,7 +140,7 @@ class Objects:
             facts, _, path = record.partition("\t")
             inner = f"{place}/{path}" if place else path
             if facts.startswith(SUBMODULE):
-                self.at[inner] = Stored(commit, SUBMODULE, facts.split()[-1])
+                self.at[inner] = StoredObject(commit, SUBMODULE, facts.split()[-1])
                 files += self.files(inner)
             else:
                 files.append(inner)
@@ -183,7 +183,7 @@ class IndexEntry(NamedTuple):
     is_skipped: bool
 
 
-class Index:
+class GitIndex:
     """Raises GitError if git refuses the repository."""
 
     def __init__(self, top: Path) -> None:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from mkdocs_harness.files import disk
 from mkdocs_harness.files.disk import EntryKind
-from mkdocs_harness.files.tree import End
+from mkdocs_harness.files.tree import Destination
 from mkdocs_harness.files.worktree import WorkingTree
 from mkdocs_harness.model.paths import is_personal
 
@@ -38,9 +38,9 @@ class PersonalTree(WorkingTree):
         is_outside = end.place in self._variables or _is_absolute(end.place)
         return is_outside or (bool(end.place) and self._is_ignored(end.place, end.kind))
 
-    def _outside(self, path: str) -> End | None:
+    def _outside(self, path: str) -> Destination | None:
         if path in self._variables:
-            return End("file", path)
+            return Destination("file", path)
         written = posixpath.normpath(self.prefix + path)
         if is_personal(path):
             written = os.path.expanduser(path)  # noqa: PTH111 (never raises)
@@ -51,11 +51,11 @@ class PersonalTree(WorkingTree):
             return self._follow(disk.spelled(real.relative_to(self.top).as_posix()))
         place = disk.spelled(real.as_posix())
         if os.path.isdir(real):  # noqa: PTH112 (never raises)
-            return End("folder", place)
+            return Destination("folder", place)
         self._watch.file(str(real))
         if os.path.isfile(real):  # noqa: PTH113 (never raises)
-            return End("file", place)
-        return End(None, exists=False)
+            return Destination("file", place)
+        return Destination(None, exists=False)
 
     def _scan(self, place: str) -> Mapping[str, EntryKind] | None:
         return self._watched_folder(place).entries if _is_absolute(place) else super()._scan(place)

@@ -57,10 +57,10 @@ class GitIgnores:
         return bool(pattern) and not pattern.startswith(b"!")
 
     @cached_property
-    def _check_ignore(self) -> git.Conversation:
+    def _check_ignore(self) -> git.BatchProcess:
         # With the index, git would scan all of it for each path.
         options = ("--no-index", "--stdin", "-z", "--verbose", "--non-matching")
-        return git.Conversation(self._top, "check-ignore", *options)
+        return git.BatchProcess(self._top, "check-ignore", *options)
 
 
 class _IgnorePattern(NamedTuple):

@@ -14,9 +14,9 @@ from pathlib import Path
 from mkdocs_harness.errors import HarnessError
 from mkdocs_harness.files import git
 from mkdocs_harness.files.disk import EntryKind
-from mkdocs_harness.files.objects import FOLDER, SUBMODULE, Commit, Objects, Stored
+from mkdocs_harness.files.objects import FOLDER, SUBMODULE, Commit, Objects, StoredObject
 from mkdocs_harness.files.repository import Location, locate
-from mkdocs_harness.files.tree import End, Tree
+from mkdocs_harness.files.tree import Destination, Tree
 from mkdocs_harness.files.worktree import WorkingTree
 from mkdocs_harness.text.words import nearest
 
@@ -31,7 +31,7 @@ class StoredTree(Tree):
         super().__init__(location)
         self.commit = commit
         self._objects = Objects(self.top)
-        self._objects.at[""] = Stored(Commit(self.top, commit), FOLDER, commit)
+        self._objects.at[""] = StoredObject(Commit(self.top, commit), FOLDER, commit)
 
     def origin(self, path: str) -> tuple[Commit, str] | None:
         """The commit that holds a file, which may be a submodule's, and its path there."""
@@ -74,7 +74,7 @@ class StoredTree(Tree):
     def _list_files(self) -> list[str]:
         return self._objects.files("")
 
-    def _visit(self, path: str) -> End:
+    def _visit(self, path: str) -> Destination:
         """To read a submodule's missing commit as empty would report all of its files as new."""
         end = super()._visit(path)
         if clone := self._objects.clone_to_fetch(end.place):

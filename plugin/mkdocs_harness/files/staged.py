@@ -10,7 +10,7 @@ from pathlib import Path
 from mkdocs_harness.errors import HarnessError
 from mkdocs_harness.files import git
 from mkdocs_harness.files.disk import EntryKind
-from mkdocs_harness.files.objects import FOLDER, SUBMODULE, Commit, Stored
+from mkdocs_harness.files.objects import FOLDER, SUBMODULE, Commit, StoredObject
 from mkdocs_harness.files.repository import locate
 from mkdocs_harness.files.revision import StoredTree
 
@@ -25,13 +25,13 @@ class Staged(StoredTree):
         self._inside: dict[str, dict[str, EntryKind]] = {"": {}}
         self._staged = _staged(self.top)
         for place, (mode, id) in self._staged.items():
-            self._add(place, Stored(index, mode, id))
+            self._add(place, StoredObject(index, mode, id))
 
-    def _add(self, place: str, stored: Stored) -> None:
+    def _add(self, place: str, stored: StoredObject) -> None:
         folder, name = posixpath.split(place)
         if folder not in self._inside:
             self._inside[folder] = {}
-            self._add(folder, Stored(stored.commit, FOLDER, ""))
+            self._add(folder, StoredObject(stored.commit, FOLDER, ""))
         self._inside[folder][name] = stored.kind
         self._objects.at[place] = stored
 

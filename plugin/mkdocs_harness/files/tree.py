@@ -33,7 +33,7 @@ _MAX_LINKS = 40  # in one path, as on Linux
 _MAX_PATH = 1024  # characters; no longer one works on every system
 
 
-class End(NamedTuple):
+class Destination(NamedTuple):
     """Where a path leads, or why it leads nowhere."""
 
     kind: EntryKind | None  # None: nothing that may be read
@@ -74,7 +74,7 @@ class _Folders(ABC):
         entries = self._entries(folder)
         return "special" if entries is None else entries.get(name)
 
-    def _follow(self, path: str, targets: list[str] | None = None) -> End:
+    def _follow(self, path: str, targets: list[str] | None = None) -> Destination:
         """`path` starts at the top. `targets` collects those of the links on the way."""
         ahead = path.split("/")[::-1]
         place, links = "", 0
@@ -84,7 +84,7 @@ class _Folders(ABC):
             if name in ("", "."):
                 continue
             if name == ".git" or (name == ".." and not place):
-                return End(None, reason="outside", exists=links > 0)
+                return Destination(None, reason="outside", exists=links > 0)
             if name == "..":
                 place, kind = posixpath.dirname(place), "folder"
                 continue
@@ -92,25 +92,27 @@ class _Folders(ABC):
             kind = self._kind(folder, name) if kind == "folder" else None
             if kind is None:
                 missing = "" if ".." in ahead else "/".join([place, *reversed(ahead)])
-                return End(None, missing, exists=False)
+                return Destination(None, missing, exists=False)
             if kind == "special":
-                return End(None, folder, "unreadable")
+                return Destination(None, folder, "unreadable")
             if self._ignores(place, kind):
-                return End(None, reason="ignored", exists=self._is_there(place, kind, ahead))
+                return Destination(
+                    None, reason="ignored", exists=self._is_there(place, kind, ahead)
+                )
             if kind == "link":
                 links += 1
                 target = self._link_target(place)
                 if target is None or links > _MAX_LINKS:
-                    return End(None, reason="unreadable")
+                    return Destination(None, reason="unreadable")
                 if targets is not None:
                     targets.append(target)
                 place, kind = folder, "folder"
                 if PureWindowsPath(target).root:  # absolute, on either system
                     if not Path(target).is_relative_to(self.top):
-                        return End(None, reason="outside")
+                        return Destination(None, reason="outside")
                     place, target = "", Path(target).relative_to(self.top).as_posix()
                 ahead.extend(reversed(target.split("/")))
-        return End(kind, place)
+        return Destination(kind, place)
 
     def _is_there(self, place: str, kind: EntryKind | None, ahead: list[str]) -> bool:
         """Whether the rest of a path exists in an ignored folder. No link is followed for it."""
@@ -131,7 +133,7 @@ class Tree(_Folders):
         self.prefix = location.prefix
         self.name = posixpath.basename(self.prefix[:-1]) or disk.spelled(self.top.name)
         self.left_out: dict[str, WhyLeftOut] = {}  # what was asked for or passed, and is there
-        self._ends: dict[str, End] = {}
+        self._ends: dict[str, Destination] = {}
         self._contents: dict[str, bytes | None] = {}
         self._ignore_files: dict[str, str] = {}
         self._counted: set[str] = set()  # by path: each link to a file is read as a copy
@@ -140,7 +142,7 @@ class Tree(_Folders):
     @property
     def index(self) -> PathIndex:
         """Every file of the project. Only `paths` and `below` need the whole list."""
-        return _Index(self)  # not kept: a cycle would keep git's processes alive
+        return _TreePaths(self)  # not kept: a cycle would keep git's processes alive
 
     def read(self, path: str) -> str | None:
         """The text, with its BOM and line ends. None if it is missing or left out."""
@@ -293,24 +295,24 @@ class Tree(_Folders):
         end = self._locate(folder)
         return end.kind == "folder" and self._kind(end.place, name) == "link"
 
-    def _visit(self, path: str) -> End:
+    def _visit(self, path: str) -> Destination:
         end = self._locate(path)
         if end.reason and end.exists:
             self.left_out[posixpath.normpath(path)] = end.reason
         return end
 
-    def _locate(self, path: str) -> End:
+    def _locate(self, path: str) -> Destination:
         if path not in self._ends:
             if len(path) > _MAX_PATH or "\0" in path:
-                return End(None, exists=False)
+                return Destination(None, exists=False)
             end = self._outside(path) or self._follow(posixpath.normpath(self.prefix + path))
             self._ends[path] = end
         return self._ends[path]
 
-    def _outside(self, path: str) -> End | None:
+    def _outside(self, path: str) -> Destination | None:
         """Where a path leads that is not followed within the project."""
         is_absolute = path.startswith(("/", "~/")) or path[1:3] in (":/", ":\\")
-        return End(None, reason="outside", exists=False) if is_absolute else None
+        return Destination(None, reason="outside", exists=False) if is_absolute else None
 
     def _path(self, place: str) -> str:
         shared, climb = self.prefix, ""  # by hand, as `relpath` is too slow for every file
@@ -319,7 +321,7 @@ class Tree(_Folders):
         return (climb + place[len(shared) :]).rstrip("/") or "."
 
 
-class _Index(PathIndex):
+class _TreePaths(PathIndex):
     """Asks the tree about one path, so that links count and deleted files do not."""
 
     def __init__(self, tree: Tree) -> None:

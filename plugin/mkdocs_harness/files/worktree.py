@@ -20,10 +20,10 @@ from mkdocs_harness.files.objects import (
     FOLDER,
     SUBMODULE,
     Commit,
-    Index,
+    GitIndex,
     NotFetched,
     Objects,
-    Stored,
+    StoredObject,
 )
 from mkdocs_harness.files.repository import GitIgnores, locate, require_folder
 from mkdocs_harness.files.tree import LITTER, NameTest, Tree
@@ -44,7 +44,7 @@ class _Repository:
         self._folder = disk.path_of(top, place)
         # In a large repository this search is the slowest step, so it runs beside the others.
         self._search = None if include_ignored else self._start_search("--exclude-standard")
-        self.staged = Index(self._folder)
+        self.staged = GitIndex(self._folder)
         self.ignores = GitIgnores(self._folder)
         self.index = Commit(self._folder, "", place)
 
@@ -132,7 +132,7 @@ class WorkingTree(Tree):
             else:
                 is_unwritten = entry.is_skipped
             if is_unwritten:
-                stored = Stored(repository.index, entry.mode, entry.id)
+                stored = StoredObject(repository.index, entry.mode, entry.id)
                 if entry.mode != FOLDER:  # which the index lists file by file
                     self._objects.at[place] = stored
                 yield name, stored.kind

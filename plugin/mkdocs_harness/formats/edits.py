@@ -69,7 +69,8 @@ def paste(fix: Fix) -> Paste | None:
     """None unless replacing or adding entries of one map of one file does the same."""
     if fix.renamed or len(fix.edits) + len(fix.created) != 1:
         return None
-    for path, text in fix.created.items():
+    if fix.created:
+        ((path, text),) = fix.created.items()
         return Paste(path, text.rstrip(), "json") if is_exact(fix) else None
     (path,) = fix.edits
     try:
@@ -80,8 +81,8 @@ def paste(fix: Fix) -> Paste | None:
     if not found:
         return None
     under, entries = found
-    public = shown(path, fix.edited(path))
     typed = fix.edited(path)
+    public = shown(path, typed)
     spans = (node.span for one in entries.values() for _, node in walk(one) if not node.parts)
     if not all(span and typed[span.start : span.end] in public for span in spans):
         return None

@@ -164,8 +164,7 @@ def _see_also(places: list[str]) -> str:
 
 
 def _in_full(group: Group) -> str:
-    finding = group.finding
-    return f"{finding.message}\nFix: {finding.fix}"
+    return f"{group.finding.message}\nFix: {group.finding.fix}"
 
 
 def _from_top(prefix: str, path: str) -> str:

@@ -40,7 +40,7 @@ class Permission(NamedTuple):
         return self.legacy_key or self.old_name or self.permission
 
     @property
-    def content(self) -> tuple[object, ...]:
+    def content(self) -> tuple[str, str, Action]:
         """Its permission, pattern and action: all that bears on a call."""
         return self[:3]
 

@@ -48,6 +48,11 @@ _AGENTS: dict[str, tuple[Mode, str]] = {  # the descriptions are ours
     "summary": ("primary", "Sums up a session."),
 }
 _HIDDEN_AGENTS = ("compaction", "title", "summary")
+ENV_FILE_RULES: tuple[tuple[str, str, Action], ...] = (
+    ("read", "*.env", "ask"),
+    ("read", "*.env.*", "ask"),
+    ("read", "*.env.example", "allow"),
+)
 # Any other `@/name` is an import alias in a code sample.
 _ON_ANY_MACHINE = re.compile(r"\.|~/|/(?:etc|home|Users|root|tmp|var|opt|usr|proc|mnt|srv)/")
 

@@ -10,7 +10,7 @@ from mkdocs_harness.model import Harness
 from mkdocs_harness.opencode.dialect import dialect_of
 from mkdocs_harness.opencode.loader import Loader
 from mkdocs_harness.opencode.mistakes import PROVIDER_OPTIONS, SKILL_NOTES, TERMINAL_KEYS
-from mkdocs_harness.syntax.nodes import Node, data_of, leaves
+from mkdocs_harness.syntax.nodes import Keys, Node, data_of, leaves
 
 _MEANINGS = {
     "$schema": "Lets editors check this file. OpenCode does not use it.",
@@ -62,14 +62,12 @@ _MEANINGS = {
     "experimental.primary_tools": "Tools that subagents lose.",
 }
 
-KeyPath = tuple[str, ...]
-
 
 def meaning(keys: tuple[str, ...]) -> str:
     return _MEANINGS.get(".".join(keys[:2])) or _MEANINGS.get(keys[0], "")
 
 
-def _under(parent: str, *names: str) -> tuple[KeyPath, ...]:
+def _under(parent: str, *names: str) -> tuple[Keys, ...]:
     """These keys, with all that is below them. In `parent`, a star is any one name."""
     return tuple((*parent.split(), name) for name in names)
 
@@ -114,7 +112,7 @@ def unmasked_config(tree: Tree, harness: Harness) -> Node:
     return dialect.merge_unmasked(Loader(tree, dialect, masks=False), harness.config_files)
 
 
-def changed_keys(before: Node, after: Node) -> Iterator[KeyPath]:
+def changed_keys(before: Node, after: Node) -> Iterator[Keys]:
     """The settings that were set, unset or changed, less those that make up blocks and rules."""
     old, new = (dict(leaves(config)) for config in (before, after))
     for keys in dict.fromkeys([*new, *old]):
@@ -124,7 +122,7 @@ def changed_keys(before: Node, after: Node) -> Iterator[KeyPath]:
             yield keys
 
 
-def is_harmless(keys: KeyPath, before: Node, after: Node) -> bool:
+def is_harmless(keys: Keys, before: Node, after: Node) -> bool:
     return _is_among(keys, _HARMLESS) or _narrows(keys, before, after)
 
 
@@ -144,7 +142,7 @@ def is_harmless_field(key: str, values: Iterable[Any]) -> bool:
     return True
 
 
-def _narrows(keys: KeyPath, before: Node, after: Node) -> bool:
+def _narrows(keys: Keys, before: Node, after: Node) -> bool:
     section = keys[0]
     was, now = data_of(before.get(*keys)), data_of(after.get(*keys))
     if keys == ("share",):
@@ -193,7 +191,7 @@ def _is_within(some: Any, others: Any) -> bool:
     return are_lists and all(one in others for one in some)
 
 
-def _is_among(keys: KeyPath, patterns: Iterable[KeyPath]) -> bool:
+def _is_among(keys: Keys, patterns: Iterable[Keys]) -> bool:
     return any(
         len(pattern) <= len(keys)
         and all(part in ("*", key) for part, key in zip(pattern, keys, strict=False))

@@ -116,9 +116,9 @@ class Dialect(ABC):
     ) -> WrittenRules:
         """For one agent, or for all, in the form that has effect in this file."""
 
-    @abstractmethod
     def why_never_called(self, hook: str) -> tuple[str, str]:
         """For a name that is not among `hooks`: a sentence, and a remedy if there is a sure one."""
+        return f"OpenCode has no hook named `{hook}`.", ""
 
     @property
     def anyone(self) -> str:

@@ -33,7 +33,7 @@ from mkdocs_harness.opencode.credentials.values import PLACEHOLDER
 from mkdocs_harness.opencode.dialect import Dialect
 from mkdocs_harness.opencode.layout import PACKAGE_FILES, ConfigLayout, find_layout
 from mkdocs_harness.opencode.personal import Account, ConfigLayer, OwnLayers, files_in
-from mkdocs_harness.syntax.jsonc import Insert, Parsed, parse_jsonc
+from mkdocs_harness.syntax.jsonc import Insert, ParsedJson, parse_jsonc
 from mkdocs_harness.syntax.nodes import Node, as_text, trimmed
 from mkdocs_harness.text.encoding import BOM
 from mkdocs_harness.text.secrets import find_secrets, mask
@@ -290,7 +290,7 @@ def _scrubbed(loader: Loader, root: Node) -> Node:
     return scrub(root, loader.secrets)
 
 
-def parse_config(loader: Loader, path: str, text: str) -> Parsed:
+def parse_config(loader: Loader, path: str, text: str) -> ParsedJson:
     """A config file's own text, parsed with what OpenCode puts in for each placeholder."""
     inserts = []
     supplied: list[tuple[int, Supplied]] = []

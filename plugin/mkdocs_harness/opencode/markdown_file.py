@@ -112,7 +112,7 @@ def _report_error(loader: Loader, markdown: MarkdownFile, text: str, block: Key)
     source = Source(markdown.settings.source.path, markdown.error_line)
     fault = f"The frontmatter is not valid YAML ({markdown.error})"
     loss = _loss(loader, block)
-    remedy = _mend(text, source, markdown.error)
+    remedy = _remedy(text, source, markdown.error)
     if markdown.outcome == "retried":
         cause = f"{fault}. OpenCode repairs it only once: after the project is reloaded, {loss}."
         loader.report("frontmatter-retry", source, cause, remedy, block.id, block)
@@ -132,7 +132,7 @@ def _loss(loader: Loader, block: Key) -> str:
 def _report_copy(loader: Loader, source: Source, first: str, text: str, block: Key) -> None:
     fault = f"The frontmatter is not valid YAML, and OpenCode spent its one repair on `{first}`"
     fault += ", which has the same text"
-    _report_lost(loader, "frontmatter-unparsed", source, fault, _mend(text, source, ""), block)
+    _report_lost(loader, "frontmatter-unparsed", source, fault, _remedy(text, source, ""), block)
 
 
 def _report_lost(
@@ -164,15 +164,15 @@ def _report_fences(loader: Loader, markdown: MarkdownFile, text: str, block: Key
         _report_lost(loader, "frontmatter-misplaced", source, fault, remedy, block)
 
 
-def _mend(text: str, source: Source, error: str) -> str:
+def _remedy(text: str, source: Source, error: str) -> str:
     """Advice for the line where the YAML fails."""
     row = text.split("\n")[source.line - 1].rstrip()
     if error.endswith(" twice"):
         return "Keep one of the two."
     if "\r" in row:
         return "Save the file with LF or CRLF line ends: a lone CR ends no line for OpenCode."
-    if slip := NO_BREAK_SPACE.search(text.partition("\n---")[0]):
-        line = text.count("\n", 0, slip.start()) + 1
+    if space := NO_BREAK_SPACE.search(text.partition("\n---")[0]):
+        line = text.count("\n", 0, space.start()) + 1
         return f"Line {line} has a no-break space. Type it again as a plain one."
     if source.line == 1:
         return "Leave `---` alone on the first line."

@@ -16,12 +16,20 @@ from mkdocs_harness.opencode.schema import (
     TOOLS,
 )
 from mkdocs_harness.syntax.nodes import Node
-from mkdocs_harness.syntax.shapes import BOOLEAN, COUNT, NUMBER, POSITIVE, TEXT, Fault, Shape
+from mkdocs_harness.syntax.shapes import (
+    BOOLEAN,
+    COUNT,
+    NUMBER,
+    POSITIVE,
+    TEXT,
+    TRUTHS,
+    Fault,
+    Shape,
+)
 from mkdocs_harness.syntax.yaml import Date
 from mkdocs_harness.text.secrets import MASK
 from mkdocs_harness.text.words import nearest, shorten
 
-_TRUTHS = {"yes": True, "on": True, "true": True, "no": False, "off": False, "false": False}
 _NUMBER = re.compile(r"(?:0|[1-9][0-9]{0,9})(?:\.[0-9]+)?")
 _COLORS = {
     "red": "#ef4444",
@@ -152,7 +160,7 @@ def _meant(fault: Fault) -> object:
     if not isinstance(value, str) or MASK in value:
         return None
     if shape is BOOLEAN:
-        return _TRUTHS.get(value.lower())
+        return TRUTHS.get(value.lower())
     if shape in (NUMBER, COUNT, POSITIVE):
         return json.loads(value) if _NUMBER.fullmatch(value) else None
     if shape.rest is TEXT and shape.keys is None:
@@ -231,7 +239,7 @@ def _is_tool(loader: Loader, key: str) -> bool:
 
 def _may_limit(node: Node) -> bool:
     """Under a tool's name, a path or a sentence is a label, as in `skill: docs/review.md`."""
-    return not isinstance(node.value, str) or node.value.lower() in (*ACTION.choices, *_TRUTHS)
+    return not isinstance(node.value, str) or node.value.lower() in (*ACTION.choices, *TRUTHS)
 
 
 def _is_rule(node: Node) -> bool:

@@ -63,8 +63,7 @@ class Ability(NamedTuple):
             if action != self.general
             and (patterns := [f"`{pattern}`" for pattern, a in self.shape if a == action])
         ]
-        text = "; ".join([*parts, f"{verbs[self.general]} the rest."])
-        return capitalised(text)
+        return capitalised("; ".join([*parts, f"{verbs[self.general]} the rest."]))
 
 
 def ability_of(harness: Harness, rules: Sequence[Permission], tool: str) -> Ability:
@@ -145,14 +144,8 @@ def _covering(names: tuple[str, ...]) -> dict[str, list[int]]:
     index, filler = PatternIndex(names), Filler(names)
     found = {}
     for name in dict.fromkeys(names):
-        try:
-            matched = [
-                set(index.matching(text))
-                for text in general_texts(name, filler, _STEPS_FOR_A_PATTERN)
-            ]
-        except OutOfSteps:
-            continue
-        found[name] = sorted(set.intersection(*matched))
+        if matched := _general_matches(name, index, filler):
+            found[name] = sorted(set(matched[0]).intersection(*matched))
     return found
 
 
@@ -162,12 +155,7 @@ def _losers(written: tuple[str, ...]) -> list[tuple[int, list[int]]]:
     index, filler = PatternIndex(patterns), Filler(patterns)
     found = []
     for position, pattern in enumerate(patterns):
-        try:
-            matched = [
-                index.matching(text)
-                for text in general_texts(pattern, filler, _STEPS_FOR_A_PATTERN)
-            ]
-        except OutOfSteps:
+        if not (matched := _general_matches(pattern, index, filler)):
             continue
         winners = sorted({positions[-1] for positions in matched})
         if position not in winners:
@@ -175,3 +163,12 @@ def _losers(written: tuple[str, ...]) -> list[tuple[int, list[int]]]:
             common = max(set(matched[0]).intersection(*matched))
             found.append((position, [common] if common > position else winners))
     return found
+
+
+def _general_matches(pattern: str, index: PatternIndex, filler: Filler) -> list[list[int]]:
+    """What matches each of a pattern's general texts. Empty if there are too many to try."""
+    try:
+        texts = general_texts(pattern, filler, _STEPS_FOR_A_PATTERN)
+        return [index.matching(text) for text in texts]
+    except OutOfSteps:
+        return []

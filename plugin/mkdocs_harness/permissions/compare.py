@@ -39,7 +39,7 @@ _MAX_NAMES_TRIED = 300
 _NOTHING = (Permission("*", "*", "deny", "default"),)
 
 
-class _Cause(NamedTuple):
+class _CausingRule(NamedTuple):
     rule: Permission  # one that now wins or, if `removed`, one that won before
     removed: bool
 
@@ -77,7 +77,7 @@ class _Sides:
         """Those of the rules between the start and the end that both sides share."""
         if self.earlier is not self.harness:
             return {"*"}
-        old, new = ([rule[:3] for rule in rules] for rules in (self.before, self.after))
+        old, new = ([rule.content for rule in rules] for rules in (self.before, self.after))
         for _ in ("end", "start"):
             while old and new and old[-1] == new[-1]:
                 del old[-1], new[-1]
@@ -85,7 +85,7 @@ class _Sides:
             new.reverse()
         return {name for name, _, _ in (*old, *new)}
 
-    def witness(self, call: Call, cause: _Cause | None = None) -> Witness | None:
+    def witness(self, call: Call, cause: _CausingRule | None = None) -> Witness | None:
         """None when both sides treat the call alike."""
         before = decide(self.earlier, self.before, call)
         after = decide(self.harness, self.after, call)
@@ -96,12 +96,12 @@ class _Sides:
         )
         return Witness(call, before, after, *cause)
 
-    def cause(self, was: Permission, now: Permission) -> _Cause:
+    def cause(self, was: Permission, now: Permission) -> _CausingRule:
         """Which edit made one rule win where another did."""
         is_old = now is NO_RULE or now.identity in self._written_before
         if is_old and was is not NO_RULE and was.identity not in self._written_after:
-            return _Cause(was, removed=True)
-        return _Cause(now, removed=False)
+            return _CausingRule(was, removed=True)
+        return _CausingRule(now, removed=False)
 
     def _deciding(self, rules: Sequence[Permission], verdict: Verdict) -> Permission:
         """For a call that nothing checks, the rule that keeps its tool from being hidden."""
@@ -111,8 +111,12 @@ class _Sides:
 class _ByLimit(_Sides):
     """Takes the stricter of two rules for the cause, so that each limit gets its own witness."""
 
-    def cause(self, was: Permission, now: Permission) -> _Cause:
-        return _Cause(was, removed=True) if looser(now.action, was.action) else _Cause(now, False)
+    def cause(self, was: Permission, now: Permission) -> _CausingRule:
+        return (
+            _CausingRule(was, removed=True)
+            if looser(now.action, was.action)
+            else _CausingRule(now, False)
+        )
 
 
 class Comparison(NamedTuple):
@@ -207,7 +211,7 @@ def _search(
     ):
         return [], True
     search = differences(before, after, globs, steps)
-    found: dict[tuple[_Cause, bool], Witness] = {}
+    found: dict[tuple[_CausingRule, bool], Witness] = {}
     in_doubt = set()
     for difference in sorted(search.found, key=lambda each: -abs(each.loosening)):
         cause = sides.cause(old[difference.before], new[difference.after])

@@ -10,10 +10,7 @@ from itertools import chain, pairwise, product, repeat
 
 from mkdocs_harness.model import Call, Harness, Toolset
 from mkdocs_harness.permissions.decide import ANY_MACHINE, OUTSIDE, checks_of
-from mkdocs_harness.permissions.globs import (
-    common_globs,
-    squeezed,
-)
+from mkdocs_harness.permissions.globs import common_globs, squeezed
 from mkdocs_harness.permissions.project_files import MADE_UP_FILE, files_to_show
 from mkdocs_harness.permissions.wildcards import fits, forms
 from mkdocs_harness.permissions.wording import MADE_UP

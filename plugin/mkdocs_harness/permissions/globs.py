@@ -15,7 +15,8 @@ from functools import lru_cache
 from itertools import chain, islice, product
 from typing import NamedTuple
 
-from mkdocs_harness.model import STRICTNESS, Action
+from mkdocs_harness.model import Action
+from mkdocs_harness.model.permissions import loosening
 from mkdocs_harness.permissions.wildcards import (
     PatternIndex,
     ends_agree,
@@ -186,11 +187,11 @@ def differences(
         for pair in _rivals(old, new, limit):
             search = _regions(old, new, pair, shapes, filler, limit)
             if first := next(search, None):
-                loosening = STRICTNESS[before[pair[0]][1]] - STRICTNESS[after[pair[1]][1]]
+                change = loosening(before[pair[0]][1], after[pair[1]][1])
                 # Kept at once, in case the steps run out while the rest are sought.
-                found.append(Disagreement(*pair, loosening, (first,), complete=False))
+                found.append(Disagreement(*pair, change, (first,), complete=False))
                 regions = (first, *islice(search, _MAX_REGIONS))
-                found[-1] = Disagreement(*pair, loosening, regions, len(regions) <= _MAX_REGIONS)
+                found[-1] = Disagreement(*pair, change, regions, len(regions) <= _MAX_REGIONS)
     except OutOfSteps:
         return Differences(old, new, tuple(found), complete=False)
     return Differences(old, new, tuple(found), complete=True)

@@ -55,10 +55,6 @@ def shown(text: str) -> str:
 def as_written(rule: Permission) -> str:
     if rule.legacy_key:
         return f"tools.{rule.legacy_key}: {'true' if rule.action == 'allow' else 'false'}"
-    name = rule.old_name or rule.permission
-    name = f"policy {name}" if rule.origin == "policy" else name
-    return (
-        f"{name}: {rule.action}"
-        if rule.pattern == "*"
-        else f'{name} "{rule.pattern}": {rule.action}'
-    )
+    name = f"policy {rule.typed_name}" if rule.origin == "policy" else rule.typed_name
+    pattern = "" if rule.pattern == "*" else f' "{rule.pattern}"'
+    return f"{name}{pattern}: {rule.action}"

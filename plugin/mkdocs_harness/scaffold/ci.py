@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -34,6 +35,13 @@ def file_name(site: Site, top: Path) -> str:
 def filled(template: str, values: Mapping[str, str]) -> str:
     text = Path(__file__).with_name(template).read_text("utf-8")
     return re.sub(r"@(\w+)@", lambda found: values[found[1]], text)
+
+
+def plan_to_keep(plan: Plan, path: Path) -> bool:
+    """Whether the file is there already. None is ever replaced."""
+    if is_there := os.path.lexists(path):
+        plan.summary.append(f"{shown(path)} exists, and is unchanged. Remove it to get a new one.")
+    return is_there
 
 
 def plan_settings(plan: Plan, site: Site, top: Path) -> dict[str, str]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import os
 import re
 from pathlib import Path
 
@@ -20,8 +19,7 @@ def plan_workflow(
     plan: Plan, site: Site, top: Path, source: str | None, deploy: ci.Deploy | None
 ) -> None:
     path = top / ".github" / "workflows" / f"{ci.file_name(site, top)}.yml"
-    if os.path.lexists(path):
-        plan.summary.append(f"{shown(path)} exists, and is unchanged. Remove it to get a new one.")
+    if ci.plan_to_keep(plan, path):
         return
     plan.summary.append(f"Wrote {shown(path)}, which previews each pull request.")
     source = ci.plan_source(

@@ -35,8 +35,7 @@ def plan_pipeline(
 ) -> None:
     name = ci.file_name(site, top)
     path, main = top / ".gitlab" / f"{name}.yml", top / ".gitlab-ci.yml"
-    if os.path.lexists(path):
-        plan.summary.append(f"{shown(path)} exists, and is unchanged. Remove it to get a new one.")
+    if ci.plan_to_keep(plan, path):
         return
     theirs = _with_local_includes(main, top) if os.path.lexists(main) else {}
     plan.summary.append(f"Wrote {shown(path)}, which previews each merge request.")

@@ -131,7 +131,7 @@ def _edit_plugins(editor: Editor, file: MkDocsFile, options: dict[str, str]) -> 
 def _options(file: MkDocsFile, root: Path) -> dict[str, str]:
     """Only those that differ from the plugin's defaults."""
     docs = file.path.parent / (string(file.settings.get("docs_dir")) or "docs")
-    path = first_free("harness", lambda name: any(docs.glob(f"{name}.md")) or _has(docs, name))
+    path = first_free("harness", lambda name: _has(docs, f"{name}.md") or _has(docs, name))
     options = {"root": relative(root, file.path.parent), "path": path}
     return {key: value for key, value in options.items() if value not in (".", "harness")}
 

@@ -16,7 +16,7 @@ from mkdocs_harness.text.words import listed, nearest, shorten
 
 _REMEDY = "Indent with spaces, and quote a value that holds `: ` or starts with a symbol."
 # What saving and pasting do to a file, for which YAML's own message would not name the cause.
-_SLIPS = {
+_HIDDEN_CAUSES = {
     r"[\ufffd\0]": "this is not UTF-8. Save the file as UTF-8.",
     NO_BREAK_SPACE.pattern: "this line has a no-break space. Type it again as a plain one.",
     r"^```": "this line is a Markdown fence. Remove it.",
@@ -62,7 +62,7 @@ def _conforming(root: Node | None, shape: Shape) -> Node | None:
 
 
 def _read(path: str, text: str) -> Node | None:
-    for pattern, problem in _SLIPS.items():
+    for pattern, problem in _HIDDEN_CAUSES.items():
         if found := re.search(pattern, text, re.MULTILINE):
             _fail(Source(path, text.count("\n", 0, found.start()) + 1), problem)
     try:

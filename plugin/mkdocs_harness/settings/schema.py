@@ -15,9 +15,7 @@ from typing import Any, get_args
 from mkdocs_harness.settings import SETTINGS_FILE, Severity, SkillKind
 from mkdocs_harness.syntax import shapes
 from mkdocs_harness.syntax.nodes import Node
-from mkdocs_harness.syntax.shapes import Shape, conform, json_schema, map_of
-
-_TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+from mkdocs_harness.syntax.shapes import TRUTHS, Shape, conform, json_schema, map_of
 
 
 def _scalar(shape: Shape, read: Callable[[str], Any], **keywords: Any) -> Shape:
@@ -80,7 +78,7 @@ def _record(*keys: tuple[str, Shape, str], required: tuple[str, ...] = ()) -> Sh
 
 TEXT = _text()
 GLOB = _text(_glob)
-FLAG = _scalar(shapes.BOOLEAN, lambda typed: _TRUTHS.get(typed.lower(), typed), type="boolean")
+FLAG = _scalar(shapes.BOOLEAN, lambda typed: TRUTHS.get(typed.lower(), typed), type="boolean")
 LINES = _scalar(shapes.POSITIVE, _count, type="integer", minimum=1)._replace(
     expected="a whole number from 1, such as `1200`"
 )

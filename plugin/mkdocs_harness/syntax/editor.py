@@ -76,7 +76,7 @@ class Editor:
         self._parse = _read(path, text, self._newline)
         self._fix = Fix()
         self._pending: list[_Pending] = []
-        self._changed: set[KeyPath] = set()  # the keys of those steps
+        self._changed: set[KeyPath] = set()  # the keys of those edits
         self._around: set[KeyPath] = set()  # and of all that holds them
 
     def fix(self) -> Fix:

@@ -58,13 +58,13 @@ class Insert(NamedTuple):
     source: Source | None  # where the content starts; None when each person supplies it
 
 
-class Parsed(NamedTuple):
+class ParsedJson(NamedTuple):
     root: Node | None  # None with a mistake: any reading of the rest would be a guess
     mistake: JsoncError | None = None
     repeated: tuple[RepeatedKey, ...] = ()
 
 
-class _Token(NamedTuple):
+class _JsonToken(NamedTuple):
     kind: str  # a group of _TOKEN, or the mark itself
     text: str
     start: int
@@ -72,7 +72,7 @@ class _Token(NamedTuple):
 
 
 @by_content
-def parse_jsonc(path: str, text: str, inserts: tuple[Insert, ...] = ()) -> Parsed:
+def parse_jsonc(path: str, text: str, inserts: tuple[Insert, ...] = ()) -> ParsedJson:
     """`text` is the file's own."""
     replacements = [(0, 1, "")] if text.startswith(BOM) else []
     shift = -len(replacements)
@@ -85,23 +85,23 @@ def parse_jsonc(path: str, text: str, inserts: tuple[Insert, ...] = ()) -> Parse
     return read_json(Excerpt(path, text).rewritten(replacements), tuple(placed))
 
 
-def read_json(excerpt: Excerpt, inserts: tuple[Insert, ...] = ()) -> Parsed:
+def read_json(excerpt: Excerpt, inserts: tuple[Insert, ...] = ()) -> ParsedJson:
     """`inserts` are in the excerpt's text already, each between its `start` and `end`."""
     parser = _Parser(excerpt, inserts)
     try:
-        return Parsed(parser.document(), repeated=tuple(parser.repeated))
+        return ParsedJson(parser.document(), repeated=tuple(parser.repeated))
     except JsoncError as mistake:
         if opening := _left_open(excerpt.text, parser.tokens, parser.at):
-            return Parsed(None, _never_closed(opening))
-        return Parsed(None, mistake.with_traceback(None))
+            return ParsedJson(None, _never_closed(opening))
+        return ParsedJson(None, mistake.with_traceback(None))
 
 
-def _never_closed(opening: _Token) -> JsoncError:
+def _never_closed(opening: _JsonToken) -> JsoncError:
     cause = f"A `{opening.kind}` is never closed, most likely the one on this line"
     return JsoncError(opening.line, cause, f"Add the missing `{_CLOSING[opening.kind]}`")
 
 
-def _left_open(text: str, tokens: list[_Token], stop: int) -> _Token | None:
+def _left_open(text: str, tokens: list[_JsonToken], stop: int) -> _JsonToken | None:
     """With a closing bracket too few, the first whose indentation ends while it is open.
 
     The parser pairs it with its parent's bracket, and so stops (at `stop`) only much later.
@@ -110,7 +110,7 @@ def _left_open(text: str, tokens: list[_Token], stop: int) -> _Token | None:
     if kinds["{"] + kinds["["] <= kinds["}"] + kinds["]"] or kinds["open"]:
         return None
     indents = [len(row) - len(row.lstrip()) for row in text.expandtabs().split("\n")]
-    opened: list[_Token] = []
+    opened: list[_JsonToken] = []
     for token in tokens[: stop + 1]:
         if opened[1:] and token.line > opened[-1].line and token.kind != "end":
             deeper = indents[token.line - 1] - indents[opened[-1].line - 1]
@@ -123,8 +123,8 @@ def _left_open(text: str, tokens: list[_Token], stop: int) -> _Token | None:
     return None
 
 
-def _scan(text: str) -> tuple[list[_Token], dict[int, Comment]]:
-    tokens: list[_Token] = []
+def _scan(text: str) -> tuple[list[_JsonToken], dict[int, Comment]]:
+    tokens: list[_JsonToken] = []
     comments = {}
     line, counted = 1, 0
     for match in _TOKEN.finditer(text):
@@ -138,7 +138,7 @@ def _scan(text: str) -> tuple[list[_Token], dict[int, Comment]]:
                 alone = not tokens or tokens[-1].line < line
                 comments[line + offset] = Comment(part.strip(" \t\r*/"), alone)
         else:
-            tokens.append(_Token(typed if kind == "mark" else kind, typed, start, line))
+            tokens.append(_JsonToken(typed if kind == "mark" else kind, typed, start, line))
             if line in comments:
                 comments[line] = comments[line]._replace(alone=False)
     return tokens, comments
@@ -162,7 +162,7 @@ class _Parser:
         self.token = self.tokens[0]
         self.repeated: list[RepeatedKey] = []
 
-    def take(self) -> _Token:
+    def take(self) -> _JsonToken:
         taken = self.token
         if taken.kind != "end":
             self.at += 1
@@ -198,7 +198,7 @@ class _Parser:
             return self._word(node)
         return self._fail_for_no_value()
 
-    def _span(self, first: _Token, last: _Token) -> Span:
+    def _span(self, first: _JsonToken, last: _JsonToken) -> Span:
         return self.excerpt.span(first.start, last.start + len(last.text))
 
     def _fail_for_no_value(self) -> NoReturn:
@@ -221,7 +221,7 @@ class _Parser:
             return node.holding(int(number) if number.is_integer() else number)
         return self._fail_for_word(word)
 
-    def _fail_for_word(self, word: _Token) -> NoReturn:
+    def _fail_for_word(self, word: _JsonToken) -> NoReturn:
         first = word.text[0]
         if first == "#":
             self.fail("`#` does not start a comment in JSON", "Write `//` in its place", word.line)

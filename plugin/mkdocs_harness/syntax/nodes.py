@@ -11,7 +11,8 @@ from mkdocs_harness.model import Fact, Secret, Source, Span, Text
 from mkdocs_harness.text.secrets import find_secrets, mask
 
 T = TypeVar("T")
-KeyPath = tuple[str | int, ...]  # the keys of maps, and the indexes in lists
+Keys = tuple[str, ...]  # the way to a value through maps
+KeyPath = tuple[str | int, ...]  # the same, with the indexes in lists
 
 MAX_NESTING = 100
 

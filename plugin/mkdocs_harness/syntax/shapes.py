@@ -10,6 +10,8 @@ from typing import Any, Literal, NamedTuple
 from mkdocs_harness.syntax.nodes import Node
 from mkdocs_harness.text.words import listed
 
+TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+
 
 class Shape(NamedTuple):
     expected: str  # completes "must be ..."

@@ -31,7 +31,6 @@ MAX_ALIASED = 100_000  # how much aliases may repeat: one for each node and each
 # Pasting puts one where YAML needs a plain space, and YAML's own message does not name it.
 NO_BREAK_SPACE = re.compile(r"^ *+(?:[\w/.-]++:)?\xa0", re.MULTILINE)
 
-_Parser = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _TOO_DEEP = f"values are nested more than {MAX_NESTING} deep"
 _COMMENT_BESIDE = re.compile(r"[: \t]*+#(.{0,1000})")
 _LINE_END = re.compile(r"\r\n?|\n")
@@ -153,7 +152,7 @@ class _YamlReader:
     def document(self) -> Node | None:
         text = self.text if self.text.isascii() else self.text.translate(_HIDE_BREAKS)
         try:
-            self.parser = _Parser(text)
+            self.parser: Any = yaml.CBaseLoader(text)
             root = self._only_document()
         except yaml.MarkedYAMLError as error:
             raise self._located(error) from None

@@ -1,1 +1,1 @@
-"""Text as such: escaping, masking, wording and YAML, with no knowledge of a harness."""
+"""Text as such: escaping, masking and wording, with no knowledge of a harness."""

@@ -14,30 +14,30 @@ MASK = "••••••••"  # means nothing to Markdown, HTML or Mermaid
 PRIVATE_MAPS = ("headers", "environment", "env", "oauth")  # no value under these keys is shown
 
 
-class Found(NamedTuple):
+class FoundSecret(NamedTuple):
     kind: str
     line: int
     certain: bool  # False: it may well be an example
 
 
-class _Shape(NamedTuple):
+class _Detector(NamedTuple):
     kind: str
     cues: tuple[str, ...]  # in lower case; the pattern is tried only where one of these starts
     pattern: str  # its group `secret` is what gets masked
     distinctive: bool = True  # nothing but a credential looks like this
 
 
-def _token(kind: str, cues: str, pattern: str) -> _Shape:
+def _token(kind: str, cues: str, pattern: str) -> _Detector:
     # It starts a word, or follows an escape such as `\n` or `%20`.
     start = r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=%[0-9A-F]{2}))"
-    return _Shape(kind, tuple(cues.split()), rf"{start}(?P<secret>{pattern})")
+    return _Detector(kind, tuple(cues.split()), rf"{start}(?P<secret>{pattern})")
 
 
 _GAP = r"""(?:\\[rn]|[\s>"',#]){0,200}+"""
 _BASE64 = "[A-Za-z0-9+/=]"
 _NAMES = "passw passphrase secret token apikey api_key api-key access_key accesskey accountkey"
 _NAMES += " private_key secret_key secretkey encryption_key license_key signing_key pwd _pass"
-_SHAPES = (
+_DETECTORS = (
     _token("API key", "sk-", r"(?<!-)sk-[\w-]{20,}+"),
     _token("API key", "gsk_ xai- pplx- tvly- ctx7sk-", r"[a-z7]{3,6}[-_][\w-]{28,}+"),
     _token("Stripe key", "sk_live_ sk_test_ rk_live_ whsec_", r"[a-z]{2,5}_\w{16,}+"),
@@ -50,31 +50,31 @@ _SHAPES = (
     _token("access token", "pypi-ag ya29. lin_api_ dop_v1_", r"[a-z29]{3,4}[-_.][\w-]{36,}+"),
     _token("SendGrid key", "sg.", r"SG\.[\w-]{20,30}+\.[\w-]{30,}+"),
     _token("JSON web token", "eyj", r"(?<![_-])eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]{8,}+"),
-    _Shape(
+    _Detector(
         "webhook address",
         ("hooks.slack.com/", "discord.com/api/webhooks/"),
         r"[a-z./]{20,30}/(?P<secret>[\w/-]{24,}+)",
     ),
-    _Shape(
+    _Detector(
         "private key",
         ("private key",),
         rf"PRIVATE KEY(?: BLOCK)?-----(?:{_GAP}(?:Proc-Type|DEK-Info|Version|Comment):.{{0,99}}+)"
         rf"{{0,4}}{_GAP}(?P<secret>{_BASE64}{{16,}}+(?:{_GAP}{_BASE64}{{16,}}+)*+"
         rf"(?:(?:{_GAP}{_BASE64}++){{1,2}}(?={_GAP}-----END))?)",
     ),
-    _Shape(
+    _Detector(
         "password in a URL",
         ("://",),
         r"""://[^\s/:@"'`]{0,99}+:(?!\d*+/|[$<{])(?P<secret>[^\s"'`]{1,200})@(?=[\w\[$<{])""",
         distinctive=False,
     ),
-    _Shape(
+    _Detector(
         "password in a command",
         (" -u ", " --user "),
         r""" [a-z-]++ ["']?[\w.@-]{1,99}+:(?!\d++\s)(?P<secret>[^\s"'`/]{6,200}+)(?!/)""",
         distinctive=False,
     ),
-    _Shape(
+    _Detector(
         "password in a command",  # of the clients that take one after a bare `-p` or `-a`
         ("mysql", "mariadb", "sshpass ", "mongo", "docker login ", "redis-cli "),
         r"(?:(?:mysql|mariadb)\w*+(?: -\S++(?: [^-\s]\S*+)?){0,9}? -p"
@@ -82,31 +82,31 @@ _SHAPES = (
         r"""["']?(?!\d++:)(?P<secret>[^\s"'`]{4,200}+)""",
         distinctive=False,
     ),
-    _Shape(
+    _Detector(
         "token in a URL",
         ("://",),
         r"://(?P<secret>[\w-]{20,200}+)@",
         distinctive=False,
     ),
-    _Shape(
+    _Detector(
         "authorization header",
         ("bearer ", ": basic ", '"basic ', ": token "),
         r"\W{0,2}[A-Za-z]++ {1,9}(?P<secret>[\w.~+/-]{8,}+=*+)",
         distinctive=False,
     ),
-    _Shape(
+    _Detector(
         "secret argument",
         ("-key ", "-token ", "-secret ", "-password ", "-pass "),
         r"""-(?!key .?\S{0,10}+(?!\S))[a-z]++ ["']?(?P<secret>\w[\w.~+/!=-]{5,}+)""",
         distinctive=False,
     ),
-    _Shape(
+    _Detector(
         "password or key",
         ("_key", "?key", "&key", "&sig"),
         r"""....["']? ?[:=] ?["']?(?P<secret>[\w%+/=-]{20,}+)""",
         distinctive=False,
     ),
-    _Shape(
+    _Detector(
         "password or key",
         (*_NAMES.split(), "api key", "access key", "secret key"),
         r"(?i:passw(?:or)?d|passphrase|pwd|(?-i:_PASS)|secret|token|[a-z]{3,10}[-_ ]?key)"
@@ -116,7 +116,7 @@ _SHAPES = (
         distinctive=False,
     ),
 )
-_CUES = tuple((cue, shape) for shape in _SHAPES for cue in shape.cues)
+_CUES = tuple((cue, detector) for detector in _DETECTORS for cue in detector.cues)
 _SHORTEST = 9
 _HIDDEN = re.compile(r"""[^\s<>"']+""")  # the lines and quotes around a key's parts stay
 _PLACEHOLDER = re.compile(
@@ -197,14 +197,14 @@ def mask(text: str) -> str:
     return text
 
 
-def find_secrets(text: str) -> list[Found]:
+def find_secrets(text: str) -> list[FoundSecret]:
     """The credentials among what `mask` would hide, in order, with lines counted from 1."""
     found, line, done = [], 1, 0
     for hit in _hits(text):
         line += text.count("\n", done, hit.start)
         done = hit.start
         if hit.kind:
-            found.append(Found(hit.kind, line, hit.certain))
+            found.append(FoundSecret(hit.kind, line, hit.certain))
     return found
 
 
@@ -222,12 +222,15 @@ def is_stand_in(value: str) -> bool:
 
 @by_content  # one text is searched, masked and parsed in turn
 def _hits(text: str) -> Sequence[_Hit]:
-    """Credentials that do not overlap, in order. The more specific shape names each one."""
+    """Credentials that do not overlap, in order. The more specific detector names each one."""
     if len(text) < _SHORTEST:
         return []
     lowered = text.encode("ascii", "replace").lower().decode()  # as long as the text, and narrow
     candidates = [
-        hit for cue, shape in _CUES if cue in lowered for hit in _scan(text, lowered, cue, shape)
+        hit
+        for cue, detector in _CUES
+        if cue in lowered
+        for hit in _scan(text, lowered, cue, detector)
     ]
     candidates += _frontmatter_hits(text)
     hits: list[_Hit] = []
@@ -272,30 +275,30 @@ def _compiled(pattern: str) -> re.Pattern[str]:
     return re.compile(pattern, re.ASCII)
 
 
-def _scan(text: str, lowered: str, cue: str, shape: _Shape) -> Iterator[_Hit]:
-    pattern = _compiled(shape.pattern)
+def _scan(text: str, lowered: str, cue: str, detector: _Detector) -> Iterator[_Hit]:
+    pattern = _compiled(detector.pattern)
     at = lowered.find(cue)
     while at >= 0:
         match = pattern.match(text, at)
-        if match and _is_literal(match, shape):
+        if match and _is_literal(match, detector):
             value = match["secret"]
-            kind = "" if is_stand_in(value) else shape.kind
-            yield _Hit(*match.span("secret"), kind, _looks_real(value, shape))
+            kind = "" if is_stand_in(value) else detector.kind
+            yield _Hit(*match.span("secret"), kind, _looks_real(value, detector))
         at = lowered.find(cue, match.end() if match else at + 1)
 
 
-def _is_literal(match: re.Match[str], shape: _Shape) -> bool:
+def _is_literal(match: re.Match[str], detector: _Detector) -> bool:
     """Whether a match is a value, and not a placeholder, a variable or plain words."""
     value = match["secret"]
-    if shape.kind == "private key":
+    if detector.kind == "private key":
         return True
-    if shape.distinctive:
+    if detector.distinctive:
         return not (_PLACEHOLDER.search(value) and _is_words(value))
     if _PLACEHOLDER.search(value) or match.string.startswith(
         ("(", "[", "{", "<"), match.end("secret")
     ):
         return False
-    if shape.kind.startswith("password in"):
+    if detector.kind.startswith("password in"):
         return not _STOCK_PASSWORDS.fullmatch(value)
     is_password = match[0].lower().startswith(("pass", "_pass", "pwd"))
     if (is_password or len(value) >= 16) and _is_set_literally(match):
@@ -316,11 +319,11 @@ def _is_words(value: str) -> bool:
     return _WORDS.fullmatch(value) is not None and not looks_random(value)
 
 
-def _looks_real(value: str, shape: _Shape) -> bool:
-    if shape.kind == "private key":
+def _looks_real(value: str, detector: _Detector) -> bool:
+    if detector.kind == "private key":
         return len(value) >= 60 and len(set(value)) >= 25
     if _EXAMPLE.search(value) or _PLACEHOLDER.search(value) or _is_words(value):
         return False
-    if shape.distinctive:
+    if detector.distinctive:
         return len(set(value)) >= 12
     return len(value) >= 20 and len(set(value)) >= 12 and len(re.findall(r"\d+", value)) >= 3

@@ -14,7 +14,7 @@ from mkdocs_harness.model import Secret, Source
 from mkdocs_harness.opencode.credentials import command_lines, values
 from mkdocs_harness.opencode.credentials.places import what_it_holds
 from mkdocs_harness.opencode.credentials.values import PLACEHOLDER, Withhold
-from mkdocs_harness.syntax.nodes import Node
+from mkdocs_harness.syntax.nodes import Keys, Node
 from mkdocs_harness.text.randomness import is_hex, is_name, looks_random
 from mkdocs_harness.text.secrets import (
     MASK,
@@ -23,8 +23,6 @@ from mkdocs_harness.text.secrets import (
     is_secret_name,
     is_stand_in,
 )
-
-_Keys = tuple[str, ...]
 
 _FRONTMATTER = ("agent", "")  # a block's file has the keys that its entry in a config would have
 _OWN_FILE = ("plugin", "settings")
@@ -52,7 +50,7 @@ def scrub_frontmatter(settings: Node, secrets: list[Secret]) -> Node:
     return _scrub(settings, _FRONTMATTER, secrets)
 
 
-def scrub_setting(keys: _Keys, text: str) -> str:
+def scrub_setting(keys: Keys, text: str) -> str:
     """What may be shown of one value of frontmatter, as it is typed."""
     return str(_text(Node(text, Source("")), (*_FRONTMATTER, *keys), []).value)
 
@@ -62,7 +60,7 @@ def scrub_options(settings: Node) -> Node:
     return _scrub(settings, _OWN_FILE, [])
 
 
-def _scrub(node: Node, keys: _Keys, secrets: list[Secret]) -> Node:
+def _scrub(node: Node, keys: Keys, secrets: list[Secret]) -> Node:
     if node.comment:
         comment = values.comment_prose(node.comment, names_commands=not _RULES.isdisjoint(keys))
         node = node._replace(comment=comment)
@@ -76,7 +74,7 @@ def _scrub(node: Node, keys: _Keys, secrets: list[Secret]) -> Node:
     return _number(node, keys) if type(node.value) in (int, float) else node
 
 
-def _list(node: Node, keys: _Keys, secrets: list[Secret]) -> Node:
+def _list(node: Node, keys: Keys, secrets: list[Secret]) -> Node:
     if _is_command(keys) and all(isinstance(one.value, str) for one in node.elements):
         words = [one.written or one.value for one in node.elements]
         withhold = partial(_withhold, secrets, partial(_place_among, node))
@@ -90,7 +88,7 @@ def _list(node: Node, keys: _Keys, secrets: list[Secret]) -> Node:
     return node._replace(value=elements, comment="" if is_withheld else node.comment)
 
 
-def _element(node: Node, keys: _Keys, secrets: list[Secret]) -> Node:
+def _element(node: Node, keys: Keys, secrets: list[Secret]) -> Node:
     if keys in (("plugin",), ("plugins",)) and node.elements:  # a name, then its options
         name, *options = node.elements
         scrubbed = [_scrub(one, (*keys, "options"), secrets) for one in options]
@@ -103,7 +101,7 @@ def _element(node: Node, keys: _Keys, secrets: list[Secret]) -> Node:
     return _scrub(node, (*keys, "") if _is_command(keys) else keys, secrets)
 
 
-def _text(node: Node, keys: _Keys, secrets: list[Secret]) -> Node:
+def _text(node: Node, keys: Keys, secrets: list[Secret]) -> Node:
     holds = what_it_holds(keys)
     is_sentence = _is_remark(keys) and " " in node.value.strip() and values.is_wording(node.value)
     is_variable = holds == "variable" and node.value.isupper() and is_name(node.value)
@@ -122,7 +120,7 @@ def _text(node: Node, keys: _Keys, secrets: list[Secret]) -> Node:
     return _showing(node, values.value(name, text, withhold))
 
 
-def _number(node: Node, keys: _Keys) -> Node:
+def _number(node: Node, keys: Keys) -> Node:
     holds = what_it_holds(keys)
     is_harmless = values.has_harmless_name(keys[-1]) or abs(node.value) < 1000
     if holds == "public" or (holds is None and is_harmless and not _is_private(keys)):
@@ -132,18 +130,18 @@ def _number(node: Node, keys: _Keys) -> Node:
     return node._replace(value=0 if is_validated else MASK, comment="", withheld=repr(node.value))
 
 
-def _is_command(keys: _Keys) -> bool:
+def _is_command(keys: Keys) -> bool:
     return len(keys) > 1 and keys[-1] in ("command", "args") and not what_it_holds(keys)
 
 
-def _is_remark(keys: _Keys) -> bool:
+def _is_remark(keys: Keys) -> bool:
     """A key of frontmatter that OpenCode does not define, and that names nothing secret."""
     is_own = keys[:2] == _FRONTMATTER and _SENT_ON.isdisjoint(keys) and not what_it_holds(keys)
     is_telling = any(key in ("command", "args") or values.names_access(key) for key in keys[2:])
     return is_own and not (is_telling or _is_private(keys))
 
 
-def _is_label(keys: _Keys, text: str) -> bool:
+def _is_label(keys: Keys, text: str) -> bool:
     """In a file of settings that a review shows: plain words on what a thing is, or a rule."""
     if keys[:2] != _OWN_FILE or _is_private(keys) or any(map(values.names_access, keys)):
         return False
@@ -151,7 +149,7 @@ def _is_label(keys: _Keys, text: str) -> bool:
     return is_rule or (keys[-1] in _LABELS and values.is_wording(text))
 
 
-def _is_private(keys: _Keys) -> bool:
+def _is_private(keys: Keys) -> bool:
     """The second key is mostly a name that the author chose, which says nothing of secrecy."""
     telling = keys[2:] or keys[-1:]
     return any(key in PRIVATE_MAPS or is_secret_name(key) for key in telling)

@@ -15,8 +15,8 @@ from mkdocs_harness.text.secrets import MASK, is_secret_name, mask
 # Takes a value's name, which may be empty, and the value. Returns what stands in its place.
 Withhold = Callable[[str, str], str]
 
-# The words of subcommands, switches and the paths of servers. Nobody's password is one of them.
 PLACEHOLDER = re.compile(r"\{env:[^{}\n]++\}|\{file:(?P<path>(?:[^{}\n]|\{env:[^{}\n]++\})++)\}")
+# The words of subcommands, switches and the paths of servers. Nobody's password is one of them.
 _COMMON_WORDS = """
     true false yes no on off none null auto all default latest stable beta local remote cloud
     minimal low medium high xhigh max enabled disabled always never strict debug info warn error

@@ -221,7 +221,7 @@ class OpenCode1(Dialect):
             code = f'event: async ({{ event }}) => {{ if (event.type === "{hook}") {{ ... }} }}'
             why = f"`{hook}` is an event, not a hook: test `event.type` in an `event` hook."
             return why, f"Write `{code}`."
-        return f"OpenCode has no hook named `{hook}`.", ""
+        return super().why_never_called(hook)
 
 
 def _read_scripts(loader: Loader, config: Node) -> Scripts:

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 
 from mkdocs_harness.model import Agent, Fact, Key, Permission, Source
 from mkdocs_harness.opencode.blocks import (
+    ENV_FILE_RULES,
     BuiltinAgent,
     build_agent,
     builtin_agents,
@@ -25,9 +26,7 @@ DEFAULT_PERMISSIONS = builtin_rules(
     ("plan_enter", "*", "deny"),
     ("plan_exit", "*", "deny"),
     ("read", "*", "allow"),
-    ("read", "*.env", "ask"),
-    ("read", "*.env.*", "ask"),
-    ("read", "*.env.example", "allow"),
+    *ENV_FILE_RULES,
 )
 
 

@@ -29,25 +29,23 @@ from mkdocs_harness.opencode.rules import with_legacy_tools, with_permission_map
 from mkdocs_harness.opencode.v1.newer_keys import translate
 from mkdocs_harness.syntax.frontmatter import MarkdownFile
 from mkdocs_harness.syntax.nodes import Node, merge
-from mkdocs_harness.syntax.shapes import Fault, Shape, conform
+from mkdocs_harness.syntax.shapes import Fault, Shape, conform, invalid
 from mkdocs_harness.syntax.yaml import as_key
 
 _JOINED = ("instructions", "plugin")
 _KINDS: dict[str, Kind] = {"agent": "agent", "mode": "agent", "command": "command", "mcp": "mcp"}
 
 
-class _Sort(NamedTuple):
-    """A sort of file."""
-
+class _FileType(NamedTuple):
     kind: Kind  # also the config's section that it merges into
     folders: tuple[str, ...]
     shape: Shape
     body_key: str
 
 
-_COMMANDS = _Sort("command", COMMAND_FOLDERS, schema.COMMAND, "template")
-_AGENTS = _Sort("agent", AGENT_FOLDERS, schema.AGENT, "prompt")
-_MODES = _Sort("agent", MODE_FOLDERS, schema.AGENT, "prompt")
+_COMMANDS = _FileType("command", COMMAND_FOLDERS, schema.COMMAND, "template")
+_AGENTS = _FileType("agent", AGENT_FOLDERS, schema.AGENT, "prompt")
+_MODES = _FileType("agent", MODE_FOLDERS, schema.AGENT, "prompt")
 
 
 def own_layers(account: Account) -> OwnLayers:
@@ -84,8 +82,8 @@ def merge_layers(loader: Loader) -> tuple[Node, tuple[str, ...]]:
                 join = merge_file if layer.joins_lists else merge
                 config = join(config, _validated(loader, root))
         if layer.folder is not None:
-            for sort in (_COMMANDS, _AGENTS, _MODES):
-                config = merge(config, _read_definitions(loader, layer.folder, sort, config))
+            for file_type in (_COMMANDS, _AGENTS, _MODES):
+                config = merge(config, _read_definitions(loader, layer.folder, file_type, config))
     if modes := config.get("mode"):
         agents = {name: as_primary(entry) for name, entry in modes.members.items()}
         config = merge(config, config.holding({"agent": modes.holding(agents)}))
@@ -138,7 +136,7 @@ def _note_lost_server(name: str, entry: Node, faults: list[Fault]) -> None:
     if entry.get("command") or entry.get("url"):
         found: list[Fault] = []
         conform(entry, schema.MCP_SERVER, found, ("mcp", name))
-        faults += [fault._replace(forgiven=True) for fault in found if fault.kind != "unknown"]
+        faults += [fault._replace(forgiven=True) for fault in invalid(found)]
 
 
 def _report(loader: Loader, fault: Fault) -> None:
@@ -157,46 +155,46 @@ def _report(loader: Loader, fault: Fault) -> None:
             loader.note_unread(block.id)
 
 
-def _read_definitions(loader: Loader, folder: str, sort: _Sort, config: Node) -> Node:
-    """The files of one sort, as a layer to merge over `config`."""
+def _read_definitions(loader: Loader, folder: str, file_type: _FileType, config: Node) -> Node:
+    """The files of one type, as a layer to merge over `config`."""
     entries: dict[str, Node] = {}
-    for path, file_name in definition_files(loader, folder, sort.folders):
-        markdown = read_markdown(loader, path, Key(sort.kind, file_name))
-        if markdown and (found := _entry(loader, markdown, file_name, sort)):
+    for path, file_name in definition_files(loader, folder, file_type.folders):
+        markdown = read_markdown(loader, path, Key(file_type.kind, file_name))
+        if markdown and (found := _entry(loader, markdown, file_name, file_type)):
             name, entry = found
-            block = Key(sort.kind, name)
+            block = Key(file_type.kind, name)
             if name in entries:
                 _report_duplicate(loader, block, entries[name].source, entry.source)
             _report_split(loader, block, file_name, entry, config)
             entries[name] = entry
     layer = Node({}, Source(folder))
-    return layer.holding({sort.kind: layer.holding(entries)})
+    return layer.holding({file_type.kind: layer.holding(entries)})
 
 
 @once_per_file
 def _entry(
-    loader: Loader, markdown: MarkdownFile, name: str, sort: _Sort
+    loader: Loader, markdown: MarkdownFile, name: str, file_type: _FileType
 ) -> tuple[str, Node] | None:
     settings = markdown.settings
     if declared := settings.get("name"):
         name = as_key(declared.value)
-    block = Key(sort.kind, name)
-    entry = with_body(markdown, sort.body_key)
+    block = Key(file_type.kind, name)
+    entry = with_body(markdown, file_type.body_key)
     faults: list[Fault] = []
-    entry = conform(entry, sort.shape, faults) or entry
+    entry = conform(entry, file_type.shape, faults) or entry
     for fault in faults:
         code, cause = "bad-value", cause_of(fault)
-        if sort is _MODES:
+        if file_type is _MODES:
             code, cause = "entry-invalid", f"{cause} OpenCode skips the file."
         report_fault(loader, code, fault, cause, block)
-        if sort is _AGENTS and fault.keys[0] in schema.LIMITS:
+        if file_type is _AGENTS and fault.keys[0] in schema.LIMITS:
             loader.note_unread(name)
-    if sort is _MODES and faults:
+    if file_type is _MODES and faults:
         return None
-    report_idle_keys(loader, block, entry, sort.shape.keys or {})
-    if sort is _MODES:
+    report_idle_keys(loader, block, entry, file_type.shape.keys or {})
+    if file_type is _MODES:
         entry = as_primary(entry)
-    return name, entry if sort is _COMMANDS else with_legacy_tools(entry)
+    return name, entry if file_type is _COMMANDS else with_legacy_tools(entry)
 
 
 def _report_duplicate(loader: Loader, block: Key, lost: Source, kept: Source) -> None:

@@ -128,9 +128,9 @@ def _checked(
 ) -> Node | None:
     faults: list[Fault] = []
     kept = conform(entry, shape, faults, keys)
-    for fault in invalid(faults)[:1]:
-        cause = f"{cause_of(fault)} OpenCode drops the whole entry."
-        report_fault(loader, "entry-invalid", fault, cause, block)
+    if wrong := invalid(faults):
+        cause = f"{cause_of(wrong[0])} OpenCode drops the whole entry."
+        report_fault(loader, "entry-invalid", wrong[0], cause, block)
         return None
     for fault in faults:
         key = fault.keys[-1]

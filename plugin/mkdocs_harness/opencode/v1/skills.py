@@ -82,7 +82,8 @@ def _valid(
 ) -> MarkdownFile | None:
     faults: list[Fault] = []
     conform(markdown.settings, schema.SKILL, faults)
-    for fault in faults:
+    if faults:
+        fault = faults[0]
         cause = f"{cause_of(fault)} OpenCode skips the skill."
         remedy = remedy_for(fault)
         meant = folder_name if fault.kind == "missing" else None

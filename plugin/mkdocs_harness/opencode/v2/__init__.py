@@ -237,9 +237,6 @@ class OpenCode2(Dialect):
         items = [{"action": r.permission, "resource": r.pattern, "effect": r.action} for r in rules]
         return WrittenRules(keys, items)
 
-    def why_never_called(self, hook: str) -> tuple[str, str]:
-        return f"OpenCode has no hook named `{hook}`.", ""
-
 
 def _in_use(loader: Loader, layers: Layers, switches: Switches) -> Node:
     """Less what would be read by a plugin of OpenCode's own that the config turns off."""

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
-from mkdocs_harness.model import Action, Agent, Fact, Permission, Source
+from mkdocs_harness.model import Agent, Fact, Permission, Source
 from mkdocs_harness.opencode.blocks import (
+    ENV_FILE_RULES,
     BuiltinAgent,
     build_agent,
     builtin_agents,
@@ -18,12 +19,7 @@ from mkdocs_harness.opencode.v2.entries import AgentEntry
 from mkdocs_harness.opencode.v2.plugins import Switches
 from mkdocs_harness.syntax.nodes import Node, merge
 
-_ENV_FILES: tuple[tuple[str, str, Action], ...] = (
-    ("read", "*.env", "ask"),
-    ("read", "*.env.*", "ask"),
-    ("read", "*.env.example", "allow"),
-)
-DEFAULT_RULES = builtin_rules("default", ("*", "*", "allow"), *_ENV_FILES)
+DEFAULT_RULES = builtin_rules("default", ("*", "*", "allow"), *ENV_FILE_RULES)
 # These come after all others, so no rule undoes them.
 _BROWSER_RULES = builtin_rules("default", ("browser", "*", "deny"), ("skill", "browser", "deny"))
 
@@ -34,7 +30,7 @@ _BUILTIN = builtin_agents(
     explore=[
         ("*", "*", "deny"),
         *((tool, "*", "allow") for tool in _EXPLORING),
-        *_ENV_FILES,
+        *ENV_FILE_RULES,
         ("subagent", "*", "deny"),
         ("external_directory", "*", "allow"),
     ],

@@ -22,7 +22,7 @@ from mkdocs_harness.opencode.personal import Account, ConfigLayer, OwnLayers, fi
 from mkdocs_harness.opencode.v2 import entries, schema
 from mkdocs_harness.opencode.v2.entries import AgentEntry, checked, listed_rule, old_rules
 from mkdocs_harness.syntax.frontmatter import MarkdownFile
-from mkdocs_harness.syntax.nodes import Node, merge, replacing
+from mkdocs_harness.syntax.nodes import Keys, Node, merge, replacing
 from mkdocs_harness.syntax.shapes import (
     ANYTHING,
     BOOLEAN,
@@ -35,7 +35,6 @@ from mkdocs_harness.syntax.shapes import (
 )
 
 T = TypeVar("T")
-_Keys = tuple[str, ...]
 
 _JOINED = ("instructions", "skills", "plugins")
 _BY_NAME: dict[str, Kind] = {"commands": "command", "mcp": "mcp", "references": "reference"}
@@ -182,11 +181,11 @@ class _ConfigFile:
                 self._loader.report(code, node.source, cause, remedy, dotted(keys))
         return root.without(*(keys[0] for keys in schema.RETIRED if len(keys) == 1))
 
-    def _value(self, keys: _Keys, shape: Shape) -> Node | None:
+    def _value(self, keys: Keys, shape: Shape) -> Node | None:
         node = self._root.get(*keys)
         return node and checked(self._loader, keys, node, shape)
 
-    def _items(self, keys: _Keys, shape: Shape) -> list[Node]:
+    def _items(self, keys: Keys, shape: Shape) -> list[Node]:
         whole = self._value(keys, list_of(ANYTHING))
         numbered = enumerate(whole.elements if whole else ())
         items = (checked(self._loader, (*keys, str(at)), item, shape) for at, item in numbered)
@@ -197,7 +196,7 @@ class _ConfigFile:
         return whole.members if whole else {}
 
     def _entries(
-        self, keys: _Keys, translate: Callable[[Loader, _Keys, str, Node], T | None]
+        self, keys: Keys, translate: Callable[[Loader, Keys, str, Node], T | None]
     ) -> dict[str, T]:
         members = self._members(*keys).items()
         found = {name: translate(self._loader, (*keys, name), name, one) for name, one in members}
@@ -332,7 +331,7 @@ class _ConfigFile:
             self._value(("mcp", "timeout"), POSITIVE)
 
 
-def _reference(loader: Loader, keys: _Keys, name: str, node: Node) -> Node | None:
+def _reference(loader: Loader, keys: Keys, name: str, node: Node) -> Node | None:
     entry = checked(loader, keys, node, older.REFERENCE)
     if entry and (not name or any(mark in "/,`" or mark.isspace() for mark in name)):
         cause = f"OpenCode ignores the reference `{name}`, because of a character in its name."

@@ -48,8 +48,8 @@ def checked(
     """None if any part is wrong, for then all is dropped. `keys` is empty for a whole file."""
     faults: list[Fault] = []
     kept = conform(node, shape, faults, keys)
-    for fault in invalid(faults)[:1]:
-        report_dropped(loader, keys, fault, block)
+    if wrong := invalid(faults):
+        report_dropped(loader, keys, wrong[0], block)
         return None
     for fault in faults:
         report_unknown(loader, fault.keys, fault.node, fault.shape.keys or (), block)

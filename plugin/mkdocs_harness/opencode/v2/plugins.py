@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Iterator
 from typing import NamedTuple
 
-from mkdocs_harness.model import Permission, Plugin, Source, Tool
+from mkdocs_harness.model import Permission, Plugin, Source
 from mkdocs_harness.model.paths import beside, stem
 from mkdocs_harness.opencode.dialect import HookPoint
 from mkdocs_harness.opencode.layout import TOOL_FOLDERS
@@ -122,7 +121,9 @@ def read_plugins(loader: Loader, switches: Switches, policies: tuple[Permission,
         if is_a_switch or not Switches(switches.entries[added_at[found] :]).is_on(plugin.id):
             continue
         first = ids.setdefault(plugin.id, plugin) if plugin.id else plugin
-        scripts.add_plugin(plugin, tools if first is plugin else _lost(loader, plugin, first))
+        if first is not plugin:
+            _report_same_id(loader, plugin, first)
+        scripts.add_plugin(plugin, tools if first is plugin else ())
     _report_tool_files(loader, scripts)
     return scripts
 
@@ -151,12 +152,11 @@ def _is_forbidden(loader: Loader, policies: tuple[Permission, ...], found: Found
     return denying_policy(policies, "plugin.use", name) is not None
 
 
-def _lost(loader: Loader, plugin: Plugin, first: Plugin) -> Iterator[Tool]:
+def _report_same_id(loader: Loader, plugin: Plugin, first: Plugin) -> None:
     if plugin.source and first.source:
         cause = f"`{first.path}` has the id `{plugin.id}` too, so OpenCode skips this plugin."
         remedy, related = "Give it an id of its own.", (first.source,)
         loader.report("plugin-export", plugin.source, cause, remedy, "id", plugin.key, related)
-    return iter(())
 
 
 def _report_tool_files(loader: Loader, scripts: Scripts) -> None:

@@ -50,14 +50,14 @@ class _Unreadable(Exception):
     pass
 
 
-class _Word(NamedTuple):
+class _ShellWord(NamedTuple):
     typed: str
     value: str  # less its quotes and expansions
     is_literal: bool
 
 
 @dataclass
-class _Found:
+class _ScanState:
     """Shared by the scanners of a line and of the texts within it."""
 
     commands: list[str] = field(default_factory=list)  # "": one that is not checked
@@ -68,13 +68,13 @@ class _Found:
 
 
 class _HereDocument(NamedTuple):
-    end: _Word
+    end: _ShellWord
     strips_tabs: bool
 
 
 @lru_cache(maxsize=1 << 16)
 def scan(line: str) -> ShellLine:
-    found, well_formed = _Found(), False
+    found, well_formed = _ScanState(), False
     with suppress(_Unreadable):
         _require(len(line) <= _MAX_LENGTH)
         _Scanner(line, found).script()
@@ -91,7 +91,7 @@ def _require(condition: object) -> None:
 class _Scanner:
     """Each method reads one part of the grammar, from `at` on."""
 
-    def __init__(self, text: str, found: _Found) -> None:
+    def __init__(self, text: str, found: _ScanState) -> None:
         self.text, self.found, self.at = text, found, 0
         self._waiting: list[_HereDocument] = []  # their bodies start after the next newline
 
@@ -235,7 +235,7 @@ class _Scanner:
         start = end = self.at
         slot, waiting = len(self.found.commands), len(self._waiting)
         self.found.commands.append("")  # so that it comes before the commands within it
-        words: list[_Word] = []
+        words: list[_ShellWord] = []
         is_redirected = False
         while self._take(_BLANKS):
             if operator := self._take(_REDIRECT):
@@ -255,7 +255,7 @@ class _Scanner:
         if self._is_complete(words, is_redirected):
             self.found.commands[slot] = self.text[start:end]
 
-    def _is_complete(self, words: list[_Word], is_redirected: bool) -> bool:
+    def _is_complete(self, words: list[_ShellWord], is_redirected: bool) -> bool:
         at = next((n for n, word in enumerate(words) if not _ASSIGNMENT.match(word.typed)), None)
         assigned = (word.value for word in words if _ASSIGNMENT.match(word.typed))
         self.found.stores_code |= any("$(" in value or "`" in value for value in assigned)
@@ -301,7 +301,7 @@ class _Scanner:
             continue
         return self.at > start
 
-    def _word(self) -> _Word | None:
+    def _word(self) -> _ShellWord | None:
         self._take(_BLANKS)
         start, value, is_literal = self.at, "", True
         while self.at < len(self.text):
@@ -325,7 +325,9 @@ class _Scanner:
             else:
                 _require(self.text[self.at] != "'")
                 break
-        return _Word(self.text[start : self.at], value, is_literal) if self.at > start else None
+        return (
+            _ShellWord(self.text[start : self.at], value, is_literal) if self.at > start else None
+        )
 
     def _opens_group(self, start: int) -> bool:
         """An array, as in `A=(a b)`, or a glob such as `@(a|b)`."""
@@ -380,7 +382,7 @@ class _Scanner:
         return value, is_literal
 
 
-def _unwrapped(words: list[_Word]) -> list[_Word]:
+def _unwrapped(words: list[_ShellWord]) -> list[_ShellWord]:
     """Less a leading `command` or `builtin`, with its options."""
     while words[0].typed in _WRAPPERS and words[1:] and words[1].typed not in ("-v", "-V"):
         words = words[1:]

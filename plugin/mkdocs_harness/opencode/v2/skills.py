@@ -19,12 +19,11 @@ from mkdocs_harness.opencode.v2.plugins import Switches
 from mkdocs_harness.permissions.decide import denying_policy
 from mkdocs_harness.syntax.frontmatter import MarkdownFile
 from mkdocs_harness.syntax.nodes import Node, masked
+from mkdocs_harness.syntax.shapes import TRUTHS
 
 _MAX_DEPTH = 6
 _PASSED_OVER = ("node_modules", "venv", "__pycache__")
-_TRUTHS = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(
-    ("false", "no", "off", "0"), False
-)
+_TRUTHS = TRUTHS | {"1": True, "0": False}
 
 
 def build_skills(
