@@ -2,6 +2,7 @@ import json
 
 import pytest
 from mkdocs_harness.analysis.links import links, links_to
+from mkdocs_harness.analysis.names.lookup import mentions_in
 
 LEAD = ".opencode/agents/lead.md"
 TEAM = {
@@ -300,3 +301,28 @@ def test_a_guide_asks_only_once_it_is_named(linked, pointer, is_heard):
 def test_a_file_of_the_working_folder_is_not_the_harnesss_of_that_name(linked):
     files = {GO: "Write `./AGENTS.md`.", ".opencode/AGENTS.md": "Be brief."}
     assert linked(files) == ["writes file/AGENTS.md"]
+
+
+def test_a_bare_name_in_a_skill_is_its_own_file_first(linked):
+    skill = "---\nname: tidy\ndescription: Tidies\n---\nRead `limits.md` and `ports.md`."
+    own, others = ".opencode/skills/tidy/references/", ".opencode/skills/docker/"
+    files = dict.fromkeys([f"{own}limits.md", f"{others}limits.md", f"{others}ports.md"], "Text.")
+    assert linked({".opencode/skills/tidy/SKILL.md": skill, **files}) == [
+        f"reads file/{own}limits.md",
+        "reads file/ports.md",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "is_meant"),
+    [
+        ("The scouts save FINDINGS.md.", False),
+        ("Read `FINDINGS.md`.", False),
+        ("The template is `FINDINGS.md`.", True),
+        ("Read `templates/FINDINGS.md`.", True),
+    ],
+)
+def test_what_is_made_from_a_template_is_not_the_template(analysed, text, is_meant):
+    analysis = analysed({LEAD: text, ".opencode/kit/templates/FINDINGS.md": "# Findings"})
+    [mention] = mentions_in(analysis, analysis.harness.agents["lead"])
+    assert (mention.target is not None) is is_meant

@@ -445,3 +445,28 @@ def test_content_and_what_is_allowed_are_no_orders(text):
 )
 def test_an_order_is_told_from_its_neighbours(text, expected):
     assert orders(text) == [expected]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("For a bug, spawn `coder`. Otherwise `critic`.", ["call coder", "call critic"]),
+        ("If red, hand it to @coder; else to @critic.", ["delegate coder", "delegate critic"]),
+        ("If it is red, spawn `coder`. Otherwise `critic` is idle.", ["call coder"]),
+        ("If it is red, never spawn `coder`. Otherwise `critic`.", []),
+        ("The user may spawn `coder`. Otherwise, the `critic` agent.", []),
+        ("Call the right coder for it:\n- For prose, call @critic.", ["call critic"]),
+        ("Call coder for it:\n- For prose, call @critic.", ["call coder"]),
+        ("Sort the work:\n\n> **For a review, always call `critic`.**", ["call critic"]),
+        ("Sort the work by kind:\n\n> **Done.** Call `critic`.", []),
+        ("Tell the user:\n\n> **Always call `critic`.**", []),
+        ("Obey these conventions:\n- Fixtures under `data/`", []),
+        ("Obey these:\n- The rules in `ci/`\n- Layout in `a.md`", ["follow ci/", "follow a.md"]),
+        ("读取器 `io/a.py` 很快。", []),
+        ("读取 `io/a.py`。", ["read io/a.py"]),
+        ("## Dispatch\n### Day\n- `coder`: bugs", ["route coder"]),
+        ("## Dispatch\n### Staff\n#### Day\n- `coder`: bugs", []),
+    ],
+)  # fmt: skip
+def test_what_an_order_takes_from_the_words_before_it(text, expected):
+    assert orders(text) == expected

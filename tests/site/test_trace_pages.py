@@ -53,7 +53,7 @@ def test_a_page_answers_first_then_shows_the_flow_and_its_breaks(site):
         ("command", "prose"): [
             "No numbered steps were found in its text",
             "“Tidy up. The details are in docs/go.md.” line 1",
-            "Named, with steps that are not asked for outright: docs/go.md (2 steps) line 1",
+            "Named, with steps that are not asked for outright: docs/go.md (2 steps) docs/go.md:1",
         ],
         ("agent", "lead"): ["It is asked to take 2 steps of its own prompt", "Retries & budgets"],
     }

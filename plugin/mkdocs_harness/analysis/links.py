@@ -14,7 +14,8 @@ from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.commands import runner
 from mkdocs_harness.analysis.following import followed_texts
 from mkdocs_harness.analysis.names.lookup import EVERYDAY, USUAL_NAME, Mention, mentions_in, named
-from mkdocs_harness.analysis.names.written_paths import block_at, file_meant, is_certain
+from mkdocs_harness.analysis.names.namesakes import is_certain
+from mkdocs_harness.analysis.names.written_paths import block_at, file_meant
 from mkdocs_harness.analysis.refusals import call_for, is_in_doubt, refusal
 from mkdocs_harness.analysis.scope import blocks, is_excluded
 from mkdocs_harness.analysis.security.abilities import is_internal
@@ -235,8 +236,7 @@ def _can_be_handed(analysis: Analysis, origin: Block, target: Agent, statement: 
         return True
     # A subagent that hands work to a primary agent only returns it. Under "When not to use", or
     # speaking of "this agent", it tells its caller whom to ask.
-    title = next((one.text for one in statement.element.headings()), "")
-    holder = statement.element.parent
+    title, holder = statement.element.section_title, statement.element.parent
     title += f" {title_of(holder)}" if holder and holder.kind == "list" else ""
     is_elsewhere = has_word(title, "not") or has_word(f"{title} {statement.sentence}", "itself")
     is_for_the_caller = statement.verb == "use" and is_elsewhere

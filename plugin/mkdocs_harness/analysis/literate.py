@@ -66,16 +66,11 @@ class _Chunk(NamedTuple):
     scripts: list[Element]
 
 
-def is_literate(command: Command) -> bool:
-    marked = command.fields.get("literate")
-    return marked is not None and marked.value is True
-
-
 @derived
 def literate(analysis: Analysis, command: Command) -> LiterateScript | None:
     """None for an ordinary command."""
-    text = command.text
-    if not is_literate(command) or text is None:
+    text, marked = command.text, command.fields.get("literate")
+    if not (marked and marked.value is True) or text is None:
         return None
     variables = list(_declared_variables(command))
     parsed, steps = _separated_steps(text)

@@ -100,8 +100,8 @@ def _choice(mention: Mention) -> Source | None:
     """For "A or B", its line. For one of a list or a table of routes, the line where that opens."""
     statement = mention.statement
     if statement.verb == "route":
-        holders = (one for one in statement.element.ancestors() if one.kind in ("list", "table"))
-        return next((mention.text.source_at(one.first) for one in holders), None)
+        holder = statement.element.inside("list", "table")
+        return mention.text.source_at(holder.first) if holder else None
     return mention.source if statement.alternatives else None
 
 

@@ -24,11 +24,13 @@ from mkdocs_harness.language.following import (
 from mkdocs_harness.language.remainder import remainder
 from mkdocs_harness.language.steps import (
     Step,
+    are_much_of,
     cases_in,
     has_gaps,
     is_step,
     is_title,
-    length,
+    length_of,
+    line_numbers,
     runs_in,
     steps_in,
     title_of,
@@ -40,7 +42,6 @@ from mkdocs_harness.model import Block, Command, Document, Skill, Source
 _DEEPEST = 3  # a command, its skill, the rule that this follows, and a file of that
 _SCRIPTS = (".py", ".sh", ".ps1")
 _MOST_TEXTS = 12
-_MAIN_SHARE = 0.3  # of a document's lines, for "follow it" to mean its steps
 
 
 @dataclass(frozen=True, eq=False)
@@ -137,8 +138,7 @@ class _Part(NamedTuple):
 
     @property
     def lines(self) -> frozenset[int]:
-        parts: Sequence[Element | Step] = [self.scope] if self.scope else self.steps
-        return frozenset(line for one in parts for line in range(one.first, one.last + 1))
+        return frozenset(line_numbers([self.scope] if self.scope else self.steps))
 
 
 @derived
@@ -167,11 +167,12 @@ def steps_of(analysis: Analysis, block: Block) -> Sequence[Step]:
     steps = steps_in(markdown, is_command=is_command)
     if not steps or _are_for_another(analysis, markdown, steps):
         return ()
-    if is_command or cases_in(markdown, is_command=is_command):
+    if is_command or cases_in(markdown, is_command=False):
         return steps
     runs = (run.steps for run in runs_in(markdown.root) if run.rank)
     others = [run for run in runs if run[-1].last < steps[0].first or run[0].first > steps[-1].last]
-    return () if len(others) > 1 and sum(map(length, others)) > length(steps) else steps
+    is_a_handbook = len(others) > 1 and sum(length_of(*run) for run in others) > length_of(*steps)
+    return () if is_a_handbook else steps
 
 
 def _are_for_another(analysis: Analysis, markdown: Markdown, steps: Sequence[Step]) -> bool:
@@ -250,7 +251,7 @@ class _Walk:
 
     def _is_a_procedure(self, order: Order, target: Block, steps: Sequence[Step]) -> bool:
         """Skills are also loaded, and documents followed, for their facts and their rules."""
-        is_mostly_steps = length(steps) >= markdown_of(target).root.last * _MAIN_SHARE
+        is_mostly_steps = are_much_of(markdown_of(target).root, steps)
         if isinstance(target, Skill):
             # A short list in one of its numbered chapters is not what it is loaded for.
             is_minor = steps and any(map(is_step, steps[0].element.ancestors()))

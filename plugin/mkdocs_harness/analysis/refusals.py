@@ -16,15 +16,16 @@ from mkdocs_harness.analysis.security.delegation import (
     usual_depth,
 )
 from mkdocs_harness.language import Statement
-from mkdocs_harness.language.branches import (
+from mkdocs_harness.language.evidence import (
     bans_tool,
+    disowns_editing,
     has_fallback,
+    is_outright,
+    is_own_order,
     names_other_means,
-    says_before,
     sets_a_limit,
     starts_an_agent,
 )
-from mkdocs_harness.language.evidence import disowns_editing, is_outright, is_own_order
 from mkdocs_harness.language.references import PLACEHOLDER
 from mkdocs_harness.language.shell import as_pattern, filled_in, is_vague, programs_in
 from mkdocs_harness.language.tokens import has_word
@@ -146,23 +147,21 @@ def _is_a_mention(origin: Block, statement: Statement) -> bool:
 
 def _may_need_no_call(analysis: Analysis, origin: Block, statement: Statement, call: Call) -> bool:
     """Whether the order may be met without the tool, or be for someone else to carry out."""
-    harness, reference = analysis.harness, statement.object
+    harness, reference, before = analysis.harness, statement.object, statement.words_before
     if reference.form == "slash":  # a person may type it
         return True
     if call.tool == harness.toolset.delegate and reference.kind == "skill":
         return True  # it is not clear which was meant
     if call.tool == harness.toolset.delegate and reference.form != "call":
         target = harness.agents.get(call.input)
-        if target and target.mode.value == "primary" and says_before(statement, "switching"):
+        if target and target.mode.value == "primary" and has_word(before, "switching"):
             return True  # a person switches to it
         is_subagent = isinstance(origin, Agent) and origin.mode.value == "subagent"
         # Its caller takes the work elsewhere.
         return is_subagent and (sets_a_limit(statement) or bans_tool(statement, call.tool))
     if call.tool == "edit":  # what is "produced" may go in the reply, and a template is copied
-        is_copied = says_before(statement, "for_copying") and harness.paths.has_file(call.input)
-        return is_copied or (
-            says_before(statement, "yielding") and not says_before(statement, "saving")
-        )
+        is_copied = has_word(before, "for_copying") and harness.paths.has_file(call.input)
+        return is_copied or (has_word(before, "yielding") and not has_word(before, "saving"))
     document = harness.documents.get(call.input)
     is_loaded = document is not None and document.loading == "always"
     return call.tool == "read" and (is_loaded or is_attached(origin, statement))

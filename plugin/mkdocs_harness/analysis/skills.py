@@ -9,8 +9,7 @@ from typing import NamedTuple
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.language import read
 from mkdocs_harness.language.purposes import Purpose, purpose_of, triggers_in
-from mkdocs_harness.language.sections import length_of
-from mkdocs_harness.language.steps import steps_in
+from mkdocs_harness.language.steps import length_of, steps_in
 from mkdocs_harness.language.tokens import has_word
 from mkdocs_harness.markdown import Markdown, parse
 from mkdocs_harness.model import Skill

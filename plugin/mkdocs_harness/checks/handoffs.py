@@ -13,8 +13,8 @@ from mkdocs_harness.analysis.names.lookup import Mention, mentions_in, named, re
 from mkdocs_harness.analysis.security.abilities import visible_agents
 from mkdocs_harness.checks.finding import Evidence, Facts, Finding, check
 from mkdocs_harness.checks.wording import label_of, likewise, quotation, quoted
-from mkdocs_harness.language.branches import bans_tool, says_either, sets_a_limit
-from mkdocs_harness.language.evidence import is_own_order
+from mkdocs_harness.language.branches import says_either
+from mkdocs_harness.language.evidence import bans_tool, is_own_order, sets_a_limit
 from mkdocs_harness.language.tokens import has_word
 from mkdocs_harness.model import Agent, Block, Command
 

@@ -29,6 +29,8 @@ _LONGEST_LABEL = 5  # words
 _THINGS = frozenset({"file", "agent", "skill", "command", "content", "role"})
 _AFTER_A_NOUN = frozenset(PREPOSITIONS)
 _AWAIT_AN_OBJECT = frozenset({"to", "in", "from", "via"})
+_BESIDE_A_NAME = frozenset({"comma", "to", "article", "agent", "skill", "stop"})
+_NO_REQUESTS = frozenset({"your", "output", "record", "they", "user", "not", "may", "will"})
 
 
 class ClauseReader(PhraseReader):
@@ -53,6 +55,16 @@ class ClauseReader(PhraseReader):
         if "colon" in self._previous.classes:
             return self._clause.frame
         return self._led_in(self._outer[0] if self._outer else self._clause, self.sentence.end)
+
+    def frame_for_otherwise(self) -> Frame:
+        """What a bare "Otherwise `b`" takes from the order before it."""
+        clause = self._clause.main or self._clause
+        frame = clause.frame.lasting()._replace(condition="", actor=clause.actor)
+        if not (clause.is_order and clause.object_role):
+            return frame
+        return frame.within(clause.stance)._replace(
+            verb=clause.object_verb, role=clause.object_role
+        )
 
     def _begin(self, frame: Frame) -> None:
         self._clause = Clause.within(frame, self._at + 1)
@@ -124,7 +136,9 @@ class ClauseReader(PhraseReader):
             self._begin(clause.frame._replace(condition=condition))
 
     def _stop(self, _: Token) -> None:
-        if self._next is not EDGE:  # or else the last clause may lead in to a list
+        if is_bare_otherwise(self._tokens[self._at + 1 :]):
+            self._begin(self.frame_for_otherwise())
+        elif self._next is not EDGE:  # or else the last clause may lead in to a list
             frame = (self._clause.main or self._clause).frame
             has_begun = self._at > 0 and self._previous.text[0] != "<"
             self._begin(self._afresh(frame) if has_begun else frame)
@@ -305,7 +319,12 @@ class ClauseReader(PhraseReader):
         return titled
 
 
-_NO_REQUESTS = frozenset({"your", "output", "record", "they", "user", "not", "may", "will"})
+def is_bare_otherwise(words: Sequence[Token]) -> bool:
+    """ "Otherwise, the `b` agent": it names another, and leaves the verb out."""
+    if not words or "else" not in words[0].classes:
+        return False
+    rest = [one for one in words[1:] if not one.classes & _BESIDE_A_NAME]
+    return len(rest) == 1 and rest[0].reference is not None
 
 
 def _is_a_keyword(token: Token) -> bool:

@@ -266,6 +266,9 @@ def _is_an_entry(sentence: Sentence, found: Governed) -> bool:
     """Whether a file is what an item under "Read:" lists, and not something that it speaks of."""
     at, reference, clause = found
     is_marked = reference.quoted or reference.form == "link" or "/" in reference.name
+    if clause.verb == "follow" and clause.subject and not reference.name.endswith(".md"):
+        # Among conventions to follow, "Source in `lib/`" is one, and "The rules in `lib/`" more.
+        return is_marked and "content" in classes_in(sentence.tokens[clause.start : at])
     if clause.gap or clause.is_apposed:
         return is_marked and not clause.frame.is_implied and clause.verb != "check"
     if not clause.frame.is_implied:
@@ -355,8 +358,10 @@ def _qualifies_a_noun(sentence: Sentence, found: Governed) -> bool:
         return False
     if following.text in ("s", "result", "results") or following.classes & {"possessive", "output"}:
         return True
-    if following.text.endswith("'s") or sentence.past(at) > at + 1 or clause.verb == "have":
-        return following.text.endswith("'s")
+    if following.text.endswith("'s"):
+        return True
+    if sentence.past(at) > at + 1 or clause.verb == "have":
+        return False
     is_noun = following.is_unknown or following.form in ("order", "finite")
     is_noun |= sentence.has(at + 1, "file", "setting", "role", "part", "value")
     # "The Atlas Build Protocol" is one name.
@@ -383,10 +388,8 @@ def _stance(sentence: Sentence, found: Governed, meaning: Meaning) -> Stance:
         return weaker(stance, "forbidden")
     if sentence.has(at, "not") and _is_a_predicate(sentence, at + 1):
         return weaker(stance, "described")  # "Executar `x` não basta": the verb was its subject
-    is_elsewhere = sentence.has(at, "in", "via") and classes_in(sentence.tokens[at : at + 4]) & {
-        "assistant",
-        "parent",
-    }
+    near = classes_in(sentence.tokens[at : at + 4])
+    is_elsewhere = sentence.has(at, "in", "via") and near & {"assistant", "parent"}
     is_a_request = clause.frame.lists_requests and reference.is_file and not clause.frame.condition
     return weaker(stance, "described") if is_elsewhere or is_a_request else stance
 

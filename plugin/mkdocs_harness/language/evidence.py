@@ -10,7 +10,7 @@ import re
 from mkdocs_harness.cache import by_content
 from mkdocs_harness.language.records import Statement
 from mkdocs_harness.language.references import is_distinctive
-from mkdocs_harness.language.steps import is_step, title_of
+from mkdocs_harness.language.steps import is_in_a_step, is_step, title_of
 from mkdocs_harness.language.tokens import has_word
 from mkdocs_harness.markdown import Element, Markdown
 from mkdocs_harness.model import Kind
@@ -61,37 +61,35 @@ def is_set_to_work(statement: Statement, origin: Kind) -> bool:
     is_a_call = form == "call" or (statement.verb == "call" and not statement.has_verb)
     if code.kind != "code" or not is_a_call:
         return True
-    if has_word(next((one.text for one in code.headings()), ""), "specimen"):
+    if has_word(code.section_title, "specimen"):
         return False
     is_due = origin == "command" or statement.condition or (origin == "agent" and title_of(code))
-    return bool(is_due) or any(map(is_step, code.ancestors()))
+    return bool(is_due) or is_in_a_step(code)
 
 
 def has_an_occasion(statement: Statement, origin: Kind) -> bool:
     """ "Releases: use `/x`". With none, "use `/x`" is as often said to whoever types."""
     element = statement.element
-    before = element.text[statement.passage.start : statement.object.start]
-    if before.count("(") > before.count(")") or any(
-        one.kind == "quote" for one in element.ancestors()
-    ):
+    if statement.is_bracketed or element.inside("quote"):
         return False
     if element.kind == "cell" or is_step(element):
         return True
-    is_labelled = element.kind == "item" and (statement.request or _LABEL.search(before))
+    is_labelled = element.kind == "item" and (
+        statement.request or _LABEL.search(statement.words_before)
+    )
     return bool(is_labelled or statement.condition) and origin != "command"
 
 
 def folder_given(statement: Statement) -> str | None:
     """Where a file is said to be, right after its name or over its list. "": told only in words."""
     element = statement.element
-    after = element.text[statement.object.end : statement.passage.end].lstrip("` ")
+    after = statement.words_after.lstrip("` ")
     where = _CLAUSE_END.split(after)[0] if has_word(after.partition(" ")[0], "in") else ""
     if folder := _FOLDER.search(" ".join(after.split()[:3]) if where else ""):
         return folder[0]
     if has_word(" ".join(where.split()[:5]), "folder") and not has_word(where, "root"):
         return ""
-    holders = (one for one in element.ancestors() if one.kind in ("list", "table"))
-    holder = next(holders, None) if element.kind in ("item", "cell") else None
+    holder = element.inside("list", "table") if element.kind in ("item", "cell") else None
     over = holder and (holder.previous or holder.parent)
     is_a_lead_in = over and over.kind in ("item", "paragraph") and not has_word(over.text, "root")
     return next(iter(_FOLDER.findall(over.text)), None) if over and is_a_lead_in else None
@@ -116,3 +114,70 @@ def _may_be_content(holder: Element) -> bool:
         ending = " ".join(title_of(holder).split()[-2:])
         return has_word(ending, "brief") and not has_word(ending, "workflow")
     return (holder.kind == "quote" and not holder.info) or holder.info in ("[ ]", "[x]")
+
+
+def sets_a_limit(statement: Statement) -> bool:
+    """Whether a hand-off only says where the reader's job ends: "No styling (ask `x`)"."""
+    element, before = statement.element, statement.words_before
+    section = element.inside("heading", "tag")
+    holder = element.parent.previous if element.kind == "item" and element.parent else None
+    titles = [title_of(section) if section else "", holder.text[-60:] if holder else "", before]
+    if any(has_word(title, "limit", "not") for title in titles):
+        return True
+    if statement.verb == "route" or statement.actor == "itself":
+        return True  # it says whose job something is, or how the team works
+    is_redirect = statement.verb == "use" and any(mark in before for mark in ",;—→")
+    return (statement.is_bracketed or is_redirect) and not is_in_a_step(element)
+
+
+def starts_an_agent(statement: Statement, tool: str) -> bool:
+    """Whether it takes the tool. Work is also "handed", "routed" or "sent" by ending one's turn."""
+    if statement.verb in ("call", "use", "run") or statement.object.form == "call":
+        return True
+    element, text = statement.element, statement.passage.markdown.content.replace("`", "").lower()
+    holder = element.inside("list", "table") or element
+    header = holder.children[0].children if holder.kind == "table" else ()
+    over = (holder.previous, holder.parent, *header)
+    words = " ".join([statement.sentence, *(one.text[-80:] for one in over if one)])
+    return has_word(words, "starting") or f"{tool} tool" in text or "subagent_type" in text
+
+
+def names_other_means(statement: Statement, tool: str) -> bool:
+    """ "Call `x` through `next.sh`", "via your report", or "with the `mail` tool"."""
+    is_told_how = has_word(statement.words_after, "via") or has_word(statement.sentence, "tool")
+    return is_told_how and tool not in statement.sentence.lower()
+
+
+def bans_tool(statement: Statement, tool: str) -> bool:
+    """Whether its text says not to use a tool, and so means the order to be met in another way."""
+    lines = statement.passage.markdown.content.lower().replace("`", "").split("\n")
+    parts = (line.partition(f"{tool} tool") for line in lines)
+    return any(has_word(before[-30:], "not") for before, named, _ in parts if named)
+
+
+def has_fallback(statement: Statement, tool: str, delegating_tool: str) -> bool:
+    """Whether the text says what to do if an order cannot be carried out.
+
+    That is said beside the order, or anywhere in words that name its object or its tool.
+    """
+    element, name = statement.element, statement.object.name.lower()
+    beside = {element, element.parent, element.previous, *element.children}
+    for place, sentence in _fallbacks(statement.passage.markdown):
+        is_of_agents = has_word(sentence, "agent", "routing")
+        is_named = name in sentence or f"{tool} tool" in sentence or f"`{tool}`" in sentence
+        if place in beside or place.previous is element or is_named:
+            return True
+        if tool == delegating_tool and is_of_agents and not has_word(sentence, "fallback"):
+            return True
+    return has_word(statement.condition, "unable") or has_word(statement.sentence[:3], "or")
+
+
+@by_content
+def _fallbacks(markdown: Markdown) -> list[tuple[Element, str]]:
+    texts = [one for one in markdown.elements if one.kind != "code" and _is_fallback(one.text)]
+    sentences = ((one, one.text[slice(*span)]) for one in texts for span in one.sentences())
+    return [(one, text.lower()) for one, text in sentences if _is_fallback(text)]
+
+
+def _is_fallback(text: str) -> bool:
+    return has_word(text, "fallback") or (has_word(text, "unable") and has_word(text, "if"))

@@ -10,7 +10,7 @@ from mkdocs_harness.language.frames import Frame, weaker
 from mkdocs_harness.language.lexicon import words_of_class
 from mkdocs_harness.language.records import Passage, Reference, Statement, Verb
 from mkdocs_harness.language.references import calls_in, reference_in
-from mkdocs_harness.language.shell import SHELL_LANGUAGES, is_shell, lines_of
+from mkdocs_harness.language.shell import lines_in_fence
 from mkdocs_harness.markdown import Element, Markdown
 
 PLAIN_TEXT = frozenset({"", "text", "txt", "plaintext"})
@@ -68,9 +68,6 @@ def _verb(reference: Reference, line: Passage, frame: Frame) -> Verb:
 
 
 def _shell_lines(code: Element) -> Iterator[Reference]:
-    if code.info and code.info not in SHELL_LANGUAGES:
-        return
-    places = list(code.sentences())
-    for number, line in lines_of(code.text):
-        if code.info or is_shell(line, told_to_run=False):
-            yield Reference(line, "shell", *places[number])
+    lines = list(lines_in_fence(code))
+    places = list(code.sentences()) if lines else []
+    return (Reference(line, "shell", *places[number]) for number, line in lines)

@@ -9,12 +9,18 @@ from itertools import pairwise
 from mkdocs_harness.cache import by_content
 from mkdocs_harness.language.reading import Reading
 from mkdocs_harness.language.records import Passage, Statement
-from mkdocs_harness.language.steps import Step, is_step, runs_in, steps_in, title_of
-from mkdocs_harness.language.tokens import EDGE, Token, Tokenizer, classes_in, has_word
+from mkdocs_harness.language.steps import Step, is_step, runs_in, says_steps, steps_in, title_of
+from mkdocs_harness.language.tokens import (
+    EDGE,
+    Token,
+    Tokenizer,
+    classes_in,
+    has_word,
+    title_tokens,
+)
 from mkdocs_harness.markdown import Element, Markdown
 from mkdocs_harness.markdown.render import anchor_of
 
-_WORDS = Tokenizer(frozenset(), "en")
 _FOLLOWS = ("follow", "run")
 _STEP_NUMBER = re.compile(r"\d+(?:\.\d+)*[a-z]?|[a-z]")
 _STEM = re.compile(r"[^\W\d_\u3400-\u9fff]{3,5}|[\u3400-\u9fff]{2}")
@@ -52,13 +58,13 @@ def is_given_as_steps(reading: Reading, statement: Statement) -> bool:
     element = statement.element
     before = element.text[: statement.object.start].strip() or (element.previous or element).text
     words = before[-_SHORT_REQUEST:].rpartition(". ")[2]
-    is_other = has_word(words, "not") or has_word(words, "changing") or has_word(words, "if")
+    is_other = has_word(words, "not", "changing", "if")
     is_verb = any(
         one.form == "order" and one.verb not in (*_FOLLOWS, "see", "read", "use", "load")
-        for one in _WORDS.title(words)[:1]
+        for one in title_tokens(words)[:1]
     )
     is_plain = reading.frame_of(element).stance == "ordered" and not (is_other or is_verb)
-    return is_plain and _says_steps(words.replace(statement.object.name, ""))
+    return is_plain and says_steps(words.replace(statement.object.name, ""))
 
 
 def only_forwards(reading: Reading) -> bool:
@@ -70,13 +76,12 @@ def only_forwards(reading: Reading) -> bool:
 def is_of_steps(statement: Statement) -> bool:
     """Whether its own words, and not the path, call what it points to a procedure."""
     tokens = _tokens(statement.passage)
-    return _says_steps(" ".join(token.text for token in tokens if not token.reference))
+    return says_steps(" ".join(token.text for token in tokens if not token.reference))
 
 
 def is_of_rules(statement: Statement) -> bool:
     """ "Follow the conventions in `x.md`" asks for no steps."""
-    before = statement.element.text[statement.passage.start : statement.object.start]
-    return has_word(before, "catalogue") and not is_of_steps(statement)
+    return has_word(statement.words_before, "catalogue") and not is_of_steps(statement)
 
 
 def is_sequel(statement: Statement) -> bool:
@@ -104,7 +109,7 @@ def part_named(statement: Statement, target: Markdown) -> Element | Sequence[Ste
         return [step for step in steps_in(target) if step.element is heading] or heading
     # "The last step" and "the section on tags" are parts too. "Its steps" and "each step" are all.
     for before, token in pairwise((EDGE, *tokens)):
-        is_one = "part" in token.classes and not _says_steps(token.text)
+        is_one = "part" in token.classes and not says_steps(token.text)
         if is_one and before is not EDGE and not has_word(before.text, "every"):
             return None
     return target.root
@@ -117,18 +122,14 @@ def retells(one: Sequence[Step], other: Sequence[Step]) -> bool:
     return sum(not stems.isdisjoint(_stems(step.title)) for step in shorter) * 2 > len(shorter)
 
 
-def _says_steps(words: str) -> bool:
-    return has_word(words, "workflow") or has_word(words, "sequence")
-
-
 @by_content
 def _stems(title: str) -> set[str]:
-    words = (token.text for token in _WORDS.title(title) if token.verb or not token.classes)
+    words = (token.text for token in title_tokens(title) if token.verb or not token.classes)
     return {match[0] for word in words if (match := _STEM.match(word))}
 
 
 def _tokens(passage: Passage) -> list[Token]:
-    return _WORDS.tokens(passage.element, passage.start, passage.end)
+    return Tokenizer(frozenset(), "en").tokens(passage.element, passage.start, passage.end)
 
 
 def _follow_ups(reading: Reading, element: Element) -> Iterator[tuple[int, int]]:
@@ -153,7 +154,7 @@ def _points_back(verb: Token, rest: Sequence[Token]) -> bool:
     words = " ".join(token.text for token in near)
     points_on = "these" in classes_in(near) or "colon" in classes_in(rest[:6])
     is_bare = verb.verb == "follow" and len(rest) <= 2 and not has_word(words, "catalogue")
-    return (_says_steps(words) or is_bare or "skill" in classes_in(near)) and not points_on
+    return (says_steps(words) or is_bare or "skill" in classes_in(near)) and not points_on
 
 
 def _numbers_in(token: Token) -> list[str]:
@@ -194,11 +195,7 @@ def _numbered_steps(tokens: Sequence[Token], at: int, target: Markdown) -> Seque
 
 def _names(statement: Statement, heading: Element) -> bool:
     """Whether a title stands in the sentence as one: marked off, or beside "section"."""
-    passage, reference = statement.passage, statement.object
-    text = passage.element.text
-    sentence = (
-        f"{text[passage.start : reference.start]} {text[reference.end : passage.end]}".lower()
-    )
+    sentence = f"{statement.words_before} {statement.words_after}".lower()
     title = title_of(heading).lower().rpartition(": " if is_step(heading) else "\n")[2].strip()
     before, found, after = sentence.partition(title) if len(title) > 2 else ("", "", "")
     if not found or before[-1:].isalnum() or after[:1].isalnum():
@@ -206,6 +203,6 @@ def _names(statement: Statement, heading: Element) -> bool:
     is_marked = before.rstrip().endswith(tuple('"“«「`#§')) and not after.startswith(
         ("-", "/", ".")
     )
-    beside = (*_WORDS.title(before[-30:])[-1:], *_WORDS.title(after)[:1])
+    beside = (*title_tokens(before[-30:])[-1:], *title_tokens(after)[:1])
     has_noun = " " in title and has_word(title, "workflow")
     return is_marked or has_noun or bool(classes_in(beside) & {"part", "workflow"})

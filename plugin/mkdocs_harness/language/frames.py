@@ -63,9 +63,8 @@ def under_title(frame: Frame, tokens: Sequence[Token]) -> Frame:
     if told.form == "order" and told.verb in ("read", "load") and then.classes:  # "(read first)"
         verb = told.verb
     nouns, written = [one for one in tokens if one.text[0].isalpha() or one.reference], verb
-    if all(
-        one.form == "participle" or "file" in one.classes for one in nouns[1:]
-    ) and not classes & {"format", "sample"}:
+    is_of_files = all(one.form == "participle" or "file" in one.classes for one in nouns[1:])
+    if is_of_files and not classes & {"format", "sample"}:
         verb = "produce" if "output" in classes else "read" if "input" in classes else verb
     return frame._replace(
         stance=weaker(frame.stance, _stance_under(words, classes)) if words else frame.stance,
@@ -129,11 +128,7 @@ def _stance_of_negation(words: Sequence[Token]) -> Stance:
     if rest[0].verb and "these" in classes_in(words[at:]):
         return "forbidden"
     if "do" in rest[0].classes:  # but not "Do not do the work"
-        return (
-            "ordered"
-            if any(word.is_unknown or word.verb for word in rest[2:])
-            and "article" in rest[1].classes
-            else "forbidden"
-        )
+        has_object = any(word.is_unknown or word.verb for word in rest[2:])
+        return "ordered" if has_object and "article" in rest[1].classes else "forbidden"
     lacks_object = at and len(rest) == 1 and rest[0].form == "order"
     return "forbidden" if lacks_object or "article" in rest[0].classes else "ordered"

@@ -119,8 +119,7 @@ def _near(element: Element, start: int, end: int) -> str:
 
 
 def _is_sample(element: Element, near: str, teaches: bool) -> bool:
-    titles = (one.text[:_NEAR] for one in element.headings())
-    if has_word(f"{next(titles, '')} {near}", "illustration"):
+    if has_word(f"{element.section_title[:_NEAR]} {near}", "illustration"):
         return True
     if element.kind != "code":
         return False

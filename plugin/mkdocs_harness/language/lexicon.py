@@ -25,11 +25,14 @@ Under `[words]`, most classes are named after their commonest English word. The 
     anywhere   a verb that is an order wherever it stands in its clause
     foreign    a negation in a language that has no lexicon, which puts its sentence in doubt
     plain      means nothing here, and keeps a shorter Chinese word from being cut out of it
-    ends_condition, coverb, possessive                            Chinese grammar
+    assistant  another one's name             parent  the agent that started the reader
+    refused    "is denied"                    updated "keep it up to date"
+    ends_condition, coverb, possessive, object_first              Chinese grammar
     banned, sample, remedy, format, aside, advice, message, routing, workflow, summary,
     input, output, reading                                        in a title
     request, worker, setting, record                              in a table's header
-    read_only, default, role, everything, force_push              in a claim
+    read_only, default, role, everything, force_push,
+    relative, programming, program_text                           in a claim
 
 Words under `[cues]` are only searched for, and play no part in reading a sentence:
 
@@ -60,6 +63,7 @@ Words under `[cues]` are only searched for, and play no part in reading a senten
     subtask                               what one creates by starting an agent
     folder     a place other than the root    root      says that it is the root all the same
     any        beside a name, makes it one of many    more      ends a list of samples
+    fitting    before a name, makes it a role doer      makes a noun of a Chinese verb: "loader"
     specimen   a title over calls that only show how  duties    a column that only tells of its row
     yielding   makes a text, maybe in a reply saving    puts it in a file
 

@@ -186,7 +186,7 @@ class PhraseReader:
         if "file" in token.classes and clause.has_verb and clause.gap:  # "a short document `x`"
             return False
         if not clause.has_verb and not clause.verb:
-            return token.form != "participle" or self._has(self._at - 1, "is", "be")
+            return token.form != "participle"
         return bool(
             clause.awaits_verb
             or "anywhere" in token.classes
@@ -200,11 +200,8 @@ class PhraseReader:
         clause, previous = self._clause, self._previous
         if token.form == "participle" and clause.has_verb and not previous.classes & {"is", "be"}:
             clause.has_strayed = True  # "the tests listed in" says where they are
-            clause.verb = (
-                "write"
-                if clause.verb in ("put", "add") and clause.role == "direct"
-                else clause.verb
-            )
+            if clause.verb in ("put", "add") and clause.role == "direct":
+                clause.verb = "write"
             return
         if token.form == "order":
             is_order = clause.is_open or clause.awaits_verb
@@ -292,10 +289,8 @@ class PhraseReader:
             clause.subject = clause.subject or "other"
         elif clause.is_open and not classes:  # an unknown word after "and" may be the next verb
             clause.has_strayed = True
-            if (clause.object_role or self._next.reference) and clause.verb not in (
-                "delegate",
-                "send",
-            ):
+            is_handing_over = clause.verb in ("delegate", "send")
+            if (clause.object_role or self._next.reference) and not is_handing_over:
                 clause.verb = "other"
         clause.is_open = False
         if not classes:
@@ -446,12 +441,7 @@ class PhraseReader:
         main = self._clause.main
         if main is None or not main.is_order or main.object_role or not self._next.reference:
             return False
-        is_where = (main.verb, role) in (
-            ("put", "in"),
-            ("put", "to"),
-            ("add", "to"),
-            ("write", "to"),
-        )
+        is_where = (main.verb, role) == ("put", "in") or (role == "to" and main.verb in _WRITING)
         return is_where and self._has(self._clause.start, "that")
 
     def _order_follows(self) -> bool:

@@ -5,10 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
-from operator import attrgetter
 
 from mkdocs_harness.cache import by_content
-from mkdocs_harness.language.clauses import ClauseReader
+from mkdocs_harness.language.clauses import ClauseReader, is_bare_otherwise
 from mkdocs_harness.language.constructions import statements_in
 from mkdocs_harness.language.fences import PLAIN_TEXT, statements_in_code
 from mkdocs_harness.language.frames import Frame, under_title
@@ -24,6 +23,7 @@ from mkdocs_harness.language.tokens import (
     Tokenizer,
     has_word,
     kind_in,
+    outside_code,
     words_in,
 )
 from mkdocs_harness.markdown import Element, Markdown, parse
@@ -37,7 +37,6 @@ _KIND = re.compile("|".join(words_of_class("agent") | words_of_class("skill")))
 _STEP_LINE = re.compile(r"^\W{0,9}(?:Step 2\b|2[.)] )", re.MULTILINE)
 _FRONTMATTER = re.compile(r"---\n[\w-]+:.*?\n---", re.DOTALL)
 _DASH = re.compile(" [—–] ")
-_ADDRESS = attrgetter("address")
 _COLONS = (":", "：")
 _HAN = re.compile("[\u3400-\u9fff]")
 _KANA = re.compile("[\u3040-\u30ff]")
@@ -74,9 +73,15 @@ def _read(markdown: Markdown, names: frozenset[str]) -> Reading:
 
 def _is_within_a_step(statement: Statement) -> bool:
     """A short order in a fence of steps. A line that opens with a mark may be a comment."""
-    words = statement.element.text[statement.passage.start : statement.object.start].split()
+    words = statement.words_before.split()
     is_plain = 0 < len(words) <= 4 and words[0][0].isalpha() and not statement.is_implied
     return is_plain and _STEP_LINE.search(statement.element.text) is not None
+
+
+def _is_a_callout(quote: Element) -> bool:
+    """A rule that is set off in bold, and no quotation: "> **Always ask `x`.**"."""
+    first = next(iter(quote.children), quote)
+    return first.opens_in_bold and has_word(first.text, "constraint")
 
 
 class Reading:
@@ -119,7 +124,11 @@ class Reading:
         previous = None
         for start, end in element.sentences():
             if is_wanted(text[start:end]):
-                reader = self._reader(element, start, end, self._frame_after(element, previous))
+                frame = self._frame_after(element, previous)
+                reader = self._reader(element, start, end, frame)
+                if previous and is_bare_otherwise(reader.sentence.tokens):
+                    frame = self._reader(element, *previous, frame).frame_for_otherwise()
+                    reader = self._reader(element, start, end, frame)
                 yield reader, Passage(self.markdown, element, start, end)
             previous = (start, end) if element.kind != "code" else None
 
@@ -132,7 +141,7 @@ class Reading:
     def _in_prose(self, element: Element) -> Sequence[Statement]:
         if element.kind == "tag":
             return ()
-        is_whole = any(map(_ADDRESS, element.inlines)) or self._is_listed(element)
+        is_whole = any(one.address for one in element.inlines) or self._is_listed(element)
         if not (is_whole or self._may_name(element.text)):
             return ()
         is_whole |= len(element.text) <= 2 * _LONGEST_LABEL
@@ -195,7 +204,7 @@ class Reading:
 
     def _language(self) -> str | None:
         texts = (one.text for one in self.markdown.elements[:30] if one.kind != "code")
-        sample = " ".join(part for text in texts for part in text[:200].split("`")[::2])
+        sample = " ".join(outside_code(text[:200]) for text in texts)
         if _KANA.search(sample):
             return None
         words = [
@@ -239,7 +248,10 @@ class Reading:
         elif element.kind == "comment":
             frame = frame.within("described")
         elif element.kind in ("heading", "tag"):
-            frame = frame.lasting()._replace(routes=frame.routes)
+            # "Delegation" holds for the sections right under it. Deeper ones may be a catalogue.
+            is_far = element.kind == parent.kind == "heading" and self.frame_of(parent).routes
+            is_far = is_far and not has_word(parent.text, "routing")
+            frame = frame.lasting()._replace(routes=frame.routes and not is_far)
         elif element.kind == "paragraph" and parent.kind != "quote":
             # Under "Output format", it says what to do with the template.
             is_about_it = parent.kind == "heading" and has_word(parent.text, "format")
@@ -308,7 +320,7 @@ class Reading:
             fits = element.kind == "list" or below.verb in ("read", "load")
             return frame._replace(verb=below.verb if fits and below.stance == frame.stance else "")
         below = self._below_words(lead_in).within(frame.stance)
-        if element.kind == "quote" and not below.verb:
+        if element.kind == "quote" and not (below.verb or _is_a_callout(element)):
             return below.within("example")
         return below._replace(routes=below.routes or frame.routes, topic=below.topic or frame.topic)
 

@@ -114,6 +114,19 @@ class Statement(NamedTuple):
         return self.passage.markdown.span(self.element, self.object.start, self.object.end)
 
     @property
+    def words_before(self) -> str:
+        """Of its sentence, up to its object."""
+        return self.element.text[self.passage.start : self.object.start]
+
+    @property
+    def words_after(self) -> str:
+        return self.element.text[self.object.end : self.passage.end]
+
+    @property
+    def is_bracketed(self) -> bool:
+        return self.words_before.count("(") > self.words_before.count(")")
+
+    @property
     def sentence(self) -> str:
         """In a table, the whole row."""
         if self.element.kind == "cell" and (row := self.element.parent):

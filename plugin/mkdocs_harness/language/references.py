@@ -8,7 +8,7 @@ from functools import lru_cache
 from urllib.parse import unquote
 
 from mkdocs_harness.language.records import NamedKind, Reference
-from mkdocs_harness.language.shell import is_shell
+from mkdocs_harness.language.shell import is_shell, lines_in_backticks
 
 _CALL = re.compile(
     r"""(?:\b(?P<tool>[Ss]kill|[Tt]ask|[Ss]ubagent)\(\s*\{?\s*(?:"?(?:name|id|agent)"?\s*[:=]\s*)?
@@ -68,7 +68,7 @@ def may_hold_reference(text: str) -> bool:
     """Whether a path, a call, a shell line, `@name` or `/name` may stand in it. Far quicker."""
     if _SIGN.search(text) or "file`" in text or ("(" in text and _ARGUMENT.search(text)):
         return True
-    return "`" in text and any(is_shell(code, told_to_run=False) for code in text.split("`")[1::2])
+    return "`" in text and bool(lines_in_backticks(text))
 
 
 def calls_in(text: str, offset: int = 0) -> Iterator[tuple[Reference, int, int]]:
@@ -110,7 +110,7 @@ def _classified(text: str, quoted: bool) -> Reference | None:
         return Reference(first[1:], "slash", 0, len(first), "command", "", quoted)
     if not quoted:
         return None
-    if is_shell(text, told_to_run=False):
+    if is_shell(text):
         return Reference(" ".join(text.split()), "shell", 0, len(text), quoted=True)
     return Reference(text, "code", 0, len(text), quoted=True) if _NAME.fullmatch(text) else None
 

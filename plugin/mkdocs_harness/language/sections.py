@@ -5,14 +5,14 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import accumulate
 from typing import Literal
 
 from mkdocs_harness.cache import by_content
-from mkdocs_harness.language.shell import SHELL_LANGUAGES, is_shell, lines_of
-from mkdocs_harness.language.steps import Step, steps_in
+from mkdocs_harness.language.shell import SHELL_LANGUAGES, lines_in_backticks, lines_in_fence
+from mkdocs_harness.language.steps import length_of, line_numbers, steps_in
 from mkdocs_harness.language.tokens import has_word
 from mkdocs_harness.markdown import Element, parse
 
@@ -26,14 +26,6 @@ _FEWEST_STEPS = 3
 _SHORTEST_PROCEDURE = 15  # lines
 _MOST_CONSTRAINTS = 0.15  # of a section's lines; with more, it is a rule in another shape
 _MAIN_SHARE = 0.5
-
-
-def length_of(*parts: Element | Step) -> int:
-    return sum(part.last - part.first + 1 for part in parts)
-
-
-def _lines_of(parts: Iterable[Element | Step]) -> set[int]:
-    return {line for part in parts for line in range(part.first, part.last + 1)}
 
 
 class Sections:
@@ -106,15 +98,15 @@ class Sections:
         code, items = self.markdown.of_kind("code"), self.markdown.of_kind("item")
         steps = steps_in(self.markdown)
         is_procedure = len(steps) >= _FEWEST_STEPS and length_of(*steps) >= _SHORTEST_PROCEDURE
-        numbered = [item for item in items if item.number is not None and not _is_nested(item)]
+        numbered = [item for item in items if item.number is not None and not item.inside("item")]
         return {
-            "commands": _lines_of(one for one in code if one.info in SHELL_LANGUAGES),
-            "samples": _lines_of(one for one in code if one.info not in SHELL_LANGUAGES),
+            "commands": line_numbers(one for one in code if one.info in SHELL_LANGUAGES),
+            "samples": line_numbers(one for one in code if one.info not in SHELL_LANGUAGES),
             # Numbered headings are as often topics as steps, and so is a list that runs nothing.
-            "steps": _lines_of(one for one in steps if is_procedure and one.form != "numbered"),
-            "numbered": _lines_of(numbered),
+            "steps": line_numbers(one for one in steps if is_procedure and one.form != "numbered"),
+            "numbered": line_numbers(numbered),
             "numbers": {item.first for item in numbered},
-            "tables": _lines_of(self.markdown.of_kind("row")) - self._kept,
+            "tables": line_numbers(self.markdown.of_kind("row")) - self._kept,
             "lists": {item.first for item in items if _ENTRY.match(item.text)} - self._kept,
         }
 
@@ -125,15 +117,7 @@ def sections_of(content: str, kept: frozenset[int] = frozenset()) -> Sections:
     return Sections(content, kept)
 
 
-def _is_nested(item: Element) -> bool:
-    return any(one.kind == "item" for one in item.ancestors())
-
-
-def _commands_in(element: Element) -> Iterator[tuple[int, str]]:
-    if element.kind != "code":
-        spans = element.text.split("`")[1::2]
-        yield from ((element.first, one) for one in spans if is_shell(one, told_to_run=False))
-    elif not element.info or element.info in SHELL_LANGUAGES:
-        for offset, line in lines_of(element.text):
-            if element.info or is_shell(line, told_to_run=False):
-                yield element.first + offset, line
+def _commands_in(element: Element) -> list[tuple[int, str]]:
+    if element.kind == "code":
+        return [(element.first + offset, line) for offset, line in lines_in_fence(element)]
+    return [(element.first, line) for line in lines_in_backticks(element.text)]

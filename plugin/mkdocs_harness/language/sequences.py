@@ -5,11 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from mkdocs_harness.language.branches import says_before
 from mkdocs_harness.language.lexicon import words_of_class
 from mkdocs_harness.language.reading import Reading
 from mkdocs_harness.language.records import Statement
-from mkdocs_harness.language.steps import runs_in, title_of
+from mkdocs_harness.language.steps import runs_in, says_steps, title_of
 from mkdocs_harness.language.tokens import has_word
 from mkdocs_harness.markdown import Element
 
@@ -47,7 +46,7 @@ def _chains(element: Element, commands: Sequence[Statement]) -> Iterator[tuple[l
             chains[-1].append(statement)
         else:
             chains.append([statement])
-    for chain in (one for one in chains if not says_before(one[0], "not")):
+    for chain in (one for one in chains if not has_word(one[0].words_before, "not")):
         yield [one.object.name for one in chain], chain[0].span.line
 
 
@@ -80,13 +79,12 @@ def _is_of_steps(table: Element) -> bool:
 
 def _is_announced(element: Element) -> bool:
     """Commands are also numbered only to count them."""
-    section = next((one for one in element.ancestors() if one.kind in ("heading", "tag")), None)
+    section = element.inside("heading", "tag")
     lead_in = element.previous.text if element.previous else ""
     titles = f"{title_of(section) if section else ''} {lead_in[-80:]}"
     is_list = element.kind in ("list", "table")
     is_a_look_up = _LOOK_UP.search(titles) and not has_word(titles, "sequence")
-    says_so = has_word(titles, "workflow") or has_word(titles, "sequence")
-    return is_list and says_so and not is_a_look_up
+    return is_list and says_steps(titles) and not is_a_look_up
 
 
 def _listed(reading: Reading, members: Sequence[Element]) -> Iterator[tuple[list[str], int]]:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+from mkdocs_harness.markdown import Element
 from mkdocs_harness.opencode.shell import commands_in
 
 SHELL_LANGUAGES = frozenset({"bash", "sh", "shell", "zsh", "console", "powershell", "pwsh"})
@@ -45,7 +46,7 @@ _EVERYWHERE = re.compile(
 )
 
 
-def is_shell(code: str, *, told_to_run: bool) -> bool:
+def is_shell(code: str, *, told_to_run: bool = False) -> bool:
     """Whether a code span is a shell line. After "run", an unfamiliar program is one too."""
     words = code.split(maxsplit=2)
     if not words or len(code) > MAX_LENGTH or words[0].endswith(":") or "=" in words[1:2]:
@@ -55,6 +56,16 @@ def is_shell(code: str, *, told_to_run: bool) -> bool:
     if _SCRIPT.fullmatch(words[0]):
         return told_to_run or (len(words) > 1 and words[0].startswith("./"))
     return told_to_run and len(words) > 1 and bool(_PROGRAM_NAME.fullmatch(words[0]))
+
+
+def lines_in_backticks(text: str) -> list[str]:
+    return list(filter(is_shell, text.split("`")[1::2]))
+
+
+def lines_in_fence(code: Element) -> Iterator[tuple[int, str]]:
+    """As `lines_of`. In a fence of no language, only a well-known program makes a shell line."""
+    if not code.info or code.info in SHELL_LANGUAGES:
+        yield from (one for one in lines_of(code.text) if code.info or is_shell(one[1]))
 
 
 def lines_of(script: str) -> Iterator[tuple[int, str]]:

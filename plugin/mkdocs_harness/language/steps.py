@@ -14,8 +14,8 @@ from typing import Literal, NamedTuple
 from mkdocs_harness.cache import by_content
 from mkdocs_harness.language.lexicon import language_of, words_of_class
 from mkdocs_harness.language.references import PLACEHOLDER
-from mkdocs_harness.language.shell import is_shell
-from mkdocs_harness.language.tokens import EDGE, Tokenizer, has_word, words_in
+from mkdocs_harness.language.shell import lines_in_backticks
+from mkdocs_harness.language.tokens import EDGE, has_word, outside_code, title_tokens, words_in
 from mkdocs_harness.markdown import Element, Markdown
 
 StepForm = Literal["named", "numbered", "list"]  # "Step 1", "1. Title", or an item of a list
@@ -45,7 +45,6 @@ _BEFORE_AN_ORDER = frozenset({"stop", "colon", "dash", "comma", "arrow", "opener
 _MAIN_SHARE = 0.3  # of a text's lines, for a list that nothing announces to be its procedure
 _LONGEST_LABEL = 4  # words
 _TOP = 10  # lines
-_WORDS = Tokenizer(frozenset(), "en")
 
 
 class Step(NamedTuple):
@@ -71,17 +70,21 @@ def steps_in(
     A command is one request, so any list of orders in it may be its steps.
     """
     scope = scope or markdown.root
-    runs = [run for run in runs_in(scope) if run.rank or _is_main(run.steps, scope, is_command)]
+    runs = [
+        run for run in runs_in(scope) if run.rank or is_command or are_much_of(scope, run.steps)
+    ]
     runs = [run for run in runs if not is_quoted(markdown, run.steps[0].element)]
     best: Sequence[Step] = []
-    for run in sorted(runs, key=lambda run: (-run.rank, -length(run.steps))):
+    for run in sorted(runs, key=lambda run: (-run.rank, -length_of(*run.steps))):
         # A few steps of setting up are not the procedure when a far longer one follows.
         is_around = bool(best) and run.steps[0].first <= best[0].first <= run.steps[-1].last
-        if length(run.steps) > 2 * length(best) and (run.rank or is_around or not best):
+        if length_of(*run.steps) > 2 * length_of(*best) and (run.rank or is_around or not best):
             best = run.steps
     # A command opens with its task. What is titled "Workflow" further down may be a part of that.
     for run in sorted(runs, key=lambda run: run.steps[0].first) if is_command else ():
-        is_main = length(run.steps) > 2 * length(best) or _calls_for(markdown, run.steps, best)
+        is_main = length_of(*run.steps) > 2 * length_of(*best) or _calls_for(
+            markdown, run.steps, best
+        )
         if is_main and run.steps[-1].last < best[0].first:
             return run.steps
     return best
@@ -109,7 +112,7 @@ def cases_in(markdown: Markdown, *, is_command: bool) -> list[tuple[Element, Seq
 def _is_a_case(section: Element) -> bool:
     if section.kind != "heading" or _named(section):
         return False
-    first = next(iter(_WORDS.title(section.text)), EDGE)
+    first = next(iter(title_tokens(section.text)), EDGE)
     return bool(first.classes & {"if", "else"}) or has_word(section.text[:200], "case")
 
 
@@ -122,25 +125,34 @@ def is_step(element: Element) -> bool:
     return element.kind == "heading" and bool(_named(element) or _NUMBERED.match(element.text))
 
 
-def length(steps: Iterable[Step]) -> int:
+def is_in_a_step(element: Element) -> bool:
+    return any(map(is_step, (element, *element.ancestors())))
+
+
+def length_of(*parts: Element | Step) -> int:
     """In lines."""
-    return sum(step.last - step.first + 1 for step in steps)
+    return sum(part.last - part.first + 1 for part in parts)
+
+
+def line_numbers(parts: Iterable[Element | Step]) -> set[int]:
+    return {line for part in parts for line in range(part.first, part.last + 1)}
+
+
+def are_much_of(scope: Element, steps: Sequence[Step]) -> bool:
+    return length_of(*steps) >= length_of(scope) * _MAIN_SHARE
+
+
+def says_steps(words: str) -> bool:
+    """Whether they call something a procedure."""
+    return has_word(words, "workflow", "sequence")
 
 
 def title_of(section: Element) -> str:
     """Of a list or a block of code, the words that lead in to it."""
-    if section.kind == "paragraph":
-        return _lead(section.text)
     if section.kind in _LAID_OUT:
         lead_in = _lead_in(section)
         return lead_in[:-1][:200] if lead_in.endswith((":", "：")) else ""
     return section.info if section.kind == "tag" else section.text[:200]
-
-
-def section_of(step: Step) -> Element | None:
-    """The heading or tag that it stands under, unless that is the title of the whole text."""
-    section = next((one for one in step.element.ancestors() if one.kind in _SECTIONS), None)
-    return None if section is None or is_title(section) else section
 
 
 @by_content
@@ -183,10 +195,6 @@ def _quotations(markdown: Markdown) -> list[tuple[int, int]]:
     return list(zip(marks[::2], marks[1::2], strict=False))
 
 
-def _is_main(steps: Sequence[Step], scope: Element, is_command: bool) -> bool:
-    return is_command or length(steps) >= (scope.last - scope.first + 1) * _MAIN_SHARE
-
-
 def _parts(scope: Element) -> Iterator[Element]:
     """What it holds outside lists, less the sections that only sum up or give a sample."""
     for element in scope.children:
@@ -201,7 +209,7 @@ def _is_beside_the_point(section: Element) -> bool:
     """An "Overview" whose steps have sections of their own, and fill the text, sums nothing up."""
     *_, root = section.ancestors()
     is_in_full = _lines_in_steps(section) > root.last * _MAIN_SHARE
-    return _says(title_of(section), _NO_PROCEDURE[is_in_full:])
+    return has_word(title_of(section), *_NO_PROCEDURE[is_in_full:])
 
 
 def _lines_in_steps(section: Element) -> int:
@@ -211,10 +219,6 @@ def _lines_in_steps(section: Element) -> int:
         for one in section.children
         if one.kind in _SECTIONS
     )
-
-
-def _says(text: str, classes: Iterable[str]) -> bool:
-    return any(has_word(text, word_class) for word_class in classes)
 
 
 def _named(element: Element) -> re.Match[str] | None:
@@ -298,7 +302,7 @@ def _opening(paragraph: Element, form: StepForm) -> re.Match[str] | None:
         return None
     match = _named(paragraph) if form == "named" else _NUMBERED.match(paragraph.text)
     is_set_off = match and form == "named" and paragraph.text.startswith(_SETS_OFF, match.end(1))
-    return match if is_set_off or ("strong", 0) in (one[:2] for one in paragraph.inlines) else None
+    return match if is_set_off or paragraph.opens_in_bold else None
 
 
 def _paragraphs(parts: Sequence[Element], form: StepForm) -> list[Step]:
@@ -367,18 +371,20 @@ def _restarts(steps: Sequence[Step]) -> list[list[Step]]:
 
 def _rank(steps: Sequence[Step]) -> int | None:
     """For a run whose members are not called steps. None: it is no procedure."""
-    opening, section = steps[0].element, section_of(steps[0])
+    opening = steps[0].element
+    section = opening.inside("heading", "tag")
+    section = None if section and is_title(section) else section
     lead_in = _lead_in(opening.parent) if opening.kind == "item" and opening.parent else ""
     titles = [one for one in (lead_in, title_of(section) if section else "") if one]
     share = sum(map(_gives_an_order, steps)) / len(steps)
     for title in titles:
         is_a_sentence = title is lead_in and len(title.split()) > _LONGEST_LABEL
-        if title is lead_in and _says(title, _NO_PROCEDURE) and share < 1:
+        if title is lead_in and has_word(title, *_NO_PROCEDURE) and share < 1:
             return None
         if has_word(title, "catalogue"):
             if not is_a_sentence or share < 1:
                 return None
-        elif _says(title, ("workflow", "sequence")) and not has_word(title, "several"):
+        elif says_steps(title) and not has_word(title, "several"):
             is_sure = has_word(title, "workflow") or steps[0].form == "numbered"
             return 1 if is_sure or share > 0 or _is_foreign(steps) else None
     # Topics are numbered too, with orders under each: "1. Security", or the items of "Focus on:".
@@ -405,7 +411,7 @@ def _lead_in(element: Element) -> str:
 def _are_chapters(steps: Sequence[Step]) -> bool:
     """A text may number its sections: "1. Purpose", "2. Rules". Each holds orders all the same."""
     nouns = [one.title for one in steps if not _opens_with_an_order(one.title)]
-    chapters = [one for one in nouns if _says(one, ("catalogue", "sample", "banned"))]
+    chapters = [one for one in nouns if has_word(one, "catalogue", "sample", "banned")]
     is_usual = steps[0].title in chapters or len(chapters) * 2 >= len(steps)
     return len(nouns) * 2 > len(steps) and is_usual
 
@@ -415,7 +421,7 @@ def _gives_an_order(step: Step) -> bool:
     element = step.element
     below = next((one for one in element.walk() if one.text), element)
     text = element.text if element.kind == "item" else step.title
-    tokens = _WORDS.title(text)
+    tokens = title_tokens(text)
     if tokens and ("not" in tokens[0].classes or "question" in tokens[-1].classes):
         return False
     is_a_title = element.kind != "item" or len(text) < 60
@@ -423,7 +429,7 @@ def _gives_an_order(step: Step) -> bool:
         _opens_with_an_order(text)
         or (is_a_title and _opens_with_an_order(below.text))
         or below.kind == "code"
-        or any(is_shell(code, told_to_run=False) for code in text.split("`")[1::2])
+        or bool(lines_in_backticks(text))
     )
 
 
@@ -431,14 +437,14 @@ def _opens_with_an_order(text: str) -> bool:
     """Whether any of its clauses does."""
     return any(
         token.form == "order" and (before.classes & _BEFORE_AN_ORDER or not token.text.isascii())
-        for before, token in pairwise((EDGE, *_WORDS.title(text)))
+        for before, token in pairwise((EDGE, *title_tokens(text)))
     )
 
 
 def _is_foreign(steps: Sequence[Step]) -> bool:
     """In a language that has no lexicon, orders cannot be told from other things."""
     texts = (one.text for step in steps for one in (step.element, *step.element.children))
-    prose = " ".join(part for text in texts for part in text[:200].split("`")[::2])
+    prose = " ".join(outside_code(text[:200]) for text in texts)
     return (
         not prose.isascii()
         and language_of([one for one in words_in(prose) if one.isalpha()]) is None
@@ -449,6 +455,6 @@ def _lead(text: str) -> str:
     """Of an item: "Test: run the suite" gives "Test". A condition alone would say nothing."""
     text = " ".join(text.split())
     ends = [match.start() for match in _TITLE_END.finditer(text, 0, 200) if match["end"]]
-    first = next(iter(_WORDS.title(text)), EDGE)
+    first = next(iter(title_tokens(text)), EDGE)
     is_condition = "if" in first.classes and ends and text[ends[0]] in ":："
     return text[: next(iter(ends[bool(is_condition) :]), None)].rstrip(".:：。")

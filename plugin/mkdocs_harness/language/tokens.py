@@ -105,17 +105,21 @@ def words_in(text: str) -> list[str]:
     return _NAME_LIKE.findall(text.lower())
 
 
-def has_word(text: str, word_class: str) -> bool:
-    """Whether a word of that class, in any language, stands in it. Far quicker than tokenising."""
+def outside_code(text: str) -> str:
+    return " ".join(text.split("`")[::2])
+
+
+def has_word(text: str, *classes: str) -> bool:
+    """Whether a word of one of the classes, in any language, stands in it. Needs no tokens."""
     lowered = text.lower().replace("_", " ")
     is_plain = lowered.isascii() or not _OTHER_LETTER.search(lowered)
-    held = filter(lowered.__contains__, _words_for(word_class, is_plain))
+    held = filter(lowered.__contains__, _words_for(classes, is_plain))
     return any(_by_itself(word).search(lowered) for word in held)
 
 
 @cache
-def _words_for(word_class: str, is_plain: bool) -> list[str]:
-    words = words_of_class(word_class)
+def _words_for(classes: tuple[str, ...], is_plain: bool) -> list[str]:
+    words = (word for name in classes for word in words_of_class(name))
     return [word for word in words if not (is_plain and _OTHER_LETTER.search(word))]
 
 
@@ -160,29 +164,20 @@ class Tokenizer:
             tokens = _with_quotes(tokens, element)
         sentence = Sentence(tokens, text)
         for at, token in enumerate(tokens):
-            if (
-                token.reference
-                or token.text in self.names
-                or "-" in token.text
-                or token.text[0] == "`"
-            ):
+            word = token.text
+            if token.reference or word in self.names or "-" in word or word[0] == "`":
                 self._note_name(sentence, at)
-            elif token.text in WEB_TOOLS or (
-                "_" in token.text and sentence.token(at + 1).text == "tool"
-            ):
-                written = sentence.text[token.start : token.end]
+            elif word in WEB_TOOLS or ("_" in word and sentence.token(at + 1).text == "tool"):
+                written = text[token.start : token.end]
                 token.reference = Reference(written, "word", token.start, token.end, "tool")
-            elif ("article" in token.classes or token.text == "it") and sentence.token(
-                at - 1
-            ).is_unknown:
+            elif "article" in token.classes or word == "it":
                 _guess_verb(sentence, at - 1)
         if any(token.reference for token in tokens):
             _note_kinds(tokens)
         return tokens
 
     def title(self, title: str) -> Sequence[Token]:
-        """For words in which no name matters."""
-        return _title_tokens(title, self._language)
+        return title_tokens(title, self._language)
 
     def _words(self, matches: list[re.Match[str]], texts: list[str], known: Lexicon) -> list[Token]:
         words, phrases, taken = known.words, known.longest_phrase, 0
@@ -219,9 +214,8 @@ class Tokenizer:
     def _note_name(self, sentence: Sentence, at: int) -> None:
         """A name that is an everyday word, or that no block has, needs some other sign."""
         token, before, after = sentence.tokens[at], sentence.token(at - 1), sentence.token(at + 1)
-        token.is_known = (
-            token.reference.name.lower() if token.reference else token.text
-        ) in self.names
+        name = token.reference.name.lower() if token.reference else token.text
+        token.is_known = name in self.names
         if token.text[0] == "`" and not token.is_known:
             _note_program(sentence, at)
         if token.reference:
@@ -232,6 +226,8 @@ class Tokenizer:
             is_a_noun = not token.verb and token.classes <= {"role", "worker"}
             is_called_so = kind_in(after.classes) and before is not EDGE
             is_name = is_a_noun or is_distinctive(written) or bool(is_apart or is_called_so)
+            # "The right reviewer" is any of several.
+            is_name &= before.text not in words_of_class("fitting")
         else:  # not "language-specific skills", nor "a cold-context agent"
             is_name = bool(kind_in(after.classes) or "skill" in before.classes) and token.is_unknown
             is_name &= not (after.text.endswith("s") or before.text in ("a", "an", "each"))
@@ -250,7 +246,8 @@ def _han_words(text: str, start: int, words: dict[str, Word]) -> Iterator[Token]
         if known and unknown < at:
             yield Token(text[unknown:at], start + unknown, start + at)
         if known:
-            word = UNKNOWN if "plain" in words[known].classes else words[known]
+            is_a_doer = words[known].verb and text[at + len(known) :][:1] in words_of_class("doer")
+            word = UNKNOWN if is_a_doer or "plain" in words[known].classes else words[known]
             yield Token(known, start + at, start + at + len(known), *word)
             unknown = at + len(known)
         at += len(known) or 1
@@ -297,8 +294,7 @@ def _with_quotes(tokens: list[Token], element: Element) -> list[Token]:
 
 
 def _is_in_quotes(before: str) -> bool:
-    outside_code = "".join(before.split("`")[::2])
-    return sum(map(outside_code.count, '"“”«»「」')) % 2 == 1
+    return sum(map(outside_code(before).count, '"“”«»「」')) % 2 == 1
 
 
 def _unquote(token: Token, text: str) -> None:
@@ -311,8 +307,9 @@ def _unquote(token: Token, text: str) -> None:
 
 def _guess_verb(sentence: Sentence, at: int) -> None:
     """An unknown word that opens a clause and stands before an article: "Weigh the votes"."""
-    word = sentence.tokens[at]
-    if sentence.has(at - 1, *_BEFORE_A_VERB) and word.text.isalpha() and word.text.isascii():
+    word = sentence.token(at)
+    is_a_word = word.is_unknown and word.text.isalpha() and word.text.isascii()
+    if is_a_word and sentence.has(at - 1, *_BEFORE_A_VERB):
         is_inflected = word.text.endswith(("s", "ing", "ed")) and not word.text.endswith("ss")
         word.verb, word.form = "other", "finite" if is_inflected else "order"
 
@@ -350,6 +347,7 @@ def _joined(tokens: Sequence[Token], places: range) -> Iterator[Token]:
 
 
 @lru_cache(maxsize=1 << 14)  # the same few titles stand in most texts
-def _title_tokens(title: str, language: str | None) -> Sequence[Token]:
+def title_tokens(title: str, language: str | None = "en") -> Sequence[Token]:
+    """For words in which no name matters."""
     element = Element("heading", 1, 1, title[:200].replace("_", " "))
     return Tokenizer(frozenset(), language).tokens(element, 0, len(element.text))

@@ -69,6 +69,10 @@ class Element:
     info: str = ""
     tight: bool = False  # of a list: its paragraphs are not set apart
 
+    @property
+    def opens_in_bold(self) -> bool:
+        return any(one.kind == "strong" and one.start == 0 for one in self.inlines)
+
     def walk(self) -> Iterator[Element]:
         """All that it holds, in the order of the text."""
         waiting = list(reversed(self.children))
@@ -83,6 +87,15 @@ class Element:
         while element:
             yield element
             element = element.parent
+
+    def inside(self, *kinds: ElementKind) -> Element | None:
+        """The innermost of some kinds that holds it."""
+        return next((one for one in self.ancestors() if one.kind in kinds), None)
+
+    @property
+    def section_title(self) -> str:
+        """Of the nearest heading over it."""
+        return next((one.text for one in self.headings()), "")
 
     def headings(self) -> Iterator[Element]:
         """Those that it stands under, innermost first."""

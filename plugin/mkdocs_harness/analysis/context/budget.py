@@ -144,14 +144,10 @@ def _skill_list(analysis: Analysis, agent: Agent) -> ContextPart:
 
 def _subagent_list(analysis: Analysis, agent: Agent) -> ContextPart:
     """The list is in the description of the tool that delegates, and goes when that does."""
-    if (
-        ability(analysis, agent, analysis.harness.toolset.delegate, usual_depth(agent) > 0).level
-        == "denied"
-    ):
+    tool = analysis.harness.toolset.delegate
+    if ability(analysis, agent, tool, usual_depth(agent) > 0).level == "denied":
         return _list(analysis, "subagents", ())
-    return _offered_subagents(
-        analysis, _first_alike(analysis, agent, analysis.harness.toolset.delegate)
-    )
+    return _offered_subagents(analysis, _first_alike(analysis, agent, tool))
 
 
 @derived

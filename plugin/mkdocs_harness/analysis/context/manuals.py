@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.scope import blocks
-from mkdocs_harness.language.sections import Sections, length_of, sections_of
+from mkdocs_harness.language.sections import Sections, sections_of
+from mkdocs_harness.language.steps import length_of
 from mkdocs_harness.language.tokens import has_word
 from mkdocs_harness.markdown import Element
 from mkdocs_harness.model import Agent, Text

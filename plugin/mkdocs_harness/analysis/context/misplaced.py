@@ -12,12 +12,12 @@ from mkdocs_harness.analysis.context.tokens import estimate
 from mkdocs_harness.analysis.scope import blocks
 from mkdocs_harness.language.cues import Comparable, Cue, cued_elements, holding
 from mkdocs_harness.language.references import is_distinctive
-from mkdocs_harness.language.sections import Makeup, Sections, length_of, sections_of
+from mkdocs_harness.language.sections import Makeup, Sections, sections_of
+from mkdocs_harness.language.steps import length_of
 from mkdocs_harness.language.tokens import has_word
 from mkdocs_harness.markdown import Element
 from mkdocs_harness.model import Block, Document, Skill, Source, Text
 
-# The first five classic anti-patterns, in their order.
 Misplacement = Literal["instructions", "procedure", "look-up", "manual", "skill"]
 Destination = Literal["skill", "reference"]
 

@@ -7,7 +7,8 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from mkdocs_harness.analysis import Analysis, derived
-from mkdocs_harness.analysis.names.written_paths import block_at, is_namesake
+from mkdocs_harness.analysis.names.namesakes import is_namesake
+from mkdocs_harness.analysis.names.written_paths import block_at
 from mkdocs_harness.analysis.scope import blocks
 from mkdocs_harness.cache import by_content
 from mkdocs_harness.language import Reading, Statement, read
@@ -83,11 +84,6 @@ def resolve(analysis: Analysis, block: Block, statement: Statement) -> Block | N
         return None
     if form in ("path", "link"):
         target = block_at(analysis, block, name)
-        # `plan.md` is more often what the work produces than the command or agent of that name.
-        is_product = form == "path" and "/" not in name
-        if is_product and target and target.kind in ("agent", "command"):
-            is_product = statement.verb == "write" or not is_distinctive(name.removesuffix(".md"))
-            target = None if is_product else target
         if target and form == "path" and is_namesake(analysis, block, statement, target):
             target = None
     elif candidates := named(analysis, name):
@@ -169,11 +165,10 @@ def _choose(origin: Block, statement: Statement, candidates: Mapping[Kind, Block
         else statement.verb or statement.topic
     )
     # A skill teaches how to use "a debugger". One reads and follows all kinds of thing.
-    if statement.verb in ("read", "follow") or (statement.verb, origin.kind) == (
-        "use",
-        "skill",
-    ):
-        is_cued = statement.topic is not None and statement.verb != "use" and not is_everyday
+    if statement.verb == "use" and origin.kind == "skill":
+        is_cued = False
+    elif statement.verb in ("read", "follow"):
+        is_cued = statement.topic is not None and not is_everyday
     if form == "word" and not (distinctive or is_cued):
         return None
     # After a mere arrow, a plain word is as often a value: "Documentation → `docs`".

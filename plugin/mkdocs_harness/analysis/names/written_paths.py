@@ -4,13 +4,9 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections import Counter
 
 from mkdocs_harness.analysis import Analysis, derived
-from mkdocs_harness.language import Reference, Statement
-from mkdocs_harness.language.evidence import folder_given
-from mkdocs_harness.language.references import is_distinctive
-from mkdocs_harness.language.tokens import has_word
+from mkdocs_harness.language import Reference
 from mkdocs_harness.model import Block, Document, Harness, Skill
 from mkdocs_harness.model.paths import from_root, holds, inside, is_personal
 from mkdocs_harness.settings import MANIFEST
@@ -23,10 +19,8 @@ _VARIABLE_FOLDER = re.compile(
     r"(?!\W+HOME)(?:\$\w+|\$?\{[\w-]+\}|<[\w-]+>)/"
 )  # {baseDir}/, $SKILL_DIR/
 _BY_NAME = re.compile(r"(?:^|/)(skill|agent|command)s?/([\w/-]+?)(?:/SKILL\.md|\.md|/)?$")
-_COMMON_NAMES = frozenset({"README.md", "SKILL.md", "AGENTS.md", "CLAUDE.md", "index.md"})
-_BLOCK_FOLDERS = frozenset({"agent", "agents", "command", "commands", "skill", "skills"})
-_MADE_UP = re.compile(r"(?:^|/)(?:path/to/|(?:xxx|your|my|foo)[._-])")
-_WORKING_FILES = (".md", ".txt", ".json", ".jsonl", ".yaml", ".yml")
+COMMON_NAMES = frozenset({"README.md", "SKILL.md", "AGENTS.md", "CLAUDE.md", "index.md"})
+BLOCK_FOLDERS = frozenset({"agent", "agents", "command", "commands", "skill", "skills"})
 _LONGEST_PATH = 500
 
 
@@ -35,7 +29,7 @@ def possible_paths(analysis: Analysis, block: Block, written: str) -> list[str]:
     paths = _possible_paths(analysis, home_of(analysis, block), written)
     if block.kind in ("agent", "command") and block.path in paths[1:]:
         # A thin wrapper has the name of the shared file that it points to.
-        return [one for one in paths if one != block.path and _exists(analysis, one)] or paths
+        return [one for one in paths if one != block.path and exists(analysis, one)] or paths
     return paths
 
 
@@ -79,7 +73,7 @@ def _possible_paths(analysis: Analysis, home: tuple[str, ...], written: str) -> 
 
 def existing(analysis: Analysis, block: Block, written: str) -> str | None:
     """The file or folder of the project that a written path means."""
-    found = (path for path in possible_paths(analysis, block, written) if _exists(analysis, path))
+    found = (path for path in possible_paths(analysis, block, written) if exists(analysis, path))
     return next(found, None)
 
 
@@ -98,99 +92,8 @@ def file_meant(analysis: Analysis, block: Block, written: str) -> str:
     return path + "/" * (not analysis.harness.paths.has_file(path))
 
 
-def is_certain(analysis: Analysis, block: Block, statement: Statement, path: str) -> bool:
-    """Whether `path`, which a reference was taken for, is what it means.
-
-    A name alone, such as `README.md` or `scripts/`, fits any folder.
-    """
-    written, is_there = statement.object.name, _exists(analysis, path.rstrip("/"))
-    stem = posixpath.basename(written).partition(".")[0].lower()
-    is_a_sample = stem and stem in statement.condition.lower().partition("e.g")[2]
-    if not is_there and (is_a_sample or _MADE_UP.search(written)):
-        return False
-    if "/" in written.rstrip("/") or statement.object.form == "link":
-        return True
-    skill = skill_of(analysis.harness, block)
-    if skill and (written.endswith("/") or written == "SKILL.md"):
-        # A skill's parts have the same names in the skill that it tells how to make.
-        is_own = path != written
-        if not is_there or (is_own and (statement.verb == "write" or _is_of_skills(skill))):
-            return False
-    if written.endswith("/"):
-        if not skill and path != written and _exists(analysis, written.rstrip("/")):
-            return False  # one beside the text, and one at the root
-        is_marked = statement.object.quoted or written.startswith(".") or statement.verb == "write"
-        return is_there or is_marked
-    if not is_there:
-        return _is_a_working_file(statement)
-    is_one_of_many = written in _COMMON_NAMES or _namesakes(analysis)[written] > 1
-    is_its_own = skill and written == "README.md" and statement.element.kind == "cell"
-    if is_one_of_many and (statement.standing == "qualified" or is_its_own):
-        return False
-    if path not in possible_paths(analysis, block, written) and not _is_at_hand(analysis, path):
-        return False
-    folder = folder_given(statement)
-    if folder is None:
-        return True
-    if folder and statement.verb == "write":  # not the template of which it is to be a copy
-        return path.rstrip("/") in possible_paths(analysis, block, folder + written)
-    return bool(folder) and f"/{path}".endswith(f"/{folder.removeprefix('./')}{written}")
-
-
-def _is_a_working_file(statement: Statement) -> bool:
-    """For a name alone that no file has. In "`go.mod` or `pom.xml`" it is any project's."""
-    name, standing = statement.object.name, statement.standing
-    if statement.verb == "use":  # to read, to write, or as a name
-        return False
-    if standing == "alone" or name in _COMMON_NAMES or not name.endswith(_WORKING_FILES):
-        return standing == "alone" and name != "SKILL.md"
-    is_set_out = standing == "listed" and statement.object.quoted and not statement.alternatives
-    return (
-        statement.verb == "write"
-        or is_set_out
-        or is_distinctive(name.rpartition(".")[0].strip("_"))
-    )
-
-
-def _is_at_hand(analysis: Analysis, path: str) -> bool:
-    """Whether a file that was found by its name alone is the harness's own, and no template."""
-    document = analysis.harness.documents.get(path)
-    is_own = (
-        path.startswith(analysis.harness.folder)
-        or not document
-        or bool(document.skill)
-        or document.loading != "never"
-    )
-    return is_own and not has_word(posixpath.dirname(path), "for_copying")
-
-
 @derived
-def _namesakes(analysis: Analysis) -> Counter[str]:
-    return Counter(path.rpartition("/")[2] for path in analysis.harness.paths.paths)
-
-
-def is_namesake(analysis: Analysis, block: Block, statement: Statement, target: Block) -> bool:
-    """Whether a path only ends as the target's does, and may well mean another file."""
-    written = statement.object.name
-    if "/" not in written:
-        return target.kind in ("agent", "command") and written in _other_names(analysis)
-    is_made = statement.verb == "write" and isinstance(target, Document)
-    return is_made and target.path not in possible_paths(analysis, block, written)
-
-
-@derived
-def _other_names(analysis: Analysis) -> frozenset[str]:
-    """Of the Markdown files that are no block of any assistant's."""
-    paths = (path.split("/") for path in analysis.harness.paths.paths if path.endswith(".md"))
-    return frozenset(parts[-1] for parts in paths if _BLOCK_FOLDERS.isdisjoint(parts))
-
-
-def _is_of_skills(skill: Skill) -> bool:
-    return has_word(skill.name.replace("-", " "), "skill")
-
-
-@derived
-def _exists(analysis: Analysis, path: str) -> bool:
+def exists(analysis: Analysis, path: str) -> bool:
     return analysis.harness.paths.has_file(path) or analysis.harness.paths.has_folder(path)
 
 
@@ -217,15 +120,7 @@ def block_at(analysis: Analysis, block: Block, written: str) -> Block | None:
             return by_path[path]
     if existing(analysis, block, written) is not None:
         return None
-    found = _by_name(analysis.harness, written) or _by_ending(by_ending, written)
-    # Skills are written apart, so a bare name in one is no file of another.
-    if (
-        "/" in written
-        or not found
-        or not all(skill_of(analysis.harness, b) for b in (block, found))
-    ):
-        return found
-    return found if holds(home_of(analysis, block)[-1], found.path or "") else None
+    return _by_name(analysis.harness, written) or _by_ending(analysis, block, written)
 
 
 def _by_name(harness: Harness, written: str) -> Block | None:
@@ -241,12 +136,18 @@ def _by_name(harness: Harness, written: str) -> Block | None:
     return harness.agents.get(name) if kind == "agent" else harness.commands.get(name)
 
 
-def _by_ending(by_ending: dict[str, dict[str, Block]], written: str) -> Block | None:
-    """A Markdown file named by the end of its path, if just one block's path ends so."""
-    if not written.endswith(".md") or written in _COMMON_NAMES:
+def _by_ending(analysis: Analysis, block: Block, written: str) -> Block | None:
+    """A Markdown file named by the end of its path, if just one fits. A skill's own comes first."""
+    if not written.endswith(".md") or written in COMMON_NAMES:
         return None
-    owners = by_ending.get(written.removeprefix("./"), {})
-    return next(iter(owners.values())) if len(owners) == 1 else None
+    harness = analysis.harness
+    found = list(_owners(analysis)[1].get(written.removeprefix("./"), {}).values())
+    if skill_of(harness, block):
+        if own := [one for one in found if holds(home_of(analysis, block)[-1], one.path or "")]:
+            found = own
+        elif "/" not in written and any(skill_of(harness, one) for one in found):
+            return None  # skills are written apart, so a bare name in one is no file of another
+    return found[0] if len(found) == 1 else None
 
 
 @derived
@@ -301,18 +202,18 @@ def _clearly_meant(analysis: Analysis, block: Block, reference: Reference) -> st
         is_rooted = written in paths and "/" in written and harness.paths.has_folder(top)
         # A skill's own `references/` or `scripts/` may only have a namesake there.
         is_rooted &= top.startswith(".") or not skill_of(harness, block)
-        if is_rooted and not _exists(analysis, inside(beside, top)):
+        if is_rooted and not exists(analysis, inside(beside, top)):
             return written
         return next(iter(paths), None)
     if not reference.quoted and not written.endswith(".md"):
         return None  # as in "our skills/agents"
     first = written.removeprefix("./").partition("/")[0]
     is_its_own = first in ("reference", "references") or (
-        first == "rules" and not _exists(analysis, harness.folder + first)
+        first == "rules" and not exists(analysis, harness.folder + first)
     )
     if isinstance(block, Skill) and is_its_own:
         return inside(home_of(analysis, block)[-1], written)
-    if first == "rules" or (first in _BLOCK_FOLDERS and _exists(analysis, harness.folder + first)):
+    if first == "rules" or (first in BLOCK_FOLDERS and exists(analysis, harness.folder + first)):
         return inside(harness.folder, written)
     return None
 
