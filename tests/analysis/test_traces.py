@@ -144,6 +144,7 @@ def test_a_pointer_to_where_a_config_folder_is_installed(analysed, home):
         ("Follow step 2 of `docs/release.md`.", ["Sign the wheel"]),
         ("Follow `docs/release.md`, steps 2-3.", ["Sign the wheel", "Publish"]),
         ("Follow steps 2 to 3 of `docs/release.md`.", ["Sign the wheel", "Publish"]),
+        ("Run steps 3 through 4 in `docs/release.md`.", ["Publish", "Announce"]),
         ("Run steps 1 and 4 from `docs/release.md`.", ["Tag the tree", "Announce"]),
         ("Follow `docs/release.md` from step 3.", ["Publish", "Announce"]),
         ('Follow `docs/release.md`, the "Publish" step.', ["Publish"]),

@@ -394,6 +394,8 @@ class PhraseReader:
         self._clause.stance = "example"
 
     def _preposition(self, token: Token) -> None:
+        if self._clause.part and self._previous.text.isdigit() and self._next.text.isdigit():
+            return  # "steps 2 to 4"
         role = next((name for name in PREPOSITIONS if name in token.classes), "direct")
         if "for" in token.classes and self._clause.verb == "write":
             role = "for"  # "para" is both
