@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import chain
+from typing import NamedTuple
 
 from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.breaks import breaks
@@ -12,6 +14,7 @@ from mkdocs_harness.analysis.links import is_asked_of
 from mkdocs_harness.analysis.names.lookup import Mention, mentions_in, named, reading_of
 from mkdocs_harness.analysis.security.abilities import visible_agents
 from mkdocs_harness.checks.finding import Evidence, Facts, Finding, check
+from mkdocs_harness.checks.layers import place_of
 from mkdocs_harness.checks.wording import label_of, likewise, quotation, quoted
 from mkdocs_harness.language.branches import says_either
 from mkdocs_harness.language.evidence import bans_tool, is_own_order, sets_a_limit
@@ -19,26 +22,72 @@ from mkdocs_harness.language.tokens import has_word
 from mkdocs_harness.model import Agent, Block, Command
 
 _LISTED_AGENT = re.compile(r"([\w-]+)\W{1,3}(?:sub-?)?agent\b")
+_LEADING = re.compile(
+    r"\b(?:(?:orchestrat|coordinat|delegat)(?:es|ing)(?:\s+\w[\w-]*){0,5}\s+(?:(?:sub-?)?agents|specialists)"
+    r"|(?:multi-)?agent (?:orchestrator|coordinator))",
+    re.IGNORECASE,
+)
 
 
-def handoffs_from_below(analysis: Analysis) -> Iterator[Finding]:
-    """For when subagents cannot delegate. A step that is certain to fail is `denied-need`."""
+class _Sign(NamedTuple):
+    cause: str
+    words: str  # they follow the name
+    place: Evidence
+
+
+@check(
+    id="idle-delegation",
+    title="A subagent is meant to delegate, and cannot",
+    topic="permissions",
+    severity="note",
+    about="A subagent whose own rules allow delegating, that is named or described as an "
+    "orchestrator of agents, or that seems to be told to hand work on, while `subagent_depth` is "
+    "1, as it is by default. A command that runs as a subtask counts too. A step that is certain "
+    "to fail is `denied-need`.",
+    summarise=likewise,
+)
+def idle_delegation(analysis: Analysis) -> Iterator[Finding]:
+    if analysis.harness.subagent_depth != 1:
+        return
     tool, key = analysis.harness.toolset.delegate, ".".join(analysis.dialect.depth_key)
-    broken = {one.origin for one in breaks(analysis) if one.call.tool == tool}
+    stopped = (one for one in breaks(analysis) if one.call.tool == tool)
+    reported = {block for one in stopped for block in (one.origin, one.refusal.agent)}
     for block, how in _run_below(analysis):
-        for target, said in () if block in broken else _handoffs(analysis, block):
-            name = label_of(block.key)
-            certain = f"`{name}` cannot start an agent {how}, since `{key}` is 1."
+        if sign := next(_signs(analysis, block), None):
+            name, is_read = label_of(block.key), sign.cause == "hand-off"
+            cannot = f"cannot delegate {how}, since `{key}` is 1"
             yield Finding(
                 subject=f"{block.kind}/{block.name}",
-                message=f"`{name}` seems to be told to hand work to `{target.name}`. {certain}",
-                fix="Have it say in its report who should go on, and its caller delegate.",
-                evidence=(said,),
+                message=f"`{name}` {sign.words}, and {cannot}.",
+                fix=f"Decide whether it only reports to its caller. If not, `{key}` must be 2 or "
+                "more, or it must run in the main session.",
+                evidence=(sign.place,),
                 blocks=(block.key,),
-                cause="hand-off",
-                facts=Facts(quotation=said, certain=certain),
+                cause=sign.cause,
+                muted=block in reported,
+                facts=Facts(quotation=sign.place, certain=f"`{name}` {cannot}.")
+                if is_read
+                else Facts(),
             )
-            break
+
+
+def _signs(analysis: Analysis, block: Block) -> Iterator[_Sign]:
+    """That it is meant to delegate, the surest first."""
+    tool = analysis.harness.toolset.delegate
+    if isinstance(block, Agent) and block.mode.source and not commands_of(analysis, block):
+        for rule in block.own_rules:
+            if (rule.permission, rule.action) == (tool, "allow"):
+                yield from (_Sign("depth", f"is allowed `{tool}`", one) for one in place_of(rule))
+        if leads_others(block):
+            yield _Sign("leader", "is meant to lead other agents", Evidence(block.mode.source))
+    own = runner(analysis, block).agent if isinstance(block, Command) else block
+    for target, said in chain(_ordered(analysis, block), _listed_for_use(analysis, block)):
+        if isinstance(target, Agent) and target is not own and not _is_a_caller(target):
+            yield _Sign("hand-off", f"seems to be told to hand work to `{target.name}`", said)
+
+
+def leads_others(agent: Agent) -> bool:
+    return has_word(agent.name, "coordinating") or bool(_LEADING.search(agent.description[:300]))
 
 
 def _run_below(analysis: Analysis) -> Iterator[tuple[Block, str]]:
@@ -53,15 +102,8 @@ def _run_below(analysis: Analysis) -> Iterator[tuple[Block, str]]:
             yield command, "as a subtask"
 
 
-def _handoffs(analysis: Analysis, block: Block) -> Iterator[tuple[Agent, Evidence]]:
-    """To the caller, work goes back by itself."""
-    own = runner(analysis, block).agent if isinstance(block, Command) else block
-    for target, said in (*_ordered(analysis, block), *_listed_for_use(analysis, block)):
-        if isinstance(target, Agent) and target is not own and not _is_a_caller(target):
-            yield target, said
-
-
 def _is_a_caller(agent: Agent) -> bool:
+    """Work goes back to it with no hand-off."""
     return agent.mode.value == "primary" or has_word(agent.name, "coordinating")
 
 

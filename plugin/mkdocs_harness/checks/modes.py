@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from mkdocs_harness.analysis import Analysis
@@ -15,65 +14,10 @@ from mkdocs_harness.analysis.security.abilities import (
 )
 from mkdocs_harness.analysis.security.delegation import can_be_started
 from mkdocs_harness.checks.finding import Evidence, Facts, Finding, check
-from mkdocs_harness.checks.handoffs import handoffs_from_below
 from mkdocs_harness.checks.layers import layers, place_of
 from mkdocs_harness.checks.wording import likewise, quoted
-from mkdocs_harness.language.tokens import has_word
 from mkdocs_harness.model import Agent, Call, Permission
 from mkdocs_harness.permissions.wildcards import is_literal, matches
-
-_LEADING = re.compile(
-    r"\b(?:(?:orchestrat|coordinat|delegat)(?:es|ing)(?:\s+\w[\w-]*){0,5}\s+(?:(?:sub-?)?agents|specialists)"
-    r"|(?:multi-)?agent (?:orchestrator|coordinator))",
-    re.IGNORECASE,
-)
-
-
-@check(
-    id="idle-delegation",
-    title="A subagent is meant to delegate, and cannot",
-    topic="permissions",
-    severity="note",
-    about="A subagent whose own rules allow delegating, that is named or described as an "
-    "orchestrator of agents, or that seems to be told to hand work on, while `subagent_depth` is "
-    "1, as it is by default. A command that runs as a subtask counts too. A step that is certain "
-    "to fail is `denied-need`.",
-    summarise=likewise,
-)
-def idle_delegation(analysis: Analysis) -> Iterator[Finding]:
-    tool, key = analysis.harness.toolset.delegate, ".".join(analysis.dialect.depth_key)
-    if analysis.harness.subagent_depth != 1:
-        return
-    ordered = {one.refusal.agent for one in breaks(analysis) if one.call.tool == tool}
-    for agent in visible_agents(analysis):
-        own = (one for one in agent.permissions if (one.origin, one.permission) == ("agent", tool))
-        rule = next((one for one in own if one.action == "allow" and one.source), None)
-        # A command may run it in the main session, where it can.
-        if agent.mode.value != "subagent" or commands_of(analysis, agent):
-            continue
-        if agent.mode.source and not rule and leads_others(agent):
-            yield Finding(
-                subject=f"agent/{agent.name}",
-                message=f"`{agent.name}` is meant to lead other agents, and cannot start one: it "
-                f"runs as a subagent, and `{key}` is 1.",
-                fix="Decide whether it is a primary agent, or only plans the work for its caller.",
-                evidence=(Evidence(agent.mode.source),),
-                blocks=(agent.key,),
-                cause="leader",
-                muted=agent in ordered,
-            )
-        elif rule:
-            yield Finding(
-                subject=f"agent/{agent.name}",
-                message=f"`{agent.name}` is allowed `{tool}`, and cannot delegate: it runs as a "
-                f"subagent, and `{key}` is 1.",
-                fix=f"Decide whether subagents may delegate. If so, `{key}` must be 2 or more.",
-                evidence=place_of(rule),
-                blocks=(agent.key,),
-                cause="depth",
-                muted=agent in ordered,
-            )
-    yield from handoffs_from_below(analysis)
 
 
 @check(
@@ -109,10 +53,6 @@ def _lost_needs(analysis: Analysis, agent: Agent) -> list[Permission]:
     is_blind = all(ability(analysis, agent, one, True).level == "denied" for one in reading)
     given = {rule.permission for rule in agent.own_rules if rule.action != "deny"}
     return [r for r in lost if r.permission in given or (is_blind and r.permission in reading)]
-
-
-def leads_others(agent: Agent) -> bool:
-    return has_word(agent.name, "coordinating") or bool(_LEADING.search(agent.description[:300]))
 
 
 def primary_target(analysis: Analysis, call: Call) -> Agent | None:

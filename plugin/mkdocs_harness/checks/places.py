@@ -70,7 +70,8 @@ def near_miss_file(analysis: Analysis) -> Iterator[Finding]:
 def _is_imported(analysis: Analysis, path: str) -> bool:
     """A helper of a script has another ending just so that OpenCode does not load it."""
     harness, name = analysis.harness, posixpath.basename(path)
-    codes = (one.code for one in (*harness.plugins.values(), *harness.tools.values()))
+    codes = [one.code for one in harness.plugins.values()]
+    codes += [one.code for one in harness.tools.values()]
     return not name.endswith(".md") and any(code and name in code.content for code in codes)
 
 

@@ -11,9 +11,10 @@ from mkdocs_harness.analysis.claims import Claim, default_claims
 from mkdocs_harness.analysis.commands import commands_of, default_agent, runner
 from mkdocs_harness.analysis.security.delegation import delegating
 from mkdocs_harness.checks.finding import Evidence, Facts, Finding, check, joined
+from mkdocs_harness.checks.handoffs import leads_others
 from mkdocs_harness.checks.implied_needs import coding_without_edit, implied_needs
 from mkdocs_harness.checks.loading import lost_frontmatter
-from mkdocs_harness.checks.modes import leads_others, primary_target, to_subagent
+from mkdocs_harness.checks.modes import primary_target, to_subagent
 from mkdocs_harness.checks.precedence import permission_never_wins
 from mkdocs_harness.checks.wording import label_of, quotation, quoted
 from mkdocs_harness.language.tokens import has_word

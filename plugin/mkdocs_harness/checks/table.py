@@ -62,7 +62,7 @@ _OF_THE_HARNESS = (
     idle_limits.idle_policy,
     idle_limits.unchecked_tool,
     modes.subagent_loses_tools,
-    modes.idle_delegation,
+    handoffs.idle_delegation,
     pattern_lists.deny_misses_spelling,
     generations.weaker_on_other_version,
     # Names that lead nowhere

@@ -47,8 +47,9 @@ def writers(book: Handbook) -> Writers:
 
 def _may_be_meant(analysis: Analysis, agent: Agent, finding: Finding) -> bool:
     """As for one that is to write documents and no code: nobody calls it read-only."""
-    is_called_so = any(one.kind == "read-only" for one in read_only_claims(analysis, agent))
-    return finding.cause == "edit" and finding.severity == "note" and not is_called_so
+    claims = read_only_claims(analysis, agent)
+    is_called_so = any(one.kind == "read-only" and one.is_plain for one in claims)
+    return finding.cause in ("edit", "code") and finding.severity == "note" and not is_called_so
 
 
 def kept_read_only(book: Handbook) -> list[Agent]:
