@@ -142,3 +142,11 @@ def test_a_rename_that_the_rules_follow_widens_nothing(diffed):
 
     found = diffed(harness("reviewer"), harness("critic") | {AGENT("reviewer"): None})
     assert effects(found) == {"agent/critic": "changed"}
+
+
+def test_a_made_up_address_does_not_stand_for_any(project, cli):
+    root = project({"opencode.json": {"permission": {"webfetch": "deny"}}}, commit=True)
+    (root / "opencode.json").write_text("{}")
+    text = " ".join(cli("diff", root, "--base", "HEAD").stdout.split())
+    assert "can now fetch web pages" in text
+    assert "example.com" not in text

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from mkdocs_harness.analysis import Analysis, derived
+from mkdocs_harness.analysis.security.abilities import rules_of
 from mkdocs_harness.model import Agent, Hook, Plugin, Source
 from mkdocs_harness.opencode.dialect import HookPoint, HookPower
 from mkdocs_harness.permissions.decide import is_offered
@@ -38,6 +39,7 @@ def hooks_that(analysis: Analysis, plugin: Plugin, power: HookPower) -> list[Hoo
 def plugin_calls(analysis: Analysis, agent: Agent, *, is_command: bool) -> tuple[PluginCall, ...]:
     """The plugins that OpenCode calls in the course of one request."""
     found: list[PluginCall] = []
+    rules = rules_of(analysis, agent)
     for plugin in loaded_plugins(analysis):
         if not plugin.readable:
             found.append(PluginCall(plugin, "unknown", source=plugin.source))
@@ -45,7 +47,7 @@ def plugin_calls(analysis: Analysis, agent: Agent, *, is_command: bool) -> tuple
         by_moment: dict[Moment, list[Hook]] = {}
         for hook, point in _listeners(analysis, plugin):
             tools = (point.tool,) if point.tool else hook.tools
-            offered = (is_offered(analysis.harness, agent.permissions, tool) for tool in tools)
+            offered = (is_offered(analysis.harness, rules, tool) for tool in tools)
             if (
                 point.timing
                 and (is_command or point.timing != "command")

@@ -85,7 +85,7 @@ def gain_changes(
     examples = [(example_of(toolset, witness), witness) for witness in found.widened]
     for at, (example, witness) in enumerate(sorted(examples, key=lambda pair: pair[0].rank)):
         rule = (witness.after.rule or NO_RULE) if witness.removed else witness.cause
-        does = f"{phrase(toolset, witness.call)} {asking(witness.after.action)}"
+        does = f"{witness_words(toolset, witness)} {asking(witness.after.action)}"
         yield Change(
             subject,
             "widened",
@@ -98,6 +98,12 @@ def gain_changes(
     if found.unproven:
         gain = f"may be able to do something with {listed(map(quoted, found.unproven))}"
         yield unproven(subject, wording.replace("{gain}", gain), details)
+
+
+def witness_words(toolset: Toolset, witness: Witness) -> str:
+    """A made-up address or query does not stand for all of them."""
+    general = {"webfetch": "fetch web pages", "websearch": "search the web"}.get(witness.call.tool)
+    return general if general and witness.cause.pattern == "*" else phrase(toolset, witness.call)
 
 
 def example_of(toolset: Toolset, witness: Witness) -> Example:

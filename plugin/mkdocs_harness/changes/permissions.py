@@ -19,6 +19,7 @@ from mkdocs_harness.changes.gains import (
     gain_changes,
     gains,
     rule_words,
+    witness_words,
 )
 from mkdocs_harness.changes.records import (
     WHO,
@@ -35,7 +36,7 @@ from mkdocs_harness.permissions.compare import NO_RULE, Comparison, Witness
 from mkdocs_harness.permissions.decide import decide, looser
 from mkdocs_harness.permissions.examples import common_texts
 from mkdocs_harness.permissions.wildcards import is_literal, matches
-from mkdocs_harness.permissions.wording import as_written, phrase
+from mkdocs_harness.permissions.wording import as_written
 from mkdocs_harness.text.words import listed
 
 MOVES: dict[tuple[Action, Action], str] = {
@@ -46,8 +47,6 @@ MOVES: dict[tuple[Action, Action], str] = {
     ("allow", "deny"): "can no longer {} (allowed → denied)",
     ("ask", "deny"): "can no longer {} (asks → denied)",
 }
-
-_ANY_INPUT = {"webfetch": "fetch web pages", "websearch": "search the web"}
 
 
 def permission_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[Change]:
@@ -207,9 +206,7 @@ def _call_words(side: Side, witness: Witness) -> str:
             return f"load skills{which}"
         if call.tool == harness.toolset.delegate and call.input not in harness.agents:
             return f"delegate to agents{which}"
-        if call.tool in _ANY_INPUT and pattern == "*":
-            return _ANY_INPUT[call.tool]
-    return phrase(harness.toolset, call)
+    return witness_words(harness.toolset, witness)
 
 
 def _change(after: Side, agent: Agent, witness: Witness, when: str = "") -> Change:

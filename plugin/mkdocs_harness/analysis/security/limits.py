@@ -12,7 +12,7 @@ from mkdocs_harness.analysis.security.acts import LEAVE_PROJECT, NETWORK
 from mkdocs_harness.analysis.security.delegation import Reached
 from mkdocs_harness.analysis.security.unbounded import through_runners
 from mkdocs_harness.analysis.security.ways_round import ways_of
-from mkdocs_harness.analysis.security.who_can import attempt, easiest_detour
+from mkdocs_harness.analysis.security.who_can import easiest_detour, fullest_attempt
 from mkdocs_harness.model import Action, Agent, Call, Harness, Permission
 from mkdocs_harness.permissions.decide import OUTSIDE, looser
 from mkdocs_harness.permissions.examples import calls_with, real_input
@@ -122,11 +122,12 @@ def _same_effect(analysis: Analysis, agent: Agent, limit: Limit, call: Call) -> 
     """Rules on the other tools do not bind the shell, and the shell's match only what is typed."""
     shell, word = analysis.harness.toolset.shell, shlex.quote(call.input)
     if limit.tool == OUTSIDE:
-        return attempt(analysis, agent, LEAVE_PROJECT).calls("allow")
+        return fullest_attempt(analysis, agent, LEAVE_PROJECT).calls("allow")
     if limit.tool == "webfetch" and limit.general:
-        fetches = attempt(analysis, agent, NETWORK).calls("allow")
+        fetches = fullest_attempt(analysis, agent, NETWORK).calls("allow")
         return [one for one in fetches if one.tool == shell]
     if limit.tool == shell:
         return [wrapped for _, wrapped in through_runners(analysis, call.input)]
     lines = {"edit": ["echo x >"], "read": ["cat", "head", "grep ."]}
-    return [Call(shell, f"{start} {word}") for start in lines.get(limit.tool, ())]
+    plain = [Call(shell, f"{start} {word}") for start in lines.get(limit.tool, ())]
+    return plain + [call for one in plain[:1] for _, call in through_runners(analysis, one.input)]

@@ -8,7 +8,13 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from mkdocs_harness.analysis import Analysis, derived
-from mkdocs_harness.analysis.security.abilities import ability, known_agents, lookalike, tool_names
+from mkdocs_harness.analysis.security.abilities import (
+    ability,
+    known_agents,
+    lookalike,
+    mcp_tools,
+    tool_names,
+)
 from mkdocs_harness.analysis.security.acts import NETWORK
 from mkdocs_harness.analysis.security.delegation import delegates
 from mkdocs_harness.analysis.security.unbounded import runners, unjudged_tools
@@ -161,7 +167,10 @@ class Matrix(NamedTuple):
 
 @derived
 def matrix(analysis: Analysis) -> Matrix:
-    tools = tool_names(analysis)
+    # On a phone only the first columns are in sight, so those that can do harm lead.
+    harness, every = analysis.harness, tool_names(analysis)
+    leading = ("edit", harness.toolset.shell, *harness.tools, *mcp_tools(analysis))
+    tools = sorted(every, key=lambda tool: tool not in leading)
     cells: dict[object, Cell] = {}
     numbers: Counter[str] = Counter()
 
