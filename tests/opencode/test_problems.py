@@ -97,7 +97,8 @@ def test_trap(analysed, code, files, line, advice):
     harness = analysed(files).harness
     [problem] = harness.problems
     assert (problem.code, problem.source.line) == (code, line)
-    assert advice in problem.remedy
+    is_in_cause = problem.remedy == "Correct it, or remove it."  # which says what it must be
+    assert advice in (problem.cause.partition("must be")[2] if is_in_cause else problem.remedy)
     assert harness.loads == ((EFFECTS | dialect_of(1).traps)[code] != "refused")
 
 
