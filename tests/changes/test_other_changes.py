@@ -28,7 +28,7 @@ def plugin(token):
         (
             {".opencode/skills/a/SKILL.md": SKILL("a")},
             {".opencode/skills/a/SKILL.md": None, ".opencode/skills/b/SKILL.md": SKILL("b")},
-            "Renamed the skill `b` from `a`",
+            "Renamed the skill `b`, which was `a`",
         ),
         (
             {COMMAND: "---\nagent: plan\n---\nGo."},
@@ -38,7 +38,7 @@ def plugin(token):
         (
             {".opencode/agents/old.md": "You are old."},
             {".opencode/agents/old.md": None, ".opencode/agents/new.md": "You are new."},
-            "Renamed the agent `new` from `old`",
+            "Renamed the agent `new`, which was `old`",
         ),
         ({COMMAND: "Go."}, {COMMAND: "Go. !`make x`"}, "`/go` will now run `make x`, with no"),
         ({}, {COMMAND: "!`make x`"}, "`/go` will now run `make x`, with no"),

@@ -166,6 +166,20 @@ CASES = [
         config(agent={"fast": {"model": "a/b"}}),
     ),
     (
+        "path-as-prompt",
+        "warning",
+        "`prompts/dev.md`",
+        config(agent={"dev": {"prompt": "prompts/dev.md"}}) | {"prompts/dev.md": "Work."},
+        config(agent={"dev": {"prompt": "{file:prompts/dev.md}"}}) | {"prompts/dev.md": "Work."},
+    ),
+    (
+        "path-as-prompt",
+        "warning",
+        "`/go`",
+        config(command={"go": {"template": "file://go.txt"}}) | {"go.txt": "Go."},
+        config(command={"go": {"template": "@go.txt"}}) | {"go.txt": "Go."},
+    ),
+    (
         "agent-without-prompt",
         "note",
         "no prompt",

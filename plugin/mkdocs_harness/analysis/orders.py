@@ -12,7 +12,7 @@ from mkdocs_harness.analysis.names.lookup import Mention, mentions_in
 from mkdocs_harness.analysis.refusals import Refusal, Session, call_for, is_in_doubt, refusal
 from mkdocs_harness.language import Statement
 from mkdocs_harness.language.branches import condition_of, otherwise_in, says_either
-from mkdocs_harness.language.shell import programs_in
+from mkdocs_harness.language.shell import is_known, programs_in
 from mkdocs_harness.model import Block, Call, Command, Source, Tool
 
 
@@ -123,6 +123,12 @@ def _for_call(analysis: Analysis, block: Block, mention: Mention) -> Order | Non
     if reference.form == "shell":
         if isinstance(block, Command) and statement.element.text.endswith("!`", 0, reference.start):
             return None  # OpenCode runs it, and not the agent
+        program, *arguments = reference.name.split()
+        if not is_known(program):
+            if target := analysis.harness.tools.get(program):
+                return Order(block, mention.source, "uses", program, target, call=Call(program))
+            if arguments and "=" in arguments[0] and arguments[0][0].isalpha():
+                return None  # `key=value` is how a plugin's or a server's tool is called too
         call = Call(toolset.shell, reference.name)
         return Order(block, mention.source, "runs", reference.name, call=call)
     if isinstance(target, Tool):

@@ -188,7 +188,7 @@ def _new_reach(
     kept: Mapping[str, str],
 ) -> Iterator[Change]:
     subject, depth = subject_of(new), after.harness.subagent_depth
-    names = [one.agent.name for one in targets if one.agent.name in kept]
+    names = [one.agent.name for one in targets if one.agent.name in kept and one.agent is not new]
     wording = f"{WHO} can now hand work to {listed([*map(quoted, names[:4]), *names[4:]], 3)}."
     if names and depth > before.harness.subagent_depth:
         key = after.analysis.dialect.depth_key

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import filterfalse
 
 from mkdocs_harness.analysis.assistants import assistant_file, is_prose
 from mkdocs_harness.analysis.commands import runner
@@ -10,7 +11,9 @@ from mkdocs_harness.analysis.context.budget import text_tokens
 from mkdocs_harness.analysis.hiding import meant_as
 from mkdocs_harness.analysis.security.abilities import skill_loaders
 from mkdocs_harness.analysis.twins import ordered_reading
+from mkdocs_harness.changes.agents import model_words
 from mkdocs_harness.changes.context import is_always_loaded
+from mkdocs_harness.changes.items import label
 from mkdocs_harness.changes.records import (
     NOT_ANALYSED,
     WHO,
@@ -56,22 +59,26 @@ _TEXTS = {"agent": "prompt", "command": "template"}
 def block_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[Change]:
     # A skill's own files come, go and move with it.
     skills = before.harness.skills.keys() ^ after.harness.skills.keys()
+    # That OpenCode skips a new file is told as a finding.
+    faulty = (one.source.path for one in after.harness.problems if one.effect == "skipped")
+    skipped = {path for path in faulty if not before.harness.paths.has_file(path)}
 
     def stands_alone(block: Block) -> bool:
         if isinstance(block, Document):
-            return block.skill not in skills and not _is_anothers(before, after, block)
+            is_told = block.skill in skills or block.path in skipped
+            return not is_told and not _is_anothers(before, after, block)
         return not isinstance(block, Plugin | Tool | McpServer)
 
     # That every conversation gains or loses a file is told with the loading.
-    for block in filter(stands_alone, pairing.added):
-        yield from () if is_always_loaded(block) else _added(before, after, block)
+    for block in filterfalse(is_always_loaded, filter(stands_alone, pairing.added)):
+        yield from _added(before, after, block)
     yield from _escapes(before, pairing)
-    for block in filter(stands_alone, pairing.removed):
-        yield from () if is_always_loaded(block) else [_removed(after, block)]
+    for block in filterfalse(is_always_loaded, filter(stands_alone, pairing.removed)):
+        yield _removed(after, block)
     for old, new in pairing.renamed:
         if stands_alone(new):
             verb = "Moved" if isinstance(new, Document) else "Renamed"
-            wording = f"{verb} {WHO} from {quoted(old.key.id)}."
+            wording = f"{verb} {WHO}, which was {quoted(label(subject_of(old)))}."
             change = Change(
                 subject_of(new), "changed", "low", wording, place(new.source), "renamed"
             )
@@ -80,7 +87,7 @@ def block_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[Chang
     for old, new in pairing.kept:
         if not (isinstance(new, McpServer) or _is_anothers(before, after, new)):
             yield from _text(after, old, new)
-            yield from _fields(old, new)
+            yield from _fields(after, old, new)
         if isinstance(old, Skill) and isinstance(new, Skill):
             yield from _rivals(before, after, old, new)
 
@@ -119,7 +126,7 @@ def _is_only_text(block: Block) -> bool:
 
 def _added(before: Side, after: Side, block: Block) -> Iterator[Change]:
     if isinstance(block, Agent):  # what it may do is compared with the other agents
-        yield from (one for one in _fields(None, block) if one.effect == "unproven")
+        yield from (one for one in _fields(after, None, block) if one.effect == "unproven")
     else:
         wording = f"Added {WHO}."
         if isinstance(block, Command) and not (run := runner(after.analysis, block)).is_current:
@@ -129,6 +136,9 @@ def _added(before: Side, after: Side, block: Block) -> Iterator[Change]:
         details, is_wording = place(block.source), _is_only_text(block)
         if isinstance(block, Skill):
             details = (Detail(_who_loads(after, block), block.source),)
+        elif isinstance(block, Command) and block.model:
+            uses = f"{quoted('/' + block.name)} uses {model_words(block.model)}"
+            details = (Detail(uses, block.source),)
         risk: Risk = "low" if isinstance(block, Document) else "medium"
         yield Change(
             subject_of(block), "added", risk, wording, details, block.kind, is_wording=is_wording
@@ -174,9 +184,9 @@ def _text(after: Side, old: Block, new: Block) -> Iterator[Change]:
         yield Change(subject_of(new), "changed", "medium", wording, place(new.text.source))
 
 
-def _fields(old: Block | None, new: Block) -> Iterator[Change]:
+def _fields(after: Side, old: Block | None, new: Block) -> Iterator[Change]:
     """OpenCode drops the other keys of a command, skill or document. An agent's are passed on."""
-    earlier = old.fields if old else {}
+    earlier, problems = old.fields if old else {}, after.harness.problems
     for key, was, now in differing(earlier, new.fields, _COMPARED.get(new.kind, ())):
         how = "" if key == "description" else f" {from_to(was, now)}"
         wording = f"Changed the {quoted(key)} of {WHO}{how}."
@@ -187,6 +197,8 @@ def _fields(old: Block | None, new: Block) -> Iterator[Change]:
         if isinstance(new, Agent) and not is_harmless_field(key, values):
             yield unproven(subject_of(new), wording, (*details, NOT_ANALYSED), cause)
         else:
+            if any((x.code, x.source) == ("unknown-key", now and now.source) for x in problems):
+                wording = f"{wording[:-1]}, though OpenCode does not know that key."
             listings = {one.is_listed for one in (old, new) if isinstance(one, Skill)}
             is_wording = isinstance(new, Document) or (key in _DESCRIBING and len(listings) < 2)
             yield Change(
@@ -196,6 +208,9 @@ def _fields(old: Block | None, new: Block) -> Iterator[Change]:
 
 def _rivals(before: Side, after: Side, old: Skill, new: Skill) -> Iterator[Change]:
     known = {old.path, *old.rivals}
+    if copies := [path for path in new.copies if not before.harness.paths.has_file(path)]:
+        wording, details = f"Added a copy of {WHO}.", place(Source(copies[0]))
+        yield Change(subject_of(new), "changed", "low", wording, details, is_wording=True)
     if not (paths := [path for path in (new.path, *new.rivals) if path not in known]):
         return
     details = tuple(Detail(quoted(path)) for path in paths)

@@ -22,7 +22,7 @@ from mkdocs_harness.changes.sides import Pairing, Side
 from mkdocs_harness.files.tree import Fingerprint
 from mkdocs_harness.model import McpServer, Plugin, Tool
 from mkdocs_harness.opencode.dialect import HookPower
-from mkdocs_harness.syntax.nodes import Node, data_of
+from mkdocs_harness.syntax.nodes import Node, data_of, walk
 from mkdocs_harness.text.words import listed
 
 # A plugin with no other hook has no say in a call, so nothing is opened when it goes.
@@ -39,7 +39,7 @@ def code_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[Change
             yield _removed(after, block)
     for old, new in pairing.renamed:
         if isinstance(new, Plugin | Tool | McpServer):
-            wording = f"Renamed {WHO} from {quoted(old.name)}, so rules and guards may miss it."
+            wording = f"Renamed {WHO}, which was {quoted(old.name)}, so rules may miss it."
             yield unproven(subject_of(new), wording, place(new.source), "renamed")
     for old, new in pairing.kept_of(Plugin):
         if old.spec != new.spec and not (old.code or new.code):
@@ -136,7 +136,12 @@ def _server_changes(before: Side, after: Side, old: McpServer, new: McpServer) -
         if key in _SWITCHES or data_of(earlier.get(key)) == data_of(later.get(key)):
             continue
         was, now = old.fields.get(key), new.fields.get(key)
-        wording = f"Changed the {quoted(key)} of {WHO} {from_to(was, now)}."
+        # A map or list holds nothing where each person supplies a part of it.
+        nodes = filter(None, (earlier.get(key), later.get(key)))
+        parts = (part for node in nodes for _, part in walk(node))
+        is_whole = not any(part.written and not part.value for part in parts)
+        how = f" {from_to(was, now)}" if is_whole else ", of which each person supplies a part"
+        wording = f"Changed the {quoted(key)} of {WHO}{how}."
         details = setting_place(was, now) or place(later.members.get(key, later).source)
         if key == "timeout" or not new.enabled:
             yield Change(subject, "changed", "low", wording, details)

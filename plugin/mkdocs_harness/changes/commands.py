@@ -77,7 +77,9 @@ def _runner_changes(
     subject, found = subject_of(new), Gains()
     where = "as a subtask" if now.subtask else "in the main session"
     if was.agent:
-        earlier = {was.name: usual_rules(before.analysis, was.agent, was.subtask)}
+        # In place of OpenCode's own, it gains nothing by running where any new command does.
+        as_child = was.subtask if old.source else now.subtask
+        earlier = {was.name: usual_rules(before.analysis, was.agent, as_child)}
         for agent in _candidates(after, now) if is_moved else filter(None, [now.agent]):
             found = gains(after.analysis, usual_rules(after.analysis, agent, now.subtask), earlier)
             if not found.are_none:

@@ -10,6 +10,7 @@ from mkdocs_harness.changes.records import (
     WHO,
     Change,
     Detail,
+    Risk,
     Subject,
     from_to,
     place,
@@ -54,6 +55,7 @@ def unread_changes(before: Side, after: Side, changes: Sequence[Change]) -> Iter
     """Rules that were not read cannot be compared, so what may bear on them is not harmless."""
     if any(change.subject == CONFIG and change.effect == "unproven" for change in changes):
         return
+    may_bear = not all(change.is_wording and not change.is_data for change in changes)
     details: dict[object, Detail] = {}
     for side in (sides := (before, after)):
         for one in side.harness.unread:
@@ -61,7 +63,7 @@ def unread_changes(before: Side, after: Side, changes: Sequence[Change]) -> Iter
             was, now = ((not one.is_code and x.frontmatter(path)) or x.text(path) for x in sides)
             is_reached = _rules(before, one.agent) != _rules(after, one.agent)
             is_gone = one.agent and one.agent not in after.harness.agents and side is before
-            if not is_gone and (was != now or (is_reached if one.agent else changes)):
+            if not is_gone and (was != now or (is_reached if one.agent else may_bear)):
                 details[one.agent, one.cause] = Detail(one.cause, one.source, side is before)
     if details:
         wording = "Some permissions could not be read, so what changes in them is unknown."
@@ -86,7 +88,9 @@ def config_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[Chan
                 subject, "changed", "low" if keys[4] == "name" else "medium", wording, details
             )
         elif is_fine:
-            yield Change(subject, "changed", "medium", wording, details, cause)
+            is_label = keys[-1] == "description"
+            risk: Risk = "low" if is_label else "medium"
+            yield Change(subject, "changed", risk, wording, details, cause, is_wording=is_label)
         else:
             is_unknown = any(_is_dropped(side, keys) for side in (before, after))
             why = _UNKNOWN if is_unknown else NOT_ANALYSED

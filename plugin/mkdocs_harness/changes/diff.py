@@ -74,9 +74,9 @@ _COMPARISONS = (
     block_changes,
     config_changes,
     supplied_changes,
+    loading_changes,
     file_changes,
     parted_copies,
-    loading_changes,
     firm_line_changes,
     outside_file_changes,
     written_route_changes,
@@ -90,9 +90,8 @@ class Diff:
     new_findings: list[Group]
     fixed_findings: list[Group]
     pairing: Pairing
-    is_refused: bool  # OpenCode would not start after the change
-    was_refused: bool = False  # nor would it before
-    lasting_refusal: Detail | None = None  # the first cause, if so
+    is_refused: bool = False  # by this change: OpenCode started before it
+    lasting_refusal: Detail | None = None  # the first cause, if it starts on neither side
     newly_cited: Sequence[Group] = ()  # the new notes that are of a name which the change brings
 
     heading: ClassVar[str] = "Harness changes"
@@ -145,24 +144,23 @@ class Diff:
         """The answer, which claims no more than was analysed."""
         if self.is_empty:
             return "Nothing changes in the harness."
-        still = "still " * self.was_refused
-        sentences = [f"OpenCode would {still}refuse the config."] if self.is_refused else []
-        sentences += self._concerns()
-        has_concerns = bool(sentences)
-        sentences[self.is_refused : self.is_refused] = self._faults()
-        if not has_concerns:
+        sentences = ["OpenCode would refuse the config."] if self.is_refused else []
+        concerns = list(self._concerns())
+        sentences += [*self._faults(), *concerns]
+        if not (concerns or self.is_refused):
             careful = sum(item.risk == "high" for item in self.items)
             but = f", but review {count(careful, 'change')} with care" if careful else ""
             sentences.append(f"No OpenCode agent gains a permission{but}.")
             if self.texts or any(change.subject.kind == "file" for change in self.changes):
                 sentences.append("Wording is not judged.")
-        files = (one.subject.path or "" for one in self.changes if one.subject.kind == "file")
         if self.changes and not self.is_worth_a_comment:
-            what = f"wording{' or data' * (not all(map(is_prose, files)))} changed"
+            what = f"wording{' or data' * any(one.is_data for one in self.changes)} changed"
             is_respelt = any(has_other_settings(*both) for both in self.pairing.kept)
             sentences.append(f"Only {what}{', and settings to the same effect' * is_respelt}.")
         if any(change.subject == COST and change.risk == "high" for change in self.changes):
             sentences.append("The context grows sharply.")
+        if self.lasting_refusal:
+            sentences.append("OpenCode would still refuse the config, as it did before.")
         return " ".join(sentences)
 
     def _faults(self) -> Iterator[str]:
@@ -212,7 +210,7 @@ def diff(before: Side, after: Side, *, gains_only: bool = False) -> Diff:
     if becomes_unreadable(before, after):
         new, _ = new_and_fixed(before.analysis, after.analysis, pairing, changes)
         refusals = [group for group in new if group.check is config_refused]
-        return Diff(changes, refusals, [], Pairing([], [], []), is_refused=True)
+        return Diff(changes, refusals, [], Pairing([], [], []), *_refusal(before, after))
     if before.harness.generation.number == after.harness.generation.number:
         wanted = (one for one in _COMPARISONS if not (gains_only and one in _OF_WORDING))
         changes += (change for one in wanted for change in one(*sides, pairing))
@@ -224,13 +222,18 @@ def diff(before: Side, after: Side, *, gains_only: bool = False) -> Diff:
     if changes and not gains_only:  # the cost cannot change by itself
         changes += cost_changes(*sides, pairing)
     changes.sort(key=lambda change: RISKS.index(change.risk))
-    is_refused, was_refused = not after.harness.loads, not before.harness.loads
     if gains_only:
-        return Diff(changes, [], [], pairing, is_refused, was_refused)
+        return Diff(changes, [], [], pairing, *_refusal(before, after))
     new, fixed = new_and_fixed(before.analysis, after.analysis, pairing, changes)
-    lasting = (Detail(one.cause, one.source) for one in after.harness.refusals if was_refused)
     cited = newly_cited(before.analysis, after.analysis, new)
-    return Diff(changes, new, fixed, pairing, is_refused, was_refused, next(lasting, None), cited)
+    return Diff(changes, new, fixed, pairing, *_refusal(before, after), cited)
+
+
+def _refusal(before: Side, after: Side) -> tuple[bool, Detail | None]:
+    """Whether it is new or else, if there is one, its first cause."""
+    if before.harness.loads:
+        return not after.harness.loads, None
+    return False, next((Detail(one.cause, one.source) for one in after.harness.refusals), None)
 
 
 def _across_generations(before: Side, after: Side, pairing: Pairing) -> Iterator[Change]:
@@ -242,9 +245,11 @@ def _across_generations(before: Side, after: Side, pairing: Pairing) -> Iterator
     else:
         own = pair(alike.harness, after.harness)
         for one in _OF_ONE_GENERATION:
-            yield from () if one is permission_changes else one(alike, after, own)
+            if one is not permission_changes:
+                yield from one(alike, after, own)
     for one in _COMPARISONS:
-        yield from () if one in _OF_ONE_GENERATION else one(before, after, pairing)
+        if one not in _OF_ONE_GENERATION:
+            yield from one(before, after, pairing)
 
 
 def _only_under(before: Side, after: Side, shown: Sequence[Change]) -> list[Change]:

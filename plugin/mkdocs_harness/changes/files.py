@@ -14,7 +14,6 @@ from mkdocs_harness.changes.outlines import script_edit
 from mkdocs_harness.changes.prompt_files import (
     IN_SUBFOLDER,
     UNREADABLE,
-    Doubt,
     prompt_doubt,
     troubles,
 )
@@ -22,15 +21,22 @@ from mkdocs_harness.changes.records import (
     WHO,
     Change,
     Detail,
+    Doubt,
     Effect,
     Subject,
+    file_subject,
     place,
     quoted,
     unproven,
 )
 from mkdocs_harness.changes.scripts import PROGRAMS, TEST, scripts_run
 from mkdocs_harness.changes.sides import Pairing, Side
-from mkdocs_harness.changes.values import changed_values, changes_only, is_same_yaml
+from mkdocs_harness.changes.values import (
+    changed_values,
+    changes_only,
+    is_same_yaml,
+    settings_doubt,
+)
 from mkdocs_harness.files.repository import ignored_by_files
 from mkdocs_harness.files.revision import Revision, moved_unfetched
 from mkdocs_harness.files.tree import Fingerprint
@@ -98,7 +104,7 @@ def parted_copies(before: Side, after: Side, pairing: Pairing) -> Iterator[Chang
         ours, theirs = twin and now_is.get(twin), text_at(after.harness, path)
         if ours and theirs and wording_of(ours) != wording_of(theirs):
             wording = f"{WHO} had the same text as {quoted(ours.path)}, and now the two differ."
-            subject = Subject("file", path, path=path)
+            subject = file_subject(path)
             yield Change(subject, "changed", "medium", wording, place(ours.source), "parted")
 
 
@@ -111,6 +117,7 @@ class _Uses:
         self.configs = {SETTINGS_FILE, *harness.config_files}
         self.scripts = {block.code.source.path for block in blocks if block.code}
         self.skill_files = {path for skill in harness.skills.values() for path in skill.files}
+        self.rivals = {path for skill in harness.skills.values() for path in skill.rivals}
         self.texts = side.texts
         self.link_targets = set(map(side.tree.real, self.texts))
 
@@ -147,6 +154,7 @@ class _Accounts:
         edits = (_Edit(x, before.tree.fingerprint(x), after.tree.fingerprint(x)) for x in paths)
         self.edits = [edit for edit in edits if edit.was != edit.now]
         self._arrivals = {edit.now: edit.path for edit in self.edits if edit.was is None}
+        self._departures = {edit.was for edit in self.edits if edit.now is None}
         has_code = any(side.harness.plugins or side.harness.tools for side in (before, after))
         why = "which OpenCode does not load, though a plugin or tool may read it"
         self._data_doubt = Doubt(why, risk="medium") if has_code else None
@@ -162,7 +170,7 @@ class _Accounts:
             return None
         if not location and self._differs_only_elsewhere(path):
             return None
-        subject, start = Subject("file", path, path=path), f"{_VERBS[edit.effect]} {WHO}"
+        subject, start = file_subject(path), f"{_VERBS[edit.effect]} {WHO}"
         details = place(Source(path), in_base=edit.now is None)
         if doubt := self._doubt(edit, location):
             # A subfolder's set-up is mostly an example, and bears on no session at the root.
@@ -176,10 +184,16 @@ class _Accounts:
             return None
         if edit.now is None and (arrival := self._arrivals.get(edit.was)):
             start = f"Moved {WHO} to {quoted(posixpath.dirname(arrival) + '/')}"
+        elif edit.was is None and edit.now in self._departures and not is_linked:
+            return None
         elif is_linked:
             start += ", which OpenCode reads through a link"
+        elif any(path in one.rivals for one in holders):
+            start += ", which has the name of another skill"
         elif file and not any(path in one.skill_files for one in holders):
-            start += f" (for {file.assistant}, and not analysed)"
+            is_shared = path.removeprefix(file.folder).startswith(".agents/")
+            reader = "other assistants" if is_shared else file.assistant
+            start += f" (for {reader}, and not analysed)"
         # Another assistant gains or loses an agent, a command or a skill.
         defines = file is not None and file.role == "prompt" and edit.effect != "changed"
         is_wording = (is_linked or not defines) and not path.endswith(PROGRAMS)
@@ -217,7 +231,9 @@ class _Accounts:
         if path.endswith(_INERT):
             return None
         if path in self._run and not (is_prose(path) and path in self._new.texts):
-            return Doubt(f"which {self._run[path]}")
+            # What only another assistant's files name is mostly data of the project.
+            is_remote = self._run[path].startswith("`") and path.endswith(_DATA) and not location
+            return Doubt(f"which {self._run[path]}", risk="medium" if is_remote else "high")
         if is_prose(path) or (file and file.role != "settings"):
             return prompt_doubt(self._before, self._after, path, location)
         if self._is_moved(edit) or is_same_yaml(self._before, self._after, path):
@@ -233,7 +249,7 @@ class _Accounts:
         if is_data and (_SKILL_DATA.search(path) or self._is_passed_over(edit)):
             return self._data_doubt
         if file:
-            return Doubt(f"whose effect on {file.assistant} is not analysed")
+            return settings_doubt(self._before, self._after, path, file.assistant)
         if location and not location.is_own:
             return Doubt(IN_SUBFOLDER)
         if posixpath.basename(path) in PACKAGE_FILES:
@@ -244,13 +260,12 @@ class _Accounts:
 
     def _other_doubt(self, path: str, location: ConfigPlace | None) -> Doubt | None:
         """OpenCode reads no data in a subfolder: only a plugin or tool could take it for rules."""
-        if not (location and location.top in ("", *SCRIPT_FOLDERS, "node_modules")):
-            if (location and location.top == "themes") or path in self._new.texts:
-                return None
-            if path.endswith(_DATA):
-                return self._data_doubt
-            return Doubt("whose effect is not analysed", risk="medium")
-        return Doubt("whose effect is not analysed")
+        why, top = "whose effect is not analysed", location.top if location else None
+        if top in ("", *SCRIPT_FOLDERS, "node_modules"):
+            return Doubt(why)
+        if top == "themes" or path in self._new.texts:
+            return None
+        return self._data_doubt if path.endswith(_DATA) else Doubt(why, risk="medium")
 
     def _is_passed_over(self, edit: _Edit) -> bool:
         """Each side that has the file is known not to load it."""
@@ -283,7 +298,7 @@ def _unseen(before: Side, after: Side) -> Iterator[Change]:
     """What OpenCode may now read, and the comparison cannot."""
     moved = moved_unfetched(before.tree, after.tree) if isinstance(before.tree, Revision) else []
     for path in moved:
-        wording = f"Changed the commit of {WHO}, which is not fetched and so was not read."
+        wording = f"Changed the commit of {WHO}, whose files are not fetched and so were not read."
         remedy = Detail("`git submodule update --init` fetches it.")
         yield unproven(Subject("submodule", path), wording, (remedy,))
     known = {(one.path, one.reason) for one in before.harness.left_out}

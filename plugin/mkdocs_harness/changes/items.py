@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import NamedTuple
 
+from mkdocs_harness.analysis.assistants import is_prose
 from mkdocs_harness.changes.records import (
     CONFIG,
     COST,
@@ -62,7 +63,8 @@ class ChangeStatement(NamedTuple):
         if self.same_subjects:
             several, one = ("them", "it") if start else ("They", "It")
             return words(start + (several if self.subjects[1:] else one) + end)
-        noun = _NOUNS.get(self.subjects[0].kind, self.subjects[0].kind)
+        kind = _told_kind(self.subjects[0])
+        noun = _NOUNS.get(kind, kind)
         if not self.names_its_subjects:
             return words(start + count(len(self.subjects), noun) + end)
         start = f"{start}the " if start else "The "
@@ -86,7 +88,13 @@ class Item(NamedTuple):
 def label(subject: Subject) -> str:
     if subject.kind == "command":
         return f"/{subject.name}"
-    return subject.path or subject.name if subject.kind == "file" else subject.name
+    return subject.path or subject.name if _told_kind(subject) == "file" else subject.name
+
+
+def _told_kind(subject: Subject) -> str:
+    """Code or data in a folder of rules is no rule."""
+    is_document = subject.kind in ("rule", "reference") and subject.path
+    return "file" if is_document and not is_prose(subject.path or "") else subject.kind
 
 
 def items_of(changes: Iterable[Change]) -> list[Item]:
@@ -112,7 +120,7 @@ def by_subject(changes: Iterable[Change]) -> list[tuple[Subject, Effect, list[Ch
 
 
 def item_of(changes: Sequence[Change]) -> Item:
-    groups = _grouped(changes, lambda one: (one.wording, one.subject.kind))
+    groups = _grouped(changes, lambda one: (one.wording, _told_kind(one.subject)))
     statements: list[ChangeStatement] = []
     quoted_so_far: set[Detail] = set()  # a line that did several things is quoted once
     for group in sorted(groups, key=lambda group: (_rank(group[0]), -len(group))):

@@ -9,9 +9,9 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from mkdocs_harness.analysis.links import speakers
+from mkdocs_harness.analysis.links import links_from, speakers
 from mkdocs_harness.analysis.names.lookup import reading_of
-from mkdocs_harness.analysis.routes import Route, routes
+from mkdocs_harness.analysis.routes import routes
 from mkdocs_harness.analysis.security.prohibitions import forbidden_in
 from mkdocs_harness.analysis.twins import ordered_reading
 from mkdocs_harness.changes.context import is_always_loaded
@@ -19,14 +19,21 @@ from mkdocs_harness.changes.records import WHO, Change, Detail, quoted, subject_
 from mkdocs_harness.changes.sides import Pairing, Side, content_of
 from mkdocs_harness.language.claims import constraints_in
 from mkdocs_harness.language.tokens import has_word
-from mkdocs_harness.model import Block, Document, Key
+from mkdocs_harness.model import Block, Document, Key, Source
 
 _WORD = re.compile(r"[^\W_]+")
 _FORBIDDING = re.compile(r"\b(?:never|not|don['’]t|cannot|forbidden)\b", re.IGNORECASE)
+# A bare "not" forbids nothing: "it is not cached".
+_BANNING = re.compile(
+    r"\b(?:never|don['’]t|cannot|forbidden|(?:do|must|shall|should|may|to) not|(?-i:NOT)"
+    r"|not (?:allowed|permitted))\b",
+    re.IGNORECASE,
+)
 # These tell how things are: "widgets that don't exist", "logs don't leak", "it never edits",
 # "You write fast, but never sloppily".
 _DESCRIBING = re.compile(
     r"\b(?:that|which|who|they|if you|when you) (?:do not|don['’]t|never|cannot)\b"
+    r"|\b[Tt]he (?!agent|model|assistant)(?:[a-z]+ ){1,2}(?:do not|don['’]t)\b"
     r"|\b(?!(?:[Yy]ou|[Ww]e|[Aa]gents|[Ss]ubagents|[Aa]lways)\b)\w+[^\Wsu]s (?:do not|don['’]t)\b"
     r"|\bnever (?!always)[a-z]+[^\Wsui]s\b"
     r"|^You (?!must|shall|should|may|can|will|do|never|always|are (?:not|never|forb))[a-z][^A-Z]*$"
@@ -53,7 +60,7 @@ class _Demand(NamedTuple):
     @property
     def is_emphatic(self) -> bool:
         capitals = " ".join(re.findall("[A-Z]{4,}", self.text))
-        is_ban = _FORBIDDING.search(_DESCRIBING.sub("", self.text)) is not None
+        is_ban = _BANNING.search(_DESCRIBING.sub("", self.text)) is not None
         return is_ban or has_word(capitals, "constraint")
 
     @property
@@ -106,23 +113,24 @@ def outside_file_changes(before: Side, after: Side, pairing: Pairing) -> Iterato
 
 
 def written_route_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[Change]:
-    """Routes that prompts ask for. Those of an added or removed text go without saying."""
+    """Whom an edited prompt hands work to, and the skills that it has loaded."""
     now_called = {old.key: new.key for old, new in pairing.kept}
     edited = {
         new.key: (old, new) for old, new in pairing.kept if content_of(old) != content_of(new)
     }
-    was, now = _written(before, now_called), _written(after, {})
+    was = _written(before, [old for old, _ in edited.values()], now_called)
+    now = _written(after, [new for _, new in edited.values()], {})
     for here, there, verb in ((now, was, "Added or rewrote"), (was, now, "Removed or rewrote")):
         # The requests that go, on the other side, to a target that they do not go to on this.
         requests = {(origin, trigger) for origin, _, trigger in there.keys() - here if trigger}
-        for (origin, target, trigger), route in here.items():
+        for (origin, target, trigger), source in here.items():
             if (origin, target, trigger) in there or origin not in edited:
                 continue
             own, other = edited[origin][:: -1 if here is now else 1]
             # While both texts name the target, the same route may only be worded otherwise.
             name, others = target.rpartition("/")[2], {one.text for one in _lines(other)}
             is_certain = name not in content_of(other) or (origin, trigger) in requests
-            lines = (x for x in _lines(own) if x.source == route.source and name in x.text)
+            lines = (x for x in _lines(own) if x.source == source and name in x.text)
             line = next((one for one in lines if one.text not in others), None)
             if line and is_certain and _is_heard(after, edited[origin][1]):
                 wording = f"{verb} lines that name an agent, a skill or a command, in {WHO}."
@@ -199,13 +207,19 @@ def _letters(demands: Iterable[_Demand]) -> set[str]:
     return {one.letters for one in demands}
 
 
-def _written(side: Side, now_called: Mapping[Key, Key]) -> dict[tuple[Key, str, str], Route]:
-    """By origin, target and request."""
-    found = {}
+def _written(
+    side: Side, edited: Iterable[Block], now_called: Mapping[Key, Key]
+) -> dict[tuple[Key, str, str], Source | None]:
+    """The line of each, by origin, target and request. A link that is no route has no request."""
+    found: dict[tuple[Key, str, str], Source | None] = {}
     for route in routes(side.analysis):
         if route.hardness in ("soft", "softer"):
             target = route.command or route.skill or route.agent
             name = now_called.get(target.key, target.key).id if target else route.missing or ""
             origin = now_called.get(route.origin.key, route.origin.key)
-            found[origin, name, route.trigger] = route
+            found[origin, name, route.trigger] = route.source
+    for link in (link for block in edited for link in links_from(side.analysis, block)):
+        if link.certainty == "asked" and link.to.kind in ("agent", "skill", "command"):
+            origin, to = (now_called.get(key, key) for key in (link.origin.key, link.to))
+            found.setdefault((origin, to.id, ""), link.source)
     return found

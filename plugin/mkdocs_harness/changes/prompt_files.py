@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import posixpath
 import re
-from typing import NamedTuple
 
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.assistants import assistant_file
-from mkdocs_harness.changes.records import Risk, quoted
+from mkdocs_harness.changes.records import Doubt, quoted
 from mkdocs_harness.changes.sides import Side
 from mkdocs_harness.opencode.blocks import shell_lines
 from mkdocs_harness.opencode.layout import (
@@ -28,8 +27,9 @@ UNREADABLE = "whose content cannot be read here"
 # Problems with which it cannot be told what OpenCode makes of a file.
 _UNCERTAIN = {
     "frontmatter-code": "whose frontmatter OpenCode runs as JavaScript",
-    "duplicate-name": "which shares its name with another, so that either may win",
+    "duplicate-name": "whose name two files define, so that either may win",
 }
+_SETTLED = "whose earlier effect could not be told"
 # The frontmatter that only describes a prompt, whichever assistant reads it.
 _WORDING_KEYS = {
     *("description", "title", "argument-hint", "when_to_use", "tags", "author", "category"),
@@ -40,14 +40,6 @@ _UNPARSED = "---"
 # Shell lines in other forms than OpenCode's.
 _GEMINI_LINE = re.compile(r"!\{[^{}]*+\}?.*")
 _CLAUDE_BLOCK = re.compile(r"^```!.*\n(?:(?!```).*\n)*+", re.MULTILINE)
-
-
-class Doubt(NamedTuple):
-    """Why the change of a file is unproven."""
-
-    why: str  # completes "Changed the file x, ..."
-    notes: tuple[str, ...] = ()
-    risk: Risk = "high"  # less where nothing points to a grant, or to anything that runs it
 
 
 def prompt_doubt(
@@ -102,7 +94,7 @@ def _loading_doubt(before: Side, after: Side, path: str, old: str, new: str) -> 
     was, now = troubles(before.analysis).get(path), troubles(after.analysis).get(path)
     uncertain = _UNCERTAIN.get(now or "") or _UNCERTAIN.get(was or "")
     if uncertain and (was != now or _changed_keys(path, old, new)):
-        return Doubt(uncertain)
+        return Doubt(uncertain if now in _UNCERTAIN else _SETTLED)
     has_settings = _frontmatter(path, new).keys() - {"name"}
     if now and now != was and has_settings and posixpath.basename(path) != SKILL_FILE:
         return Doubt("whose settings OpenCode does not always load")

@@ -8,6 +8,7 @@ import sys
 from collections.abc import Container, Hashable, Iterator, Mapping
 from typing import Any, Literal, NamedTuple
 
+from mkdocs_harness.analysis.assistants import is_prose
 from mkdocs_harness.model import Action, Block, Fact, Key, Source
 from mkdocs_harness.text.secrets import MASK
 from mkdocs_harness.text.words import listed, shorten
@@ -70,6 +71,19 @@ class Change(NamedTuple):
     is_wording: bool = False  # it changes only what some text says, which is worth no comment
     remedy: str = ""  # a sentence on how to keep the earlier behaviour
 
+    @property
+    def is_data(self) -> bool:
+        """It is of a file that is neither a block nor prose."""
+        return self.subject.kind == "file" and not is_prose(self.subject.path or "")
+
+
+class Doubt(NamedTuple):
+    """Why the change of a file is unproven."""
+
+    why: str  # completes "Changed the file x, ..."
+    notes: tuple[str, ...] = ()
+    risk: Risk = "high"  # less where nothing points to a grant, or to anything that runs it
+
 
 def unproven(
     subject: Subject,
@@ -84,6 +98,10 @@ def unproven(
 
 def subject_of(block: Block) -> Subject:
     return Subject(block.kind, block.name, block.key, block.path)
+
+
+def file_subject(path: str) -> Subject:
+    return Subject("file", path, path=path)
 
 
 def quoted(value: object, length: int = 160) -> str:

@@ -41,6 +41,12 @@ _QUOTE = re.compile(r"""["'`]""")
 _WORD = re.compile(r"[\w@.+/-]++")
 _IMPORTED = re.compile(r"^[ \t]*+(?:from|import) ++(\.|\w++)", re.MULTILINE)
 _LOCAL_PACKAGE = re.compile(r'"(?:file|link):([^"]++)"')
+_ENTERED = re.compile(r"\bcd ++([^\s;&]++) *+(?:&&|;)")
+# One package of a registry, with a version or as an MCP server, and no path or further command.
+_FETCHED = re.compile(
+    r"(?:(?:local|stdio|(?:ba|z)?sh -l?c|cmd /c) ++)*+ *+(?:npx|bunx|uvx|(?:pnpm|yarn) dlx) "
+    r"(?=.*(?:\w@\w|mcp))(?: *+[\w@-][\w@/=-]*+(?:\.\d++)*+)++ *+"
+)
 _RUN_AS_MODULE = re.compile(r"\s-m ++(\w++)")
 
 
@@ -48,6 +54,8 @@ class _Command(NamedTuple):
     owner: str
     words: list[str]
     folder: str = ""
+    cwd: str = ""  # as a server's entry gives it
+    is_task: bool = False  # a prompt's shell line: it works on the project, as `npm test` does
 
 
 def scripts_run(before: Side, after: Side, watched: Sequence[str]) -> dict[str, str]:
@@ -90,7 +98,8 @@ def _scripts(side: Side, watched: Iterable[str]) -> dict[str, str]:
         is_script = path.endswith((".toml", ".yml", ".yaml", *PROGRAMS))
         # Each person's own config may list a module that OpenCode does not find by itself.
         if location and location.top in SCRIPT_FOLDERS and path.endswith(MODULES):
-            scripts |= {} if TEST.search(path) else {path: quoted(path)}
+            if not TEST.search(path):
+                scripts[path] = quoted(path)
         elif file and file.role == "settings" and is_script and "/skills/" not in path:
             scripts[path] = quoted(path)
     blocks: list[Plugin | Tool] = [*side.harness.tools.values(), *side.harness.plugins.values()]
@@ -105,9 +114,7 @@ def _commands(side: Side, watched: Iterable[str]) -> Iterator[_Command]:
     for server in harness.mcp.values():
         if server.enabled:
             entry = server_entry(side, server)
-            folder = inside("", str(entry.value_of("cwd", "")))
-            words = [text.value for text in _texts(entry)]
-            yield _Command(f"the MCP server {quoted(server.name)}", words, folder)
+            yield _configured(f"the MCP server {quoted(server.name)}", entry)
     for key in _SETTINGS_THAT_RUN:
         for text in _texts(side.config.get(key)):
             folder = posixpath.dirname(text.source.path)
@@ -126,12 +133,17 @@ def _commands(side: Side, watched: Iterable[str]) -> Iterator[_Command]:
             yield _Command(quoted(path), folders, posixpath.dirname(path))
         elif file and path.endswith((".json", ".jsonc")):
             for command in _commands_in(parse_jsonc(path, side.text(path) or "").root):
-                words = [text.value for text in _texts(command)]
-                yield _Command(quoted(path), words, file.folder)
+                yield _configured(quoted(path), command, file.folder)
     for owner, template, path in prompts:
         for line in shell_lines(template):
             if any(command.split(" ")[0] not in _READERS for command in commands_in(line)):
-                yield _Command(owner, [line], posixpath.dirname(path))
+                yield _Command(owner, [line], posixpath.dirname(path), is_task=True)
+
+
+def _configured(owner: str, entry: Node, folder: str = "") -> _Command:
+    cwd = entry.get("cwd")
+    words = [text.value for text in _texts(entry) if text is not cwd]
+    return _Command(owner, words, folder, str(cwd.value) if cwd else "")
 
 
 def _commands_in(node: Node | None) -> Iterator[Node]:
@@ -157,14 +169,27 @@ class _Finder:
 
     def in_command(self, command: _Command) -> Iterator[str]:
         line = " ".join(command.words)
+        entered = [word for text in (command.cwd, *_ENTERED.findall(line)) for word in _words(text)]
         words = dict.fromkeys([*command.words, *_words(line)])
         names = [*words, *(name for word in words for name in _TASK_FILES.get(word, ()))]
+        workplaces = [path for name in entered for path in self._places(command.folder, name)]
         # An unset `{env:…}` leaves an empty word, which does not name the config's folder.
-        paths = [path for name in names if name for path in self._places(command.folder, name)]
+        paths = [
+            path
+            for folder in (command.folder, *workplaces)
+            for name in filter(None, names)
+            for path in self._places(folder, name)
+        ]
         yield from filter(self._is_file, paths)
-        for path in paths:
-            yield from self._package(path)
-        yield from self._python_modules(command.folder, _RUN_AS_MODULE.findall(line))
+        # A package from a registry runs none of the folder that it is merely started in.
+        is_fetched = _FETCHED.fullmatch(_ENTERED.sub("", line))
+        is_passing = command.is_task and "." not in words
+        for path in dict.fromkeys([*paths, *workplaces]):
+            is_idle = is_passing or (is_fetched and self._has_no_program(path))
+            if not (is_idle and path in workplaces):
+                yield from self._package(path)
+        for folder in (command.folder, *workplaces):
+            yield from self._python_modules(folder, _RUN_AS_MODULE.findall(line))
 
     def in_script(self, script: str) -> Iterator[str]:
         folder, text = posixpath.dirname(script), self._after.text(script) or ""
@@ -191,6 +216,10 @@ class _Finder:
         if not any(self._is_file(f"{folder}/{mark}") for mark in _PACKAGE_MARKS):
             return []
         return self._below(folder)
+
+    def _has_no_program(self, folder: str) -> bool:
+        """`npx` and its like would run the folder's own program before one from the registry."""
+        return '"bin"' not in (self._after.text(f"{folder}/package.json") or "")
 
     def _python_modules(self, folder: str, names: Iterable[str]) -> Iterator[str]:
         """Each is a file or a whole package. A dot is the package of the file that imports it."""

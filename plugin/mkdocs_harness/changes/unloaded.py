@@ -6,7 +6,7 @@ import posixpath
 from collections.abc import Iterator
 
 from mkdocs_harness.analysis.assistants import assistant_file
-from mkdocs_harness.changes.records import WHO, Change, Detail, Subject, quoted
+from mkdocs_harness.changes.records import WHO, Change, Detail, file_subject, quoted
 from mkdocs_harness.changes.sides import Pairing, Side
 from mkdocs_harness.model import Source
 from mkdocs_harness.model.paths import stem
@@ -38,7 +38,7 @@ def unloaded_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[Ch
             wording = f"OpenCode does not load {WHO} among its {kind}s."
             where = f"It looks for {kind}s in {quoted(f'{harness.folder}{kind}s/')}"
             details = Detail(where), Detail("", Source(path))
-            subject = Subject("file", path, path=path)
+            subject = file_subject(path)
             yield Change(subject, "changed", "high", wording, details, UNLOADED)
 
 
@@ -51,7 +51,7 @@ def lost_edits(before: Side, after: Side, pairing: Pairing) -> Iterator[Change]:
         if is_lost and before.frontmatter(path) != after.frontmatter(path):
             wording = f"Edited the frontmatter of {WHO}, which OpenCode still cannot use."
             why = Detail(one.cause, one.source)
-            yield Change(Subject("file", path, path=path), "changed", "high", wording, (why,))
+            yield Change(file_subject(path), "changed", "high", wording, (why,))
 
 
 def _may_be_meant(side: Side, path: str) -> bool:

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import json
+import re
+import tomllib
 from collections.abc import Container, Iterator
 
 import yaml
 
-from mkdocs_harness.changes.records import Detail, contrasted, quoted, value_words
+from mkdocs_harness.changes.records import Detail, Doubt, contrasted, quoted, value_words
 from mkdocs_harness.changes.sides import Side
 from mkdocs_harness.opencode.credentials import scrub_options
 from mkdocs_harness.syntax.jsonc import parse_jsonc
@@ -17,6 +20,12 @@ from mkdocs_harness.text.words import listed
 
 _MOST = 200
 _YAML = (".yml", ".yaml")
+_LABELS = ("description", "title", "summary", "comment", "$comment", "_comment")
+_GRANTS_OR_RUNS = re.compile(
+    r"permission|allow|deny|approv|trust|sandbox|hook|tool|command|args|url|env|header|plugin"
+    r"|enable|helper|script|exec|shell|notify|mode\b",
+    re.IGNORECASE,
+)
 
 
 def changed_values(before: Side, after: Side, path: str) -> list[Detail] | None:
@@ -37,10 +46,33 @@ def changed_values(before: Side, after: Side, path: str) -> list[Detail] | None:
     ]
 
 
+def settings_doubt(before: Side, after: Side, path: str, assistant: str) -> Doubt | None:
+    """None if only labels differ. Under `env` or `permissions`, such a word is no label."""
+    why = f"whose effect on {assistant} is not analysed"
+    changed = _changed_keys(before, after, path)
+    if changed is None or any(_GRANTS_OR_RUNS.search(".".join(keys)) for keys in changed):
+        return Doubt(why)
+    is_labelling = changed and all(keys[-1] in _LABELS for keys in changed)
+    return None if is_labelling else Doubt(why, risk="medium")
+
+
+def _changed_keys(before: Side, after: Side, path: str) -> list[tuple[str, ...]] | None:
+    """The keys that lead to each changed value. None if a side is no map of settings."""
+    if path.endswith(".toml"):
+        try:
+            was, now = (tomllib.loads(side.text(path) or "") for side in (before, after))
+        except tomllib.TOMLDecodeError:
+            return None
+        old, new = (parse_jsonc(path, json.dumps(x, default=str)).root for x in (was, now))
+    else:
+        old, new = _settings(before, path), _settings(after, path)
+    return list(_differing(old, new)) if old and new else None
+
+
 def changes_only(before: Side, after: Side, path: str, keys: Container[str]) -> bool:
     """Whether all that changed in the file is under these keys."""
-    old, new = _settings(before, path), _settings(after, path)
-    return bool(old and new) and all(found[0] in keys for found in _differing(old, new))
+    changed = _changed_keys(before, after, path)
+    return changed is not None and all(found[0] in keys for found in changed)
 
 
 def is_same_yaml(before: Side, after: Side, path: str) -> bool:

@@ -32,6 +32,7 @@ _UNWRITTEN = re.compile(
     r"\W*(?:TODO\b(?![ -]\w)|TBD\b)|(?i:replace (?:this )?with|(?:[\w,-]+ ){0,3}description of "
     r"(?:what|the skill|this skill))|\[[^]]*\]$|<[^>]*>$"
 )
+_PATH = re.compile(r"\s*(?P<mark>@|file:(?://)?)?(?P<path>[\w~./\\:-]+\.(?:md[cx]?|txt|prompt))\s*")
 _LONGEST_DESCRIPTION = 3000  # characters. One with a few worked examples has half that
 
 
@@ -248,6 +249,34 @@ def agent_without_prompt(analysis: Analysis) -> Iterator[Finding]:
                 severity=None if where or is_file else "note",
                 cause="stray" if where else "none",
                 facts=Facts(agent=agent),
+            )
+
+
+@check(
+    id="path-as-prompt",
+    title="A prompt is only the path of a file",
+    topic="loading",
+    severity="warning",
+    about="An agent's prompt or a command's template in the config that is nothing but a path. "
+    "OpenCode gives the model those very characters, and not the text of the file.",
+    summarise=likewise,
+)
+def path_as_prompt(analysis: Analysis) -> Iterator[Finding]:
+    harness = analysis.harness
+    for block in (*harness.agents.values(), *harness.commands.values()):
+        text = block.text
+        found = text and text.source.path in harness.config_files and _PATH.fullmatch(text.content)
+        # A command attaches the file that `@` names.
+        if text and found and not (block.kind == "command" and found["mark"] == "@"):
+            name = f"/{block.name}" if block.kind == "command" else block.name
+            yield Finding(
+                subject=f"{block.kind}/{block.name}",
+                message=f"The whole prompt of `{name}` is the path `{text.content.strip()}`. "
+                "OpenCode does not put the file's text in its place.",
+                fix=f"Write `{{file:{found['path']}}}`, with the path from the config's folder.",
+                evidence=(Evidence(text.source),),
+                blocks=(block.key,),
+                cause="path",
             )
 
 

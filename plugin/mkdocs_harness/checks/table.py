@@ -43,6 +43,7 @@ _OF_THE_HARNESS = (
     keys.restriction_ignored,
     definitions.split_agent,
     blocks.agent_without_prompt,
+    blocks.path_as_prompt,
     loading.frontmatter_fragile,
     scripts.hook_never_called,
     places.near_miss_file,

@@ -63,7 +63,7 @@ def _sign(diff: Diff) -> str:
     if diff.outcome == "widened" or diff.is_refused or "error" in severities:
         return "🔴"
     is_risky = diff.outcome == "unproven" or any(item.risk == "high" for item in diff.items)
-    return "🟠" if is_risky or diff.breaks else "🟢"
+    return "🟠" if is_risky or diff.breaks or diff.lasting_refusal else "🟢"
 
 
 def _sections(diff: Diff, url: SourceUrl) -> Iterator[_Section]:
@@ -86,9 +86,8 @@ def _sections(diff: Diff, url: SourceUrl) -> Iterator[_Section]:
     ]
     # What is known to fail stands before what is only not known to be harmless.
     fails = any(group.severity == "error" for group in serious)
-    yield from (
-        leading[::-1] if fails and diff.outcome != "widened" and not diff.is_refused else leading
-    )
+    is_graver = diff.outcome == "widened" or diff.is_refused
+    yield from leading[::-1] if fails and not is_graver else leading
     yield from changes("medium", is_folded=False)
     yield from changes("low", is_folded=any(item.risk != "low" for item in diff.items))
     yield findings("New notes", notes, is_folded=True)
@@ -145,6 +144,9 @@ def _item(item: Item, url: SourceUrl) -> str:
     if item.remedy:
         nested.append(f"- {sentence(item.remedy)}")
     rest = list(_backing(first, _DETAILS_IN_VIEW, url))
+    if len(others) == 1 and not others[0].same_subjects and not (item.tag or item.remedy):
+        # Under the first, it would read as a part of it.
+        return "\n".join(_item(item._replace(statements=(x,)), url) for x in item.statements)
     for statement in others[:_MOST_NAMES]:
         rest.append(f"- {sentence(statement.sentence)}")
         rest += [f"  {line}" for line in _backing(statement, 0, url)]
@@ -169,8 +171,8 @@ def _without_bare_files(statement: ChangeStatement, url: SourceUrl) -> ChangeSta
 def _backing(statement: ChangeStatement, skipped: int, url: SourceUrl) -> Iterator[str]:
     if not statement.names_its_subjects:
         names = [label(subject) for subject in statement.subjects]
-        short = [code(name) for name in names[: _MOST_NAMES + 1]]
-        yield f"- {listed([*short, *names[len(short) :]], _MOST_NAMES)}"
+        most = _MOST_DETAILS if statement.subjects[0].kind == "file" else _MOST_NAMES
+        yield f"- {listed([*map(code, names[: most + 1]), *names[most + 1 :]], most)}"
     yield from (f"- {_detail(one, url)}" for one in statement.details[skipped:_MOST_DETAILS])
     if rest := len(statement.details[_MOST_DETAILS:]):
         yield f"- and {rest:,} more"

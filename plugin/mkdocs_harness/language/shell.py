@@ -68,6 +68,11 @@ def lines_in_fence(code: Element) -> Iterator[tuple[int, str]]:
         yield from (one for one in lines_of(code.text) if code.info or is_shell(one[1]))
 
 
+def is_known(program: str) -> bool:
+    """It is certain to be a program, and no tool or block of the same name."""
+    return program in _PROGRAMS or not needs_installing(program)
+
+
 def lines_of(script: str) -> Iterator[tuple[int, str]]:
     """Each command of a fenced script, with its line counted from 0."""
     lines = enumerate(script.split("\n"))

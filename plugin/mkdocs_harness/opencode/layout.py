@@ -39,6 +39,8 @@ DOCUMENT_FOLDERS: dict[str, Kind] = {
 BARE_FOLDERS = (*READ_FOLDERS, *DOCUMENT_FOLDERS, "prompts", "context", "instructions", "knowledge")
 
 _HARNESS_MARKS = (CONFIG_FOLDER, *CONFIG_FILES, *SHARED_SKILL_FOLDERS)
+_OTHERS_FOLDERS = (*SHARED_SKILL_FOLDERS, ".claude/agents", ".claude/commands")
+_LISTED_TOOLS = re.compile(r"^tools: *\[?[A-Z]", re.MULTILINE)  # as Claude Code has them
 # A repository with one of these is a program, which may well ship a folder of skills.
 _PROGRAM_MARKS = ("src", "pyproject.toml", "Cargo.toml", "go.mod", "pom.xml")
 
@@ -86,12 +88,26 @@ def nearest_harness(folder: Path) -> Path | None:
 def _is_config_folder(tree: Tree) -> bool:
     if tree.name == CONFIG_FOLDER_NAME:
         return True
+    if not any(map(tree.is_file, CONFIG_FILES)) and _is_another_assistants(tree):
+        return False
     if any(_holds_definitions(tree, name) for name in AGENT_FOLDERS + COMMAND_FOLDERS):
         return True
     if any(tree.is_file(mark) or tree.is_folder(mark) for mark in _PROGRAM_MARKS):
         return False
     paths = (path for name in SKILL_FOLDERS for path in tree.walk(name))
     return any(path.endswith(f"/{SKILL_FILE}") for path in paths)
+
+
+def _is_another_assistants(tree: Tree) -> bool:
+    """Whether its `agents/` and `skills/` are for another, and so never read by OpenCode."""
+    has_own_folders = any(map(tree.is_folder, _OTHERS_FOLDERS))
+    if not (has_own_folders or tree.is_file("CLAUDE.md")):
+        return False
+    paths = (path for name in AGENT_FOLDERS for path in tree.walk(name) if path.endswith(".md"))
+    starts = [(tree.read(path) or "").partition("\n---")[0] for path in paths]
+    if any("\nmode:" in start for start in starts):
+        return False
+    return has_own_folders or any(map(_LISTED_TOOLS.search, starts))
 
 
 def _holds_definitions(tree: Tree, folder: str) -> bool:

@@ -1,0 +1,141 @@
+"""A review tells what matters, and neither a guess nor what was so before."""
+
+import pytest
+
+AGENT = ".opencode/agents/lead.md"
+COMMAND = ".opencode/commands/go.md"
+HI = {"AGENTS.md": "Hi"}
+SKILL = "---\nname: ship\ndescription: Ships.\n---\nGo.\n"
+REFUSED = {"opencode.json": {"permission": {"edit": {"pattern": ".env"}}}}
+APP = {"web/package.json": {}, "web/src/api.ts": "export const a = 1\n"}
+EDITED_APP = {"web/src/api.ts": "export const a = 2\n"}
+
+
+def server(*command, **more):
+    return {"opencode.json": {"mcp": {"ui": {"type": "local", "command": command, **more}}}}
+
+
+def no_shell(body):
+    return {AGENT: f"---\npermission: {{bash: deny}}\n---\n{body}\n"}
+
+
+def checks(found):
+    return [one["id"] for one in found["new_findings"] if one["severity"] != "note"]
+
+
+@pytest.mark.parametrize(
+    ("line", "is_shell"),
+    [("stock count all", False), ("ledger action=close", False), ("ledger close all", True)],
+)
+def test_a_tool_is_no_shell_line(diffed, line, is_shell):
+    tool = {".opencode/tools/stock.ts": "export default tool({ description: 'Counts.' })\n"}
+    found = diffed(tool | no_shell("Lead."), no_shell(f"## Steps\n\n1. Run `{line}`.\n2. Stop."))
+    assert ("denied-need" in checks(found)) == is_shell
+
+
+def test_some_read_only_files_make_no_read_only_agent(diffed):
+    after = {AGENT: "---\nmode: all\n---\n- Read-only: `src/api/**` (signatures only).\n"}
+    assert checks(diffed({AGENT: "---\nmode: all\n---\nGo."}, after)) == []
+
+
+def test_a_skill_counts_beside_its_source_for_another_assistant(told):
+    before = {"skills/ship/SKILL.md": SKILL, ".claude/agents/a.md": "Go.", "CLAUDE.md": "Hi"}
+    assert "Added the skill `ship`" in told(before, {".claude/skills/ship/SKILL.md": SKILL})
+
+
+def test_agents_for_claude_code_are_not_refused(told):
+    agent = {"agents/a.md": "---\ntools: Read, Bash\n---\nGo."}
+    assert "refuse" not in told({"CLAUDE.md": "Hi"}, agent)
+
+
+def test_a_copy_of_a_skill_is_told(told):
+    before = {".opencode/skills/ship/SKILL.md": SKILL}
+    assert "Added a copy of" in told(before, {".claude/skills/ship/SKILL.md": SKILL})
+
+
+@pytest.mark.parametrize("order", ["**Delegate to `explore` agent**:", "Load the `ship` skill."])
+def test_a_command_that_orders_something_new_gets_a_comment(diffed, order):
+    before = {COMMAND: "Open the request.", ".opencode/skills/ship/SKILL.md": SKILL}
+    assert diffed(before, {COMMAND: f"Open the request.\n\n{order}"})["worth_a_comment"]
+
+
+@pytest.mark.parametrize(
+    ("runner", "outcome"),
+    [
+        (server("cd", "web", "&&", "npx", "kit@latest", "mcp"), "harmless"),
+        (server("sh", "-c", "cd web && npx -y @kit/mcp"), "harmless"),
+        (server("npx", "kit@1.2.0", cwd="web"), "harmless"),
+        ({COMMAND: "!`cd web && npm test`"}, "harmless"),
+        ({COMMAND: "!`cd web && node .`"}, "unproven"),
+        ({COMMAND: "!`cd web && bun src/api.ts`"}, "unproven"),
+        (server("sh", "-c", "cd web && npm start"), "unproven"),
+        (server("npm", "start", cwd="web"), "unproven"),
+        (server("sh", "-c", "cd web && npx tsx@latest src/api.ts"), "unproven"),
+        (server("sh", "-c", "cd web && npx tsx@latest ."), "unproven"),
+        (server("sh", "-c", "cd web && npx kit@1 && npm start"), "unproven"),
+        (server("npx", "kit-mcp", cwd="web") | {"web/package.json": {"bin": "a.js"}}, "unproven"),
+    ],
+)
+def test_a_working_folder_counts_only_if_its_code_may_run(diffed, runner, outcome):
+    assert diffed(APP | runner, EDITED_APP)["outcome"] == outcome
+
+
+@pytest.mark.parametrize(
+    ("path", "before", "after", "risk"),
+    [
+        (".claude/config/team.json", {"description": "A"}, {"description": "B"}, "low"),
+        (".gemini/mcp.json", {"a": {"cwd": "x"}}, {"a": {"cwd": "y"}}, "medium"),
+        (".codex/config.toml", 'model = "a"', 'model = "b"', "medium"),
+        (".codex/config.toml", 'model = "a"', 'sandbox_mode = "none"', "high"),
+        (".mcp.json", {"env": {"title": "a"}}, {"env": {"title": "b"}}, "high"),
+        (".mcp.json", {"a": {"command": "x"}}, {"a": {"command": "y"}}, "high"),
+    ],
+)
+def test_anothers_settings_weigh_by_what_changes(diffed, path, before, after, risk):
+    found = diffed(HI | {path: before}, {path: after})
+    assert found["changes"][f"file/{path}"]["risk"] == risk
+    assert found["worth_a_comment"] == (risk != "low") == (found["outcome"] == "unproven")
+
+
+def test_an_old_refusal_is_no_fault_of_new_wording(compared):
+    said = compared(HI | REFUSED, {"AGENTS.md": "Hello"}, "--format", "markdown").stdout
+    assert "Only wording changed. OpenCode would still refuse" in said
+    assert "🔴" not in said
+
+
+def test_rules_that_were_not_read_leave_a_new_agent_unproven(told):
+    assert "could not be read" in told(HI | REFUSED, no_shell("Lead."))
+
+
+def test_a_limit_on_a_name_that_no_tool_can_have_is_told(diffed):
+    after = server("desk")
+    after["opencode.json"]["permission"] = {"ui_task.delete": "deny"}
+    assert checks(diffed(server("desk"), after)) == ["unknown-permission"]
+
+
+def test_a_command_in_place_of_opencodes_own_gains_nothing(diffed):
+    assert diffed(HI, {".opencode/commands/review.md": "Look."})["outcome"] == "harmless"
+
+
+def test_a_supplied_value_is_not_shown_as_empty(told):
+    before, after = (server("desk", environment={"MODE": x}) for x in ("a", "{env:MODE}"))
+    assert "each person supplies a part" in told(before, after)
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("The cache never holds it (it is not in the list).", "Hi"),
+        ("Stop if the criteria don't fit.", "Hi"),
+    ],
+)
+def test_no_rule_is_lost(diffed, before, after):
+    assert not diffed({"AGENTS.md": before}, {"AGENTS.md": after})["worth_a_comment"]
+
+
+def test_a_description_in_the_config_is_wording(diffed):
+    before, after = (
+        {"opencode.json": {"references": {"docs": {"path": "docs", "description": text}}}}
+        for text in ("Guides", "Manuals")
+    )
+    assert not diffed(before | {"docs/a.md": "A"}, after)["worth_a_comment"]
