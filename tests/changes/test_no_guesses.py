@@ -28,7 +28,8 @@ def checks(found):
     [("stock count all", False), ("ledger action=close", False), ("ledger close all", True)],
 )
 def test_a_tool_is_no_shell_line(diffed, line, is_shell):
-    tool = {".opencode/tools/stock.ts": "export default tool({ description: 'Counts.' })\n"}
+    code = "export default tool({ description: 'Counts.', args: {}, execute() {} })"
+    tool = {".opencode/tools/stock.ts": code}
     found = diffed(tool | no_shell("Lead."), no_shell(f"## Steps\n\n1. Run `{line}`.\n2. Stop."))
     assert ("denied-need" in checks(found)) == is_shell
 

@@ -154,7 +154,8 @@ class _Accounts:
         edits = (_Edit(x, before.tree.fingerprint(x), after.tree.fingerprint(x)) for x in paths)
         self.edits = [edit for edit in edits if edit.was != edit.now]
         self._arrivals = {edit.now: edit.path for edit in self.edits if edit.was is None}
-        self._departures = {edit.was for edit in self.edits if edit.now is None}
+        gone = (edit for edit in self.edits if edit.now is None)
+        self._departures = {edit.was for edit in gone if edit.path not in self._old.texts}
         has_code = any(side.harness.plugins or side.harness.tools for side in (before, after))
         why = "which OpenCode does not load, though a plugin or tool may read it"
         self._data_doubt = Doubt(why, risk="medium") if has_code else None
@@ -185,7 +186,7 @@ class _Accounts:
         if edit.now is None and (arrival := self._arrivals.get(edit.was)):
             start = f"Moved {WHO} to {quoted(posixpath.dirname(arrival) + '/')}"
         elif edit.was is None and edit.now in self._departures and not is_linked:
-            return None
+            return None  # it is told as moved
         elif is_linked:
             start += ", which OpenCode reads through a link"
         elif any(path in one.rivals for one in holders):

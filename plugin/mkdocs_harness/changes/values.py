@@ -23,7 +23,7 @@ _YAML = (".yml", ".yaml")
 _LABELS = ("description", "title", "summary", "comment", "$comment", "_comment")
 _GRANTS_OR_RUNS = re.compile(
     r"permission|allow|deny|approv|trust|sandbox|hook|tool|command|args|url|env|header|plugin"
-    r"|enable|helper|script|exec|shell|notify|mode\b",
+    r"|enable|helper|\bscript|exec|shell|notify|mode\b",
     re.IGNORECASE,
 )
 
