@@ -161,6 +161,7 @@ def markdown_of(block: Block) -> Markdown:
     return parse(block.text.content if block.text else "")
 
 
+@derived
 def steps_of(analysis: Analysis, block: Block) -> Sequence[Step]:
     """A text of many procedures, none of which is most of them, is a handbook and has none."""
     markdown, is_command = markdown_of(block), isinstance(block, Command)

@@ -109,9 +109,7 @@ def possible_names(content: str) -> Iterator[str]:
     for line, words in zip(content.split("\n"), map(bytes.split, spaced), strict=True):
         is_title = line.startswith("#")
         is_listing &= not is_title
-        if not kinds.isdisjoint(words) or (
-            not line.isascii() and any(has_word(line, kind) for kind in KINDS)
-        ):
+        if not kinds.isdisjoint(words) or (not line.isascii() and has_word(line, *KINDS)):
             is_listing |= is_title or line.startswith("|") or line.rstrip("* ").endswith(":")
             yield from _IN_BACKTICKS.findall(line)
             for one, other in pairwise(words):

@@ -27,7 +27,7 @@ def is_own_order(statement: Statement) -> bool:
     element, reference = statement.element, statement.object
     if element.kind == "code" and reference.form not in ("call", "shell", "at"):
         return False
-    return not any(map(_may_be_content, (element, *element.ancestors())))
+    return not _may_lie_in_content(element)
 
 
 def is_outright(statement: Statement) -> bool:
@@ -103,6 +103,11 @@ def disowns_editing(markdown: Markdown) -> bool:
         has_word(one, "everything") and has_word(one, "changing") and has_word(one, "not")
         for one in clauses
     )
+
+
+@by_content
+def _may_lie_in_content(element: Element) -> bool:
+    return any(map(_may_be_content, (element, *element.ancestors())))
 
 
 def _may_be_content(holder: Element) -> bool:

@@ -115,21 +115,23 @@ class Reading:
         return self._statements[element]
 
     def sentences(
-        self, element: Element, is_wanted: Callable[[str], object]
+        self, element: Element, is_wanted: Callable[[str], object], *, naming: bool = False
     ) -> Iterator[tuple[ClauseReader, Passage]]:
-        """Those of an element's sentences whose text is wanted, each as it was read."""
+        """Those of an element's sentences whose text is wanted, each as it was read.
+
+        With `naming`, only those that hold a reference.
+        """
         text = element.text
         if len(text) > _LONGEST_ELEMENT:
             return
         previous = None
         for start, end in element.sentences():
-            if is_wanted(text[start:end]):
+            sentence = self._cut(element, start, end) if is_wanted(text[start:end]) else None
+            if sentence and (not naming or any(one.reference for one in sentence.tokens)):
                 frame = self._frame_after(element, previous)
-                reader = self._reader(element, start, end, frame)
-                if previous and is_bare_otherwise(reader.sentence.tokens):
+                if previous and is_bare_otherwise(sentence.tokens):
                     frame = self._reader(element, *previous, frame).frame_for_otherwise()
-                    reader = self._reader(element, start, end, frame)
-                yield reader, Passage(self.markdown, element, start, end)
+                yield ClauseReader(sentence, frame), Passage(self.markdown, element, start, end)
             previous = (start, end) if element.kind != "code" else None
 
     def frame_of(self, element: Element) -> Frame:
@@ -145,7 +147,7 @@ class Reading:
         if not (is_whole or self._may_name(element.text)):
             return ()
         is_whole |= len(element.text) <= 2 * _LONGEST_LABEL
-        sentences = self.sentences(element, bool if is_whole else self._may_name)
+        sentences = self.sentences(element, bool if is_whole else self._may_name, naming=True)
         return [one for reader, passage in sentences for one in statements_in(reader, passage)]
 
     def _in_code(self, code: Element) -> list[Statement]:
@@ -154,7 +156,7 @@ class Reading:
         found = {one.object.start: one for one in statements}
         is_a_document = "\n## " in f"\n{code.text}"  # the template of a reply
         if code.info in PLAIN_TEXT and not is_a_document and self._names_a_text(code.text):
-            for reader, line in self.sentences(code, self._names_a_text):
+            for reader, line in self.sentences(code, self._names_a_text, naming=True):
                 lines = filter(self._holds_in_code, statements_in(reader, line))
                 found.update((one.object.start, one) for one in lines)
         return [found[start] for start in sorted(found)]
@@ -212,9 +214,12 @@ class Reading:
         ]
         return language_of(words) or ("en" if _HAN.search(sample) else None)
 
-    def _reader(self, element: Element, start: int, end: int, frame: Frame) -> ClauseReader:
+    def _cut(self, element: Element, start: int, end: int) -> Sentence:
         tokens = self._tokenizer.tokens(element, start, min(end, start + _LONGEST_SENTENCE))
-        return ClauseReader(Sentence(tokens, element.text), frame)
+        return Sentence(tokens, element.text)
+
+    def _reader(self, element: Element, start: int, end: int, frame: Frame) -> ClauseReader:
+        return ClauseReader(self._cut(element, start, end), frame)
 
     def _frame_after(self, element: Element, previous: tuple[int, int] | None) -> Frame:
         """For a sentence. One that ends in a colon leads in to it, and any other stands alone."""
@@ -279,7 +284,7 @@ class Reading:
         is_title = heading.level == 1 and heading is self.markdown.elements[0]
         if is_title or self._is_frontmatter(heading):
             return frame  # the title of a whole text says nothing of its parts
-        tokens = self._tokenizer.tokens(heading, 0, min(len(heading.text), _LONGEST_SENTENCE))
+        tokens = self._cut(heading, 0, len(heading.text)).tokens
         titled = under_title(frame, tokens)
         first, *others = [one for one in tokens if one.text[0].isalpha() or one.reference] or [EDGE]
         if first.is_known and first.reference and heading.level > 1:

@@ -18,11 +18,12 @@ _CALL = re.compile(
     re.VERBOSE,
 )
 _ARGUMENT = re.compile(
-    r"""\w\((?:[^()]{0,300}?[\s,{])??["']?(?:sub_?)?(?P<key>agent|skill)(?:_?[Nn]ame|_?[Ii]d)?["']?
+    r"""\((?<=\w\()(?:[^()]{0,300}?[\s,{])??["']?(?:sub_?)?(?P<key>agent|skill)(?:_?[Nn]ame|_?[Ii]d)?["']?
         \ ?[:=]\ ?["']@?(?P<called>\w(?:[/:]?[\w-])*+)["']""",
     re.VERBOSE,
 )
-_MAY_CALL = re.compile(r"[(_](?:(?<=[lkt]\()|type)")  # far quicker to search for
+# Far quicker to search for, as it opens with a mark. Its group is where a call may start.
+_MAY_CALL = re.compile(r"[(_](?:(?<=([Ss]kill)\()|(?<=([Tt]ask)\()|(?<=([Ss]ubagent).))")
 _MAY_NAME = re.compile(r"""(?:agent|skill)\w{0,5}["']? ?[:=] ?["']""")  # likewise
 PLACEHOLDER = re.compile(r"\$?\{+[^{}]*\}+|<[^<>]*>|\[[^\[\]]*\]|\$\w+|\*+|…|\.\.\.|YYYY|NNN|XXX")
 
@@ -73,8 +74,12 @@ def may_hold_reference(text: str) -> bool:
 
 def calls_in(text: str, offset: int = 0) -> Iterator[tuple[Reference, int, int]]:
     """What each call names, and where the whole call starts and ends."""
-    calls = list(_CALL.finditer(text)) if _MAY_CALL.search(text) else []
-    for call in calls:
+    calls: list[re.Match[str]] = []
+    for sign in _MAY_CALL.finditer(text):
+        call = _CALL.match(text, sign.start(sign.lastindex or 0))
+        if not call or (calls and call.start() < calls[-1].end()):
+            continue
+        calls.append(call)
         kind: NamedKind = "skill" if (call["tool"] or "").lower() == "skill" else "agent"
         start, end = (offset + at for at in call.span("called"))
         yield (
@@ -83,7 +88,7 @@ def calls_in(text: str, offset: int = 0) -> Iterator[tuple[Reference, int, int]]
             offset + call.end(),
         )
     for other in _ARGUMENT.finditer(text) if "(" in text and _MAY_NAME.search(text) else ():
-        if not any(call.start() < other.end() and other.start() < call.end() for call in calls):
+        if not any(call.start() < other.end() and other.start() <= call.end() for call in calls):
             kind = "skill" if other["key"] == "skill" else "agent"
             start, end = (offset + at for at in other.span("called"))
             yield Reference(other["called"], "argument", start, end, kind), start - 1, end + 1

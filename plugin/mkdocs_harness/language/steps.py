@@ -376,23 +376,28 @@ def _rank(steps: Sequence[Step]) -> int | None:
     section = None if section and is_title(section) else section
     lead_in = _lead_in(opening.parent) if opening.kind == "item" and opening.parent else ""
     titles = [one for one in (lead_in, title_of(section) if section else "") if one]
-    share = sum(map(_gives_an_order, steps)) / len(steps)
     for title in titles:
         is_a_sentence = title is lead_in and len(title.split()) > _LONGEST_LABEL
-        if title is lead_in and has_word(title, *_NO_PROCEDURE) and share < 1:
+        if (
+            title is lead_in
+            and has_word(title, *_NO_PROCEDURE)
+            and not all(map(_gives_an_order, steps))
+        ):
             return None
         if has_word(title, "catalogue"):
-            if not is_a_sentence or share < 1:
+            if not is_a_sentence or not all(map(_gives_an_order, steps)):
                 return None
         elif says_steps(title) and not has_word(title, "several"):
             is_sure = has_word(title, "workflow") or steps[0].form == "numbered"
-            return 1 if is_sure or share > 0 or _is_foreign(steps) else None
+            return 1 if is_sure or any(map(_gives_an_order, steps)) or _is_foreign(steps) else None
     # Topics are numbered too, with orders under each: "1. Security", or the items of "Focus on:".
     if steps[0].form == "numbered" and _are_chapters(steps):
         return None
     if (steps[0].form == "numbered" and section) or _lacks_its_object(lead_in):
-        share = sum(_opens_with_an_order(step.title) for step in steps) / len(steps)
-    return 0 if share >= 1 / 2 or _is_foreign(steps) else None
+        orders = sum(_opens_with_an_order(step.title) for step in steps)
+    else:
+        orders = sum(map(_gives_an_order, steps))
+    return 0 if orders * 2 >= len(steps) or _is_foreign(steps) else None
 
 
 def _lacks_its_object(lead_in: str) -> bool:
@@ -455,6 +460,6 @@ def _lead(text: str) -> str:
     """Of an item: "Test: run the suite" gives "Test". A condition alone would say nothing."""
     text = " ".join(text.split())
     ends = [match.start() for match in _TITLE_END.finditer(text, 0, 200) if match["end"]]
-    first = next(iter(title_tokens(text)), EDGE)
-    is_condition = "if" in first.classes and ends and text[ends[0]] in ":："
+    is_label = ends and text[ends[0]] in ":："
+    is_condition = is_label and "if" in next(iter(title_tokens(text)), EDGE).classes
     return text[: next(iter(ends[bool(is_condition) :]), None)].rstrip(".:：。")

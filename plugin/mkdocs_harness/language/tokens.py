@@ -30,6 +30,7 @@ _PIECE = (
     r"|(?<=[/_-])\[[\w-]++\]|\[[\w-]++\](?=[/._-][\w\[]))++"
 )
 _TOKEN = re.compile(
+    r"[A-Za-z]++(?=[ ,])|"  # most are plain words, and this spares them all that follows
     rf"`[^`]*`|https?://\S+|</?[A-Za-z][\w-]*+(?: [^<>]*=[^<>]*)?>(?![\w/.-])|<!--"
     r"|@[\w-]++(?=/@)|/(?=@[\w-]++(?![./]\w))"  # @a/@b
     rf"|(?:(?<!\w)\.{{1,2}})?{_PIECE}(?:[.:'’#]{_PIECE}|(?<=/)\.\.{_PIECE})*+"
@@ -109,12 +110,15 @@ def outside_code(text: str) -> str:
     return " ".join(text.split("`")[::2])
 
 
+@lru_cache(maxsize=1 << 13)  # a title is asked about for each thing under it
 def has_word(text: str, *classes: str) -> bool:
     """Whether a word of one of the classes, in any language, stands in it. Needs no tokens."""
     lowered = text.lower().replace("_", " ")
     is_plain = lowered.isascii() or not _OTHER_LETTER.search(lowered)
-    held = filter(lowered.__contains__, _words_for(classes, is_plain))
-    return any(_by_itself(word).search(lowered) for word in held)
+    for word in _words_for(classes, is_plain):
+        if word in lowered and _by_itself(word).search(lowered):
+            return True
+    return False
 
 
 @cache

@@ -6,6 +6,7 @@ import posixpath
 import re
 from bisect import bisect_left
 from collections.abc import Iterable
+from functools import lru_cache
 
 _PERSONAL = re.compile(r"~(?:/|$)|/|[A-Za-z]:[/\\]|\$OPENCODE_")
 
@@ -51,6 +52,7 @@ def is_url(text: str) -> bool:
     return text.startswith(("http://", "https://"))
 
 
+@lru_cache(maxsize=1 << 14)
 def inside(folder: str, path: str) -> str:
     """A path that starts at `folder`. The root itself is the empty path."""
     if is_personal(path):

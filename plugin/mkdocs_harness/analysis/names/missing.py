@@ -136,10 +136,10 @@ def _odd_ones_out(analysis: Analysis, block: Block) -> Iterator[Missing]:
     for table in parse(block.text.content).of_kind("table"):
         header, *rows = table.children
         for column, title in enumerate(header.children):
-            cells = {row.children[column].text.strip("`/@"): row for row in rows}
-            for kind in ("agent", "skill"):
+            for kind in (one for one in ("agent", "skill") if has_word(title.text, one)):
+                cells = {row.children[column].text.strip("`/@"): row for row in rows}
                 real = {name for name in cells if kind in named(analysis, name)}
-                if len(real) < max(2, len(cells) / 2) or not has_word(title.text, kind):
+                if len(real) < max(2, len(cells) / 2):
                     continue
                 for name, row in cells.items():
                     key, source = Key(kind, name), block.text.source_at(row.first)
