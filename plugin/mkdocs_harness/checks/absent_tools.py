@@ -62,10 +62,10 @@ def _sum_up(_analysis: Analysis, findings: Sequence[Finding]) -> Finding:
     topic="names",
     severity="note",
     about="A prompt or `AGENTS.md` that names a tool of Claude Code's, such as `AskUserQuestion` "
-    "or `mcp__server__tool`, delegates with a tool that nothing defines, "
-    "or, like a skill, says to use an MCP server that is off or not configured. Also a rule that "
-    "allows a tool which nothing defines. It is "
-    "only a note: a model may find the right tool, and each person may have the server.",
+    "or `mcp__server__tool`, or delegates with a tool that nothing defines. A prompt or a skill "
+    "that says to use an MCP server that is off or not configured. Also a rule that allows a tool "
+    "which nothing defines. It is only a note: a model may find the right tool, and each person "
+    "may have the server.",
     summarise=_sum_up,
 )
 def absent_tool(analysis: Analysis) -> Iterator[Finding]:

@@ -244,10 +244,12 @@ def _sum_up_mentions(_analysis: Analysis, findings: Sequence[Finding]) -> Findin
         message = f"Prompts send the model to {names}, but there is no folder `{detail}`."
         return whole._replace(message=message, fix="Add the folder, or mend the paths.")
     if who := _PACKS.get(cause):
+        guesses = ((key.id, one.facts.meant) for key, one in zip(keys, findings, strict=True))
+        hints = (f"Does `{name}` mean `{meant}`? " for name, meant in guesses if meant)
         return whole._replace(
             message=f"{who} point to {count(len(keys), 'thing')} that OpenCode does not find: "
             f"{names}. A model that is sent to one goes on without it.",
-            fix="Add what is missing, or take the pointers out.",
+            fix=f"{next(hints, '')}Add what is missing, or take the pointers out.",
         )
     others = quoted((key.id for key in keys[1:]), 3)
     return whole._replace(message=f"{first.message} The same goes for {others}.")

@@ -266,6 +266,11 @@ def _missing_file(analysis: Analysis, block: Block, mention: Mention) -> tuple[K
     path = missing_path(analysis, block, statement.object)
     if path is None or statement.verb == "write" or is_made_up(statement.object.name):
         return None
+    is_for_copying = block.kind == "file" and (
+        statement.element.kind == "code" or _is_a_template(block)
+    )
+    if is_for_copying and not statement.is_order:
+        return None
     top, *rest = path.removeprefix(analysis.harness.folder).split("/")
     if (
         top in ("skill", "skills")
@@ -305,15 +310,20 @@ def _points_to_it(block: Block, statement: Statement) -> bool:
         return statement.is_order
     title = next((heading.text for heading in statement.element.headings()), "")
     if block.kind in ("file", "reference"):
-        is_a_template = has_word((block.path or "").replace("/", " "), "for_copying")
         is_a_step = statement.object.form == "link" and has_word(title, "workflow")
-        return (statement.is_order or is_a_step) and not (is_a_template or block.name.isupper())
+        return (statement.is_order or is_a_step) and not (
+            _is_a_template(block) or block.name.isupper()
+        )
     one, holder = statement.object, statement.element.parent
     lead_in = title_of(holder) if holder and holder.kind == "list" else ""
     is_in_passing = one.form == "path" and statement.element.kind == "paragraph" and one.start > 1
     is_any = is_in_passing and not (is_distinctive(stem(one.name)) or "opencode/" in one.name)
     is_a_sample = not statement.verb and (is_any or has_word(lead_in, "may"))  # "It may be:"
     return not (is_a_sample or has_word(title, "aside"))
+
+
+def _is_a_template(block: Block) -> bool:
+    return has_word((block.path or "").replace("/", " "), "for_copying")
 
 
 def is_meant_to_exist(statement: Statement) -> bool:

@@ -19,7 +19,7 @@ from mkdocs_harness.analysis.names.pointers import mentions_with
 from mkdocs_harness.analysis.names.provided import text_of
 from mkdocs_harness.analysis.names.reach import is_heard
 from mkdocs_harness.analysis.names.suggestions import by_name, moved_to
-from mkdocs_harness.analysis.names.written_paths import block_at, existing, skill_of
+from mkdocs_harness.analysis.names.written_paths import block_at, existing, possible_paths, skill_of
 from mkdocs_harness.analysis.scope import blocks, is_prompt
 from mkdocs_harness.analysis.skills import is_copied
 from mkdocs_harness.cache import by_content
@@ -33,18 +33,19 @@ from mkdocs_harness.model.paths import stem
 
 # Whole: no placeholder stands before, in or after it.
 _PATH = re.compile(
-    r"(?<![^\s`(\"'@=])(?:\.?/)?(?:\.?\w[\w.-]*+/)*+(?:\.?\w[\w-]*+(?:\.[\w-]++)++|(?<=\w/))"
-    r"(?![\w/<{\[$*-]|\.[\w<{*$.])",
-    re.ASCII,
+    r"(?<![^\s`(\"'@=])(?:\.?/|(?:\.\./)++)?(?:\.?\w[\w.-]*+/)*+"
+    r"(?:\.?\w[\w-]*+(?:\.[\w-]++)++|(?<=\w/))"
+    r"(?![\w/<{\[$*-]|\.[\w<{*$.])"
 )
 _COMES_AND_GOES = re.compile(
     r"YYYY|XX|NN|\d{4}-\d\d|(?:^|/)[A-Z]+_[A-Z_]+/|(?:^|/)\.?(?:te?mp|dist|build|cache|target)/"
 )
 # What stands before a file that a shell line cannot do without.
 _NEEDING = re.compile(
-    r"(?:^|&& |; |\| )(?:(?:bash|sh|source|node|python3?|tsx|bun(?: run)?|uv run) )?$"
+    r"(?:^|&& |; |\| )(?:(?:bash|sh|source|node|python3?|tsx|cat|bun(?: run)?|uv run) )?$"
     r"|\b(?:python3?|bash|node) $|--(?:config|project|file)[ =]$"
 )
+_MAY_DO_WITHOUT = re.compile(r"\b(?:cd|rm|ls|find|git|echo|tee) |^test |\[ | -o |\|\||2>")
 _SCRIPT_FOLDERS = frozenset({"scripts", "script", "bin", "tools", "hack"})
 _STATE = (".json", ".jsonl", ".yaml", ".yml", ".txt", ".log", ".lock", ".csv")
 _RELYING = ("read", "follow", "load", "run")
@@ -52,7 +53,7 @@ _SUBMODULE = re.compile(r"^\s*path\s*=\s*(\S+)", re.MULTILINE)
 
 
 class DeadPath(NamedTuple):
-    path: str  # as written, less a leading `./` or `/`
+    path: str  # as written, less a leading `./` or `/`; one that starts with `../`, from the root
     origin: Block
     mention: Mention
     elsewhere: str  # where the project has what was most likely meant
@@ -69,7 +70,7 @@ def dead_paths(analysis: Analysis) -> Sequence[DeadPath]:
         if (one.mention.source, _name(one.path)) not in known
     ]
     made = _made(analysis, found)
-    return [one for one in found if _name(one.path) not in made]
+    return [one for one in found if not any(_may_mean(other, one.path) for other in made)]
 
 
 def _dead_in(analysis: Analysis, block: Block) -> Iterator[DeadPath]:
@@ -84,12 +85,14 @@ def _dead_in(analysis: Analysis, block: Block) -> Iterator[DeadPath]:
     for mention in mentions_with(analysis, block, quoting(absent)):
         statement = mention.statement
         for one in _PATH.finditer(statement.object.name):
-            if one[0] not in absent or not _is_relied_on(statement, one):
+            if one[0] not in absent or not _is_relied_on(statement, one[0]):
                 continue
             path = _tidied(one[0])
+            if path.startswith("../"):
+                path = next(iter(possible_paths(analysis, block, one[0])), path)
             elsewhere = _elsewhere(analysis, path)
-            is_ours = _is_of_this_project(analysis, block, statement, one[0], elsewhere)
-            if is_ours and not _is_left_out(analysis, path):
+            is_ours = _is_of_this_project(analysis, block, statement, one, elsewhere)
+            if is_ours and not (path.startswith("../") or _is_left_out(analysis, path)):
                 yield DeadPath(path, block, mention, elsewhere)
 
 
@@ -104,9 +107,13 @@ def _is_worth_reading(analysis: Analysis, block: Block, written: str) -> bool:
     """Whether any sentence could show that the path is of this project."""
     path = _tidied(written)
     top, _, rest = path.partition("/")
+    if top == "..":
+        return True
     if not rest:  # most often any project's, or a working file
         is_a_script = written.startswith("./") and path.endswith(".sh")
-        is_a_setting = bool(block.text and f"config {written}" in block.text.content)
+        is_a_setting = any(
+            f"config{to}{written}" in one.content for one in texts_of(block) for to in " ="
+        )
         is_a_document = path.endswith(".md") and _is_standing(block)
         return is_a_script or is_a_setting or is_a_document
     if _is_document_or_script(path):
@@ -144,24 +151,28 @@ def _is_left_out(analysis: Analysis, path: str) -> bool:
     return bool(analysis.tree and analysis.tree.why_left_out(file))
 
 
-def _is_relied_on(statement: Statement, path: re.Match[str]) -> bool:
+def _is_relied_on(statement: Statement, written: str) -> bool:
     """Not a sample, one of several to look for, or what a shell line may make or do without."""
     one, passage = statement.object, statement.passage
     if not is_meant_to_exist(statement) or statement.alternatives or _is_making(statement):
         return False
     if one.form == "shell":
-        is_elsewhere_or_optional = "cd " in one.name or "||" in one.name
-        return not is_elsewhere_or_optional and bool(_NEEDING.search(one.name, 0, path.start()))
+        return not _MAY_DO_WITHOUT.search(one.name)
     before = statement.element.text[passage.start : one.start]
-    is_a_sample = has_word(before, "example") or has_word(_title(statement), "sample")
-    is_in_doubt = _name(path[0]) in statement.condition
-    return one.is_file and path[0] == one.name and not (is_a_sample or is_in_doubt)
+    is_a_sample = has_word(before, "illustration") or has_word(_title(statement), "sample")
+    is_in_doubt = _name(written) in statement.condition
+    return one.is_file and written == one.name and not (is_a_sample or is_in_doubt)
 
 
 def _is_of_this_project(
-    analysis: Analysis, block: Block, statement: Statement, written: str, elsewhere: str
+    analysis: Analysis, block: Block, statement: Statement, found: re.Match[str], elsewhere: str
 ) -> bool:
-    path, form = _tidied(written), statement.object.form
+    written, form = found[0], statement.object.form
+    if form == "shell" and not (elsewhere or _NEEDING.search(found.string, 0, found.start())):
+        return False
+    if written.startswith("../"):  # but for a link, it is not known where it starts
+        return form == "link"
+    path = _tidied(written)
     top, _, rest = path.partition("/")
     is_standing = _is_standing(block)
     is_sent_to = statement.verb in _RELYING or form in ("link", "shell")
@@ -170,8 +181,6 @@ def _is_of_this_project(
         return form in ("link", "shell") or (is_read and path.endswith(".md"))
     starts_here = existing(analysis, block, f"{top}/") is not None
     if written.startswith("/") and not starts_here:  # from the disk's top, not as on GitHub
-        return False
-    if not (starts_here or elsewhere) and _submodules(analysis):  # it may start in one
         return False
     if _is_document_or_script(path):
         is_of_prompts = assistant_file(path) is not None or f"{top}/" == analysis.harness.folder
@@ -185,12 +194,22 @@ def _is_of_this_project(
 
 
 def _made(analysis: Analysis, found: Sequence[DeadPath]) -> set[str]:
-    """The names of those that a step makes."""
+    """What steps make, as it is written, of the same names as these."""
     names, origins = {_name(one.path) for one in found}, {one.origin for one in found}
     cue, texts = quoting(names), {*origins, *filter(is_prompt, blocks(analysis).values())}
     mentions = (one for block in texts for one in mentions_with(analysis, block, cue))
     made = (one.statement.object.name for one in mentions if _is_making(one.statement))
-    return {_name(word.strip("\"'")) for written in made for word in written.split()}
+    words = (word.strip("\"'") for written in made for word in written.rpartition(" > ")[2].split())
+    return {_tidied(word) for word in words if _name(word) in names}
+
+
+def _may_mean(written: str, path: str) -> bool:
+    """A step may give only a file's name. Many folders have a README, though."""
+    if _name(written) != _name(path):
+        return False
+    is_vague = "/" not in written or is_made_up(written)
+    is_common = stem(path) in ("README", "SKILL", "index")
+    return written.endswith(path) or (not is_common and (is_vague or path.endswith(written)))
 
 
 def _is_making(statement: Statement) -> bool:

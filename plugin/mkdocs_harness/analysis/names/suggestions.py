@@ -38,7 +38,7 @@ def meant_file(analysis: Analysis, path: str) -> str | None:
     paths = [] if stem(path).isupper() else by_stem.get(_misspelt(stem(path), by_stem) or "", [])
     if len(paths) > 1:
         paths = [other for other in paths if _folder_name(other) == _folder_name(path)]
-    return paths[0] if len(paths) == 1 else None
+    return paths[0] if len(paths) == 1 else moved_to(analysis, path) or None
 
 
 @derived
