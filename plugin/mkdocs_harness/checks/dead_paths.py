@@ -19,7 +19,7 @@ _MOST_NAMED = 6
 def _sum_up(_analysis: Analysis, findings: Sequence[Finding]) -> Finding:
     cause = findings[0].cause
     names = quoted((one.subject for one in findings), _MOST_NAMED)
-    if cause == "task":
+    if cause == "undefined":
         message = f"Prompts give commands that the project does not define: {names}."
     elif cause == "moved":
         pairs = (f"`{one.subject}` (there is `{one.facts.meant}`)" for one in findings)

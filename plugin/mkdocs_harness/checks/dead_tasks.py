@@ -40,7 +40,7 @@ def undefined_tasks(analysis: Analysis) -> Iterator[Finding]:
                     fix="Mend the command, or define it.",
                     evidence=(said,),
                     blocks=(block.key,),
-                    cause="task",
+                    cause="undefined",
                     facts=Facts(quotation=said, certain=certain),
                 )
 
