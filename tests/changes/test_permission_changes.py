@@ -147,6 +147,6 @@ def test_a_rename_that_the_rules_follow_widens_nothing(diffed):
 def test_a_made_up_address_does_not_stand_for_any(project, cli):
     root = project({"opencode.json": {"permission": {"webfetch": "deny"}}}, commit=True)
     (root / "opencode.json").write_text("{}")
-    text = " ".join(cli("diff", root, "--base", "HEAD").stdout.split())
+    text = " ".join(cli("diff", "HEAD", "--root", root).stdout.split())
     assert "can now fetch web pages" in text
     assert "example.com" not in text
