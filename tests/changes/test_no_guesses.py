@@ -140,3 +140,14 @@ def test_a_description_in_the_config_is_wording(diffed):
         for text in ("Guides", "Manuals")
     )
     assert not diffed(before | {"docs/a.md": "A"}, after)["worth_a_comment"]
+
+
+def test_a_list_of_files_names_each_once(told):
+    said = told(HI, {f".opencode/notes/{name}.md": name for name in "abcd"})
+    assert said.count(".opencode/notes/a.md") == 1
+
+
+def test_the_shared_folder_is_no_one_assistants(told):
+    said = told(HI, {".agents/settings.json": {"a": 1}, ".agents/memory/a.md": "A"})
+    assert "other assistants" in said
+    assert "Codex" not in said

@@ -15,6 +15,7 @@ from mkdocs_harness.changes.prompt_files import (
     IN_SUBFOLDER,
     UNREADABLE,
     prompt_doubt,
+    reader_of,
     troubles,
 )
 from mkdocs_harness.changes.records import (
@@ -190,11 +191,9 @@ class _Accounts:
         elif is_linked:
             start += ", which OpenCode reads through a link"
         elif any(path in one.rivals for one in holders):
-            start += ", which has the name of another skill"
+            start += ", whose skill has another file too"
         elif file and not any(path in one.skill_files for one in holders):
-            is_shared = path.removeprefix(file.folder).startswith(".agents/")
-            reader = "other assistants" if is_shared else file.assistant
-            start += f" (for {reader}, and not analysed)"
+            start += f" (for {reader_of(path, file)}, and not analysed)"
         # Another assistant gains or loses an agent, a command or a skill.
         defines = file is not None and file.role == "prompt" and edit.effect != "changed"
         is_wording = (is_linked or not defines) and not path.endswith(PROGRAMS)
@@ -250,7 +249,7 @@ class _Accounts:
         if is_data and (_SKILL_DATA.search(path) or self._is_passed_over(edit)):
             return self._data_doubt
         if file:
-            return settings_doubt(self._before, self._after, path, file.assistant)
+            return settings_doubt(self._before, self._after, path, reader_of(path, file))
         if location and not location.is_own:
             return Doubt(IN_SUBFOLDER)
         if posixpath.basename(path) in PACKAGE_FILES:

@@ -69,7 +69,8 @@ def _as_certain(group: Group) -> Group:
     message = f"{facts.certain} Compare what `{facts.quotation.source.path}` says."
     if rest := group.members[1:]:
         keys = (x.finding.facts.missing or next(iter(x.finding.blocks), None) for x in rest)
-        others = (key for key in keys if key and key != facts.missing)
+        own = (facts.missing, *group.members[0].finding.blocks[:1])
+        others = (key for key in keys if key and key not in own)
         names = listed(dict.fromkeys(quoted("/" * (x.kind == "command") + x.id) for x in others), 4)
         message += f" {count(len(rest), 'more finding')} like it{names and f', about {names}'}."
     return group._replace(finding=group.finding._replace(message=message, facts=facts))

@@ -126,6 +126,10 @@ def item_of(changes: Sequence[Change]) -> Item:
     for group in sorted(groups, key=lambda group: (_rank(group[0]), -len(group))):
         subjects = tuple(dict.fromkeys(one.subject for one in group))
         details = dict.fromkeys(detail for one in group for detail in one.details)
+        if subjects[_NAMED_IN_SENTENCE:]:  # a list of files needs no second list of their places
+            paths = {label(subject) for subject in subjects}
+            bare = (one for one in details if not one.text)
+            quoted_so_far.update(x for x in bare if x.source and x.source.path in paths)
         fresh = tuple(detail for detail in details if detail not in quoted_so_far)
         quoted_so_far.update(fresh)
         same = bool(statements) and set(statements[-1].subjects) == set(subjects)

@@ -6,7 +6,7 @@ import posixpath
 import re
 
 from mkdocs_harness.analysis import Analysis, derived
-from mkdocs_harness.analysis.assistants import assistant_file
+from mkdocs_harness.analysis.assistants import AssistantFile, assistant_file
 from mkdocs_harness.changes.records import Doubt, quoted
 from mkdocs_harness.changes.sides import Side
 from mkdocs_harness.opencode.blocks import shell_lines
@@ -47,7 +47,7 @@ def prompt_doubt(
 ) -> Doubt | None:
     """None for prose, and for an edit of wording."""
     file = assistant_file(path)
-    reader = file.assistant if file and file.role == "prompt" else None
+    reader = reader_of(path, file) if file and file.role == "prompt" else None
     is_skill = posixpath.basename(path) == SKILL_FILE
     is_definition = bool(location and location.top in DEFINITION_FOLDERS and path.endswith(".md"))
     if not (reader or is_skill or is_definition):
@@ -76,6 +76,12 @@ def prompt_doubt(
         named = listed(quoted(key) for key in keys if key != _UNPARSED)
         return Doubt(why, (f"Keys: {named}",) if named else (), "high" if grants else "medium")
     return None
+
+
+def reader_of(path: str, file: AssistantFile) -> str:
+    """Many share `.agents/`."""
+    is_shared = path.removeprefix(file.folder).startswith(".agents/")
+    return "other assistants" if is_shared else file.assistant
 
 
 @derived
