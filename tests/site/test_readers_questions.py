@@ -68,7 +68,7 @@ def test_each_generation_has_its_package(site):
 def test_a_description_that_is_the_prompt_is_shown_and_read_once(book):
     text = book["agents/critic/"].text
     assert "# Critic" not in text
-    assert "critic is told to change no file" in text
+    assert "critic seems to be told to change no code" in text
     assert ".opencode/agents/critic.md:8 Never write" in text
     assert "opencode.json:5 Never write" not in text
 
