@@ -57,6 +57,13 @@ def test_a_claim_in_doubt_is_a_note_or_nothing(found, prompt, settings, expected
     assert severities(found(prompted_agent(prompt, settings), "false-read-only")) == expected
 
 
+@pytest.mark.parametrize(("server", "expected"), [("github", ["note"]), ("weather", [])])
+def test_a_ban_on_edits_bears_only_on_a_server_that_writes(found, server, expected):
+    files = prompted_agent("Never edit files.", "permission: {bash: deny, edit: deny, task: deny}")
+    files[CONFIG] = {"mcp": {server: {"type": "remote", "url": "https://example.com"}}}
+    assert severities(found(files, "false-read-only")) == expected
+
+
 def test_a_ban_on_code_is_no_ban_on_documents(found):
     [group] = found(prompted_agent("Never write code."), "false-read-only")
     assert "no code" in group.finding.message

@@ -36,6 +36,7 @@ def weaker_on_other_version(analysis: Analysis) -> Iterator[Finding]:
     fix = f"If the team runs only {name_of(analysis)}, {pin}."
     if analysis.harness.generation.number == 1:
         fix = f"`mkdocs-harness upgrade` lists these, and says how to keep them. {fix}"
+    fix = f"Nothing says which OpenCode the team runs. {fix}"
     for one in weaker_limits(analysis):
         block = one.subject if isinstance(one.subject, Block) else None
         kind = {"mcp": "MCP server"}.get(block.kind, block.kind) if block else "setting"

@@ -92,7 +92,10 @@ def false_read_only(analysis: Analysis) -> Iterator[Finding]:
         claims = read_only_claims(analysis, agent) if openings else []
         if openings and _is_given_edit(openings[0]):  # its authors know that it writes
             claims = [one for one in claims if one.is_plain]
+        is_called_so = any(one.kind == "read-only" for one in claims)
         for opening in openings if claims else ():
+            if opening.way == "server" and not (is_called_so or _writes(analysis, opening)):
+                continue
             finding = _finding(analysis, agent, opening, claims)
             if problem := misspelt.get(agent.key):
                 fix = f"{problem.remedy} The limits under its `{problem.subject}` do not count now."
@@ -182,6 +185,12 @@ def _through_a_writer(analysis: Analysis, agent: Agent) -> Iterator[_Opening]:
         yield _Opening("delegate", Call(able.tool, detour.first.name), able.rule)
 
 
+def _writes(analysis: Analysis, opening: _Opening) -> bool:
+    """Whether its MCP server is known to change things."""
+    server = analysis.harness.mcp[mcp_tools(analysis)[opening.call.tool]]
+    return _is_one_of(server, _WRITING_SERVERS)
+
+
 def _is_one_of(server: McpServer, words: Sequence[str]) -> bool:
     written = " ".join((server.name, server.url or "", *server.command)).lower()
     return any(re.search(rf"(?<![a-z]){word}(?![a-z])", written) for word in words)
@@ -242,8 +251,7 @@ def _is_sure(analysis: Analysis, agent: Agent, opening: _Opening, claims: list[C
     if opening.way == "edit":
         return not any(link.kind == "writes" for link in links_from(analysis, agent))
     if opening.way == "server":
-        server = analysis.harness.mcp[mcp_tools(analysis)[opening.call.tool]]
-        return _is_one_of(server, _WRITING_SERVERS)
+        return _writes(analysis, opening)
     return opening.way not in ("unchecked", "delegate")
 
 
