@@ -24,6 +24,7 @@ class Purpose(NamedTuple):
     word: str = ""  # by which it does so
 
 
+@by_content
 def purpose_of(name: str, description: Reading) -> Purpose:
     """What follows "Use when" is about the reader's work, and not about the skill."""
     sentence = next(_sentences(description, description.markdown.elements), Sentence((), ""))

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 
+from mkdocs_harness.cache import by_content
 from mkdocs_harness.language.tokens import has_word
 
 # Those of Claude Code's that OpenCode does not have under the same name in small letters.
@@ -23,16 +23,20 @@ _WELL_KNOWN = re.compile(
 )
 
 
+@by_content
 def foreign_tools(text: str) -> list[str]:
     return _FOREIGN.findall(text)
 
 
-def servers_to_use(text: str) -> Iterator[str]:
+@by_content
+def servers_to_use(text: str) -> list[str]:
     """As in "use the Figma MCP". A name has a capital, a digit or quotes: "any" has none."""
+    names = []
     for found in _SERVER.finditer(text) if "MCP" in text else ():
         name = found["name"]
         is_a_name = found["mark"] or not (name.isalpha() and name.islower())
         if is_a_name and not has_word(name, "article"):
-            yield name
+            names.append(name)
     if any(sign in text for sign in ("ontext7", "erena", "iki", "gh_grep")):
-        yield from _WELL_KNOWN.findall(text)
+        names += _WELL_KNOWN.findall(text)
+    return names

@@ -10,6 +10,7 @@ from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.context.manuals import manuals
 from mkdocs_harness.analysis.context.tokens import estimate
 from mkdocs_harness.analysis.scope import blocks
+from mkdocs_harness.cache import by_content
 from mkdocs_harness.language.cues import Comparable, Cue, cued_elements, holding
 from mkdocs_harness.language.references import is_distinctive
 from mkdocs_harness.language.sections import Makeup, Sections, sections_of
@@ -128,7 +129,7 @@ def _in_rule(analysis: Analysis, rule: Document) -> Iterator[Misplaced]:
 def _moves(analysis: Analysis, block: Block, text: Text) -> list[Move]:
     contents = sections_of(text.content, _signposts(analysis, text))
     whole = replace(contents.markdown.root, text=block.name)
-    sections = list(contents.outermost(lambda section: _is_movable(contents, section)))
+    sections = _movable(contents)
     if not sections and block.kind == "rule" and _is_movable(contents, whole):
         sections = [whole]
     moves = []
@@ -137,6 +138,11 @@ def _moves(analysis: Analysis, block: Block, text: Text) -> list[Move]:
         to: Destination = "skill" if makeup == "steps" else "reference"
         moves.append(_move(text, contents, section, to, _REASONS[makeup]))
     return moves
+
+
+@by_content
+def _movable(contents: Sections) -> list[Element]:
+    return list(contents.outermost(lambda section: _is_movable(contents, section)))
 
 
 def _is_movable(contents: Sections, section: Element) -> bool:

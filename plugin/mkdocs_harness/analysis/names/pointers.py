@@ -20,13 +20,18 @@ class Pointer(NamedTuple):
     sentence: str
 
 
-def mentions_with(analysis: Analysis, block: Block, cue: Cue = bool) -> Iterator[Mention]:
+def mentions_with(analysis: Analysis, block: Block, cue: Cue) -> Iterator[Mention]:
     """Those in the parts of its texts that have a cue. The rest is not read."""
     for text in texts_of(block):
         if elements := cued_elements(text.content, cue):
             reading = reading_of(analysis, text.content)
             for one in (one for element in elements for one in reading.statements_of(element)):
                 yield Mention(one, resolve(analysis, block, one), text)
+
+
+@derived
+def all_mentions(analysis: Analysis, block: Block) -> Sequence[Mention]:
+    return tuple(mentions_with(analysis, block, bool))
 
 
 def pointer_at(block: Block, mention: Mention) -> Pointer:
@@ -37,7 +42,7 @@ def pointer_at(block: Block, mention: Mention) -> Pointer:
 def named_by(analysis: Analysis, block: Block) -> Mapping[Block, Sequence[Pointer]]:
     """The other blocks that a block names, in order, each with every line that does so."""
     found: dict[Block, dict[Source, Pointer]] = {}
-    for mention in mentions_with(analysis, block):
+    for mention in all_mentions(analysis, block):
         if mention.target and mention.target is not block:
             pointer = pointer_at(block, mention)
             found.setdefault(mention.target, {}).setdefault(pointer.source, pointer)

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.names.lookup import Mention
-from mkdocs_harness.analysis.names.pointers import Pointer, mentions_with, pointer_at
+from mkdocs_harness.analysis.names.pointers import Pointer, all_mentions, mentions_with, pointer_at
 from mkdocs_harness.analysis.names.written_paths import (
     PLACEHOLDER,
     block_at,
@@ -88,14 +88,16 @@ def _spread(analysis: Analysis, *, everything: bool) -> _Spread:
                 waiting.setdefault(folder, []).append(block)
         else:
             queue.append(block)
-    cue = bool if everything else _names_an_unloaded_one(analysis)
+    cue = None if everything else _names_an_unloaded_one(analysis)
     found = _Spread(set(), {}, {})
     while queue:
         block = queue.popleft()
         if block in found.reached:
             continue
         found.reached.add(block)
-        mentions = list(mentions_with(analysis, block, cue))
+        mentions = [
+            *(mentions_with(analysis, block, cue) if cue else all_mentions(analysis, block))
+        ]
         for mention in mentions:
             if isinstance(mention.target, Document) and mention.target is not block:
                 queue.append(mention.target)
@@ -172,7 +174,7 @@ def pointed_files(analysis: Analysis) -> Mapping[str, Sequence[Pointer]]:
     for block in blocks(analysis).values():
         if kind_of(analysis, block) == "file":
             continue
-        for mention in mentions_with(analysis, block):
+        for mention in all_mentions(analysis, block):
             written = mention.statement.object
             if not (written.is_file and written.name.endswith(_DOCUMENT_ENDINGS)):
                 continue
