@@ -19,7 +19,7 @@ ASSETS = Path(str(files("mkdocs_harness") / "site" / "assets"))
 STYLESHEETS = ["diagrams.css", "outlines.css", "tables.css"]
 # The first takes half the time.
 CHROMIUMS = ["chromium-headless-shell", "chromium", "chromium-browser"]
-SCRIPTS = ["back.js", "diagrams.js", "tables.js", "zoom.js"]
+SCRIPTS = ["base.js", "diagrams.js", "tables.js", "zoom.js"]
 
 
 class QuietHandler(SimpleHTTPRequestHandler):

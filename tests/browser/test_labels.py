@@ -21,7 +21,7 @@ def flowchart_of(name):
     chart = Flowchart(name)
     with chart.group("group", name):
         chart.node("a", name)
-    chart.node("b", name, shape="decision")
+    chart.node("b", name, shape="store")
     chart.edge("a", "b", name)
     return chart, [name] * 4
 

@@ -37,7 +37,7 @@ def test_the_filter_ignores_accents(show):
 
 
 def test_headers_sort_by_keyboard_and_numbers_as_numbers(show):
-    page = show(table([("b", "1,200"), ("C", "90"), ("a", '<i data-value="100">some</i>')]))
+    page = show(table([("b", "1,200"), ("C", "90"), ("a", "100")]))
     page.get_by_role("button", name="Size").press("Enter")
     assert names(page) == ["C", "a", "b"]
     page.keyboard.press("Space")

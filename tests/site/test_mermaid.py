@@ -73,7 +73,7 @@ def test_a_credential_is_masked_before_wrapping_can_split_it():
 
 def test_the_element_is_one_inert_line_with_each_href_as_given():
     chart = Flowchart('"><script>\n{{ title }}')
-    chart.node("a", "{{ name }}", shape="decision", href="\x02agent/a\x03")
+    chart.node("a", "{{ name }}", shape="store", href="\x02agent/a\x03")
     html = chart.build().html()
     assert 'href="\x02agent/a\x03"' in html
     assert not any(text in html for text in ("\n", "{", "<script"))

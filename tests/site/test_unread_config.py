@@ -7,6 +7,7 @@ import re
 import pytest
 from mkdocs_harness.site.embeds import embed
 from mkdocs_harness.site.reading import log_new_findings, read_handbook
+from mkdocs_harness.site.sections import contents
 from mkdocs_harness.site.to_html import to_html
 from mkdocs_harness.site.writer import Writer
 from support import write_files
@@ -154,3 +155,13 @@ def test_what_needs_no_config_stays(site):
     assert '".env": "deny" under edit' in book[""].text
     assert ".opencode/skills/<name>/SKILL.md" in book["guide"].text
     assert "Create " not in book["guide"].text
+
+
+def test_each_section_keeps_the_address_of_its_first_page(project):
+    def first_pages(config):
+        root = project({**FILES, "CLAUDE.md": "Be brief.", "opencode.json": config})
+        return {one.folder: plans[0].path for one, plans in contents(read_handbook(root).book)}
+
+    read, unread = first_pages(CONFIG), first_pages(BROKEN_CONFIGS["a brace"])
+    assert read["assistants"] == "assistants.md"
+    assert read.items() <= unread.items()

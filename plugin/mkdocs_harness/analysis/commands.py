@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
 from mkdocs_harness.analysis import Analysis, derived
+from mkdocs_harness.grouping import group_by
 from mkdocs_harness.model import Agent, Command, Fact
 
 # session: nothing in the project sets one, so it is whatever each person has selected.
@@ -79,9 +80,6 @@ def commands_of(analysis: Analysis, agent: Agent) -> tuple[Command, ...]:
 
 @derived
 def _commands_by_agent(analysis: Analysis) -> Mapping[str, tuple[Command, ...]]:
-    index: dict[str, list[Command]] = {}
-    for command in analysis.harness.commands.values():
-        run = runner(analysis, command)
-        if not run.is_current:
-            index.setdefault(run.name, []).append(command)
+    runs = {one: runner(analysis, one) for one in analysis.harness.commands.values()}
+    index = group_by((one for one in runs if not runs[one].is_current), lambda one: runs[one].name)
     return {name: tuple(commands) for name, commands in index.items()}

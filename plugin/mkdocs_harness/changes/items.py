@@ -28,7 +28,7 @@ TITLES: dict[Risk, str] = {
 }
 
 _NAMED_IN_SENTENCE = 3
-_NOUNS = {
+NOUNS = {
     "mcp": "MCP server",
     "tool": "custom tool",
     "instructions": "instructions file",
@@ -64,7 +64,7 @@ class ChangeStatement(NamedTuple):
             several, one = ("them", "it") if start else ("They", "It")
             return words(start + (several if self.subjects[1:] else one) + end)
         kind = _told_kind(self.subjects[0])
-        noun = _NOUNS.get(kind, kind)
+        noun = NOUNS.get(kind, kind)
         if not self.names_its_subjects:
             return words(start + count(len(self.subjects), noun) + end)
         start = f"{start}the " if start else "The "

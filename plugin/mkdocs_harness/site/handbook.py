@@ -17,6 +17,7 @@ from mkdocs_harness.analysis.security.tiers import Access, access
 from mkdocs_harness.changes.diff import Diff
 from mkdocs_harness.checks.report import Group
 from mkdocs_harness.files.hosting import Hosting
+from mkdocs_harness.grouping import group_by
 from mkdocs_harness.model import Agent, Block, Command, Document, Harness, Key, Kind, Source, Unread
 from mkdocs_harness.outsiders.view import PublicView
 from mkdocs_harness.site.addresses import FOLDERS, page_paths, pending_link, section_of
@@ -125,8 +126,9 @@ class Handbook:
 
     def tier(self, agent: Agent | None, as_child: bool | None = None) -> Access | None:
         """None when it is unknown."""
-        is_known = agent and not self.unread_for(agent)
-        return access(self.analysis, agent, as_child) if agent and is_known else None
+        if agent is None or self.unread_for(agent):
+            return None
+        return access(self.analysis, agent, as_child)
 
     @cached_property
     def unknown_agents(self) -> list[Agent]:
@@ -199,8 +201,6 @@ class Handbook:
 
     @cached_property
     def _by_kind(self) -> dict[Kind, list[Block]]:
-        grouped: dict[Kind, list[Block]] = {}
-        for block in sorted(self.kinds, key=lambda b: (not b.source, b.name.casefold(), b.key)):
-            if block not in self.internal_agents:
-                grouped.setdefault(self.kinds[block], []).append(block)
-        return grouped
+        listed = (block for block in self.kinds if block not in self.internal_agents)
+        ordered = sorted(listed, key=lambda one: (not one.source, one.name.casefold(), one.key))
+        return group_by(ordered, self.kinds.__getitem__)

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
+from mkdocs_harness.analysis.security.acts import SAMPLE_URL, Act
+from mkdocs_harness.checks.report import Group
 from mkdocs_harness.markdown.parser import parse
-from mkdocs_harness.model import Action, Block, Key, Permission, Source
+from mkdocs_harness.model import Action, Block, Call, Fact, Key, Permission, Source, Toolset
 from mkdocs_harness.permissions.abilities import Level
-from mkdocs_harness.permissions.wording import as_written
+from mkdocs_harness.permissions.project_files import MADE_UP_FILE
+from mkdocs_harness.permissions.wording import as_written, tool_words
 from mkdocs_harness.site.addresses import unique_slug
 from mkdocs_harness.site.diagrams.diagram import Certainty
 from mkdocs_harness.site.handbook import Handbook
@@ -20,6 +23,12 @@ _ACTIONS: dict[Action, tuple[str, Tone]] = {
     "allow": ("allowed", "ok"),
     "ask": ("asks", "warning"),
     "deny": ("denied", "danger"),
+}
+_SEVERITIES: dict[str, Tone] = {"error": "danger", "warning": "warning", "note": "info"}
+_GERUNDS = {"read": "reading", "edit": "editing", "webfetch": "fetching", "skill": "loading"}
+_SAMPLE_CALLS = {
+    Call("webfetch", SAMPLE_URL): "fetching a web page",
+    Call("edit", MADE_UP_FILE): "editing a source file",
 }
 
 
@@ -79,6 +88,24 @@ def purpose_of(block: Block) -> str:
     )
 
 
+def as_typed(fact: Fact[Any]) -> Any:
+    """With `{env:NAME}` in place of what each person supplies."""
+    return fact.written or fact.value
+
+
+def spelling(toolset: Toolset, call: Call) -> Safe:
+    """A call as a noun: a shell line, or "reading `.env`"."""
+    text = code(words.shorten(call.input, 100))
+    if call.tool == toolset.shell:
+        return text
+    if call in _SAMPLE_CALLS:
+        return escaped(_SAMPLE_CALLS[call])
+    if call.input == "*" or call.tool == "websearch":
+        return Safe(f"using {sentence(tool_words(call.tool))}")
+    verbs = {**_GERUNDS, toolset.delegate: "delegating to"}
+    return Safe(f"{escaped(verbs.get(call.tool, call.tool))} {text}")
+
+
 def brief(text: str, limit: int) -> Safe:
     """A sentence for a table, cut short. The table's filter and a tooltip have all of it."""
     short, whole = words.shorten(gist(text), limit), " ".join(text.split())
@@ -102,6 +129,10 @@ def badge(text: object, tone: Tone = "plain") -> Safe:
 
 def action(value: Action) -> Safe:
     return badge(*_ACTIONS[value])
+
+
+def severity_tone(group: Group) -> Tone:
+    return "muted" if group.waiver else _SEVERITIES[group.severity]
 
 
 def certainty(value: Certainty) -> Safe:
@@ -141,12 +172,31 @@ class Links:
         rest = f"{len(targets) - limit:,} more"
         return listed([*map(self.link, targets[:limit]), self.link(more, rest) if more else rest])
 
+    def acts(self, acts: Iterable[Act]) -> Safe:
+        """Risky acts, each leading to who can do it."""
+        return listed(
+            self.link("security/who-can.md", sentence(one.phrase), one.id) for one in acts
+        )
+
     def source(self, source: Source | None, text: str | None = None) -> Safe:
         if source is None:
             return Safe('<span class="harness-kind">built into OpenCode</span>')
         shown = self._to(self._book.source_url(source), escaped(text or source))
         mark = f" {badge('yours', 'info')}" if self._book.is_yours(source) else ""
         return Safe(f'<span class="harness-source">{shown}</span>{mark}')
+
+    def line(self, place: Source | None, beside: Block | Source | None) -> Safe:
+        """Only its number, where its file is named beside it."""
+        if place and beside and place.path == beside.path:
+            return self.source(place, f"line {place.line}")
+        return self.source(place)
+
+    def lines(self, place: Source, end: Source | None, beside: Block | None = None) -> Safe:
+        """As `line`, for a stretch."""
+        if not (end and end.path == place.path and end.line > place.line):
+            return self.line(place, beside)
+        start = f"lines {place.line}" if beside and place.path == beside.path else place
+        return self.source(place, f"{start}–{end.line}")
 
     def rule(self, rule: Permission | None) -> Safe:
         """A permission as its author wrote it, and where."""

@@ -20,7 +20,6 @@ from mkdocs_harness.site.pages import (
     security,
     skills,
     unknown,
-    upgrade,
 )
 from mkdocs_harness.text.progress import with_progress
 
@@ -37,7 +36,7 @@ SECTIONS = (
     Section("lifecycle", "Workflows", lifecycle.pages, _USE),
     Section("security", "Security", security.pages, _REVIEW),
     Section("report", "Report", report.pages, _REVIEW),
-    Section("upgrade", "Moving to OpenCode 2", upgrade.pages, _REVIEW),
+    Section("upgrade", "Moving to OpenCode 2", changes.upgrade_pages, _REVIEW),
     Section("budget", "Context budget", budget.pages, _REVIEW),
     Section("guide", "What goes where", guide.pages, _CHANGE),
     Section("instructions", "Instructions", documents.instructions, _LOOK_UP),

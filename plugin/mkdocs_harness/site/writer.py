@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import traceback
 from collections.abc import Callable, Mapping
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -18,7 +18,6 @@ from mkdocs_harness.markdown import Element, Markdown, parse
 from mkdocs_harness.markdown.highlight import highlight
 from mkdocs_harness.markdown.render import Hyperlink, file_addresses, render, render_plain
 from mkdocs_harness.model import Block
-from mkdocs_harness.permissions.wording import tool_words
 from mkdocs_harness.site import markup
 from mkdocs_harness.site.diagrams.diagram import Diagram, written_diagram
 from mkdocs_harness.site.handbook import Handbook, PagePlan
@@ -71,6 +70,10 @@ class Writer:
             "link": links.link,
             "links": links.links,
             "source": links.source,
+            "line": links.line,
+            "lines": links.lines,
+            "act_links": links.acts,
+            "spelling": partial(markup.spelling, book.harness.toolset),
             "rule": links.rule,
             "set_at": links.set_at,
             "changed": links.changed,
@@ -192,13 +195,14 @@ def _environment(overrides: Path | None) -> jinja2.Environment:
         "count": words.count,
         "shorten": words.shorten,
         "opening": words.opening,
-        "tool_words": tool_words,
+        "as_typed": markup.as_typed,
     }
     environment.filters.update(filters)
     environment.globals.update(
         badge=markup.badge,
         action=markup.action,
         certainty=markup.certainty,
+        severity_tone=markup.severity_tone,
         anchor=markup.anchor,
         label=markup.label,
         purpose_of=markup.purpose_of,

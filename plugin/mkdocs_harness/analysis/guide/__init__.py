@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any, NamedTuple
 
 from mkdocs_harness.analysis import Analysis, derived
@@ -18,6 +19,7 @@ from mkdocs_harness.analysis.scope import blocks
 from mkdocs_harness.analysis.security.dead_rules import flaw_of
 from mkdocs_harness.analysis.security.tiers import tier
 from mkdocs_harness.analysis.skills import skill_kind
+from mkdocs_harness.grouping import group_by
 from mkdocs_harness.model import Agent, Block, Command, Document, Kind, Permission, Skill
 from mkdocs_harness.model.paths import stem
 from mkdocs_harness.opencode.layout import CONFIG_FILES
@@ -130,11 +132,8 @@ def _sound(analysis: Analysis) -> dict[Kind | None, list[Block]]:
     """The project's own blocks that load as written and hold nothing misplaced, by kind."""
     faulty = {one.block for one in analysis.harness.problems if one.effect != "ignored"}
     faulty.update(one.block.key for one in misplaced(analysis))
-    found: dict[Kind | None, list[Block]] = {}
-    for block in blocks(analysis).values():
-        if block.source and not block.builtin and block.key not in faulty:
-            found.setdefault(kind_of(analysis, block), []).append(block)
-    return found
+    own = (one for one in blocks(analysis).values() if one.source and not one.builtin)
+    return group_by((one for one in own if one.key not in faulty), partial(kind_of, analysis))
 
 
 def _is_loaded(analysis: Analysis, document: Document) -> bool:

@@ -10,16 +10,14 @@ from mkdocs_harness.model import Block, Harness
 from mkdocs_harness.model.paths import stem
 from mkdocs_harness.opencode.dialect import dialect_of
 from mkdocs_harness.opencode.instructions import covering_entry
-from mkdocs_harness.opencode.layout import (
-    SHARED_SKILL_FOLDERS,
-    SKILL_FOLDERS,
-)
+from mkdocs_harness.opencode.layout import SHARED_SKILL_FOLDERS, SKILL_FOLDERS
 from mkdocs_harness.text.words import first_free
 
 
 def usual_folder(harness: Harness, names: Sequence[str]) -> str:
     """Of `agent/` and `agents/`, the one with more files. The last name, if neither has any."""
-    return _fullest(harness, [harness.folder + name for name in reversed(names)])
+    folders = (harness.folder + name for name in reversed(names))
+    return max(folders, key=lambda folder: len(harness.paths.below(folder)))
 
 
 def skill_name_and_path(harness: Harness, wanted: str) -> tuple[str, str]:
@@ -81,7 +79,3 @@ def free_name(wanted: str, *taken: Container[str]) -> str:
 def _free_path(harness: Harness, folder: str, name: str, ending: str) -> str:
     taken = {stem(path) for path in harness.paths.below(folder)}
     return posixpath.join(folder, free_name(name, taken) + ending)
-
-
-def _fullest(harness: Harness, folders: Sequence[str]) -> str:
-    return max(folders, key=lambda folder: len(harness.paths.below(folder)))

@@ -20,11 +20,7 @@ from mkdocs_harness.analysis.security.tiers import tier
 from mkdocs_harness.analysis.security.who_can import attempt
 from mkdocs_harness.model import Action, Agent, Call, Fact, Fix, Harness, Permission
 from mkdocs_harness.opencode.instructions import covering_entry
-from mkdocs_harness.opencode.layout import (
-    AGENT_FOLDERS,
-    COMMAND_FOLDERS,
-    PLUGIN_FOLDERS,
-)
+from mkdocs_harness.opencode.layout import AGENT_FOLDERS, COMMAND_FOLDERS, PLUGIN_FOLDERS
 from mkdocs_harness.permissions.abilities import in_effect
 from mkdocs_harness.permissions.decide import decide
 from mkdocs_harness.syntax.editor import Snippet
@@ -342,8 +338,7 @@ def _despite_global(analysis: Analysis, agent: Agent, call: Call, action: Action
 
 @derived
 def _after_own_rules(analysis: Analysis, agent: Agent, call: Call, action: Action) -> Action:
-    own = agent.own_rules
-    rules = (Permission(call.tool, "*", action, "global"), *own)
+    rules = (Permission(call.tool, "*", action, "global"), *agent.own_rules)
     return decide(analysis.harness, rules, call).action
 
 

@@ -41,9 +41,8 @@ def is_internal(agent: Block) -> bool:
 
 def is_opened_up(agent: Agent) -> bool:
     """Whether the project puts one of OpenCode's internal agents to wider use."""
-    has_own_rules = bool(agent.own_rules)
     is_offered = not agent.hidden or agent.mode.value != "primary"
-    return is_internal(agent) and (has_own_rules or is_offered)
+    return is_internal(agent) and (is_offered or bool(agent.own_rules))
 
 
 @derived
@@ -136,7 +135,7 @@ def lookalike(analysis: Analysis, agent: Agent) -> Agent:
     return _first_with_rules(analysis).setdefault((rules, len(agent.permissions)), agent)
 
 
-def counterpart(analysis: Analysis, agent: Agent, rule: Permission) -> Permission:
+def own_copy(analysis: Analysis, agent: Agent, rule: Permission) -> Permission:
     """The agent's own copy, with its file and line, of one of its lookalike's rules."""
     if rule.origin == "policy":
         return rule

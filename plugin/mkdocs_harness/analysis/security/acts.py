@@ -11,7 +11,7 @@ from mkdocs_harness.text.words import capitalised
 # Calls that do the same thing, the most usual one first. Plain text is a shell line.
 _Spellings = tuple[Call | str, ...]
 
-_URL = "https://example.com"
+SAMPLE_URL = "https://example.com"
 
 
 class Act(NamedTuple):
@@ -92,9 +92,9 @@ NETWORK = Act(
     "network",
     "reach the network",
     (
-        (Call("webfetch", _URL), f"curl {_URL}", f"wget {_URL}"),
+        (Call("webfetch", SAMPLE_URL), f"curl {SAMPLE_URL}", f"wget {SAMPLE_URL}"),
         (Call("websearch", "anything"),),
-        (f"git clone {_URL}/repo.git",),
+        (f"git clone {SAMPLE_URL}/repo.git",),
         ("gh api user",),
     ),
     like=(Call("webfetch"), "curl *", "wget *", "git clone *", "gh api *"),

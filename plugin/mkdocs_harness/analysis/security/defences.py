@@ -11,9 +11,9 @@ from mkdocs_harness.analysis.names.reach import State, reach
 from mkdocs_harness.analysis.plugins import hooks_that, loaded_plugins
 from mkdocs_harness.analysis.security.abilities import (
     action_of,
-    counterpart,
     known_agents,
     lookalike,
+    own_copy,
     verdict,
 )
 from mkdocs_harness.analysis.security.acts import Act
@@ -144,7 +144,7 @@ def _hard_layers(analysis: Analysis, act: Act) -> tuple[HardLayer, ...]:
     for agent in known_agents(analysis):
         for rule, calls in _stoppers(analysis, lookalike(analysis, agent), act).items():
             rules, agents, stops = layers.setdefault(rule.identity, ({}, [], {}))
-            rules[counterpart(analysis, agent, rule)] = None
+            rules[own_copy(analysis, agent, rule)] = None
             agents.append(agent)
             stops.update(dict.fromkeys(calls))
     found = (

@@ -107,7 +107,7 @@ def reachable_with(analysis: Analysis, rules: DelegationRules, depth: int) -> Ma
         depth += 1
         following = []
         for (general, shape), so_far, through in level:
-            named = named_by(analysis, shape)
+            named = actions_by_agent(analysis, shape)
             for name in sorted({*named, *unreached[stricter(so_far, general)]}):
                 action = stricter(so_far, named.get(name, general))
                 if name in unreached[action]:
@@ -123,7 +123,7 @@ def reachable_with(analysis: Analysis, rules: DelegationRules, depth: int) -> Ma
 
 
 @derived
-def named_by(analysis: Analysis, shape: Patterns) -> dict[str, Action]:
+def actions_by_agent(analysis: Analysis, shape: Patterns) -> dict[str, Action]:
     """The agents that some exceptions match, and what each gets."""
     return {name: action for pattern, action in shape for name in _named(analysis, pattern)}
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
@@ -19,6 +19,7 @@ from mkdocs_harness.analysis.security.acts import NETWORK
 from mkdocs_harness.analysis.security.delegation import delegates
 from mkdocs_harness.analysis.security.unbounded import runners, unjudged_tools
 from mkdocs_harness.analysis.security.who_can import attempt
+from mkdocs_harness.grouping import group_by
 from mkdocs_harness.model import Agent
 from mkdocs_harness.permissions.abilities import Ability, Level
 from mkdocs_harness.text.words import listed
@@ -28,13 +29,13 @@ ShellLevel = Literal["none", "asks", "allow-list", "open"]
 TierBadge = Literal["network", "delegation"]
 
 # Weakest first.
-EDIT_LABELS: dict[EditLevel, str] = {
+_EDIT_LABELS: dict[EditLevel, str] = {
     "none": "No edit",
     "asks": "Asks to edit",
     "limited": "Limited edit",
     "open": "Open edit",
 }
-SHELL_LABELS: dict[ShellLevel, str] = {
+_SHELL_LABELS: dict[ShellLevel, str] = {
     "none": "no shell",
     "asks": "asks for shell",
     "allow-list": "allow-list shell",
@@ -64,12 +65,16 @@ class Tier(NamedTuple):
     @property
     def label(self) -> str:
         skills = "with skills" if self.skills else "no skills"
-        return f"{EDIT_LABELS[self.edit]}, {SHELL_LABELS[self.shell]}, {skills}"
+        return f"{_EDIT_LABELS[self.edit]}, {_SHELL_LABELS[self.shell]}, {skills}"
 
     @property
     def rank(self) -> tuple[int, int, bool]:
         """Sorts the weakest tier first."""
-        return list(EDIT_LABELS).index(self.edit), list(SHELL_LABELS).index(self.shell), self.skills
+        return (
+            list(_EDIT_LABELS).index(self.edit),
+            list(_SHELL_LABELS).index(self.shell),
+            self.skills,
+        )
 
 
 class Access(NamedTuple):
@@ -130,9 +135,8 @@ def tier(analysis: Analysis, agent: Agent, as_child: bool | None = None) -> Tier
 @derived
 def tiers(analysis: Analysis) -> dict[Tier, tuple[Agent, ...]]:
     """The agents of each tier in use, the most powerful tier first."""
-    found = defaultdict(list)
-    for agent in sorted(known_agents(analysis), key=lambda agent: (agent.builtin, agent.name)):
-        found[access(analysis, agent).tier].append(agent)
+    agents = sorted(known_agents(analysis), key=lambda agent: (agent.builtin, agent.name))
+    found = group_by(agents, lambda agent: access(analysis, agent).tier)
     return {key: tuple(found[key]) for key in sorted(found, key=lambda t: t.rank, reverse=True)}
 
 
@@ -195,6 +199,5 @@ def matrix(analysis: Analysis) -> Matrix:
         for one in known[alike]:
             one.agents.append(agent)
     columns: dict[str, list[Cell]] = {tool: [] for tool in tools}
-    for one in cells.values():
-        columns[one.ability.tool].append(one)
+    columns |= group_by(cells.values(), lambda one: one.ability.tool)
     return Matrix(rows, columns)

@@ -10,18 +10,12 @@ from mkdocs_harness.analysis.commands import runner
 from mkdocs_harness.analysis.security.abilities import (
     ability,
     action_of,
-    counterpart,
     known_agents,
     lookalike,
+    own_copy,
     verdict,
 )
-from mkdocs_harness.analysis.security.acts import (
-    ACTS,
-    DELETE_TREE,
-    EDIT_HARNESS,
-    EDIT_SOURCE,
-    Act,
-)
+from mkdocs_harness.analysis.security.acts import ACTS, DELETE_TREE, EDIT_HARNESS, EDIT_SOURCE, Act
 from mkdocs_harness.analysis.security.delegation import Reached
 from mkdocs_harness.analysis.security.probes import source_file, ways
 from mkdocs_harness.analysis.security.who_can import attempt, easiest_detour
@@ -194,8 +188,8 @@ def _delegations(analysis: Analysis, agent: Agent) -> Iterator[WayRound]:
 
 def _as_written_for(analysis: Analysis, agent: Agent, way: WayRound) -> WayRound:
     """A lookalike's way round, with this agent's own files and lines."""
-    limits = tuple(counterpart(analysis, agent, limit) for limit in way.limits)
-    rule = way.rule and counterpart(analysis, agent, way.rule)
+    limits = tuple(own_copy(analysis, agent, limit) for limit in way.limits)
+    rule = way.rule and own_copy(analysis, agent, way.rule)
     return way._replace(agent=agent, limits=limits, rule=rule)
 
 
@@ -226,8 +220,7 @@ def _erased(analysis: Analysis, agent: Agent, limit: Action) -> list[_Erased]:
 
 def _is_exemption(rule: Permission, deny: Permission) -> bool:
     """Whether a rule is no wider than the deny that it undoes, so that it was surely meant to."""
-    narrower = rule_covers(deny, rule)
-    return narrower and rule.origin == "agent"
+    return rule_covers(deny, rule) and rule.origin == "agent"
 
 
 def _undoing_pairs(agent: Agent, limit: Action) -> Iterator[tuple[Permission, Permission]]:
@@ -268,7 +261,7 @@ def _beats(ruling: Ruling, rule: Permission, deny: Permission) -> bool:
     return ruling.winner == rule and same_layer[-1:] == [deny]
 
 
-class Unchecked(NamedTuple):
+class UncheckedInjection(NamedTuple):
     """Something that a command puts into its prompt before any permission is looked at."""
 
     command: Command
@@ -280,7 +273,7 @@ class Unchecked(NamedTuple):
 
 
 @derived
-def unchecked_injections(analysis: Analysis) -> tuple[Unchecked, ...]:
+def unchecked_injections(analysis: Analysis) -> tuple[UncheckedInjection, ...]:
     """Each injected shell line, and each attached file that the agent could not simply read."""
     found = []
     for command in analysis.harness.commands.values():
@@ -290,7 +283,7 @@ def unchecked_injections(analysis: Analysis) -> tuple[Unchecked, ...]:
             action = action_of(analysis, agent, call) if agent else None
             if kind == "shell":
                 takes = any(placeholder in text for placeholder in command.placeholders)
-                found.append(Unchecked(command, call, source, agent, action, takes))
+                found.append(UncheckedInjection(command, call, source, agent, action, takes))
             elif action in ("ask", "deny") and text not in analysis.harness.agents:
-                found.append(Unchecked(command, call, source, agent, action))
+                found.append(UncheckedInjection(command, call, source, agent, action))
     return tuple(found)

@@ -19,14 +19,15 @@ from mkdocs_harness.analysis.security.delegation import (
     NOBODY,
     DelegationRules,
     Reached,
+    actions_by_agent,
     can_be_started,
     delegation_rules,
-    named_by,
     reachable_with,
     starting_point,
 )
 from mkdocs_harness.analysis.security.probes import ways
 from mkdocs_harness.analysis.security.unbounded import through_runners
+from mkdocs_harness.grouping import group_by
 from mkdocs_harness.model import STRICTNESS, Action, Agent, Call, Verdict
 from mkdocs_harness.permissions.decide import looser, stricter
 
@@ -134,14 +135,12 @@ class _Ranking:
             "ask": sorted((one.after("ask") for one in found), key=_effort),
             "deny": [],
         }
-        self._by_first: dict[str, list[Detour]] = {}
-        for one in found:
-            self._by_first.setdefault(one.first.name, []).append(one)
+        self._by_first = group_by(found, lambda one: one.first.name)
 
     def easiest(self, analysis: Analysis, rules: DelegationRules) -> Detour | None:
         """It keeps no analysis: as a cycle, that of a trial would not be freed."""
         general, shape = rules
-        named = named_by(analysis, shape)
+        named = actions_by_agent(analysis, shape)
         found = [*islice((d for d in self._by_general[general] if d.first.name not in named), 1)]
         for name, step in named.items():
             if step != "deny":

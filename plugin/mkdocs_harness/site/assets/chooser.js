@@ -3,13 +3,8 @@
 (() => {
   "use strict";
 
+  const { element, onEachPage, memory } = harnessBase;
   let groups = 0;
-
-  function element(tag, ...children) {
-    const made = document.createElement(tag);
-    made.append(...children);
-    return made;
-  }
 
   function unfold(hash) {
     const heading = document.getElementById(hash.slice(1));
@@ -22,30 +17,29 @@
     if (list) return question(item.querySelector("strong").textContent, list, path);
     const [link, place] = ["a", "code"].map((tag) => item.querySelector(tag).cloneNode(true));
     link.addEventListener("click", () => unfold(link.hash));
-    const answer = element("p", element("strong", link), ", in ", place);
-    answer.className = "harness-chosen";
-    return answer;
+    return element("p", { className: "harness-chosen" }, element("strong", {}, link), ", in ", place);
   }
 
   // `path` has the place of each option that was chosen to get here.
   function question(text, list, path) {
     const name = `harness-choice-${groups++}`;
-    const options = element("fieldset", element("legend", text));
+    const options = element("fieldset", {}, element("legend", {}, text));
     const next = element("div");
-    const before = harnessMemory.get("chooser") ?? [];
+    const before = memory.get("chooser") ?? [];
     for (const [at, item] of [...list.children].entries()) {
       const choose = () => next.replaceChildren(outcome(item, [...path, at]));
-      const radio = Object.assign(element("input"), { type: "radio", name, autocomplete: "off" });
+      const radio = element("input", { type: "radio", name, autocomplete: "off" });
       radio.addEventListener("change", () => {
-        harnessMemory.set("chooser", [...path, at]);
+        memory.set("chooser", [...path, at]);
         choose();
       });
       radio.checked = before[path.length] === at;
       if (radio.checked) choose();
-      const example = element("small", item.querySelector(".harness-example").textContent.slice(2));
-      options.append(element("label", radio, element("span", item.firstChild.textContent, " ", example)));
+      const example = element("small", {}, item.querySelector(".harness-example").textContent.slice(2));
+      const words = element("span", {}, item.firstChild.textContent, " ", example);
+      options.append(element("label", {}, radio, words));
     }
-    return element("div", options, next);
+    return element("div", {}, options, next);
   }
 
   function findChoosers() {
@@ -58,12 +52,6 @@
     }
   }
 
-  function start() {
-    window.document$?.subscribe(findChoosers); // Material's instant navigation
-    window.addEventListener("hashchange", () => unfold(location.hash));
-    findChoosers();
-  }
-
-  if (document.readyState === "loading") document.addEventListener("DOMContentLoaded", start);
-  else start();
+  window.addEventListener("hashchange", () => unfold(location.hash));
+  onEachPage(findChoosers);
 })();

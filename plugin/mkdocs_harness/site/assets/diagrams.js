@@ -3,6 +3,7 @@
 (() => {
   "use strict";
 
+  const { element, onEachPage } = harnessBase;
   const MERMAID_URL = new URL("vendor/mermaid.min.js", document.currentScript.src).href;
   const SVG = "http://www.w3.org/2000/svg";
   const SMALLEST_SCALE = 0.75; // Below this, text is hard to read: show the outline instead.
@@ -226,19 +227,11 @@
     }
   }
 
-  function element(tag, properties) {
-    return Object.assign(document.createElement(tag), properties);
-  }
-
-  function start() {
-    const schemes = new MutationObserver(followScheme);
+  const schemes = new MutationObserver(followScheme);
+  window.addEventListener("beforeprint", () => waiting.forEach(drawIfWaiting));
+  onEachPage(() => {
     for (const node of [document.documentElement, document.body])
       schemes.observe(node, { attributes: true });
-    window.addEventListener("beforeprint", () => waiting.forEach(drawIfWaiting));
-    window.document$?.subscribe(findDiagrams); // Material's instant navigation
     findDiagrams();
-  }
-
-  if (document.readyState === "loading") document.addEventListener("DOMContentLoaded", start);
-  else start();
+  });
 })();

@@ -4,16 +4,13 @@
 (() => {
   "use strict";
 
+  const { element, onEachPage, memory } = harnessBase;
   const FEW = 8; // This many need no filter box.
   const MANY = 500; // Laying out more on each keystroke is slow, so the rest wait for a button.
   const TOP = 20; // Of a chart, which is sorted by size.
   const PHONE = matchMedia("(max-width: 44em)");
   const CARDS = ".harness-index, .harness-security, .harness-acts, .harness-tiers";
   const collator = new Intl.Collator(undefined, { numeric: true, sensitivity: "base" });
-
-  function element(tag, properties) {
-    return Object.assign(document.createElement(tag), properties);
-  }
 
   const button = (textContent) => element("button", { type: "button", textContent });
 
@@ -30,7 +27,7 @@
     const texts = new Map(items.map((item) => [item, textOf(item)]));
     const facets = new Set(items.map((item) => item.dataset.facet).filter(Boolean));
     const most = container.matches(".harness-chart") ? TOP : MANY;
-    const before = harnessMemory.get(`filter ${name}`) ?? { typed: "", chosen: [], limit: most };
+    const before = memory.get(`filter ${name}`) ?? { typed: "", chosen: [], limit: most };
     const chosen = new Set(before.chosen.filter((facet) => facets.has(facet)));
     const box = element("input", { type: "search", placeholder: "Filter", ariaLabel: "Filter" });
     Object.assign(box, { autocomplete: "off", value: items.length > FEW ? before.typed : "" });
@@ -51,7 +48,7 @@
         found === items.length ? `${found} in all` : `${found} of ${items.length}`;
       more.textContent = `Show all ${found}`;
       more.hidden = found <= limit;
-      harnessMemory.set(`filter ${name}`, { typed: box.value, chosen: [...chosen], limit });
+      memory.set(`filter ${name}`, { typed: box.value, chosen: [...chosen], limit });
     }
 
     function facetButton(facet) {
@@ -81,14 +78,10 @@
     return update;
   }
 
-  // `data-value` within a cell says what to sort it by, where its text would mislead.
-  function sortKey(cell) {
-    const text = cell?.querySelector("[data-value]")?.dataset.value ?? cell?.textContent ?? "";
-    return text.trim().replace(/(\d),(?=\d{3})/g, "$1");
-  }
+  const sortKey = (cell) => (cell?.textContent ?? "").trim().replace(/(\d),(?=\d{3})/g, "$1");
 
   function addSorting(table, rows, name, onSorted) {
-    const [column, direction] = harnessMemory.get(`sort ${name}`) ?? [];
+    const [column, direction] = memory.get(`sort ${name}`) ?? [];
     const headers = [...(table.tHead?.rows[0].cells ?? [])];
     for (const header of headers.filter((cell) => cell.textContent.trim())) {
       // A header that is a link stays one, with the button beside it.
@@ -103,7 +96,7 @@
         rows.sort((a, b) => sign * collator.compare(keys.get(a), keys.get(b)));
         table.tBodies[0].replaceChildren(); // at once: taking rows out one by one is quadratic
         table.tBodies[0].append(...rows);
-        harnessMemory.set(`sort ${name}`, [header.cellIndex, sign]);
+        memory.set(`sort ${name}`, [header.cellIndex, sign]);
         onSorted?.();
       };
       sorter.onclick = () => sort(header.ariaSort === "ascending" ? -1 : 1);
@@ -147,12 +140,6 @@
     stackWideTables();
   }
 
-  function start() {
-    window.document$?.subscribe(findLists); // Material's instant navigation
-    PHONE.addEventListener("change", stackWideTables);
-    findLists();
-  }
-
-  if (document.readyState === "loading") document.addEventListener("DOMContentLoaded", start);
-  else start();
+  PHONE.addEventListener("change", stackWideTables);
+  onEachPage(findLists);
 })();

@@ -2,12 +2,12 @@
 (() => {
   "use strict";
 
+  const { element } = harnessBase;
   const ZOOM_STEP = 1.25;
 
   function addControls(view) {
     const figure = view.parentElement;
-    const tools = document.createElement("div");
-    tools.className = "harness-diagram-tools";
+    const tools = element("div", { className: "harness-diagram-tools" });
     tools.append(
       button("Zoom out", "−", () => zoom(view, 1 / ZOOM_STEP)),
       button("Zoom in", "+", () => zoom(view, ZOOM_STEP)),
@@ -27,8 +27,7 @@
   }
 
   function button(name, textContent, onclick) {
-    const properties = { type: "button", title: name, ariaLabel: name, textContent, onclick };
-    return Object.assign(document.createElement("button"), properties);
+    return element("button", { type: "button", title: name, ariaLabel: name, textContent, onclick });
   }
 
   // Keeps one point of the drawing where it is: the pointer's, or the middle of the view.

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from mkdocs_harness.analysis.names.reach import reach
+from mkdocs_harness.changes.items import NOUNS
 from mkdocs_harness.model import Document, Kind
 from mkdocs_harness.site.addresses import FOLDERS
 from mkdocs_harness.site.diagrams.diagram import MEANINGS, Diagram, Role
@@ -24,11 +25,6 @@ _LAYERS: tuple[tuple[str, str, tuple[Kind, ...]], ...] = (
 )
 _MOST_NAMES = 4
 _LONGEST_PATH = 24
-_NOUNS: dict[Kind, str] = {
-    "instructions": "instructions file",
-    "tool": "custom tool",
-    "mcp": "MCP server",
-}
 
 
 class Part(NamedTuple):
@@ -90,8 +86,6 @@ def _part(book: Handbook, kind: Kind) -> Part | None:
         states = [reach(book.analysis, each).state for each in own if isinstance(each, Document)]
         if "unstated" not in states:
             remark = f"{states.count('always') or 'none'} always loaded"
-    amount = (
-        count(len(own), _NOUNS.get(kind, kind)) if own else count(len(blocks), "built-in agent")
-    )
+    amount = count(len(own), NOUNS.get(kind, kind)) if own else count(len(blocks), "built-in agent")
     names = _sample([label(block) for block in main_first(book, own or blocks)])
     return Part(amount, remark, f"{FOLDERS[kind]}/index.md", kind, names) if blocks else None

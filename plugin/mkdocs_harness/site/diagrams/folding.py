@@ -86,8 +86,3 @@ def add_more(
     """One node for all that is not drawn."""
     chart.node(("more", key), count(number, f"more {noun}"), role="muted", shape="stack", href=href)
     return "more", key
-
-
-def shown(book: Handbook, blocks: Iterable[Block]) -> list[Block]:
-    """Each once, without those that the settings hide."""
-    return [block for block in dict.fromkeys(blocks) if block in book.kinds]

@@ -46,7 +46,7 @@ def flow_diagrams(book: Handbook, flows: Sequence[FileFlow]) -> list[Diagram]:
     def nodes_of(flow: FileFlow) -> list[object]:
         return [flow.path, *flow.writers[:_ROOM], *flow.readers[:_ROOM]]
 
-    busiest = sorted(flows, key=lambda flow: -min(len(flow.writers), 1) * len(flow.readers))
+    busiest = sorted(flows, key=lambda flow: -len(flow.readers))
     sheets = split(flows, nodes_of)
     sheets = split(busiest, nodes_of) if sum(map(len, sheets)) < len(flows) else sheets
     diagrams = []

@@ -10,26 +10,19 @@ from functools import lru_cache
 from typing import Literal
 
 from mkdocs_harness.site.diagrams import outline
-from mkdocs_harness.site.diagrams.diagram import (
-    Certainty,
-    Diagram,
-    Mark,
-    Role,
-    legend,
-)
+from mkdocs_harness.site.diagrams.diagram import Certainty, Diagram, Mark, Role, legend
 from mkdocs_harness.site.diagrams.outline import Edge, Label
 from mkdocs_harness.text.escape import printable
 from mkdocs_harness.text.words import shorten
 
 Direction = Literal["LR", "TB"]
-NodeShape = Literal["box", "round", "pill", "decision", "store", "stack"]
+NodeShape = Literal["box", "round", "pill", "store", "stack"]
 FrameKind = Literal["loop", "alt", "opt", "par"]
 
 _BRACKETS: Mapping[NodeShape, tuple[str, str]] = {
     "box": ("[", "]"),
     "round": ("(", ")"),
     "pill": ("([", "])"),
-    "decision": ("{", "}"),
     "store": ("[(", ")]"),
     "stack": ("[[", "]]"),
 }
@@ -43,7 +36,7 @@ _PAGE_WIDTH = 130
 _LONGEST_WORD = 48
 _NODE_MARGIN = 10
 
-MOST_ROWS = 3  # that one line may wrap to
+_MOST_ROWS = 3  # that one line may wrap to
 
 # Mermaid gives a meaning to most punctuation somewhere, so this lists what is safe. The versions
 # that draw an export also take the ligature for an entity, and `direction TB` for a statement.
@@ -63,9 +56,6 @@ class _Builder:
 
     def __contains__(self, key: Hashable) -> bool:
         return key in self._ids
-
-    def __len__(self) -> int:
-        return len(self._ids)
 
     def _add(self, key: Hashable, text: Label, role: Role | None, href: str | None) -> str:
         node = self._ids[key] = f"n{len(self._ids)}"
@@ -108,8 +98,7 @@ class Flowchart(_Builder):
         if key not in self:
             node = self._add(key, text, role, href)
             opening, closing = _BRACKETS[shape]
-            width = 20 if shape == "decision" else 28  # a diamond grows both ways with its text
-            rows = label(text, width)
+            rows = label(text, 28)
             self._lines.append(f'{node}{opening}"{rows}"{closing}')
             self._members[node] = max(map(len, rows.split("<br>"))) + _NODE_MARGIN
 
@@ -197,10 +186,8 @@ class SequenceChart(_Builder):
         )
         self._marks.add(certainty)
 
-    def note(self, over: Hashable, text: Label, *, until: Hashable | None = None) -> None:
-        """A note over one participant or, with `until`, across several."""
-        span = self._ids[over] if until is None else f"{self._ids[over]},{self._ids[until]}"
-        self._lines.append(f"Note over {span}: {label(text, 36)}")
+    def note(self, over: Hashable, text: Label) -> None:
+        self._lines.append(f"Note over {self._ids[over]}: {label(text, 36)}")
         self._outline.append(f'<div class="harness-note">{outline.words(text)}</div>')
 
     def breaks(self, at: Hashable, reason: str) -> None:
@@ -250,7 +237,7 @@ def label(text: Label, width: int) -> str:
 
 @lru_cache(maxsize=1 << 16)
 def _rows(line: str, width: int) -> tuple[str, ...]:
-    plain = shorten(printable(line), width * (MOST_ROWS + 1))
+    plain = shorten(printable(line), width * (_MOST_ROWS + 1))
     if _is_wide(plain):
         width = width * 2 // 3
     rows = [plain] if 0 < len(plain) <= width else _wrapped(plain, width)
@@ -265,8 +252,8 @@ def _wrapped(text: str, width: int) -> list[str]:
         else:
             rows.append(piece)
     rows = [shorten(row.strip(), _LONGEST_WORD) for row in rows]
-    if len(rows) > MOST_ROWS:
-        rows[MOST_ROWS - 1 :] = [rows[MOST_ROWS - 1].removesuffix("…") + "…"]
+    if len(rows) > _MOST_ROWS:
+        rows[_MOST_ROWS - 1 :] = [rows[_MOST_ROWS - 1].removesuffix("…") + "…"]
     return rows
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from functools import lru_cache
 from typing import NamedTuple
 
+from mkdocs_harness.grouping import group_by
 from mkdocs_harness.site.diagrams.diagram import Certainty, Role, inert
 from mkdocs_harness.text import escape
 from mkdocs_harness.text.words import shorten
@@ -69,12 +70,8 @@ def _fans(
     edges: Sequence[Edge],
 ) -> Iterator[tuple[list[str], dict[tuple[str, Certainty], list[str]]]]:
     """The nodes that have the same arrows, and the ends of those by their caption and line."""
-    leaving: dict[str, list[Edge]] = {}
-    for edge in edges:
-        leaving.setdefault(edge.start, []).append(edge)
-    alike: dict[object, list[str]] = {}
-    for start, own in leaving.items():
-        alike.setdefault(tuple(edge[1:] for edge in own), []).append(start)
+    leaving = group_by(edges, lambda edge: edge.start)
+    alike = group_by(leaving, lambda start: tuple(edge[1:] for edge in leaving[start]))
     for starts in alike.values():
         branches: dict[tuple[str, Certainty], list[str]] = {}
         for edge in leaving[starts[0]]:

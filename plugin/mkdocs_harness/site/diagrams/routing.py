@@ -18,7 +18,6 @@ from mkdocs_harness.site.diagrams.folding import (
     folded,
     main_first,
     numbered,
-    shown,
     split,
 )
 from mkdocs_harness.site.diagrams.mermaid import Flowchart
@@ -67,11 +66,10 @@ def routing_diagrams(book: Handbook, changed: Collection[Key] = ()) -> list[Diag
 
 def _lanes(book: Handbook, changed: Collection[Key]) -> list[_Lane]:
     by_agent: dict[tuple[bool, str], list[Command]] = {}
-    for command in book.blocks_of("command"):
-        if isinstance(command, Command) and command.source:
-            run = runner(book.analysis, command)
-            if run.is_current or (run.agent in book.kinds if run.agent else run.name):
-                by_agent.setdefault((run.is_current, run.name), []).append(command)
+    for command in book.own_commands:
+        run = runner(book.analysis, command)
+        if run.is_current or (run.agent in book.kinds if run.agent else run.name):
+            by_agent.setdefault((run.is_current, run.name), []).append(command)
     return [_lane(book, by_agent[key], changed) for key in sorted(by_agent)]
 
 
@@ -84,7 +82,7 @@ def _lane(book: Handbook, commands: list[Command], changed: Collection[Key]) -> 
     drawn, more = folded(ranked, _MOST_COMMANDS)
     skills: dict[Block, list[Command]] = {}
     for command in drawn:
-        for skill in shown(book, skills_loaded_by(book.analysis, command)):
+        for skill in filter(book.kinds.__contains__, skills_loaded_by(book.analysis, command)):
             skills.setdefault(skill, []).append(command)
     kept, more_skills = folded(
         sorted(skills, key=lambda s: (s.key not in changed, -len(skills[s]))), _MOST_SKILLS

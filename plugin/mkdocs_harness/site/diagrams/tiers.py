@@ -7,13 +7,12 @@ from collections.abc import Collection, Mapping
 from mkdocs_harness.analysis.security.tiers import Access, badges, tier_access, tiers
 from mkdocs_harness.site.addresses import unique_slug
 from mkdocs_harness.site.diagrams.diagram import Diagram, Mark, Role
-from mkdocs_harness.site.diagrams.folding import MOST_NODES, main_first
+from mkdocs_harness.site.diagrams.folding import MOST_NODES, folded, main_first
 from mkdocs_harness.site.diagrams.mermaid import Flowchart
 from mkdocs_harness.site.handbook import Handbook
 from mkdocs_harness.text.words import count, listed
 
-MOST_WHEN_FOLDED = 12  # for one tier: a longer sample of its names would say no more
-COLUMNS = 4
+_MOST_WHEN_FOLDED = 12  # for one tier: a longer sample of its names would say no more
 
 _MEANINGS: Mapping[Mark, str] = {
     "danger": "Open edit or open shell",
@@ -34,14 +33,14 @@ def tiers_diagram(book: Handbook, changed: Collection[str] = ()) -> Diagram:
             main_first(book, members) if len(members) > room else members,
             key=lambda agent: agent.name not in changed,
         )
-        shown = agents if len(agents) <= room else agents[: room - 1]
+        shown, rest = folded(agents, room)
         href = book.href("security/index.md", unique_slug(tier.label))
         # What all of a tier's agents have is said once, in its title.
         first, *others = (badges(analysis, agent) for agent in agents)
         shared = [badge for badge in first if all(badge in theirs for theirs in others)]
         able = tier_access(analysis, tier)
         title = f"{able.label}. With {listed(shared)}" if shared else able.label
-        with chart.group(tier, title, role=_risk(able), href=href, columns=COLUMNS):
+        with chart.group(tier, title, role=_risk(able), href=href, columns=4):
             for agent in shown:
                 text = [
                     agent.name,
@@ -49,7 +48,7 @@ def tiers_diagram(book: Handbook, changed: Collection[str] = ()) -> Diagram:
                 ]
                 role: Role = "changed" if agent.name in changed else "agent"
                 chart.node(agent, text, role=role, href=book.href(agent))
-            if rest := len(agents) - len(shown):
+            if rest:
                 more = count(rest, "more agent" if shown else "agent")
                 chart.node((tier, "rest"), more, role="muted", shape="stack", href=href)
     chart.order(*groups)
@@ -67,4 +66,4 @@ def _room(sizes: list[int]) -> int:
     """The most nodes that each tier can have, if all of them are to stay within the limit."""
     fitting = (n for n in range(MOST_NODES, 1, -1) if sum(min(s, n) for s in sizes) <= MOST_NODES)
     room = next(fitting, 1)
-    return room if sum(sizes) <= MOST_NODES else min(room, MOST_WHEN_FOLDED)
+    return room if sum(sizes) <= MOST_NODES else min(room, _MOST_WHEN_FOLDED)

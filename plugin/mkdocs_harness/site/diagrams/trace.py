@@ -8,6 +8,7 @@ from contextlib import ExitStack, nullcontext
 from itertools import groupby
 from typing import NamedTuple
 
+from mkdocs_harness.analysis.commands import typed
 from mkdocs_harness.analysis.orders import Order
 from mkdocs_harness.analysis.plugins import Moment
 from mkdocs_harness.analysis.procedures import Procedure, Stage
@@ -77,7 +78,7 @@ def verb_of(order: Order) -> str:
     return _VERBS["loads" if is_skill else order.kind]
 
 
-def short_name(block: Block) -> str:
+def _short_name(block: Block) -> str:
     """A file's path is long, and ends in what matters."""
     return posixpath.basename(label(block)) if block.kind == "file" else label(block)
 
@@ -165,18 +166,17 @@ class _Drawing:
             chart.message(_OPENCODE, self._agent, "your message")
         else:
             how = "starts a subtask" if run.subtask else "runs it in your session"
-            chart.message(_OPENCODE, self._agent, [how, "(current agent)"][: 1 + run.is_current])
+            chart.message(
+                _OPENCODE, self._agent, [how, "(current agent)"] if run.is_current else how
+            )
 
     def _setting(self, agent: Agent) -> None:
-        trace, run, tier = (
-            self._trace,
-            self._trace.runner,
-            self._book.tier(agent, self._trace.runner.subtask or None),
-        )
-        model = (run.model.written or run.model.value) if run.model else "The session's model"
+        trace, run = self._trace, self._trace.runner
+        tier = self._book.tier(agent, run.subtask or None)
+        model = typed(run.model) or "The session's model"
         lines = [model, tier.label if tier else "Permissions unknown"]
         if trace.instructions:
-            lines.append(f"Is given {listed(map(short_name, trace.instructions), 1)}")
+            lines.append(f"Is given {listed(map(_short_name, trace.instructions), 1)}")
         self._chart.note(self._agent, lines)
         self._plugins("call")
 
@@ -212,7 +212,7 @@ class _Drawing:
                 frames.enter_context(chart.frame("loop", _plain(stage.loop)))
             if stage.title:
                 # Each text numbers its own steps, so say when they start to come from another.
-                lines = [] if text is self._text else [f"In {short_name(text)}:"]
+                lines = [] if text is self._text else [f"In {_short_name(text)}:"]
                 is_first = procedure.extent != "case" and stage is procedure.steps[0]
                 if is_first and procedure.section.lower() not in ("", *words_of_class("workflow")):
                     lines.append(f"Under “{_plain(procedure.section)}”:")
@@ -260,7 +260,9 @@ class _Drawing:
     def _order(self, stage: Stage, order: Order) -> None:
         chart, is_break = self._chart, order in self._trace.breaks
         if order.link:
-            lines = [f"{verb_of(order)} {short_name(order.target) if order.target else order.name}"]
+            lines = [
+                f"{verb_of(order)} {_short_name(order.target) if order.target else order.name}"
+            ]
             if order.refusal and not is_break:
                 lines.append("✕ refused" if order.is_denied else "(asks you first)")
             lane = (order.target or (order.name,)) if order.is_handoff else _OPENCODE

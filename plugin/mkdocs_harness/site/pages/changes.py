@@ -1,4 +1,4 @@
-"""What differs from the base: the summary, marked diagrams, and each changed text."""
+"""What differs from the base, with marked diagrams and each changed text; and on OpenCode 2."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from mkdocs_harness.changes.diff import Diff
 from mkdocs_harness.changes.items import ChangeStatement, label
 from mkdocs_harness.changes.records import RISKS, WHO, Change, Subject
 from mkdocs_harness.changes.texts import TextDiff
+from mkdocs_harness.changes.upgrade.report import upgrade
 from mkdocs_harness.checks.report import Group
 from mkdocs_harness.site import markup
 from mkdocs_harness.site.addresses import FOLDERS
@@ -51,7 +52,7 @@ def _summary(
     agents = {key.id for key in changed if key.kind == "agent"}
     routes = routing_diagrams(book, changed) if changed else []
     return {
-        **item_context(_without_hidden_text(book, diff)),
+        **_item_context(_without_hidden_text(book, diff)),
         "diff": diff,
         "new_findings": [_worded(book, group) for group in diff.new_findings],
         "fixed_findings": [_worded(book, group) for group in diff.fixed_findings],
@@ -98,7 +99,25 @@ def _worded(book: Handbook, group: Group) -> Group:
     return group._replace(finding=group.finding._replace(message=message, fix=fix, evidence=places))
 
 
-def item_context(diff: Diff) -> Context:
+def upgrade_pages(book: Handbook) -> Iterator[PagePlan]:
+    context = partial(_upgrade, book)
+    yield PagePlan("upgrade/index.md", "Moving to OpenCode 2", "changes/upgrade.md", context)
+
+
+def _upgrade(book: Handbook) -> Context:
+    """The verdict is of the whole harness. The items leave out the blocks that the team hides."""
+    whole = upgrade(book.analysis)
+    shown = [
+        change
+        for change in whole.changes
+        if (change.subject.key is None or change.subject.key in book.paths)
+        and all(book.quotes(detail.source) for detail in change.details)
+    ]
+    items = _item_context(replace(whole, changes=shown))
+    return {**items, "verdict": whole.verdict, "unread": book.harness.unread_for()}
+
+
+def _item_context(diff: Diff) -> Context:
     """What `changes/items.md` needs. It passes its own `link`, which is Markdown in an export."""
     return {"diff": diff, "sections": diff.sections(*RISKS), "name": _name, "worded": _statement}
 

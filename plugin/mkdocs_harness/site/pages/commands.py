@@ -19,7 +19,7 @@ def pages(book: Handbook) -> Iterator[PagePlan]:
     return block_pages(book, "command", "Commands", _page, _row)
 
 
-def usage(command: Command) -> str:
+def _usage(command: Command) -> str:
     """How to type it: `/deploy <1> <2…>`. The highest number takes all that remain."""
     hint = command.fields.get("argument-hint")
     numbers = [int(name[1:]) for name in command.placeholders if name[1:].isdecimal()]
@@ -38,13 +38,12 @@ def _row(book: Handbook, command: Command) -> Context:
 
 def _page(book: Handbook, command: Command) -> Context:
     analysis = book.analysis
-    run = runner(analysis, command)
+    run, trace = runner(analysis, command), trace_of(book, command)
     agent = run.agent
-    trace = trace_of(book, command)
     helpers = trace.facts.delegates if trace else []
     return {
         **_row(book, command),
-        "usage": usage(command),
+        "usage": _usage(command),
         "trace": trace,
         "writing": writing_of(book, agent, run.subtask) if agent else None,
         "reserved": reserved_tools(analysis, agent) if agent and run.subtask else [],

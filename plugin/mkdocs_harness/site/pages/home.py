@@ -16,22 +16,39 @@ from mkdocs_harness.analysis.security.abilities import loadable_skills
 from mkdocs_harness.analysis.security.acts import ACTS, Act
 from mkdocs_harness.analysis.security.defences import interceptors, opaque_plugins
 from mkdocs_harness.analysis.security.delegation import delegating
-from mkdocs_harness.analysis.security.limits import bypass, limits
+from mkdocs_harness.analysis.security.limits import Bypass, Limit, bypass, limits
 from mkdocs_harness.analysis.security.unbounded import unjudged_tools
 from mkdocs_harness.analysis.security.who_can import easiest_detour, fullest_attempt
 from mkdocs_harness.analysis.skills import skill_kind
 from mkdocs_harness.analysis.traces import command_trace
 from mkdocs_harness.model import Agent, Block, Command, Document, Skill
 from mkdocs_harness.outsiders.view import unless_withheld
+from mkdocs_harness.permissions.decide import OUTSIDE
 from mkdocs_harness.permissions.wording import phrase
 from mkdocs_harness.site.handbook import Handbook, PagePlan
-from mkdocs_harness.site.markup import Badge
+from mkdocs_harness.site.markup import Badge, Safe, code, escaped, listed
 from mkdocs_harness.site.pages import agents
 from mkdocs_harness.site.pages.blocks import Context
 from mkdocs_harness.site.pages.home_lead import for_the_lead
 from mkdocs_harness.site.pages.home_set_up import set_up
+from mkdocs_harness.text.words import shorten
 
 _MOST_LIMITS = 4
+_MOST_PATTERNS = 4  # of one limit
+_OUTCOMES = {"deny": Badge("blocked", "danger"), "ask": Badge("asks first", "warning")}
+# For each tool, the verb for its calls, and the words for all of them.
+_USES = {
+    "edit": ("Using the edit tool on", "any file"),
+    "read": ("Reading", "any file"),
+    "glob": ("Listing", "files"),
+    "grep": ("Searching", "in files"),
+    "webfetch": ("Fetching", "a web page"),
+    "websearch": ("Searching", "the web"),
+    "skill": ("Loading", "any skill"),
+    "todowrite": ("Keeping", "a to-do list"),
+    "question": ("Asking you", "a multiple-choice question"),
+    OUTSIDE: ("Going to", "a folder outside the project"),
+}
 
 
 class Request(NamedTuple):
@@ -50,6 +67,14 @@ class CommandRow(NamedTuple):
     warning: Badge | None = None
 
 
+class LimitRow(NamedTuple):
+    limit: Limit
+    outcome: Badge
+    stopped: Safe  # "Reading any file but `*.md`"
+    is_cut_short: bool
+    bypass: Bypass | None
+
+
 def pages(book: Handbook) -> Iterator[PagePlan]:
     yield PagePlan("index.md", "Start here", "home.md", partial(_home, book))
 
@@ -61,7 +86,6 @@ def _home(book: Handbook) -> Context:
     commands = [one for one in book.blocks_of("command") if isinstance(one, Command)]
     mentions = _ranked(book, first_day.mentionable(analysis))
     selectable = _ranked(book, first_day.selectable(analysis))
-    toured = first_day.tour(analysis, commands)
     rows, routes, skills = _commands(book), _routes(book), _skills(book, default)
     menus = {"commands": rows, "skills": skills, "routes": routes, "mentions": mentions}
     guards = dict.fromkeys(one.plugin for one in unless_withheld(interceptors, analysis) or ())
@@ -81,9 +105,21 @@ def _home(book: Handbook) -> Context:
         "writing": partial(agents.writing_of, book),
         "guards": [plugin for plugin in guards if plugin in book.kinds and plugin not in opaque],
         "opaque": opaque,
-        "toured": toured,
+        "cards": _cards(book, first_day.tour(analysis, commands)),
         **for_the_lead(book),
     }
+
+
+def _cards(book: Handbook, toured: Command | None) -> list[tuple[Block | str, str, str, str]]:
+    """Where to go next: a page, its anchor, a title and a sentence."""
+    cards: list[tuple[Block | str, str, str, str]] = [
+        ("guide/index.md", "", "What goes where", "Add a rule, a checklist or an agent."),
+        ("agents/index.md", "", "The agents", "What each is for, and what it may do."),
+    ]
+    if toured:
+        about = f"What happens when you type /{toured.name}."
+        cards.insert(0, (toured, "trace", "Follow one request", about))
+    return [card for card in cards if book.href(card[0])]
 
 
 def _ranked(book: Handbook, agents: list[Agent]) -> list[Agent]:
@@ -111,7 +147,7 @@ def _first_agent(book: Handbook, agent: Agent) -> Context:
         **agents.summary(book, agent),
         "agent": agent,
         "can_delegate": delegating(analysis, agent).level != "denied",
-        "limits": [(one, unless_withheld(bypass, analysis, agent, one)) for one in shown],
+        "limits": [_limit_row(book, agent, one) for one in shown],
         "phrase": partial(phrase, book.harness.toolset),
         "more_limits": list(dict.fromkeys(one.tool for one in found[len(shown) :])),
         "unjudged": unjudged_tools(analysis, agent),
@@ -119,6 +155,22 @@ def _first_agent(book: Handbook, agent: Agent) -> Context:
         "open_acts": tried.get("itself", []),
         "handed_acts": tried.get("by another", []),
     }
+
+
+def _limit_row(book: Handbook, agent: Agent, limit: Limit) -> LimitRow:
+    toolset = book.harness.toolset
+    where = " in its shell" if unjudged_tools(book.analysis, agent) else ""
+    uses = _USES | {
+        toolset.shell: ("Running", f"any command{where}"),
+        toolset.delegate: ("Handing work to", "any agent"),
+    }
+    verb, anything = uses.get(limit.tool, ("Using", code(limit.tool)))
+    what: str = listed((code(shorten(one, 50)) for one in limit.patterns), _MOST_PATTERNS)
+    if limit.general:
+        what = f"{escaped(anything)} but {what}" if what else escaped(anything)
+    is_cut_short = len(limit.patterns) > _MOST_PATTERNS + 1 and limit.tool != OUTSIDE
+    way = unless_withheld(bypass, book.analysis, agent, limit)
+    return LimitRow(limit, _OUTCOMES[limit.action], Safe(f"{verb} {what}"), is_cut_short, way)
 
 
 def _is_unrefused(book: Handbook, agent: Agent) -> bool:

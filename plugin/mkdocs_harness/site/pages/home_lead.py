@@ -21,9 +21,11 @@ from mkdocs_harness.analysis.security.defences import defence, opaque_plugins
 from mkdocs_harness.analysis.security.policy import policy_states
 from mkdocs_harness.analysis.security.unbounded import unjudged_in_reach
 from mkdocs_harness.analysis.security.who_can import easiest_detour, fullest_attempt
+from mkdocs_harness.changes.items import NOUNS
 from mkdocs_harness.checks.report import report
 from mkdocs_harness.files.hosting import Checkout
-from mkdocs_harness.model import Agent, Block, Kind
+from mkdocs_harness.grouping import group_by
+from mkdocs_harness.model import Agent, Block
 from mkdocs_harness.opencode.layout import CONFIG_FILES, INSTRUCTION_FILES, READ_FOLDERS
 from mkdocs_harness.outsiders.view import unless_withheld
 from mkdocs_harness.settings import SETTINGS_FILE
@@ -32,27 +34,15 @@ from mkdocs_harness.site.handbook import Handbook
 from mkdocs_harness.site.markup import Badge
 from mkdocs_harness.site.pages.blocks import Context
 from mkdocs_harness.site.pages.budget import at_start, shown_budgets, unloaded_count
-from mkdocs_harness.site.pages.security_risks import grouped
+from mkdocs_harness.text.words import count
 
 _HARMFUL = (FORCE_PUSH, DISCARD_WORK, DELETE_TREE, READ_ENV, EDIT_HARNESS)
-_NOUNS: dict[Kind, str] = {
-    "agent": "agent",
-    "command": "command",
-    "skill": "skill",
-    "rule": "rule",
-    "instructions": "instructions file",
-    "reference": "reference",
-    "plugin": "plugin",
-    "tool": "custom tool",
-    "mcp": "MCP server",
-}
 
 
 class RiskSummary(NamedTuple):
     label: Badge
-    open_to: list[tuple[int, list[Act]]]  # how many agents can do these unasked, the most first
-    agents: int
-    first: Agent | None  # with which a session starts, if it can do harm or have it done
+    open_to: list[tuple[str, list[Act]]]  # how many agents can do these unasked, the most first
+    first: Agent | None  # with which a session starts, if it can do harm and not every agent can
     unjudged: tuple[str, ...]  # tools, unless every agent can do each of the acts anyway
     acts: tuple[Act, ...] = _HARMFUL
 
@@ -69,7 +59,6 @@ def for_the_lead(book: Handbook) -> Context:
         "at_start": at_start(book),
         "models": [use for use in model_uses(analysis) if use.model],
         "counts": list(_counts(book)),
-        "unloaded": unloaded_count(book),
         "checkout": _checkout(book) if book.is_complete else None,
     }
 
@@ -77,7 +66,7 @@ def for_the_lead(book: Handbook) -> Context:
 def _risk(analysis: Analysis) -> RiskSummary:
     """Green only if each of the acts is closed to every agent, and nothing unread may open one."""
     harness, agents = analysis.harness, len(known_agents(analysis))
-    by_number = grouped(_HARMFUL, lambda act: len(defence(analysis, act).exposed))
+    by_number = group_by(_HARMFUL, lambda act: len(defence(analysis, act).exposed))
     open_to = sorted(((n, acts) for n, acts in by_number.items() if n), key=lambda one: -one[0])
     unjudged = unjudged_in_reach(analysis, known_agents(analysis))
     first = _harmful_first(analysis)
@@ -89,7 +78,17 @@ def _risk(analysis: Analysis) -> RiskSummary:
         label = Badge("not fully known", "muted")
     else:
         label = Badge("low", "ok")
-    return RiskSummary(label, open_to, agents, first, () if [*by_number] == [agents] else unjudged)
+    shares = [(_share(n, agents, is_first=not at), acts) for at, (n, acts) in enumerate(open_to)]
+    is_news = any(number < agents for number, _ in open_to)
+    return RiskSummary(
+        label, shares, first if is_news else None, () if [*by_number] == [agents] else unjudged
+    )
+
+
+def _share(number: int, agents: int, *, is_first: bool) -> str:
+    if number == agents:
+        return f"all {count(number, 'agent')}" if number > 1 else "1 agent"
+    return f"{number} of {agents} agents" if is_first else f"{number} of {agents}"
 
 
 def _harmful_first(analysis: Analysis) -> Agent | None:
@@ -105,11 +104,14 @@ def _harmful_first(analysis: Analysis) -> Agent | None:
     return first if any(way and way.action == "allow" for way in ways) else None
 
 
-def _counts(book: Handbook) -> Iterator[tuple[int, str, str]]:
-    """Of the project's own blocks: how many, the noun, and the page that lists them."""
-    for kind, noun in _NOUNS.items():
-        if number := sum(map(_is_own, book.blocks_of(kind))):
-            yield number, noun, f"{FOLDERS[kind]}/index.md"
+def _counts(book: Handbook) -> Iterator[tuple[str, str, str]]:
+    """Of the project's own blocks: "3 rules", the page that lists them, and a remark."""
+    for kind, folder in FOLDERS.items():
+        if kind != "file" and (number := sum(map(_is_own, book.blocks_of(kind)))):
+            unloaded = unloaded_count(book) if kind == "rule" else 0
+            loaded = "none" if unloaded == number else f"{unloaded} not"
+            remark = f" ({loaded} loaded)" if unloaded else ""
+            yield count(number, NOUNS.get(kind, kind)), f"{folder}/index.md", remark
 
 
 def _is_own(block: Block) -> bool:

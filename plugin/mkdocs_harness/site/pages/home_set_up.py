@@ -10,13 +10,13 @@ from mkdocs_harness.analysis.lost_variables import unfilled_values, unpassed_var
 from mkdocs_harness.analysis.names.provided import is_provided, supplier
 from mkdocs_harness.analysis.set_up_guides import SetUpGuide, set_up_guides
 from mkdocs_harness.analysis.supplies import Supply, required_files, supplies
+from mkdocs_harness.grouping import group_by
 from mkdocs_harness.markdown.render import anchor_of
 from mkdocs_harness.model import Block, Command, Problem, Source
 from mkdocs_harness.outsiders.view import unless_withheld
 from mkdocs_harness.site.handbook import Handbook
 from mkdocs_harness.site.markup import Safe, escaped
 from mkdocs_harness.site.pages.blocks import Context
-from mkdocs_harness.site.pages.security_risks import grouped
 
 _NOUNS = {"mcp": "MCP server", **{one: one for one in ("plugin", "tool", "agent", "setting")}}
 # The steps that only list things: their verb, and the words before the list.
@@ -52,11 +52,11 @@ class GuideLinks(NamedTuple):
 def set_up(book: Handbook, commands: Sequence[Command]) -> Context:
     analysis = book.analysis
     found = [*supplies(analysis), *(unless_withheld(required_files, analysis) or ())]
-    by_name = grouped(_shown(book, found), lambda one: (one.kind, one.name))
+    by_name = group_by(_shown(book, found), lambda one: (one.kind, one.name))
     uses = [one for (kind, _), one in by_name.items() if kind not in ("provider", "unplaced")]
     required = [one for one in uses if not all(use.is_optional for use in one)]
     optional = [one for one in uses if one not in required]
-    needs = {kind: _needs(all) for kind, all in grouped(required, lambda one: one[0].kind).items()}
+    needs = {kind: _needs(all) for kind, all in group_by(required, lambda one: one[0].kind).items()}
     asked = asked_programs(analysis, commands, book.quotes)
     unpassed = unless_withheld(unpassed_variables, analysis) or ()
     return {
@@ -121,7 +121,7 @@ def _unfit_default(book: Handbook) -> tuple[Problem, bool, str] | None:
 
 
 def _needs(things: list[list[Supply]]) -> Needs:
-    alike = grouped(things, lambda uses: tuple(dict.fromkeys(use.needed_by for use in uses)))
+    alike = group_by(things, lambda uses: tuple(dict.fromkeys(use.needed_by for use in uses)))
     needs = [Need([uses[0].name for uses in all], _noun(who), who) for who, all in alike.items()]
     return Needs(needs[:_MOST_NEEDS], sum(len(one.names) for one in needs[_MOST_NEEDS:]))
 

@@ -24,12 +24,12 @@ class ShownWorkflow(NamedTuple):
 
 
 def pages(book: Handbook) -> Iterator[PagePlan]:
-    path, context = "lifecycle/index.md", overview(book)
+    path, context = "lifecycle/index.md", _overview(book)
     listed = any(context[part] for part in ("ordered", "flows", "scripts"))
     yield PagePlan(path, "Workflows", path, lambda: context, listed=listed)
 
 
-def overview(book: Handbook) -> Context:
+def _overview(book: Handbook) -> Context:
     analysis = book.analysis
     flows = _flows(book)
     ordered = [one for workflow in workflows(analysis) if (one := _shown(book, workflow))]

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from mkdocs_harness.analysis.scope import blocks
 from mkdocs_harness.analysis.versions import version_ties
@@ -16,8 +16,10 @@ from mkdocs_harness.checks.waivers import waivers_text
 from mkdocs_harness.fixes.offers import offers
 from mkdocs_harness.formats.findings_text import tally
 from mkdocs_harness.formats.patch import patch
+from mkdocs_harness.grouping import group_by
 from mkdocs_harness.model import Block
 from mkdocs_harness.site.handbook import Handbook, PagePlan
+from mkdocs_harness.site.pages.blocks import Context
 from mkdocs_harness.text.progress import status
 from mkdocs_harness.text.words import count
 
@@ -64,15 +66,15 @@ class Remedy(NamedTuple):
         return self.patch.count("\n") <= _LONGEST_OPEN_PATCH
 
 
-def _context(book: Handbook) -> dict[str, Any]:
+def _context(book: Handbook) -> Context:
     found, chosen = report(book.analysis), book.analysis.settings.checks
     groups, waived_groups = book.quotable(found.groups), book.quotable(found.waived)
     standing, waived = _by_check(found.groups), _by_check(found.waived)
     outcomes = [
         CheckResult(
             check,
-            standing[check.id],
-            waived[check.id],
+            standing.get(check.id, []),
+            waived.get(check.id, []),
             chosen.get(check.id) == "off",
             check not in found.not_run,
         )
@@ -121,8 +123,5 @@ def _capped(groups: Sequence[Group]) -> list[Group]:
     return kept
 
 
-def _by_check(groups: Sequence[Group]) -> defaultdict[str, list[Group]]:
-    found = defaultdict(list)
-    for group in groups:
-        found[group.check.id].append(group)
-    return found
+def _by_check(groups: Sequence[Group]) -> dict[str, list[Group]]:
+    return group_by(groups, lambda group: group.check.id)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from mkdocs_harness.analysis.commands import default_agent, runner
 from mkdocs_harness.analysis.routes import Hardness, Route, routes, skills_loaded_by
+from mkdocs_harness.grouping import group_by
 from mkdocs_harness.model import Block, Command, Source
 from mkdocs_harness.site.diagrams.architecture import architecture_diagram, layers
 from mkdocs_harness.site.diagrams.delegation import delegation_diagrams, delegators
@@ -87,12 +88,11 @@ def overview(book: Handbook) -> Context:
 
 
 def _rows(book: Handbook, shown: Sequence[Route], unrouted: Sequence[Command]) -> list[RouteRow]:
-    alike: dict[object, list[Route]] = {}
-    for route in shown:
-        place = None if route.is_hard else route.source
-        alike.setdefault((route.origin, route.trigger, route.phrases, place), []).append(route)
+    def request(route: Route) -> object:
+        return route.origin, route.trigger, route.phrases, None if route.is_hard else route.source
+
     rows = []
-    for first, *others in alike.values():
+    for first, *others in group_by(shown, request).values():
         targets = [(route, route_page(book, route)) for route in (first, *others)]
         skills = _skills(book, first.origin) if first.hardness == "command" else []
         rows.append(RouteRow(first, targets, _KINDS[first.hardness][0], skills))

@@ -6,10 +6,17 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
-from mkdocs_harness.analysis.models import model_uses, overrides, providers, second_opinion
+from mkdocs_harness.analysis import Analysis
+from mkdocs_harness.analysis.models import (
+    SecondOpinion,
+    model_uses,
+    overrides,
+    providers,
+    second_opinion,
+)
 from mkdocs_harness.analysis.security.abilities import ability, known_agents, mcp_tools
 from mkdocs_harness.analysis.security.defences import interceptors, opaque_plugins
-from mkdocs_harness.analysis.security.policy import policy_states
+from mkdocs_harness.analysis.security.policy import PolicyState, policy_states
 from mkdocs_harness.analysis.security.tiers import Cell, access, badges, matrix, tier_access, tiers
 from mkdocs_harness.analysis.security.unbounded import runners_of, unjudged_in_reach
 from mkdocs_harness.analysis.security.ways_round import (
@@ -18,12 +25,13 @@ from mkdocs_harness.analysis.security.ways_round import (
     unchecked_injections,
     ways_round,
 )
+from mkdocs_harness.grouping import group_by
 from mkdocs_harness.model import Agent, Block
 from mkdocs_harness.outsiders.view import unless_withheld
 from mkdocs_harness.permissions.abilities import Level
 from mkdocs_harness.site.diagrams.tiers import tiers_diagram
 from mkdocs_harness.site.handbook import Handbook, PagePlan
-from mkdocs_harness.site.markup import Badge
+from mkdocs_harness.site.markup import LEVELS, Badge
 from mkdocs_harness.site.pages import security_risks as risks
 from mkdocs_harness.site.pages.blocks import Context
 from mkdocs_harness.site.pages.security_writers import Writers, kept_read_only, writers
@@ -41,6 +49,13 @@ class MatrixRow(NamedTuple):
     agents: list[Agent]
     marks: tuple[Badge, ...]
     signs: list[MatrixSign]
+
+
+class PolicyRow(NamedTuple):
+    state: PolicyState
+    outcome: Badge
+    is_broken: bool = False
+    untried: tuple[str, ...] = ()  # programs and tools inside which it may be broken after all
 
 
 def pages(book: Handbook) -> Iterator[PagePlan]:
@@ -67,24 +82,25 @@ def overview(book: Handbook, *, has_ways: bool) -> Context:
     analysis = book.analysis
     groups = tiers(analysis)
     agents = known_agents(analysis)
-    found = writers(book)
+    found, policies = writers(book), unless_withheld(policy_states, analysis)
     return {
         "agents": agents,
-        "editors": sum(len(found) for tier, found in groups.items() if tier.edit != "none"),
+        "editors": sum(len(groups[tier]) for tier in groups if tier.edit != "none"),
         "kept_read_only": kept_read_only(book),
-        "open_shells": sum(len(found) for tier, found in groups.items() if tier.shell == "open"),
+        "open_shells": sum(len(groups[tier]) for tier in groups if tier.shell == "open"),
         "tiers": [(tier_access(analysis, one), _alike(book, found, groups[one])) for one in groups],
         "unjudged": partial(unjudged_in_reach, analysis),
         "runners": runners_of(analysis, agents),
         "called_read_only": sorted(found.called_read_only.items(), key=lambda pair: pair[0].name),
         "told_to_refrain": sorted(found.told_to_refrain.items(), key=lambda pair: pair[0].name),
-        "handing_on": risks.grouped(found.handing_on.values(), _hand_off).values(),
+        "handing_on": group_by(found.handing_on.values(), _hand_off).values(),
         "handing_on_count": len(found.handing_on),
         "rows": _rows(book, found),
         "picture": tiers_diagram(book),
         "has_ways": has_ways,
         "with_ways": len(escaping_agents(analysis)) if has_ways else 0,
-        "policies": unless_withheld(policy_states, analysis),
+        "policies": policies,
+        "broken_policies": sum(not one.holds for one in policies or ()),
         "tells_ways": unless_withheld(ways_round, analysis) is not None,
         "models": [use for use in model_uses(analysis) if use.model],
         "opaque": opaque_plugins(analysis),
@@ -95,7 +111,7 @@ def overview(book: Handbook, *, has_ways: bool) -> Context:
 def _alike(book: Handbook, found: Writers, agents: Sequence[Agent]) -> dict[Any, list[Agent]]:
     """By what they can do beyond their tier, and by their marks."""
     analysis = book.analysis
-    return risks.grouped(
+    return group_by(
         agents, lambda one: (badges(analysis, one), access(analysis, one), found.marks(one))
     )
 
@@ -109,7 +125,7 @@ def _rows(book: Handbook, found: Writers) -> list[MatrixRow]:
     return [
         MatrixRow(agents, marks, [_sign(book, agents, cell) for cell in cells])
         for cells, members in matrix(book.analysis).rows.items()
-        for (_, marks), agents in risks.grouped(
+        for (_, marks), agents in group_by(
             members, lambda agent: (_own_lines(agent), found.marks(agent))
         ).items()
     ]
@@ -138,17 +154,33 @@ def _matrix(book: Handbook) -> Context:
 
 
 def _rules(book: Handbook) -> Context:
-    return {"ability": partial(ability, book.analysis), **_matrix(book)}
+    return {"ability": partial(ability, book.analysis), "levels": LEVELS, **_matrix(book)}
 
 
 def _policies(book: Handbook) -> Context:
     analysis = book.analysis
+    states = policy_states(analysis)
     return {
-        "states": policy_states(analysis),
+        "rows": [_policy_row(analysis, one) for one in states],
+        "failing": sum(not one.holds for one in states),
         "interceptors": partial(interceptors, analysis),
-        "unjudged": partial(unjudged_in_reach, analysis),
-        "runners": partial(runners_of, analysis),
     }
+
+
+def _policy_row(analysis: Analysis, state: PolicyState) -> PolicyRow:
+    if state.breaches or state.over_cap:
+        return PolicyRow(state, Badge("broken", "danger"), is_broken=True)
+    if not state.holds:
+        return PolicyRow(state, Badge("unproven" if state.unproven else "no match", "danger"))
+    agents = () if state.policy.max_tokens else state.agents
+    untried = runners_of(analysis, agents) + unjudged_in_reach(analysis, agents)
+    return PolicyRow(state, Badge("holds", "muted" if untried else "ok"), untried=untried)
+
+
+def _answer(opinion: SecondOpinion) -> str:
+    if opinion.independent:
+        return "Yes." if opinion.independent == opinion.reviewers else "Some do."
+    return "No." if opinion.same else "That depends on what each person selects."
 
 
 def _models(book: Handbook) -> Context:
@@ -161,6 +193,9 @@ def _models(book: Handbook) -> Context:
         "supplied": [use for use in uses if use.is_supplied],
         "providers": providers(analysis),
         "overrides": overrides(analysis),
+        "has_inherited": any(use.inheriting for use in uses),
+        "has_cheap": any(use.model and use.cheap for use in uses),
         "opinion": opinion,
+        "answer": _answer(opinion),
         "are_writers_known": open_to_choice.isdisjoint(opinion.writers),
     }

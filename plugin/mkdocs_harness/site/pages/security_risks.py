@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from functools import partial
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.security.abilities import known_agents
 from mkdocs_harness.analysis.security.acts import ACTS, Act
 from mkdocs_harness.analysis.security.defences import (
+    Defence,
     Prohibition,
     defence,
     interceptors,
@@ -26,17 +27,20 @@ from mkdocs_harness.analysis.security.ways_round import (
     ways_round,
 )
 from mkdocs_harness.analysis.security.who_can import easiest_detour, fullest_attempt
+from mkdocs_harness.grouping import group_by
 from mkdocs_harness.model import STRICTNESS, Action, Agent, Toolset
+from mkdocs_harness.site import markup
 from mkdocs_harness.site.handbook import Handbook
-
-K = TypeVar("K", bound=Hashable)
-T = TypeVar("T")
+from mkdocs_harness.site.markup import Badge, Safe
+from mkdocs_harness.site.pages.blocks import Context
 
 # Ordinary work, so no policy or check names them. People still ask who may.
 _EVERYDAY = (
     Act("commit", "commit", (("git commit -m update",),), ("git commit *",), every_input=True),
     Act("push", "push", (("git push", "git push origin main"),), ("git push *",), every_input=True),
 )
+# For a risky act, it is "yes" that calls for attention.
+_CAN = {"allow": Badge("yes", "danger"), "ask": Badge("asks", "warning"), "deny": Badge("no", "ok")}
 
 
 class ActCell(NamedTuple):
@@ -48,43 +52,58 @@ class ActCell(NamedTuple):
     unjudged: tuple[str, ...]  # tools that may do it, where nothing else is seen to
     runner: str  # inside which alone it gets through
 
+    @property
+    def answer(self) -> Safe:
+        if self.action == "deny" and self.delegated:
+            return markup.badge("not itself", "warning")
+        if self.action == "deny" and self.unjudged:
+            return markup.certainty("unknown")
+        return markup.badge(*_CAN[self.action])
 
-def grouped(items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
-    groups: dict[K, list[T]] = {}
-    for item in items:
-        groups.setdefault(key(item), []).append(item)
-    return groups
+    @property
+    def asides(self) -> Iterator[Safe]:
+        if self.unjudged:
+            yield Safe(f"perhaps by {markup.listed(map(markup.code, self.unjudged), 1, 'or')}")
+        if self.runner:
+            yield Safe(f"only inside {markup.code(self.runner)}")
+        elif self.partly:
+            yield Safe("some ways")
+        if self.delegated:
+            yield Safe("can delegate")
 
 
-def who_can(book: Handbook) -> dict[str, Any]:
+def who_can(book: Handbook) -> Context:
     analysis = book.analysis
     agents = [agent for members in tiers(analysis).values() for agent in members]
     acts = ACTS.values()
+    found = [defence(analysis, act) for act in acts]
     return {
         "agents": agents,
-        "rows": grouped(agents, lambda agent: tuple(_mark(analysis, agent, act) for act in acts)),
-        "acts": [(defence(analysis, act), _answers(analysis, agents, act)) for act in acts],
+        "rows": group_by(agents, lambda agent: tuple(_cell(analysis, agent, act) for act in acts)),
+        "acts": [(one, _answers(analysis, agents, one.act)) for one in found],
+        "open_acts": [one.act.phrase for one in found if one.exposed],
+        "is_intercepted": any(one.unknown for one in found),
         "everyday": _EVERYDAY,
         "unjudged": partial(unjudged_in_reach, analysis),
         "opaque": opaque_plugins(analysis),
-        "everyday_rows": grouped(
-            agents, lambda agent: tuple(_mark(analysis, agent, act) for act in _EVERYDAY)
+        "everyday_rows": group_by(
+            agents, lambda agent: tuple(_cell(analysis, agent, act) for act in _EVERYDAY)
         ),
     }
 
 
-def ways(book: Handbook) -> dict[str, Any]:
+def ways(book: Handbook) -> Context:
     analysis = book.analysis
     injections = sorted(
         (one for one in unchecked_injections(analysis) if book.quotes(one.source)),
         key=lambda one: (not one.takes_arguments, -STRICTNESS[one.action or "allow"]),
     )
-    kinds = grouped(ways_round(analysis), lambda way: way.kind)
+    kinds = group_by(ways_round(analysis), lambda way: way.kind)
     return {
         "affected": len(escaping_agents(analysis)),
-        "kinds": {kind: list(grouped(found, _row).values()) for kind, found in kinds.items()},
+        "kinds": {kind: list(group_by(found, _row).values()) for kind, found in kinds.items()},
         "about": _about_ways(book.harness.toolset),
-        "injections": grouped(injections, lambda one: one.command),
+        "injections": group_by(injections, lambda one: one.command),
         "interceptors": partial(interceptors, analysis),
     }
 
@@ -130,18 +149,26 @@ def _about_ways(toolset: Toolset) -> dict[WayKind, tuple[str, str]]:
     }
 
 
-def defences(book: Handbook) -> dict[str, Any]:
+def defences(book: Handbook) -> Context:
     analysis = book.analysis
     loudest_first = sorted(prohibitions(analysis), key=lambda one: one.heard != "always")
     unenforced = (one for one in loudest_first if one.unenforced)
+    found = [defence(analysis, act) for act in ACTS.values()]
     return {
-        "defences": [defence(analysis, act) for act in ACTS.values()],
+        "defences": [(one, *_sentences(one)) for one in found],
+        "closed_acts": [one.act.phrase for one in found if not one.exposed],
         "unenforced": [
-            (said, _addressed(said)) for said in grouped(unenforced, lambda one: one.call).values()
+            (said, _addressed(said)) for said in group_by(unenforced, lambda one: one.call).values()
         ],
         "opaque": opaque_plugins(analysis),
         "unjudged": unjudged_in_reach(analysis, known_agents(analysis)),
     }
+
+
+def _sentences(found: Defence) -> tuple[int, list[list[Prohibition]]]:
+    """How many against an act may reach a model, and all of them by their text."""
+    by_text = group_by(found.soft, lambda one: one.block.key)
+    return sum(one.heard != "never" for one in found.soft), [by_text[k] for k in sorted(by_text)]
 
 
 def _addressed(said: list[Prohibition]) -> Sequence[Agent]:
@@ -150,7 +177,7 @@ def _addressed(said: list[Prohibition]) -> Sequence[Agent]:
     return next(to_all, None) or list(dict.fromkeys(one.unenforced[0] for one in said))
 
 
-def _mark(analysis: Analysis, agent: Agent, act: Act) -> ActCell:
+def _cell(analysis: Analysis, agent: Agent, act: Act) -> ActCell:
     found = fullest_attempt(analysis, agent, act)
     partly = found.action == "allow" and len(found.calls("allow")) < len(found.tried)
     is_delegated = easiest_detour(analysis, agent, act, found.action) is not None
@@ -161,7 +188,7 @@ def _mark(analysis: Analysis, agent: Agent, act: Act) -> ActCell:
 def _answers(analysis: Analysis, agents: list[Agent], act: Act) -> list[Any]:
     """Each different attempt and easiest detour, with its agents; the loosest first."""
     tried = {agent: fullest_attempt(analysis, agent, act) for agent in agents}
-    groups = grouped(
+    groups = group_by(
         agents, lambda a: (tried[a], easiest_detour(analysis, a, act, tried[a].action))
     )
     return sorted(groups.items(), key=lambda group: STRICTNESS[group[0][0].action])

@@ -21,6 +21,7 @@ from mkdocs_harness.analysis.traces import (
     message_trace,
     route_trace,
 )
+from mkdocs_harness.grouping import group_by
 from mkdocs_harness.model import Agent, Block, Command, Plugin, Source
 from mkdocs_harness.outsiders.faults import wordless
 from mkdocs_harness.site.addresses import unique_slug
@@ -78,6 +79,11 @@ class ShownTrace(NamedTuple):
     unfollowed: list[tuple[str, list[Unfollowed]]]  # by reason
     plugins: list[tuple[Plugin, str, Source | None]]  # each with when it runs
     lacks_rules: bool  # the harness has rules, and none is loaded
+
+    @property
+    def omits_standing_orders(self) -> bool:
+        trace, agent = self.facts, self.facts.runner.agent
+        return bool(agent and agent.text and agent != trace.entry and not trace.standing)
 
 
 def trace_of(book: Handbook, block: Block) -> ShownTrace | None:
@@ -188,9 +194,7 @@ def _remarks(stage: Stage) -> list[str]:
 
 
 def _plugins(calls: Sequence[PluginCall]) -> list[tuple[Plugin, str, Source | None]]:
-    by_plugin: dict[Plugin, list[PluginCall]] = {}
-    for call in calls:
-        by_plugin.setdefault(call.plugin, []).append(call)
+    by_plugin = group_by(calls, lambda call: call.plugin)
     return [(plugin, _when(own), own[0].source) for plugin, own in by_plugin.items()]
 
 
@@ -222,11 +226,7 @@ def route_page(book: Handbook, route: Route) -> str | None:
 @derived
 def _routes_by_page(analysis: Analysis) -> dict[str, list[Route]]:
     """Routes from one text to one destination differ only in wording, so they share a page."""
-    found: dict[str, list[Route]] = {}
-    for route in routes(analysis):
-        if route.is_conversational:
-            found.setdefault(_path(route), []).append(route)
-    return found
+    return group_by((route for route in routes(analysis) if route.is_conversational), _path)
 
 
 def _path(route: Route) -> str:

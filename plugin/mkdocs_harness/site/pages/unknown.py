@@ -34,5 +34,5 @@ def pages(book: Handbook, section: Section, sections: Sequence[Section]) -> Iter
 
 
 def _first_page(section: Section) -> str:
-    is_one_page = section.folder in ("index", "config")
+    is_one_page = section.folder in ("index", "config", "assistants")
     return f"{section.folder}.md" if is_one_page else f"{section.folder}/index.md"
