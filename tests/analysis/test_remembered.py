@@ -1,5 +1,6 @@
 """What is remembered of a text must not carry over to another block that has the same text."""
 
+from mkdocs_harness.analysis import derived
 from mkdocs_harness.analysis.orders import orders_in
 from mkdocs_harness.cache import start_load
 from mkdocs_harness.checks.literals import hard_coded_id
@@ -39,3 +40,16 @@ def test_an_earlier_analysis_can_be_asked_after_many_edits():
         parse(f"Later edit {edit}")
     assert first in read(BODY).statements_of(first.element)
     assert read(BODY).markdown is first.passage.markdown
+
+
+def test_an_argument_that_is_left_out_counts_as_its_default(analysed):
+    asked = []
+
+    @derived
+    def result(analysis, name, tool="edit", as_child=False):
+        asked.append((name, tool, as_child))
+
+    analysis = analysed({"AGENTS.md": BODY})
+    for arguments in (["a"], ["a", "edit"], ["a", "edit", False], ["a", "edit", True], ["a", "x"]):
+        result(analysis, *arguments)
+    assert asked == [("a", "edit", False), ("a", "edit", True), ("a", "x", False)]

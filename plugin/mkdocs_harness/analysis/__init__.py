@@ -52,10 +52,15 @@ def derived(
     function: Callable[Concatenate[Analysis, P], R],
 ) -> Callable[Concatenate[Analysis, P], R]:
     """Work a result out once for each analysis, however many pages and checks ask for it."""
+    defaults = function.__defaults__ or ()  # one that is left out is the same as one that is given
+    required = function.__code__.co_argcount - len(defaults) - 1
 
     @wraps(function)
     def remembered(analysis: Analysis, /, *args: P.args, **kwargs: P.kwargs) -> R:
-        key = (function, args, *kwargs.items()) if kwargs else (function, args)
+        if kwargs:
+            key = (function, args, *kwargs.items())
+        else:
+            key = (function, args + defaults[len(args) - required :] if defaults else args)
         result: R = analysis.results.get(key, _UNKNOWN)
         if result is _UNKNOWN:
             interlude.get()()

@@ -70,7 +70,7 @@ def _offer(analysis: Analysis, proved: _Proved) -> Offer | None:
     candidates = [task.candidate for _, task in proved]
     try:
         fix = drafted(tree_of(analysis), steps_of(candidates))
-        first = drafted(tree_of(analysis), candidates[0].steps)
+        first = drafted(tree_of(analysis), candidates[0].steps) if candidates[1:] else fix
     except EditError:
         return None  # it rested on another's edit
     return Offer(fix, all(one.is_safe for one in candidates), _effect(proved), len(proved), first)

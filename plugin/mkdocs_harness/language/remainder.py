@@ -12,11 +12,10 @@ from mkdocs_harness.language.steps import Step, is_title, title_of
 from mkdocs_harness.markdown import Element, Markdown
 
 _STEP = rf"\b(?i:{'|'.join(sorted(words_of_class('step')))}|part)"
-_NUMBERED = re.compile(
-    rf"^\W{{0,9}}(?:\d{{1,2}}[.)、](?!\d)|{_STEP} ?(?:\d|[IVXA-D]+\b)|第 ?\w{{1,2}} ?[步阶階])"
-    rf"|{_STEP} 1\b.{{0,300}}{_STEP} 2\b",
-    re.MULTILINE,
+_NUMBERED_LINE = re.compile(
+    rf"\n\W{{0,9}}(?:\d{{1,2}}[.)、](?!\d)|{_STEP} ?(?:\d|[IVXA-D]+\b)|第 ?\w{{1,2}} ?[步阶階])"
 )
+_STEPS_IN_A_LINE = re.compile(rf"{_STEP} 1\b.{{0,300}}{_STEP} 2\b")
 
 
 class Rest(NamedTuple):
@@ -34,7 +33,7 @@ def remainder(markdown: Markdown, scope: Element, steps: tuple[Step, ...]) -> Se
     for element in _outside(scope, steps):
         text = "\n".join(lines[element.first - 1 : element.last]).rstrip()
         last = element.first + text.count("\n")
-        rest = Rest(_first_words(element), element.first, last, bool(_NUMBERED.search(text)))
+        rest = Rest(_first_words(element), element.first, last, _is_numbered(text))
         before = element.previous
         is_led_in = element.kind in ("list", "table", "code") and title_of(element)
         if is_led_in and before and found and found[-1].first == before.first:
@@ -42,6 +41,11 @@ def remainder(markdown: Markdown, scope: Element, steps: tuple[Step, ...]) -> Se
             rest = lead_in._replace(last=last, is_numbered=lead_in.is_numbered or rest.is_numbered)
         found.append(rest)
     return found
+
+
+def _is_numbered(text: str) -> bool:
+    lines = (line for line in text.split("\n") if " 1" in line and " 2" in line)
+    return bool(_NUMBERED_LINE.search(f"\n{text}")) or any(map(_STEPS_IN_A_LINE.search, lines))
 
 
 def _outside(scope: Element, steps: Sequence[Step]) -> Iterator[Element]:

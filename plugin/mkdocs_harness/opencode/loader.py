@@ -306,7 +306,7 @@ def parse_config(loader: Loader, path: str, text: str) -> ParsedJson:
             inserted += len(escaped)
             check_inserted(f"{path}:{number}", inserted)
         offset += len(line) + 1
-    parsed = parse_jsonc(path, text, tuple(inserts))
+    parsed = parse_jsonc(path, text, *inserts)
     loader.supplied += [one._replace(keys=_keys_at(parsed.root, at)) for at, one in supplied]
     return parsed
 

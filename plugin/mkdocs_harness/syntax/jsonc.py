@@ -72,7 +72,7 @@ class _JsonToken(NamedTuple):
 
 
 @by_content
-def parse_jsonc(path: str, text: str, inserts: tuple[Insert, ...] = ()) -> ParsedJson:
+def parse_jsonc(path: str, text: str, *inserts: Insert) -> ParsedJson:
     """`text` is the file's own."""
     replacements = [(0, 1, "")] if text.startswith(BOM) else []
     shift = -len(replacements)

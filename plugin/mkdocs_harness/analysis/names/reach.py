@@ -95,9 +95,8 @@ def _spread(analysis: Analysis, *, everything: bool) -> _Spread:
         if block in found.reached:
             continue
         found.reached.add(block)
-        mentions = [
-            *(mentions_with(analysis, block, cue) if cue else all_mentions(analysis, block))
-        ]
+        named = mentions_with(analysis, block, cue) if cue else all_mentions(analysis, block)
+        mentions = list(named)
         for mention in mentions:
             if isinstance(mention.target, Document) and mention.target is not block:
                 queue.append(mention.target)

@@ -245,11 +245,16 @@ def _shared_calls(analysis: Analysis, deny: Permission, rule: Permission) -> lis
     if deny.origin == "builtin":
         # What matters about `plan` and `explore` is that they do not edit.
         return [Call("edit", source_file(analysis))]
-    harness = analysis.harness
     name = rule.permission if covers(deny.permission, rule.permission) else deny.permission
     patterns = [deny.pattern, rule.pattern]
     if covers(*patterns):
         patterns.reverse()
+    return _calls_matching(analysis, name, *patterns)
+
+
+@derived
+def _calls_matching(analysis: Analysis, name: str, *patterns: str) -> list[Call]:
+    harness = analysis.harness
     texts = dict.fromkeys(real_input(harness, name, pattern) for pattern in patterns)
     calls = [call for text in texts for call in calls_with(harness, name, text)]
     return calls or [Call(name)]  # an MCP or custom tool has no input to match
