@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import cached_property
-from itertools import accumulate
 from typing import Literal
 
 from mkdocs_harness.cache import by_content
@@ -29,12 +28,15 @@ _MAIN_SHARE = 0.5
 
 
 class Sections:
-    """Counts each kind of line once, so that any section can then be weighed at no cost."""
+    """Finds the lines of each kind once, so that any section can then be weighed at no cost."""
 
     def __init__(self, content: str, kept: frozenset[int]) -> None:
         self.markdown = parse(content)
-        self._lines = content.split("\n")
         self._kept = kept
+
+    @cached_property
+    def _lines(self) -> list[str]:
+        return self.markdown.content.split("\n")
 
     def text_of(self, section: Element) -> str:
         return "\n".join(self._lines[section.first - 1 : section.last])
@@ -51,8 +53,8 @@ class Sections:
     def makeup_of(self, section: Element) -> Makeup | None:
         """What most of a section is, unless that is plain text or constraints."""
         counts = {
-            kind: totals[min(section.last, len(self._lines))] - totals[section.first - 1]
-            for kind, totals in self._running_totals.items()
+            kind: bisect_right(lines, section.last) - bisect_left(lines, section.first)
+            for kind, lines in self._by_kind.items()
         }
         filled = counts["filled"]
         if counts["steps"] >= filled * _MAIN_SHARE:
@@ -85,14 +87,10 @@ class Sections:
         )
 
     @cached_property
-    def _running_totals(self) -> dict[str, list[int]]:
+    def _by_kind(self) -> dict[str, list[int]]:
         filled = {number for number, line in enumerate(self._lines, 1) if line.strip()}
-        marked = {kind: lines & filled for kind, lines in self._marked().items()}
-        numbers = range(len(self._lines) + 1)
-        return {
-            kind: list(accumulate(map(lines.__contains__, numbers)))
-            for kind, lines in (marked | {"filled": filled}).items()
-        }
+        marked = self._marked() | {"filled": filled}
+        return {kind: sorted(filled & lines) for kind, lines in marked.items()}
 
     def _marked(self) -> dict[str, set[int]]:
         code, items = self.markdown.of_kind("code"), self.markdown.of_kind("item")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from array import array
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -173,8 +174,8 @@ class Markdown:
         return line, max(at - starts[line - 1], 0)
 
     @cached_property
-    def _line_starts(self) -> tuple[list[int], ...]:
+    def _line_starts(self) -> tuple[Sequence[int], ...]:
         return tuple(
-            list(accumulate((len(line) + 1 for line in text.split("\n")), initial=0))
+            array("q", accumulate((len(line) + 1 for line in text.split("\n")), initial=0))
             for text in (self.content, self._prepared)
         )

@@ -34,7 +34,8 @@ def prepared(content: str) -> str:
     source = _with_longer_fences(printable(content))
     if ">" in source and TAG_LINE.search(source):
         source = "\n".join(_set_tags_apart(source.split("\n")))
-    return _UNGUARDED.sub(rf"\g<0>{GUARD}", "\n" + source)[1:]
+    guarded, count = _UNGUARDED.subn(rf"\g<0>{GUARD}", "\n" + source)
+    return guarded[1:] if count else source  # mostly the content itself, and no copy to keep
 
 
 def extensions_for(source: str) -> comrak.ExtensionOptions:
