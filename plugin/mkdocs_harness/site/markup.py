@@ -107,11 +107,10 @@ def spelling(toolset: Toolset, call: Call) -> Safe:
 
 
 def brief(text: str, limit: int) -> Safe:
-    """A sentence for a table, cut short. The table's filter and a tooltip have all of it."""
+    """Another page's sentence for a table, cut short. Its filter and a tooltip have all of it."""
     short, whole = words.shorten(gist(text), limit), " ".join(text.split())
-    if short == whole:
-        return sentence(short)
-    return Safe(f'<span class="harness-brief" title="{escaped(whole)}">{sentence(short)}</span>')
+    title = "" if short == whole else f' title="{escaped(whole)}"'
+    return Safe(f'<span class="harness-brief"{title}>{sentence(short)}</span>' if whole else "")
 
 
 def joined(values: Iterable[object], separator: str = ", ") -> Safe:

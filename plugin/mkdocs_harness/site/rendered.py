@@ -12,9 +12,11 @@ from mkdocs_harness.site.to_html import anchors, to_html, without_tags
 from mkdocs_harness.site.writer import Written
 
 _HEADING = re.compile(r'<h([1-6]) id="([^"]+)"[^>]*>(.*?)</h\1>', re.DOTALL)
-# Without its patches, the report can be searched before they have been tried.
+# Without its patches, the report can be searched before they have been tried. A block's words lead
+# to its own page, and not to each table that repeats them.
 _UNSEARCHED = re.compile(
     r'(?s)<div class="harness-diagram"[^\n]*|<div class="harness-patch">.*?</details>'
+    r'|<span class="harness-brief".*?</span>'
 )
 _FINDINGS = '<details class="harness-findings'
 _INLINE = re.compile(r"</?(?:a|span|code|strong|em)\b[^<>]*>")
