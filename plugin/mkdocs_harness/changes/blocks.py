@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from itertools import filterfalse
 
@@ -21,13 +22,13 @@ from mkdocs_harness.changes.records import (
     Detail,
     Risk,
     differing,
+    fact_words,
     from_to,
     place,
     quoted,
     setting_place,
     subject_of,
     unproven,
-    value_words,
 )
 from mkdocs_harness.changes.sides import Pairing, Side, content_of
 from mkdocs_harness.model import (
@@ -77,8 +78,9 @@ def block_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[Chang
         yield _removed(after, block)
     for old, new in pairing.renamed:
         if stands_alone(new):
-            verb = "Moved" if isinstance(new, Document) else "Renamed"
-            wording = f"{verb} {WHO}, which was {quoted(label(subject_of(old)))}."
+            wording = f"Renamed {WHO}, which was {quoted(label(subject_of(old)))}."
+            if isinstance(new, Document):
+                wording = f"Moved {quoted(old.path)} to {WHO}."
             change = Change(
                 subject_of(new), "changed", "low", wording, place(new.source), "renamed"
             )
@@ -87,7 +89,7 @@ def block_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[Chang
     for old, new in pairing.kept:
         if not (isinstance(new, McpServer) or _is_anothers(before, after, new)):
             yield from _text(after, old, new)
-            yield from _fields(after, old, new)
+            yield from _fields(before, after, old, new)
         if isinstance(old, Skill) and isinstance(new, Skill):
             yield from _rivals(before, after, old, new)
 
@@ -126,7 +128,7 @@ def _is_only_text(block: Block) -> bool:
 
 def _added(before: Side, after: Side, block: Block) -> Iterator[Change]:
     if isinstance(block, Agent):  # what it may do is compared with the other agents
-        yield from (one for one in _fields(after, None, block) if one.effect == "unproven")
+        yield from (one for one in _fields(before, after, None, block) if one.effect == "unproven")
     else:
         wording = f"Added {WHO}."
         if isinstance(block, Command) and not (run := runner(after.analysis, block)).is_current:
@@ -184,14 +186,20 @@ def _text(after: Side, old: Block, new: Block) -> Iterator[Change]:
         yield Change(subject_of(new), "changed", "medium", wording, place(new.text.source))
 
 
-def _fields(after: Side, old: Block | None, new: Block) -> Iterator[Change]:
+def _fields(before: Side, after: Side, old: Block | None, new: Block) -> Iterator[Change]:
     """OpenCode drops the other keys of a command, skill or document. An agent's are passed on."""
     earlier, problems = old.fields if old else {}, after.harness.problems
     for key, was, now in differing(earlier, new.fields, _COMPARED.get(new.kind, ())):
-        how = "" if key == "description" else f" {from_to(was, now)}"
+        had, has = bool(old and _is_written(before, old, key)), _is_written(after, new, key)
+        how = "" if key == "description" else from_to(was, now, had=had, has=has)
         wording = f"Changed the {quoted(key)} of {WHO}{how}."
         if now and not old:
-            wording = f"Set {quoted(key)} in {WHO} to {value_words(now.written or now.value)}."
+            wording = f"Set {quoted(key)} in {WHO} to {fact_words(now)}."
+        elif now and had and not was:  # its text may be as it was
+            value = "" if key == "description" else f" as {fact_words(now)}"
+            wording = f"The {quoted(key)} of {WHO} is now read{value}."
+        elif has and not now:
+            wording = f"The {quoted(key)} of {WHO} is still written, and is no longer read."
         details, cause = setting_place(was, now), ("field", key)
         values = [fact.value for fact in (was, now) if fact]
         if isinstance(new, Agent) and not is_harmless_field(key, values):
@@ -204,6 +212,14 @@ def _fields(after: Side, old: Block | None, new: Block) -> Iterator[Change]:
             yield Change(
                 subject_of(new), "changed", "low", wording, details, cause, is_wording=is_wording
             )
+
+
+def _is_written(side: Side, block: Block, key: str) -> bool:
+    """Even with a value that OpenCode cannot use, or in frontmatter that it cannot parse."""
+    if any(side.config.get(kind, block.name, key) for kind in (block.kind, f"{block.kind}s")):
+        return True
+    line = re.compile(rf"""^["']?{re.escape(key)}["']?[ \t]*:""", re.MULTILINE)
+    return any(line.search(side.frontmatter(source.path)) for source in block.sources)
 
 
 def _rivals(before: Side, after: Side, old: Skill, new: Skill) -> Iterator[Change]:

@@ -19,8 +19,10 @@ from mkdocs_harness.changes.records import (
     unproven,
 )
 from mkdocs_harness.changes.sides import Pairing, Side
+from mkdocs_harness.changes.values import how_changed
 from mkdocs_harness.files.tree import Fingerprint
 from mkdocs_harness.model import McpServer, Plugin, Tool
+from mkdocs_harness.opencode.credentials import scrub_options
 from mkdocs_harness.opencode.dialect import HookPower
 from mkdocs_harness.syntax.nodes import Node, data_of, walk
 from mkdocs_harness.text.words import listed
@@ -140,9 +142,18 @@ def _server_changes(before: Side, after: Side, old: McpServer, new: McpServer) -
         nodes = filter(None, (earlier.get(key), later.get(key)))
         parts = (part for node in nodes for _, part in walk(node))
         is_whole = not any(part.written and not part.value for part in parts)
-        how = f" {from_to(was, now)}" if is_whole else ", of which each person supplies a part"
+        had, has = earlier.get(key), later.get(key)
+        if not is_whole:
+            how = ", of which each person supplies a part"
+        elif had and has and not (was and now):  # one is in a form that OpenCode cannot use
+            how = f" {how_changed(*(scrub_options(x).get(key) for x in (earlier, later)))}"
+            how = how.removeprefix(" went") if how.startswith(" went from") else ""
+        else:
+            how = from_to(was, now, had=had is not None, has=has is not None)
         wording = f"Changed the {quoted(key)} of {WHO}{how}."
-        details = setting_place(was, now) or place(later.members.get(key, later).source)
+        if had and not has and not was:
+            wording = f"Removed the {quoted(key)} of {WHO}."
+        details = place(has.source) if has else place(had and had.source, in_base=True)
         if key == "timeout" or not new.enabled:
             yield Change(subject, "changed", "low", wording, details)
         else:

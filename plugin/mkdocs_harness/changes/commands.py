@@ -38,6 +38,9 @@ def command_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[Cha
         if new.source and not old.source:
             wording = f"Added {WHO}, in place of OpenCode's own."
             yield Change(subject, "changed", "medium", wording, place(new.source))
+        elif old.source and not new.source:
+            wording = f"Removed the project's version of {WHO}, so OpenCode's own takes its place."
+            yield Change(subject, "changed", "medium", wording, place(old.source, in_base=True))
         models = model_words(was.model), model_words(now.model)
         if models[0] != models[1] and "command" in (was.model_from, now.model_from):
             wording = f"{WHO} will now use {models[1]} in place of {models[0]}."

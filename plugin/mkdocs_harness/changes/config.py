@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from mkdocs_harness.analysis.assistants import is_prose
 from mkdocs_harness.changes.records import (
     CONFIG,
     NOT_ANALYSED,
@@ -12,15 +13,19 @@ from mkdocs_harness.changes.records import (
     Detail,
     Risk,
     Subject,
+    fact_words,
     from_to,
     place,
     quoted,
     unproven,
 )
-from mkdocs_harness.changes.sides import Pairing, Side
+from mkdocs_harness.changes.sides import Pairing, Side, read_unalike
 from mkdocs_harness.opencode.config_keys import changed_keys, is_harmless
+from mkdocs_harness.opencode.layout import CONFIG_FILES
+from mkdocs_harness.syntax.jsonc import parse_jsonc
 from mkdocs_harness.syntax.nodes import Keys, data_of
 from mkdocs_harness.text.secrets import mask
+from mkdocs_harness.text.words import listed
 
 _SUPPLIED = {"env": "variable", "file": "personal"}
 _UNKNOWN = Detail("This OpenCode does not know the key. Another version or a plugin may read it.")
@@ -30,6 +35,18 @@ def becomes_unreadable(before: Side, after: Side) -> bool:
     """Rules that cannot be read would look as if they had been removed."""
     is_new = after.harness.unread_for() and not before.harness.unread_for()
     return bool(is_new) and not after.harness.loads
+
+
+def layout_changes(before: Side, after: Side) -> Iterator[Change]:
+    """Whether a root is used as a config folder is not written anywhere, so the reading is told."""
+    if folders := listed(map(quoted, read_unalike(before, after))):
+        was, now = ("a project" if x.harness.folder else "a config folder" for x in (before, after))
+        wording = (
+            f"The root is now read as {now}, and the base as {was}. What is said here of the files "
+            f"in {folders} follows from that. OpenCode loads them only where the root is used as "
+            "its config folder."
+        )
+        yield Change(CONFIG, "changed", "high", wording)
 
 
 def refusal_changes(before: Side, after: Side) -> Iterator[Change]:
@@ -48,7 +65,33 @@ def refusal_changes(before: Side, after: Side) -> Iterator[Change]:
             "OpenCode now accepts the config that it refused. "
             "So the whole harness takes effect, and not only what is listed here."
         )
+        if files := listed(map(quoted, _unparsed(before))):
+            wording += f" Nothing of {files} was read before, so all that it sets counts as new."
+        if not any(after.tree.is_file(x.source.path) for x in before.harness.refusals):
+            wording = "OpenCode no longer refuses the config: the files at fault are gone."
         yield Change(CONFIG, "changed", "high", wording, _refusals(before, in_base=True))
+
+
+def as_far_as_known(before: Side, changes: Sequence[Change]) -> Iterator[Change]:
+    """What was not read of the base is not said to have been absent. No gain is left out."""
+    unparsed = _unparsed(before)
+    for change in changes:
+        subject, wording = change.subject, change.wording
+        if before.harness.unread_for() and change.effect in ("narrowed", "changed"):
+            is_of_rules = change.effect == "narrowed" or change.cause in ("tier", "reach", "detour")
+            if is_of_rules or (unparsed and change.cause == "model"):
+                continue
+        path = subject.path or ""
+        had_file = subject.kind == "agent" and is_prose(path) and before.tree.is_file(path)
+        if subject.key and (had_file or path in unparsed) and wording.startswith(f"Added {WHO}"):
+            wording = wording.replace("Added", "OpenCode now has", 1)
+        yield change._replace(wording=wording)
+
+
+def _unparsed(side: Side) -> list[str]:
+    unread = {one.source.path for one in side.harness.unread if one.source and not one.agent}
+    paths = (path for path in sorted(unread) if path.endswith(CONFIG_FILES))
+    return [path for path in paths if parse_jsonc(path, side.text(path) or "").root is None]
 
 
 def unread_changes(before: Side, after: Side, changes: Sequence[Change]) -> Iterator[Change]:
@@ -111,11 +154,12 @@ def supplied_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[Ch
 
 def _wording(before: Side, after: Side, keys: Keys) -> str:
     was, now = (side.harness.setting(*map(mask, keys)) for side in (before, after))
+    had, has = (side.config.get(*keys) is not None for side in (before, after))
+    if not (had or was) and _unparsed(before):
+        return f"OpenCode now has {WHO}{f', set to {fact_words(now)}' if now else ''}."
     if was or now:
-        return f"Changed {WHO} {from_to(was, now)}."
-    if after.config.get(*keys) is None:
-        return f"Removed {WHO}."
-    return f"{'Changed' if before.config.get(*keys) else 'Added'} {WHO}."
+        return f"Changed {WHO}{from_to(was, now, had=had, has=has)}."
+    return f"{'Removed' if not has else 'Changed' if had else 'Added'} {WHO}."
 
 
 def _is_dropped(side: Side, keys: Keys) -> bool:

@@ -52,7 +52,9 @@ def loading_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[Cha
             wording = f"Conversations no longer load {WHO}{', now deleted' * bool(is_gone)}."
             details = tuple(line._replace(in_base=True) for line in _loaded_by(old))
             subject = subject_of(new if new and new.path == old.path else old)
-            yield Change(subject, "changed" if new else "removed", "medium", wording, details)
+            # A file that is only misplaced or misnamed, and leaves no instructions at all.
+            risk: Risk = "high" if new and not always_loaded(after.analysis).parts else "medium"
+            yield Change(subject, "changed" if new else "removed", risk, wording, details)
 
 
 def handovers(pairing: Pairing) -> list[tuple[Block, Block]]:

@@ -15,14 +15,16 @@ from mkdocs_harness.changes.blocks import block_changes, has_other_settings
 from mkdocs_harness.changes.code import code_changes
 from mkdocs_harness.changes.commands import command_changes
 from mkdocs_harness.changes.config import (
+    as_far_as_known,
     becomes_unreadable,
     config_changes,
+    layout_changes,
     refusal_changes,
     supplied_changes,
     unread_changes,
 )
 from mkdocs_harness.changes.context import cost_changes, loading_changes
-from mkdocs_harness.changes.files import file_changes, parted_copies
+from mkdocs_harness.changes.files import CREDENTIAL, file_changes, parted_copies
 from mkdocs_harness.changes.findings import new_and_fixed, newly_cited
 from mkdocs_harness.changes.generations import generation_changes, other_sides, under
 from mkdocs_harness.changes.items import TITLES, Item, by_subject, items_of
@@ -43,7 +45,7 @@ from mkdocs_harness.changes.records import (
     unproven,
 )
 from mkdocs_harness.changes.settings import settings_changes
-from mkdocs_harness.changes.sides import Pairing, Side, pair
+from mkdocs_harness.changes.sides import Pairing, Side, pair, read_alike
 from mkdocs_harness.changes.texts import TextDiff, text_diffs
 from mkdocs_harness.changes.unloaded import UNLOADED, lost_edits, unloaded_changes
 from mkdocs_harness.checks.loading import config_refused
@@ -146,7 +148,10 @@ class Diff:
             return "Nothing changes in the harness."
         sentences = ["OpenCode would refuse the config."] if self.is_refused else []
         concerns = list(self._concerns())
-        sentences += [*self._faults(), *concerns]
+        # A proven gain is graver than any finding short of an error.
+        has_error = any(group.severity == "error" for group in self.breaks)
+        is_graver = self.outcome == "widened" and not has_error
+        sentences += [*concerns, *self._faults()] if is_graver else [*self._faults(), *concerns]
         if not (concerns or self.is_refused):
             careful = sum(item.risk == "high" for item in self.items)
             but = f", but review {count(careful, 'change')} with care" if careful else ""
@@ -157,6 +162,8 @@ class Diff:
             what = f"wording{' or data' * any(one.is_data for one in self.changes)} changed"
             is_respelt = any(has_other_settings(*both) for both in self.pairing.kept)
             sentences.append(f"Only {what}{', and settings to the same effect' * is_respelt}.")
+        if any(change.cause == CREDENTIAL for change in self.changes):
+            sentences.insert(0, "What looks like a credential is committed.")
         if any(change.subject == COST and change.risk == "high" for change in self.changes):
             sentences.append("The context grows sharply.")
         if self.lasting_refusal:
@@ -164,7 +171,8 @@ class Diff:
         return " ".join(sentences)
 
     def _faults(self) -> Iterator[str]:
-        new = sorted(self.breaks, key=lambda one: one.finding.facts.quotation is not None)
+        new = sorted(self.breaks, key=lambda one: SEVERITIES.index(one.severity))
+        new.sort(key=lambda one: one.finding.facts.quotation is not None)
         if new and not self.is_refused:
             start = "Possible fault" if new[0].finding.facts.quotation else "New finding"
             yield f"{start}: “{new[0].check.title}”."
@@ -201,12 +209,14 @@ class Diff:
 
 def diff(before: Side, after: Side, *, gains_only: bool = False) -> Diff:
     """`gains_only` spares the checks, and the comparisons that find nothing widened or unproven."""
+    before, after = read_alike(before, after)
     sides = _with_nothing_excluded(before), _with_nothing_excluded(after)
     ordered = [path for side in sides for path in ordered_reading(side.analysis)]
     attached = (x for one in after.harness.commands.values() for x in one.injections)
     ordered += (one.text for one in attached if one.kind == "file" and is_prose(one.text))
     pairing = pair(before.harness, after.harness, ordered)
-    changes = [*refusal_changes(before, after), *settings_changes(before, after)]
+    of_all = layout_changes, refusal_changes, settings_changes
+    changes = [change for one in of_all for change in one(before, after)]
     if becomes_unreadable(before, after):
         new, _ = new_and_fixed(before.analysis, after.analysis, pairing, changes)
         refusals = [group for group in new if group.check is config_refused]
@@ -226,6 +236,7 @@ def diff(before: Side, after: Side, *, gains_only: bool = False) -> Diff:
         return Diff(changes, [], [], pairing, *_refusal(before, after))
     new, fixed = new_and_fixed(before.analysis, after.analysis, pairing, changes)
     cited = newly_cited(before.analysis, after.analysis, new)
+    changes = list(as_far_as_known(before, changes))
     return Diff(changes, new, fixed, pairing, *_refusal(before, after), cited)
 
 

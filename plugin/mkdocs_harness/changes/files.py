@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -33,9 +33,11 @@ from mkdocs_harness.changes.records import (
 from mkdocs_harness.changes.scripts import PROGRAMS, TEST, scripts_run
 from mkdocs_harness.changes.sides import Pairing, Side
 from mkdocs_harness.changes.values import (
+    PACKAGE_LABELS,
     changed_values,
     changes_only,
     is_same_yaml,
+    is_sdk_update,
     settings_doubt,
 )
 from mkdocs_harness.files.repository import ignored_by_files
@@ -52,6 +54,9 @@ from mkdocs_harness.opencode.layout import (
 from mkdocs_harness.settings import SETTINGS_FILE
 from mkdocs_harness.syntax.jsonc import parse_jsonc
 from mkdocs_harness.syntax.nodes import data_of
+from mkdocs_harness.text.secrets import NO_ISSUER, find_secrets
+
+CREDENTIAL = "credential"  # the cause of a change that brings one
 
 _VERBS: dict[Effect, str] = {"added": "Added", "removed": "Removed", "changed": "Changed"}
 _UNSEEN = {
@@ -67,7 +72,6 @@ _INERT = (
 )
 _DATA = (".json", ".jsonl", ".yaml", ".yml", ".toml", ".xml", ".csv", ".tsv", ".html", ".log")
 _COMFORT = ("$schema", "theme", "keybinds")
-_LABELS = ("version", "description", "author", "license", "keywords", "homepage", "repository")
 # What a skill keeps for the model or its author. No assistant takes settings from there.
 _SKILL_DATA = re.compile(r"/skills/[^/]+/(?:evals|examples|references|assets|templates)/[^.]")
 # Files that serve much else, with how the keys start that can have something run or allowed.
@@ -92,6 +96,7 @@ def file_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[Change
     yield from unseen
     told = {change.subject.name for change in unseen}
     files = _Accounts(before, after)
+    yield from _credentials(before, after, files.edits)
     changes = (files.change(edit) for edit in files.edits if edit.path not in told)
     # A file with an item of its own has the most to tell.
     yield from sorted(filter(None, changes), key=lambda one: one.cause != one.subject.path)
@@ -253,7 +258,10 @@ class _Accounts:
         if location and not location.is_own:
             return Doubt(IN_SUBFOLDER)
         if posixpath.basename(path) in PACKAGE_FILES:
-            if edit.effect == "changed" and changes_only(self._before, self._after, path, _LABELS):
+            both = self._before, self._after
+            if edit.effect == "changed" and changes_only(*both, path, PACKAGE_LABELS):
+                return None
+            if not self._new.scripts and is_sdk_update(*both, path):  # no code here imports it
                 return None
             return Doubt("which may change the packages that plugins run", risk="medium")
         return None if path.endswith(PROGRAMS) else self._other_doubt(path, location)
@@ -294,13 +302,30 @@ class _Accounts:
         return parts[0] == parts[1]
 
 
+def _credentials(before: Side, after: Side, edits: Sequence[_Edit]) -> Iterator[Change]:
+    """In the files that no check reads, as OpenCode does not load them."""
+    checked = {one.source.path for one in after.harness.secrets}
+    earlier = [edit.path for edit in edits if edit.was]
+    for path in (x.path for x in edits if x.now and x.path not in checked):
+        lines = (text := after.text(path) or "").split("\n")
+        found = [x for x in find_secrets(text) if x.certain and x.kind not in NO_ISSUER]
+        had = "\n".join(before.text(one) or "" for one in earlier) if found else ""
+        new = [one for one in found if lines[one.line - 1].strip() not in had]
+        if new and not TEST.search(path):
+            wording = f"What looks like a credential is written in {WHO}. If it is real, revoke it."
+            details = tuple(Detail(one.kind, Source(path, one.line)) for one in new)
+            yield Change(file_subject(path), "changed", "high", wording, details, CREDENTIAL)
+
+
 def _unseen(before: Side, after: Side) -> Iterator[Change]:
     """What OpenCode may now read, and the comparison cannot."""
-    moved = moved_unfetched(before.tree, after.tree) if isinstance(before.tree, Revision) else []
-    for path in moved:
-        wording = f"Changed the commit of {WHO}, whose files are not fetched and so were not read."
-        remedy = Detail("`git submodule update --init` fetches it.")
-        yield unproven(Subject("submodule", path), wording, (remedy,))
+    moved = moved_unfetched(before.tree, after.tree) if isinstance(before.tree, Revision) else {}
+    for path, sides in moved.items():
+        is_there = after.tree in sides
+        verb = "Changed the commit of" if sides[1:] else "Added" if is_there else "Removed"
+        wording = f"{verb} {WHO}, whose files are not fetched and so were not read."
+        remedy = (Detail("`git submodule update --init` fetches it."),) if is_there else ()
+        yield unproven(Subject("submodule", path), wording, remedy)
     known = {(one.path, one.reason) for one in before.harness.left_out}
     for one in after.harness.left_out:
         if (one.path, one.reason) in known or one.path in moved:

@@ -27,6 +27,7 @@ Identity = tuple[str, str]
 
 # OpenCode says nothing of these, and yet a file's text is not read.
 _LOST_TEXT = ("frontmatter-unclosed", "near-miss-file")
+_OF_AGENTS = re.compile(r"agent|delegat", re.IGNORECASE)
 
 
 def new_and_fixed(
@@ -82,12 +83,20 @@ def newly_cited(before: Analysis, after: Analysis, new: Sequence[Group]) -> list
         one.key
         for one in (*missing_in_config(after), *missing_in_prose(after))
         if one.key.kind in ("agent", "skill", "command") and is_heard(after, one.origin)
-        if one.use != "mention" or f"@{one.key.id}" in one.sentence
+        if one.use != "mention" or _calls_an_agent(after, one.key.id, one.sentence)
         if not ((skill := skill_of(after.harness, one.origin)) and is_copied(after, skill))
     }
     ordered -= {one.key for one in (*missing_in_config(before), *missing_in_prose(before))}
     notes = (group for group in new if group.severity == "note")
     return [one for one in notes if any(x.finding.facts.missing in ordered for x in one.members)]
+
+
+def _calls_an_agent(analysis: Analysis, name: str, sentence: str) -> bool:
+    """Packages, decorators and people are written with an `@` too."""
+    called = set(re.findall(r"@([\w-]+)", sentence))
+    agents = {one.rpartition("/")[2] for one in analysis.harness.agents}
+    is_of_agents = not called.isdisjoint(agents) or _OF_AGENTS.search(sentence)
+    return f"@{name}" in sentence and bool(is_of_agents)
 
 
 class _Outcome:

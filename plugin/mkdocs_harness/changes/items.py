@@ -142,7 +142,8 @@ def _urgency(changes: Sequence[Change]) -> tuple[object, ...]:
     first = changes[0]
     # Every request pays for the context, so a leap in it stands before any one agent's change.
     leading = first.subject != CONFIG, first.subject != COST or first.is_wording
-    return RISKS.index(first.risk), first.is_wording, leading, min(map(_rank, changes))
+    is_gain = any(one.effect == "widened" or one.new_power for one in changes)
+    return RISKS.index(first.risk), first.is_wording, leading, not is_gain, min(map(_rank, changes))
 
 
 def _rank(change: Change) -> tuple[int, int]:

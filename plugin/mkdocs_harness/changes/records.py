@@ -134,13 +134,22 @@ def differing(
             yield key, was, now
 
 
-def from_to(old: Fact[Any] | None, new: Fact[Any] | None) -> str:
-    if shown(old) == shown(new):
-        return "in a part that is not shown, as it may be secret"
+def from_to(old: Fact[Any] | None, new: Fact[Any] | None, *, had: bool, has: bool) -> str:
+    """Starts with a space, or is empty. `had` and `has` say whether the files set the key.
+
+    A harness drops the values that OpenCode cannot use, so to lack one is not to be unset.
+    """
     if old and new:
-        return contrasted(str(shown(old)), str(shown(new)))
-    was, now = (value_words(x.written or x.value) if x else "unset" for x in (old, new))
-    return f"from {was} to {now}"
+        if shown(old) == shown(new):
+            return " in a part that is not shown, as it may be secret"
+        return f" {contrasted(str(shown(old)), str(shown(new)))}"
+    if old:
+        return f", which was {fact_words(old)}" if has else f" from {fact_words(old)} to unset"
+    return f"{'' if had else ' from unset'} to {fact_words(new)}" if new else ""
+
+
+def fact_words(fact: Fact[Any]) -> str:
+    return value_words(fact.written or fact.value)
 
 
 def value_words(value: object) -> str:

@@ -39,7 +39,15 @@ _NOT_A_NAME = re.compile(r"^[ \t]*+(?:#|//|/?\*).*|\$\w++", re.MULTILINE)  # com
 _JOINED = re.compile(r"""(?<=[\w.])["']\s*+[,/]\s*+["'](?=[\w.])""")  # join(dir, "lib", "a.sh")
 _QUOTE = re.compile(r"""["'`]""")
 _WORD = re.compile(r"[\w@.+/-]++")
-_IMPORTED = re.compile(r"^[ \t]*+(?:from|import) ++(\.|\w++)", re.MULTILINE)
+_IMPORT = re.compile(
+    r"(?:^|[:;])[ \t]*+(?:from ++([\w.]++) *+)?import\b *+(\([^()]*+\)|[^\n;]*+)", re.MULTILINE
+)
+_DOTTED = re.compile(r"[\w.]++")
+_MODULE_IN_QUOTES = re.compile(r"""["'](\w++(?:\.\w++)++)["':]""")
+# Python that may load a module whose name it computes.
+_COMPUTES = re.compile(
+    r"""importlib|__import__|runpy|pkgutil|import \*|\b(?:exec|eval)\(|["']-m["']|-m \{"""
+)
 _LOCAL_PACKAGE = re.compile(r'"(?:file|link):([^"]++)"')
 _ENTERED = re.compile(r"\bcd ++([^\s;&]++) *+(?:&&|;)")
 # One package of a registry, with a version or as an MCP server, and no path or further command.
@@ -47,7 +55,7 @@ _FETCHED = re.compile(
     r"(?:(?:local|stdio|(?:ba|z)?sh -l?c|cmd /c) ++)*+ *+(?:npx|bunx|uvx|(?:pnpm|yarn) dlx) "
     r"(?=.*(?:\w@\w|mcp))(?: *+[\w@-][\w@/=-]*+(?:\.\d++)*+)++ *+"
 )
-_RUN_AS_MODULE = re.compile(r"\s-m ++(\w++)")
+_RUN_AS_MODULE = re.compile(r"\s-m ++(\w[\w.]*+)")
 
 
 class _Command(NamedTuple):
@@ -56,6 +64,12 @@ class _Command(NamedTuple):
     folder: str = ""
     cwd: str = ""  # as a server's entry gives it
     is_task: bool = False  # a prompt's shell line: it works on the project, as `npm test` does
+
+
+class _Unnamed(str):
+    """The path of a module that may be loaded only by a name that is not written out."""
+
+    __slots__ = ()
 
 
 def scripts_run(before: Side, after: Side, watched: Sequence[str]) -> dict[str, str]:
@@ -67,17 +81,26 @@ def scripts_run(before: Side, after: Side, watched: Sequence[str]) -> dict[str, 
     scripts = _scripts(after, watched)
     found: dict[str, str] = {}
     pending = list(scripts.items())
+    packages: dict[str, str] = {}  # modules that no import names, and who may load them anyway
 
     def note(paths: Iterable[str], owner: str, through: str = "") -> None:
         for path in paths:
-            if path not in found:
+            if isinstance(path, _Unnamed):
+                packages.setdefault(str(path), owner)
+            elif path not in found:
                 found[path] = f"{owner} may run or read{through and f', through {quoted(through)}'}"
                 if _is_program(path) and path not in scripts:
                     pending.append((path, owner))
 
     for command in _commands(after, watched):
         note(finder.in_command(command), command.owner)
-    while pending:
+    while pending or packages:
+        if not pending:
+            script, owner = packages.popitem()
+            if script not in found:
+                found[script] = f"no import names, in a Python package that {owner} uses"
+                pending.append((script, owner))
+            continue
         script, owner = pending.pop()
         paths = (path for path in finder.in_script(script) if path != script)
         if "/workflows/" in script:  # which sets up the project, and so names its manifests
@@ -166,6 +189,7 @@ class _Finder:
         self._after = after
         self._indexes = after.harness.paths, before.harness.paths
         self._prefix = after.harness.prefix
+        self._modules: set[str] = set()  # the files that were reached by a dotted name
 
     def in_command(self, command: _Command) -> Iterator[str]:
         line = " ".join(command.words)
@@ -189,7 +213,7 @@ class _Finder:
             if not (is_idle and path in workplaces):
                 yield from self._package(path)
         for folder in (command.folder, *workplaces):
-            yield from self._python_modules(folder, _RUN_AS_MODULE.findall(line))
+            yield from self._run_as_modules(folder, line)
 
     def in_script(self, script: str) -> Iterator[str]:
         folder, text = posixpath.dirname(script), self._after.text(script) or ""
@@ -202,8 +226,12 @@ class _Finder:
             for path in self._places(folder, word):
                 yield from filter(self._is_file, _as_imported(path) if "/" in word else [path])
         if script.endswith(".py"):
-            yield from self._python_modules(folder, _IMPORTED.findall(text))
-        yield from self._python_modules(folder, _RUN_AS_MODULE.findall(text))
+            names = [*_imported(text), *_MODULE_IN_QUOTES.findall(text)]
+            yield from self._python_modules(folder, names)
+            if _COMPUTES.search(text):
+                own = [".", *re.findall(r"\w+", folder)] if script in self._modules else []
+                yield from self._python_packages(folder, [*names, *own])
+        yield from self._run_as_modules(folder, text)
 
     def _places(self, folder: str, name: str) -> list[str]:
         """It may start at the file that names it, at the root, or at the project's top."""
@@ -221,13 +249,37 @@ class _Finder:
         """`npx` and its like would run the folder's own program before one from the registry."""
         return '"bin"' not in (self._after.text(f"{folder}/package.json") or "")
 
+    def _run_as_modules(self, folder: str, text: str) -> Iterator[str]:
+        for name in _RUN_AS_MODULE.findall(text):
+            files = list(self._python_modules(folder, [f"{name}.__main__"]))
+            yield from files
+            ends = (f"{name.rpartition('.')[2]}.py", "__main__.py")
+            if not any(map(ends.__contains__, map(posixpath.basename, files))):
+                yield from self._python_packages(folder, [name])
+
     def _python_modules(self, folder: str, names: Iterable[str]) -> Iterator[str]:
-        """Each is a file or a whole package. A dot is the package of the file that imports it."""
+        """The file of each dotted name, and those of the packages on the way to it."""
         for name in dict.fromkeys(names):
-            elsewhere = [] if name == "." else self._places("src", name)
-            for path in filter(None, dict.fromkeys([inside(folder, name), *elsewhere])):
-                yield from filter(self._is_file, [f"{path}.py"])
-                yield from (one for one in self._below(path) if one.endswith(".py"))
+            for path in self._python_starts(folder, name):
+                for part in ("", *name.lstrip(".").split(".")[1:]):
+                    path = inside(path, part) if part else path
+                    files = list(filter(self._is_file, [f"{path}.py", f"{path}/__init__.py"]))
+                    self._modules.update(files)
+                    yield from files
+
+    def _python_packages(self, folder: str, names: Iterable[str]) -> Iterator[str]:
+        starts = (path for name in names for path in self._python_starts(folder, name))
+        for path in dict.fromkeys(starts):
+            yield from (_Unnamed(one) for one in self._below(path) if one.endswith(".py"))
+
+    def _python_starts(self, folder: str, name: str) -> list[str]:
+        """Where the first part of a dotted name may be: any folder above may be on the path."""
+        rest = name.lstrip(".")
+        first, dots = rest.partition(".")[0], len(name) - len(rest)
+        ups = [dots - 1] if dots else range(folder.count("/") + 1)
+        paths = [inside(folder, "../" * up + first or ".") for up in ups]
+        elsewhere = [] if dots else self._places("src", first)
+        return [path for path in dict.fromkeys([*paths, *elsewhere]) if path.strip("./")]
 
     def _below(self, folder: str) -> list[str]:
         paths = (path for index in self._indexes for path in index.below(folder))
@@ -241,6 +293,15 @@ class _Finder:
 
 def _words(text: str) -> list[str]:
     return _WORD.findall(_NOT_A_NAME.sub(" ", text))
+
+
+def _imported(python: str) -> Iterator[str]:
+    """What follows `from x import` may be a module too."""
+    for package, names in _IMPORT.findall(re.sub(r"\\\n|#.*", " ", python)):
+        if package:
+            yield package
+        start = package if package.endswith(".") or not package else f"{package}."
+        yield from (start + name for name in _DOTTED.findall(names))
 
 
 def _as_imported(path: str) -> list[str]:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -19,6 +20,7 @@ from mkdocs_harness.files.revision import Revision, find_commit, merge_base
 from mkdocs_harness.files.tree import Tree
 from mkdocs_harness.model import Block, Document, Harness, Plugin, Text, Tool
 from mkdocs_harness.opencode.config_keys import unmasked_config
+from mkdocs_harness.opencode.layout import READ_FOLDERS, is_for_opencode
 from mkdocs_harness.project import analyse, read_settings
 from mkdocs_harness.settings import Settings
 from mkdocs_harness.syntax.nodes import Node
@@ -122,6 +124,33 @@ def read_head(tree: Tree, base: Side, opencode: int | None = None) -> Side:
     """One side must have a harness."""
     had_one = base.harness.config_files or any(block.source for block in base.harness.blocks())
     return Side(analyse(tree, opencode, allow_empty=bool(had_one)), tree)
+
+
+def read_alike(before: Side, after: Side) -> tuple[Side, Side]:
+    """Folders that one side shows to be none of OpenCode's are not guessed to be on the other."""
+    if not read_unalike(before, after):
+        return before, after
+    return _as_project(before), _as_project(after)
+
+
+def read_unalike(before: Side, after: Side) -> list[str]:
+    """The root's folders with files that both sides have, and only one takes for definitions."""
+    if bool(before.harness.folder) == bool(after.harness.folder):
+        return []
+    bare, project = (after, before) if before.harness.folder else (before, after)
+    paths = (block.path or "" for block in bare.harness.blocks())
+    tops = {path.partition("/")[0] for path in paths if path and project.tree.is_file(path)}
+    return [f"{name}/" for name in READ_FOLDERS if name in tops]
+
+
+def _as_project(side: Side) -> Side:
+    if side.harness.folder or is_for_opencode(side.tree):
+        return side
+    tree, number = copy(side.tree), side.harness.generation.number
+    tree.is_project = True
+    found = analyse(tree, number, allow_empty=True, settings=side.analysis.settings)
+    harness = replace(found.harness, generation=side.harness.generation)
+    return Side(replace(found, harness=harness), tree)
 
 
 def pair(before: Harness, after: Harness, texts: Iterable[str] = ()) -> Pairing:

@@ -21,6 +21,13 @@ from mkdocs_harness.text.words import listed
 _MOST = 200
 _YAML = (".yml", ".yaml")
 _LABELS = ("description", "title", "summary", "comment", "$comment", "_comment")
+PACKAGE_LABELS = (
+    *("version", "description", "author", "license", "keywords", "homepage", "repository"),
+    *("displayName", "category", "tags"),
+)
+_MANIFEST = re.compile(r"(?:^|/)(?:\.\w+-plugin/(?:plugin|marketplace)|gemini-extension)\.json$")
+_SDK = ("dependencies", "@opencode-ai/plugin")
+_VERSION = re.compile(r"[~^]?\d+\.\d+\.\d+")
 _GRANTS_OR_RUNS = re.compile(
     r"permission|allow|deny|approv|trust|sandbox|hook|tool|command|args|url|env|header|plugin"
     r"|enable|helper|\bscript|exec|shell|notify|mode\b",
@@ -40,7 +47,9 @@ def changed_values(before: Side, after: Side, path: str) -> list[Detail] | None:
     # What was there and is now otherwise matters more than what is new.
     found.sort(key=lambda x: (x[1] is None, x[2] is None, data_of(x[2]) == MASK))
     return [
-        Detail(f"{quoted('.'.join(map(mask, keys)))} {_how(was, now)}", at.source, now is None)
+        Detail(
+            f"{quoted('.'.join(map(mask, keys)))} {how_changed(was, now)}", at.source, now is None
+        )
         for keys, was, now in found[:_MOST]
         if keys != ("$schema",) and (at := now or was)
     ]
@@ -49,11 +58,42 @@ def changed_values(before: Side, after: Side, path: str) -> list[Detail] | None:
 def settings_doubt(before: Side, after: Side, path: str, assistant: str) -> Doubt | None:
     """None if only labels differ. Under `env` or `permissions`, such a word is no label."""
     why = f"whose effect on {assistant} is not analysed"
+    if _MANIFEST.search(path) and _is_relabelled(before, after, path):
+        return None
     changed = _changed_keys(before, after, path)
     if changed is None or any(_GRANTS_OR_RUNS.search(".".join(keys)) for keys in changed):
         return Doubt(why)
     is_labelling = changed and all(keys[-1] in _LABELS for keys in changed)
     return None if is_labelling else Doubt(why, risk="medium")
+
+
+def _is_relabelled(before: Side, after: Side, path: str) -> bool:
+    old, new = _settings(before, path), _settings(after, path)
+    is_kept = before.text(path) and after.text(path)
+    return bool(is_kept and old and new and _less_labels(old) == _less_labels(new))
+
+
+def _less_labels(manifest: Node) -> object:
+    """A new version of a plugin that is fetched from elsewhere is new code, and so no label."""
+    if not manifest.is_map:
+        return data_of(manifest)
+    source = data_of(manifest.get("source"))
+    is_here = source is None or (isinstance(source, str) and source.startswith("."))
+    rest: dict[str, object] = {}
+    for key, node in manifest.members.items():
+        if key == "plugins" and node.elements:
+            rest[key] = list(map(_less_labels, node.elements))
+        elif key not in PACKAGE_LABELS or (key in ("version", "repository") and not is_here):
+            rest[key] = _less_labels(node) if key == "metadata" else data_of(node)
+    return rest
+
+
+def is_sdk_update(before: Side, after: Side, path: str) -> bool:
+    """Only the release of OpenCode's own package differs, which OpenCode installs in any case."""
+    new = _settings(after, path)
+    version = data_of(new.get(*_SDK)) if new else None
+    is_release = isinstance(version, str) and _VERSION.fullmatch(version)
+    return bool(is_release) and _changed_keys(before, after, path) == [_SDK]
 
 
 def _changed_keys(before: Side, after: Side, path: str) -> list[tuple[str, ...]] | None:
@@ -109,7 +149,7 @@ def _settings(side: Side, path: str) -> Node | None:
     return root if root and root.is_map else None
 
 
-def _how(was: Node | None, now: Node | None) -> str:
+def how_changed(was: Node | None, now: Node | None) -> str:
     if now is None:
         return "was removed"
     if was is None:

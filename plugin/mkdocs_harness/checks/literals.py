@@ -12,9 +12,9 @@ from mkdocs_harness.checks.wording import likewise, quoted
 from mkdocs_harness.language.identifiers import identifiers_in
 from mkdocs_harness.markdown import parse
 from mkdocs_harness.model import Block, Document, Source
+from mkdocs_harness.text.secrets import NO_ISSUER
 from mkdocs_harness.text.words import count
 
-_OF_NO_ISSUER = ("JSON web token", "password or key", "authorization header")
 _RESULT = "Once the resource is replaced, the model will go on using the old value."
 
 
@@ -54,7 +54,7 @@ def committed_credential(analysis: Analysis) -> Iterator[Finding]:
 
 def _may_be_a_sample(analysis: Analysis, source: Source, kind: str) -> bool:
     """Anyone can make up such a value, and manuals and blocks of code are full of them."""
-    if kind not in _OF_NO_ISSUER or not source.path.endswith(".md"):
+    if kind not in NO_ISSUER or not source.path.endswith(".md"):
         return False
     document = analysis.harness.documents.get(source.path)
     texts = (one.text for one in analysis.harness.blocks() if one.path == source.path and one.text)

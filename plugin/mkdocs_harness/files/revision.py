@@ -102,19 +102,19 @@ class Revision(StoredTree):
         super().__init__(locate(root), find_commit(root, rev))
 
 
-def moved_unfetched(base: Revision, head: Tree) -> list[str]:
-    """The submodules that are added, moved or removed, where this clone cannot show the change."""
+def moved_unfetched(base: Revision, head: Tree) -> dict[str, list[Tree]]:
+    """The submodules whose change this clone cannot show, each with the sides that have it."""
     if isinstance(head, Revision):
         records = git.records(base.top, "diff-tree", "-r", *_RAW_DIFF, base.commit, head.commit)
     else:
         records = git.records(base.top, "diff-index", "--cached", *_RAW_DIFF, base.commit, "--")
-    paths = []
+    paths = {}
     for status, place in zip(records[::2], records[1::2], strict=True):
         modes = zip((base, head), status.removeprefix(":").split(), strict=False)
         if pinning := [tree for tree, mode in modes if mode == SUBMODULE]:
             path = posixpath.relpath(f"/{place}", f"/{base.prefix}")
             if not all(tree.children(path) for tree in pinning):
-                paths.append(path)
+                paths[path] = pinning
     return paths
 
 

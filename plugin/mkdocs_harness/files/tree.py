@@ -127,6 +127,7 @@ class Tree(_Folders):
     """Reads by path, within the limits. `WorkingTree` and `Revision` supply the bytes."""
 
     environment: Mapping[str, str] | None = None  # a person's, if their own files are read too
+    is_project = False  # known not to be a bare config folder, whatever its folders are called
 
     def __init__(self, location: Location) -> None:
         super().__init__(location.top)

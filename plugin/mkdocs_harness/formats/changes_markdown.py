@@ -28,6 +28,7 @@ _DETAILS_IN_VIEW = 2
 _PLACES_IN_VIEW = 3
 _MOST_DETAILS = 10
 _MOST_NAMES = 40
+_MOST_BACKED = 5  # further statements of the same subjects go without their lines
 _SIGNS = {"error": "🔴", "warning": "🟠", "note": "🔵"}
 
 
@@ -147,9 +148,10 @@ def _item(item: Item, url: SourceUrl) -> str:
     if len(others) == 1 and not others[0].same_subjects and not (item.tag or item.remedy):
         # Under the first, it would read as a part of it.
         return "\n".join(_item(item._replace(statements=(x,)), url) for x in item.statements)
-    for statement in others[:_MOST_NAMES]:
+    for at, statement in enumerate(others[:_MOST_NAMES]):
         rest.append(f"- {sentence(statement.sentence)}")
-        rest += [f"  {line}" for line in _backing(statement, 0, url)]
+        if at < _MOST_BACKED or not statement.same_subjects:
+            rest += [f"  {line}" for line in _backing(statement, 0, url)]
     kept = _fitting(rest, _ROOM_FOR_ITEM)
     if len(kept) < len(rest) or others[_MOST_NAMES:]:
         kept.append("- and more")

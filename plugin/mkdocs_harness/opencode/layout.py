@@ -70,7 +70,7 @@ class ConfigLayout(NamedTuple):
 def find_layout(tree: Tree) -> ConfigLayout:
     levels = tuple("../" * depth for depth in range(tree.prefix.count("/") + 1))
     has_own = tree.is_folder(CONFIG_FOLDER) or CONFIG_FOLDER_NAME in tree.left_out
-    if not has_own and _is_config_folder(tree):
+    if not (has_own or tree.is_project) and _is_config_folder(tree):
         return ConfigLayout(("",), ("",))
     return ConfigLayout(levels, tuple(level + CONFIG_FOLDER for level in levels))
 
@@ -88,7 +88,7 @@ def nearest_harness(folder: Path) -> Path | None:
 def _is_config_folder(tree: Tree) -> bool:
     if tree.name == CONFIG_FOLDER_NAME:
         return True
-    if not any(map(tree.is_file, CONFIG_FILES)) and _is_another_assistants(tree):
+    if _is_another_assistants(tree):
         return False
     if any(_holds_definitions(tree, name) for name in AGENT_FOLDERS + COMMAND_FOLDERS):
         return True
@@ -100,14 +100,24 @@ def _is_config_folder(tree: Tree) -> bool:
 
 def _is_another_assistants(tree: Tree) -> bool:
     """Whether its `agents/` and `skills/` are for another, and so never read by OpenCode."""
-    has_own_folders = any(map(tree.is_folder, _OTHERS_FOLDERS))
-    if not (has_own_folders or tree.is_file("CLAUDE.md")):
+    if is_for_opencode(tree):
         return False
+    starts = _agent_starts(tree)
+    is_copilots = any(path.endswith(".agent.md") for path in starts)
+    is_claudes = tree.is_file("CLAUDE.md") and any(map(_LISTED_TOOLS.search, starts.values()))
+    return is_copilots or is_claudes or any(map(tree.is_folder, _OTHERS_FOLDERS))
+
+
+def is_for_opencode(tree: Tree) -> bool:
+    """Whether more than the names of its folders says that the root is OpenCode's."""
+    if tree.name == CONFIG_FOLDER_NAME or any(map(tree.is_file, CONFIG_FILES)):
+        return True
+    return any("\nmode:" in start for start in _agent_starts(tree).values())
+
+
+def _agent_starts(tree: Tree) -> dict[str, str]:
     paths = (path for name in AGENT_FOLDERS for path in tree.walk(name) if path.endswith(".md"))
-    starts = [(tree.read(path) or "").partition("\n---")[0] for path in paths]
-    if any("\nmode:" in start for start in starts):
-        return False
-    return has_own_folders or any(map(_LISTED_TOOLS.search, starts))
+    return {path: (tree.read(path) or "").partition("\n---")[0] for path in paths}
 
 
 def _holds_definitions(tree: Tree, folder: str) -> bool:

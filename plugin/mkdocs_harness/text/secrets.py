@@ -14,6 +14,10 @@ MASK = "••••••••"  # means nothing to Markdown, HTML or Mermaid
 PRIVATE_MAPS = ("headers", "environment", "env", "oauth")  # no value under these keys is shown
 
 
+# Anyone can make up such a value, and manuals and tests are full of them.
+NO_ISSUER = ("JSON web token", "password or key", "authorization header")
+
+
 class FoundSecret(NamedTuple):
     kind: str
     line: int

@@ -1,0 +1,133 @@
+"""Each statement is true of the patch, also where a commit creates, mends or removes a harness."""
+
+import pytest
+from pieces import COMMAND, PLUGIN, config
+from support import commit, git
+
+AGENT = ".opencode/agents/lead.md"
+HI = {"AGENTS.md": "Hi"}
+MARKET = ".claude-plugin/marketplace.json"
+PACKAGE = ".opencode/package.json"
+KEY = "gsk_" + "Zq3vT8bLm1Xc7RkP0dYw" + "WGdyb3FY" + "h5Nf2JsA9uEo4GiB6tVx8KrC"
+
+
+@pytest.mark.parametrize("name", ["Dev.agent.md", "dev.md"])
+def test_anothers_agents_were_never_refused(told, name):
+    theirs = HI | {f"agents/{name}": "---\ntools: [read]\n---\nBuild.\n"}
+    text = told(theirs, {AGENT: "Build.\n"})
+    assert "Added the agent `lead`" in text
+    assert not any(word in text for word in ("refused", "Renamed", "Fixed"))
+
+
+def test_a_config_folder_that_is_now_read_as_a_project_is_said_to_be(told):
+    text = told(config() | {"agents/dev.md": "Build.\n"}, {COMMAND: "Go."})
+    assert "The root is now read as a project, and the base as a config folder" in text
+
+
+def test_a_value_that_opencode_could_not_use_was_not_unset(told):
+    was, now = {"command": "docker"}, {"type": "local", "command": ["npx", "kit"]}
+    text = told(config(mcp={"s": was}), config(mcp={"s": now}))
+    assert "`command` of the MCP server `s` from `docker` to" in text
+    assert "`type` of the MCP server `s` from unset to `local`" in text
+
+
+def test_lost_frontmatter_was_not_unset(told):
+    agent = "---\ndescription: {}\ntemperature: 0.2\n---\nLead.\n".format
+    text = told({AGENT: agent("[a")}, {AGENT: agent("a")})
+    assert "The `temperature` of the agent `lead` is now read as `0.2`" in text
+
+
+def test_a_mended_comma_adds_nothing(told):
+    written = '{"model": "a/b"%s "plugin": ["x"], "permission": {"bash": "ask"}}'
+    text = told({"opencode.json": written % ""}, {"opencode.json": written % ","})
+    assert "OpenCode now has the plugin `x`" in text
+    assert not any(word in text for word in ("Added", "unset", "Narrowed", "in place of"))
+
+
+def test_a_submodule_is_added_changed_and_removed(project, cli):
+    root = project(HI, commit=True)
+
+    def told_after(*edit):
+        git(root, "update-index", *edit)
+        git(root, "commit", "-m", "Pin")
+        return cli("diff", "HEAD^", "HEAD", "--root", root).stdout
+
+    assert "Added the submodule" in told_after("--add", "--cacheinfo", f"160000,{'1' * 40},kit")
+    assert "Changed the commit of" in told_after("--cacheinfo", f"160000,{'2' * 40},kit")
+    removal = told_after("--force-remove", "kit")
+    assert "Removed the submodule" in removal
+    assert "--init" not in removal
+
+
+def market(version, source="./a", **more):
+    return {MARKET: {"plugins": [{"name": "a", "source": source, "version": version, **more}]}}
+
+
+def sdk(version):
+    return {PACKAGE: {"dependencies": {"@opencode-ai/plugin": version}}}
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "is_quiet"),
+    [
+        (market("1"), market("2", description="New.", keywords=["a"]), True),
+        (market("1"), market("2", "./b"), False),
+        (market("1"), market("1", hooks={"description": "a"}), False),
+        (market("1", {"repo": "a/b"}), market("2", {"repo": "a/b"}), False),
+        (sdk("1.1.30"), sdk("1.1.40"), True),
+        (sdk("1.1.30"), sdk("npm:other@1.1.40"), False),
+        (sdk("1.1.30") | {PLUGIN: "export const P = () => ({})"}, sdk("1.1.40"), False),
+    ],
+)
+def test_labels_of_a_manifest(diffed, before, after, is_quiet):
+    found = diffed(HI | before, after)
+    assert (found["outcome"] == "harmless", found["worth_a_comment"]) == (is_quiet, not is_quiet)
+
+
+@pytest.mark.parametrize("path", [".opencode/agents/notes.txt", ".cursor/rules/a.mdc"])
+def test_a_credential_in_a_file_that_is_not_loaded(told, path):
+    text = told(HI, {path: f"groq {KEY}\n"})
+    assert "credential" in text
+    assert KEY not in text
+
+
+def test_a_credential_that_was_there_is_not_new(told):
+    path = ".cursor/rules/a.mdc"
+    assert "credential" not in told(HI | {path: f"{KEY}\n"}, {path: f"{KEY}\nMore.\n"})
+
+
+@pytest.mark.parametrize(
+    ("code", "outcome"),
+    [
+        ("from kit.chat import other", "harmless"),
+        ("import os", "harmless"),
+        ("from kit.repo import (\n  a,  # (first)\n  push,\n)", "unproven"),
+        ("import os, kit.repo.push as p", "unproven"),
+        ("if True: from ..repo.push import go", "unproven"),
+        ("serve('kit.repo.push:app')", "unproven"),
+        ("import importlib\nimportlib.import_module('kit.' + name)", "unproven"),
+        ("run([python, '-m', name])", "unproven"),
+    ],
+)
+def test_python_counts_as_far_as_it_is_imported(diffed, code, outcome):
+    before = {COMMAND: "!`python -m kit.chat.route`", "kit/chat/route.py": code}
+    found = diffed(before | {"kit/repo/push.py": "a = 1"}, {"kit/repo/push.py": "a = 2"})
+    assert found["outcome"] == outcome
+
+
+def test_a_command_that_stood_in_for_opencodes_own_is_removed(project, cli):
+    root = project(HI | {".opencode/commands/review.md": "Review."}, commit=True)
+    (root / ".opencode/commands/review.md").unlink()
+    commit(root, {})
+    assert "Removed the project's version" in cli("diff", "HEAD^", "--root", root).stdout
+
+
+def test_a_directive_is_no_agent(diffed):
+    found = diffed(HI, {"AGENTS.md": "If an error must be bypassed, use `@ts-expect-error`."})
+    assert not found["worth_a_comment"]
+
+
+def test_the_verdict_opens_with_a_gain(diffed):
+    found = diffed(config(), config(permission={"edit": "allow"}))
+    assert found["new_findings"]
+    assert found["verdict"].startswith("2 agents can do more")
