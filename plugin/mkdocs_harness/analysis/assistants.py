@@ -36,7 +36,11 @@ ASSISTANTS = (
             *(".vscode/mcp.json", SHARED_SETTINGS),
         ),
     ),
-    Assistant("Gemini", ("GEMINI.md",), (".gemini", ".geminiignore", ".aiexclude", ".agent")),
+    Assistant(
+        "Gemini",
+        ("GEMINI.md",),
+        (".gemini", ".geminiignore", ".aiexclude", ".agent", ".antigravity"),
+    ),
     Assistant("Windsurf", (".windsurfrules",), (".windsurf", ".codeiumignore")),
     Assistant("Cline", (".clinerules",), (".clinerules", ".cline", ".clineignore")),
     Assistant("Roo Code", (".roorules",), (".roo", ".roomodes", ".rooignore")),
