@@ -56,7 +56,7 @@ class _Dead(NamedTuple):
     "an MCP tool's name, or tools listed "
     "under `tool` or `mcp`. On OpenCode 2, also an older name in a `permissions` list, where none "
     "is translated. Such a rule restricts nothing. It is a note when the real permission "
-    "already says the same.",
+    "already says the same, or would overrule an allow.",
     summarise=likewise,
 )
 def unknown_permission(analysis: Analysis) -> Iterator[Finding]:
@@ -68,6 +68,8 @@ def unknown_permission(analysis: Analysis) -> Iterator[Finding]:
         if dead.action == dead.rule.action:
             fix = f"It can go: `{meant.permission}` says the same."
         is_sure = dead.matters and not other_version(analysis)
+        if not dead.is_hole and _is_overruled(dead):
+            fix, is_sure = f"It can go: a later rule for `{meant.permission}` decides.", False
         yield _finding(analysis, dead, fix, is_sure)._replace(cause=_family(dead))
 
 
@@ -95,6 +97,13 @@ def pattern_cannot_match(analysis: Analysis) -> Iterator[Finding]:
         yield _finding(analysis, dead, fix, is_sure)._replace(
             muted=is_partly_alive and not dead.is_hole
         )
+
+
+def _is_overruled(dead: _Dead) -> bool:
+    """Under the right name it would lose to a rule beside it."""
+    rules = list(dead.layer.rules)
+    later = rules[rules.index(dead.rule) + 1 :]
+    return any((one.permission, one.pattern) == (dead.call.tool, "*") for one in later)
 
 
 def _could_happen(analysis: Analysis, dead: _Dead) -> bool:

@@ -114,8 +114,9 @@ def _limits(value: object) -> bool:
     about="A misspelt key, another tool's key such as `mcpServers`, or `agent` as the path of a "
     "prompt. Options that model providers know, such as `reasoningEffort`, are fine, and so are "
     "`theme`, `keybinds` and `tui`, which OpenCode moves. A key by which nothing is lost, such as "
-    "a label, is a note, and so is every such key when `opencode_version` is not the modelled one. "
-    "So is `applyTo`, `globs` or `paths` in a file that `instructions` loads: it limits nothing.",
+    "a label or a remark on a model, is a note, and so is every such key when `opencode_version` "
+    "is not the modelled one. So is `applyTo`, `globs` or `paths` in a file that `instructions` "
+    "loads: it limits nothing.",
     summarise=likewise,
 )
 def idle_key(analysis: Analysis) -> Iterator[Finding]:
@@ -151,6 +152,9 @@ def _is_harmless(analysis: Analysis, problem: Problem) -> bool:
     if problem.code == "prompt-path-key" and problem.block:
         agent = analysis.harness.agents.get(problem.block.id)
         return bool(agent and agent.text)
+    if problem.code == "misspelt-key":
+        return problem.meant in (None, "description")
+    is_of_a_model = ".models." in problem.cause  # other tools list what a model can do
     return problem.code == "unknown-key" and (
-        problem.block is not None or problem.subject in _LABELS
+        problem.block is not None or problem.subject in _LABELS or is_of_a_model
     )

@@ -40,6 +40,8 @@ _BY_CODE = (
     "repeated-key",
 )
 _WORD = re.compile(r"\w+")
+_HOW_IT_RUNS = re.compile(r"^\W*(?:agent|model|variant|subtask|subagent)\W*:", re.MULTILINE)
+_FEW_GARBLED = 3  # characters
 _ALIKE = 0.9  # the share of their words that two copies of one text have in common
 _NOT_IN_USE = frozenset({"template", "templates", "archive", "archived", "deprecated", "backup"})
 
@@ -118,7 +120,8 @@ def config_refused(analysis: Analysis) -> Iterator[Finding]:
     about="Frontmatter that is not valid YAML, stands below any other line, or is saved as "
     "UTF-16 or with CR-only line ends. OpenCode takes it for part of the text: an agent loses its "
     "restrictions, a command its agent, and a skill does not load. It is a note in a template or "
-    "an archive, and for a skill that loads from another copy.",
+    "an archive, for a skill that loads from another copy, and when YAML that is not valid costs "
+    "a command only its description.",
     summarise=likewise,
 )
 def frontmatter_lost(analysis: Analysis) -> Iterator[Finding]:
@@ -131,6 +134,8 @@ def frontmatter_lost(analysis: Analysis) -> Iterator[Finding]:
 def _lost(analysis: Analysis, problem: Problem, severity: Severity | None = None) -> Finding:
     """Nothing is missing where a sound copy of the skill takes its place."""
     finding = finding_for(problem, severity)
+    if _loses_only_a_description(analysis, problem):
+        return finding._replace(severity="note", cause=f"description {finding.cause}")
     folder, name = posixpath.split(problem.source.path)
     skill = analysis.harness.skills.get(posixpath.basename(folder)) if name == SKILL_FILE else None
     paths = (skill.path, *skill.rivals) if skill else ()
@@ -138,6 +143,15 @@ def _lost(analysis: Analysis, problem: Problem, severity: Severity | None = None
         message = f"{finding.message} A skill of that name still loads from `{sound}`."
         return finding._replace(message=message, severity="note", cause="spare copy")
     return finding
+
+
+def _loses_only_a_description(analysis: Analysis, problem: Problem) -> bool:
+    """A command runs the same without one. A model chooses an agent or a skill by it."""
+    is_a_command = problem.block is not None and problem.block.kind == "command"
+    if not is_a_command or problem.code not in ("frontmatter-retry", "frontmatter-unparsed"):
+        return False
+    text = text_of(analysis, problem.source.path)
+    return "description:" in text and not _HOW_IT_RUNS.search(text.partition("\n---")[0])
 
 
 @derived
@@ -177,7 +191,8 @@ def file_skipped(analysis: Analysis) -> Iterator[Finding]:
     topic="loading",
     severity="warning",
     about="Frontmatter that OpenCode has to repair, which works only until the project is "
-    "reloaded; that has no closing `---`; or that OpenCode runs as JavaScript.",
+    "reloaded; that has no closing `---`; or that OpenCode runs as JavaScript. It is a note "
+    "when only a command's description is at stake.",
     summarise=likewise,
 )
 def frontmatter_fragile(analysis: Analysis) -> Iterator[Finding]:
@@ -224,11 +239,17 @@ def _are_copies(analysis: Analysis, problem: Problem) -> bool:
     topic="loading",
     severity="warning",
     about="OpenCode reads every file as UTF-8. In any other encoding, the model is given garbled "
-    "text, and frontmatter may be lost.",
+    "text, and frontmatter may be lost. Up to three garbled characters in the body of a Markdown "
+    "file are a note.",
     summarise=likewise,
 )
 def not_utf8(analysis: Analysis) -> Iterator[Finding]:
-    return map(finding_for, problems(analysis, "not-utf8"))
+    for problem in problems(analysis, "not-utf8"):
+        text = text_of(analysis, problem.source.path)
+        settings = text.partition("\n---")[0] if text.startswith("---") else ""
+        is_prose = problem.source.path.endswith(".md") and "\ufffd" not in settings
+        is_legible = "\0" not in text and 0 < text.count("\ufffd") <= _FEW_GARBLED
+        yield finding_for(problem, "note" if is_prose and is_legible else None)
 
 
 @derived

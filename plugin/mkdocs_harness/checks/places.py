@@ -9,7 +9,7 @@ from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.assistants import assistant_file
 from mkdocs_harness.analysis.context.budget import file_part
 from mkdocs_harness.analysis.links import links
-from mkdocs_harness.analysis.names.provided import installer_to
+from mkdocs_harness.analysis.names.provided import installer_to, text_of
 from mkdocs_harness.checks.finding import Evidence, Facts, Finding, check
 from mkdocs_harness.checks.loading import finding_for, lost_frontmatter, problems
 from mkdocs_harness.checks.wording import likewise
@@ -31,6 +31,7 @@ FOR_PEOPLE = (
     "CONTRIBUTING",
     "_index",
 )
+_OPENING_LINES = 5
 _PROMPT_FOLDERS = ("agent", "agents", "command", "commands")
 
 
@@ -42,8 +43,9 @@ _PROMPT_FOLDERS = ("agent", "agents", "command", "commands")
     about="A file that OpenCode would read under a slightly different name or in another folder, "
     "such as `.opencode/AGENT.md`, `skill.md` or a plugin that ends in `.mjs`. It is a note "
     "when the file may be meant to stay as it is: an index among real skills, a copy of a skill "
-    "that loads, instructions that a model is pointed to, a file that another has replaced, or one "
-    "that an installer copies to each person's own config.",
+    "that loads, instructions that a model is pointed to or that open by pointing to those that "
+    "load, a file that another has replaced, or one that an installer copies to each person's own "
+    "config.",
     summarise=likewise,
 )
 def near_miss_file(analysis: Analysis) -> Iterator[Finding]:
@@ -94,6 +96,10 @@ def _why_it_may_stay(analysis: Analysis, path: str) -> str:
         loaded = (one.text for one in harness.documents.values() if one.loading == "always")
         if any(text and path in text.content for text in loaded):
             return "A model reads it only if it follows a pointer."
+        opening = "".join(text_of(analysis, path).split("\n")[:_OPENING_LINES])
+        for other, one in harness.documents.items():
+            if one.loading == "always" and f"../{other}" in opening:
+                return f"It opens by pointing to `{other}`, which loads."
     elif name.endswith((".json", ".jsonc")) and harness.config_files:
         return "Another config loads, and may have replaced it."
     elif not folder and name.upper() == "AGENT.MD":

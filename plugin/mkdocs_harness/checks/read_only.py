@@ -10,6 +10,7 @@ from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.claims import Claim, read_only_claims
 from mkdocs_harness.analysis.links import links_from
 from mkdocs_harness.analysis.models import second_opinion
+from mkdocs_harness.analysis.names.lookup import mentions_in
 from mkdocs_harness.analysis.security.abilities import ability, mcp_tools, visible_agents
 from mkdocs_harness.analysis.security.delegation import delegating
 from mkdocs_harness.analysis.security.probes import source_file
@@ -79,7 +80,8 @@ def _sum_up(_analysis: Analysis, findings: Sequence[Finding]) -> Finding:
     "of an MCP server that writes. A prompt only asks; a permission enforces. A bare `> file`, "
     "which OpenCode never checks, is a note. So is a server whose tools are not known, an "
     "agent that is only told to write no code, one that is given `edit` and is "
-    "called read-only only in passing, and one that can delegate to a writer. So is one "
+    "called read-only only in passing, one whose own rule opens the shell for the commands that "
+    "its prompt orders, and one that can delegate to a writer. So is one "
     "that no text calls read-only: it is denied `edit` and keeps an open shell or such a delegate, "
     "or it is named as a reviewer and was left out when others were denied `edit`.",
     summarise=_sum_up,
@@ -252,6 +254,11 @@ def _is_sure(analysis: Analysis, agent: Agent, opening: _Opening, claims: list[C
         return not any(link.kind == "writes" for link in links_from(analysis, agent))
     if opening.way == "server":
         return _writes(analysis, opening)
+    if opening.way == "shell" and opening.rule and opening.rule.origin == "agent":
+        # It is given the shell by name, and commands to run in it.
+        said = (one.statement for one in mentions_in(analysis, agent))
+        runs_commands = any(one.object.form == "shell" and one.is_order for one in said)
+        return not (runs_commands and opening.rule.permission == opening.call.tool)
     return opening.way not in ("unchecked", "delegate")
 
 

@@ -52,6 +52,7 @@ _UNASKED = re.compile(
     r"|(?:unless|without|until)\b.{0,30}(?:ask|explicit|approv|permission|confirm|request|user)"
 )
 _MOST_ADJECTIVES = 3
+_SMALLEST_ROSTER = 2  # known names
 _LONGEST_LABEL = 3  # tokens, with its colon
 
 
@@ -163,10 +164,27 @@ def _topic(reading: Reading, passage: Passage, frame: Frame) -> str | None:
     # "- `critic`: checks a diff. Read-only." is about the agent that the item opens with.
     opening = next(reading.sentences(element, bool))[0].sentence
     first, is_listed = opening.token(0), element.kind == "item"
-    is_label = first.is_known and opening.token(1).classes & {"dash", "colon"}
-    if is_listed and is_label and not has_word(passage.text, "you"):
-        return first.reference.name if first.reference else first.text
+    if is_listed and element.parent and not has_word(passage.text, "you"):
+        if _opens_with_a_name(reading, element):
+            return first.reference.name if first.reference else first.text
+        # In a roster, an item is about another even if that one is not known here.
+        beside = (one for one in element.parent.children if _opens_with_a_name(reading, one))
+        if (label := _label(element)) and len(list(beside)) >= _SMALLEST_ROSTER:
+            return label
     return None if isinstance(frame.actor, str) else frame.actor.name
+
+
+def _opens_with_a_name(reading: Reading, item: Element) -> bool:
+    reader, _ = next(reading.sentences(item, bool), (None, None))
+    if not (reader and reader.sentence.token(0).is_known):
+        return False
+    is_marked = _label(item).lower().lstrip("@") == reader.sentence.token(0).text.lstrip("@")
+    return is_marked or bool(reader.sentence.token(1).classes & {"dash", "colon", "opening"})
+
+
+def _label(item: Element) -> str:
+    marks = (one for one in item.inlines if one.kind in ("strong", "code") and one.start <= 1)
+    return next((item.text[: one.end].strip("`: ") for one in marks), "")
 
 
 def _clause_before(sentence: Sentence, at: int) -> Sequence[Token]:

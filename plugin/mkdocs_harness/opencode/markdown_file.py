@@ -164,6 +164,18 @@ def _report_fences(loader: Loader, markdown: MarkdownFile, text: str, block: Key
         _report_lost(loader, "frontmatter-misplaced", source, fault, remedy, block)
 
 
+def _continued_key(rows: list[str]) -> str:
+    """The key whose unquoted value runs on into the last row, where a colon ends it."""
+    *above, row = (one.rstrip() for one in rows)
+    depth = len(row) - len(row.lstrip())
+    owner = next((one for one in reversed(above) if one[:depth].strip()), "")
+    pair = _PAIR.fullmatch(owner)
+    if not pair or pair[2][0] in "\"'|>[{#" or ": " not in f"{row} ":
+        return ""
+    is_a_setting = owner == above[-1] and re.match(r"\s*[a-z]\w*:", row)  # indented by mistake
+    return "" if is_a_setting else pair[1]
+
+
 def _remedy(text: str, source: Source, error: str) -> str:
     """Advice for the line where the YAML fails."""
     row = text.split("\n")[source.line - 1].rstrip()
@@ -178,6 +190,8 @@ def _remedy(text: str, source: Source, error: str) -> str:
         return "Leave `---` alone on the first line."
     if "\n---" not in text:
         return "Add a line with `---` after the last setting."
+    if key := _continued_key(text.split("\n")[: source.line]):
+        return f"The value of `{shorten(key, 80)}` needs quotes round all its lines."
     pair = _PAIR.fullmatch(row)
     if pair and pair[1][0] in "*@%`!&":
         return f"The key `{shorten(pair[1], 80)}` needs quotes."

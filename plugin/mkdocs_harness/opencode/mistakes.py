@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from functools import lru_cache
 
 from mkdocs_harness.model import Key
@@ -25,6 +25,7 @@ from mkdocs_harness.syntax.shapes import (
     TRUTHS,
     Fault,
     Shape,
+    fits,
 )
 from mkdocs_harness.syntax.yaml import Date
 from mkdocs_harness.text.secrets import MASK
@@ -172,7 +173,7 @@ def report_unknown(
     loader: Loader,
     keys: tuple[str, ...],
     node: Node,
-    known: Collection[str],
+    known: Mapping[str, Shape | None],
     block: Key | None = None,
     fate: str = "so it is dropped in silence",
 ) -> None:
@@ -186,6 +187,11 @@ def report_unknown(
         remedy = f"The key that it knows is `{meant}`."
         if key == "args":
             remedy = "Arguments belong in the `command` list."
+        elif (shape := known[meant]) and not shape.accepts(node.value):
+            remedy = f"Renaming it is not enough: `{meant}` must be {shape.expected}."
+            meant = None if node.is_map else meant  # a section of the team's own, most likely
+        elif shape and not fits(node, shape):
+            remedy = f"Renaming it is not enough: `{meant}` takes entries of another form."
         loader.report("misspelt-key", node, cause, remedy, key, block, meant=meant)
     elif not block or block.kind != "skill":
         remedy = "Remove it."
@@ -225,7 +231,7 @@ def report_idle_keys(loader: Loader, block: Key, entry: Node, known: Mapping[str
             # A generator's own map or list is no slip for a key that takes text.
             is_nested = node.is_map or bool(node.elements)
             fitting = (name for name, shape in known.items() if not (is_nested and shape is TEXT))
-            unset = set(fitting) - entry.members.keys()
+            unset = {name: known[name] for name in fitting if name not in entry.members}
             fate = "so it is dropped in silence"
             if is_agent:
                 fate = loader.dialect.fate_of_other_keys

@@ -23,7 +23,7 @@ from mkdocs_harness.language.cues import possible_documents, possible_names, quo
 from mkdocs_harness.language.lexicon import lexicon, words_of_class
 from mkdocs_harness.language.references import is_distinctive, is_made_up
 from mkdocs_harness.language.shell import is_shell
-from mkdocs_harness.language.steps import title_of
+from mkdocs_harness.language.steps import is_step, title_of
 from mkdocs_harness.language.tokens import KINDS, has_word, words_in
 from mkdocs_harness.markdown import Element, parse
 from mkdocs_harness.model import STRICTNESS, Agent, Block, Document, Key, Permission, Source, Text
@@ -139,14 +139,16 @@ def _odd_ones_out(analysis: Analysis, block: Block) -> Iterator[Missing]:
             for kind in (one for one in ("agent", "skill") if has_word(title.text, one)):
                 cells = {row.children[column].text.strip("`/@"): row for row in rows}
                 real = {name for name in cells if kind in named(analysis, name)}
-                if len(real) < max(2, len(cells) / 2):
+                if len(real) < max(1, len(cells) / 2):
                     continue
                 for name, row in cells.items():
                     key, source = Key(kind, name), block.text.source_at(row.first)
                     if is_distinctive(name) and _is_missing(analysis, key):
-                        is_meant = _is_taken_at_its_word(analysis, block, row)
-                        use: Use = "order" if is_meant else "mention"
                         sentence = " | ".join(cell.text for cell in row.children)
+                        # A row that says "no" or "not" may be the exception among them.
+                        is_meant = len(real) >= _FEWEST_REAL and not has_word(sentence, "not")
+                        is_meant &= _is_taken_at_its_word(analysis, block, row)
+                        use: Use = "order" if is_meant else "mention"
                         yield Missing(block, key, source, sentence, use)
 
 
@@ -315,6 +317,10 @@ def _points_to_it(block: Block, statement: Statement) -> bool:
             _is_a_template(block) or block.name.isupper()
         )
     one, holder = statement.object, statement.element.parent
+    is_listed = statement.element.kind in ("item", "cell") and not is_step(statement.element)
+    is_further_reading = is_listed and not (statement.verb or "opencode/" in one.name)
+    if block.kind == "skill" and is_further_reading:
+        return False
     lead_in = title_of(holder) if holder and holder.kind == "list" else ""
     is_in_passing = one.form == "path" and statement.element.kind == "paragraph" and one.start > 1
     is_any = is_in_passing and not (is_distinctive(stem(one.name)) or "opencode/" in one.name)

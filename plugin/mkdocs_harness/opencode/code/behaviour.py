@@ -35,7 +35,7 @@ _TITLE_WORDS = 6
 
 
 def reached(script: Script, handler: Node) -> list[tuple[Node, bool]]:
-    """Each node that a handler may run, and whether a `catch` stands around it."""
+    """Each node that a handler may run, and whether a throw there is caught or no verdict."""
     found = []
     seen: set[tuple[Node, bool]] = set()
     pending = [(script.resolve(handler), False)]
@@ -48,7 +48,10 @@ def reached(script: Script, handler: Node) -> list[tuple[Node, bool]]:
         guarded = field(node, "body") if field(node, "handler") else None
         pending.extend((child, caught or child == guarded) for child in reversed(parts(node)))
         if node.type == "call_expression":
-            pending.extend((function, caught) for function in _functions_run(script, node))
+            for function in _functions_run(script, node):
+                # One that is given nothing and loads modules throws for want of those.
+                is_setup = not arguments(node) and "import(" in text(function)
+                pending.append((function, caught or is_setup))
     return found
 
 

@@ -143,7 +143,7 @@ def _report(loader: Loader, fault: Fault) -> None:
     keys, node = fault.keys, fault.node
     block = Key(_KINDS[keys[0]], keys[1]) if keys[1:] and keys[0] in _KINDS else None
     if fault.kind == "unknown":
-        report_unknown(loader, keys, node, fault.shape.keys or (), block)
+        report_unknown(loader, keys, node, fault.shape.keys or {}, block)
     elif fault.forgiven:
         cause = f"{cause_of(fault)} OpenCode keeps only `enabled`, so the server never starts."
         report_fault(loader, "entry-invalid", fault, cause, block)

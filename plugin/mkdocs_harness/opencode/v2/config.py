@@ -155,7 +155,7 @@ class _ConfigFile:
     def add_to(self, layers: Layers) -> None:
         root, config = self._root, layers.config
         for key, node in root.without(*_KNOWN_KEYS).members.items():
-            report_unknown(self._loader, (key,), node, _KNOWN_KEYS)
+            report_unknown(self._loader, (key,), node, dict.fromkeys(_KNOWN_KEYS) | schema.VALUES)
             layers.unknown[key] = merge(layers.unknown.get(key), node)
         values = self._values()
         members = {key: replacing(config.get(key), node) for key, node in values.items()}

@@ -52,7 +52,7 @@ def checked(
         report_dropped(loader, keys, wrong[0], block)
         return None
     for fault in faults:
-        report_unknown(loader, fault.keys, fault.node, fault.shape.keys or (), block)
+        report_unknown(loader, fault.keys, fault.node, fault.shape.keys or {}, block)
     return kept
 
 
