@@ -101,7 +101,7 @@ CASES = [
         "not-utf8",
         "warning",
         "UTF-8",
-        {"AGENTS.md": "café".encode("latin-1")},
+        {"AGENTS.md": "café, thé, crème brûlée".encode("latin-1")},
         {"AGENTS.md": "café"},
     ),
 ]

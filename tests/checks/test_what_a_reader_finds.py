@@ -186,7 +186,7 @@ SHIP = ".opencode/skills/ship/"
         ("missing-target", primary(f"**Example table** (adapt it):\n\n{ROUTES}", ""), []),
         ("broken-mention", prompted_agent("The [other one](other.md) does billing."), ["note"]),
         ("broken-mention", {f"{SHIP}SKILL.md": LINKS}, ["note"]),
-        ("broken-mention", {f"{SHIP}SKILL.md": LINKS, f"{SHIP}d.md": "D."}, ["warning"]),
+        ("broken-mention", {f"{SHIP}SKILL.md": LINKS, f"{SHIP}d.md": "D."}, ["note"]),
         ("restriction-ignored", agent("permissions: {allow: [Bash]}"), ["note"]),
         ("restriction-ignored", agent("permissions: {allow: [Read], deny: [Bash]}"), ["error"]),
         (

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -13,6 +14,8 @@ from mkdocs_harness.language.claims import ClaimKind, WrittenClaim, claims_in, m
 from mkdocs_harness.language.tokens import has_word
 from mkdocs_harness.markdown import Element
 from mkdocs_harness.model import Agent, Block, Command, Document, Source
+
+_ENDS_READ_ONLY = re.compile(r"^[^.]*(?<! is)(?<! are)(?<! as)(?<! or)(?<! to) read-only\.?$")
 
 
 class Claim(NamedTuple):
@@ -32,6 +35,10 @@ def read_only_claims(analysis: Analysis, agent: Agent) -> list[Claim]:
         for claim in _claims(analysis, agent, kind)
         if claim.agent is agent
     ]
+    # At the end of a description, it can be said of nothing but the agent's work.
+    if not own and agent.source and _ENDS_READ_ONLY.search(agent.description):
+        source = next(texts_of(agent)).source_at(1)
+        own = [Claim("read-only", agent, agent, source, agent.description, is_plain=False)]
     found = own if agent.builtin else [*own, *_called_read_only(analysis).get(agent, ())]
     return sorted(found, key=lambda one: not one.is_plain)
 

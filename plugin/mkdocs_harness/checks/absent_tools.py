@@ -27,6 +27,7 @@ _Finder = Callable[[Analysis, str], Iterator[tuple[str, str]]]  # each name, wit
 
 # Prompts are full of sample code. Only this argument shows that a call is the model's to make.
 _DELEGATING = re.compile(r"(?<![\w.])([a-z]++(?:_[a-z]++)++)\([^()]{0,300}?\bsubagent_type\b")
+_TOOL_OF_A_SERVER = re.compile(r"`(context7|serena|deepwiki|gh_grep|playwright)_[\w*-]+`")
 _WORDS = {
     "foreign": (
         "Prompts name Claude Code's tools, which OpenCode has under other names or not at all: {}.",
@@ -141,7 +142,8 @@ def _absent_tools(analysis: Analysis, text: str) -> Iterator[tuple[str, str]]:
 
 
 def _absent_servers(analysis: Analysis, text: str) -> Iterator[tuple[str, str]]:
-    for name in servers_to_use(text):
+    prefixed = _TOOL_OF_A_SERVER.findall(text)
+    for name in (*servers_to_use(text), *(() if analysis.harness.plugins else prefixed)):
         servers = [one for one in analysis.harness.mcp.values() if _goes_by(one, name)]
         if not any(server.enabled for server in servers):
             yield name.lower(), "off" if servers else "unknown"

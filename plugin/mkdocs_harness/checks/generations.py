@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from mkdocs_harness.analysis import Analysis
-from mkdocs_harness.analysis.generations import counterpart, name_of
-from mkdocs_harness.analysis.generations.differences import Difference
+from mkdocs_harness.analysis.generations import counterpart, name_of, other_generation
+from mkdocs_harness.analysis.generations.differences import Difference, why_lost
 from mkdocs_harness.analysis.generations.limits import weaker_limits
+from mkdocs_harness.analysis.plugins import loaded_plugins
 from mkdocs_harness.checks.finding import Evidence, Finding, check, joined
-from mkdocs_harness.checks.wording import quoted
+from mkdocs_harness.checks.wording import likewise, quoted
 from mkdocs_harness.model import Block
 from mkdocs_harness.settings import SETTINGS_FILE
 
@@ -49,6 +50,35 @@ def weaker_on_other_version(analysis: Analysis) -> Iterator[Finding]:
             severity="note" if _is_incidental(one) else None,
             cause="generation",
         )
+
+
+@check(
+    id="plugin-lost-on-other-version",
+    title="A plugin does not load on the other OpenCode",
+    topic="loading",
+    severity="note",
+    about="No `opencode_version` says which generation the team runs, and a plugin of the project "
+    "loads on only one of them. One that blocks calls is `weaker-on-other-version`.",
+    summarise=likewise,
+)
+def plugin_lost_on_other_version(analysis: Analysis) -> Iterator[Finding]:
+    plugins = [one for one in loaded_plugins(analysis) if one.code and one.source]
+    other = other_generation(analysis) if plugins and analysis.harness.loads else None
+    if other is None:
+        return
+    guards = {one.subject for one in weaker_limits(analysis)}
+    kept = {one.source for one in loaded_plugins(other)}
+    for plugin in (one for one in plugins if one not in guards and one.source not in kept):
+        if problem := why_lost(analysis, other, plugin.key, plugin.source):
+            yield Finding(
+                subject=f"plugin/{plugin.name}",
+                message=f"On {name_of(other)}, the plugin `{plugin.name}` does not load.",
+                fix=f"{problem.remedy} If the team runs only {name_of(analysis)}, set "
+                f"`opencode_version` in `{SETTINGS_FILE}`.",
+                evidence=(Evidence(problem.source, problem.cause),),
+                blocks=(plugin.key,),
+                cause="plugin",
+            )
 
 
 def _is_incidental(one: Difference) -> bool:

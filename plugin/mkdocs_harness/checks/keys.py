@@ -153,7 +153,8 @@ def _is_harmless(analysis: Analysis, problem: Problem) -> bool:
         agent = analysis.harness.agents.get(problem.block.id)
         return bool(agent and agent.text)
     if problem.code == "misspelt-key":
-        return problem.meant in (None, "description")
+        is_of_a_command = problem.block is not None and problem.block.kind == "command"
+        return problem.meant is None or (is_of_a_command and problem.meant == "description")
     is_of_a_model = ".models." in problem.cause  # other tools list what a model can do
     return problem.code == "unknown-key" and (
         problem.block is not None or problem.subject in _LABELS or is_of_a_model

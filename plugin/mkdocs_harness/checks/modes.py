@@ -7,15 +7,18 @@ from collections.abc import Iterator
 from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.breaks import breaks
 from mkdocs_harness.analysis.commands import commands_of, runner
+from mkdocs_harness.analysis.generations import name_of, other_generation
+from mkdocs_harness.analysis.links import links_from
 from mkdocs_harness.analysis.security.abilities import (
     ability,
     reserved_tools,
     visible_agents,
 )
-from mkdocs_harness.analysis.security.delegation import can_be_started
+from mkdocs_harness.analysis.security.delegation import can_be_started, delegating
 from mkdocs_harness.checks.finding import Evidence, Facts, Finding, check
 from mkdocs_harness.checks.layers import layers, place_of
-from mkdocs_harness.checks.wording import likewise, quoted
+from mkdocs_harness.checks.wording import likewise, quotation, quoted
+from mkdocs_harness.language.tokens import has_word
 from mkdocs_harness.model import Agent, Call, Permission
 from mkdocs_harness.permissions.wildcards import is_literal, matches
 
@@ -76,10 +79,12 @@ def to_subagent(agent: Agent) -> str:
     severity="warning",
     about="On OpenCode 2, a primary agent cannot be started by another, and an agent with no "
     "`mode` is primary. This finds one that an allow-list of subagents names, and one that is "
-    "`hidden` with no `mode`, so that nothing can use it. An order to start one is `denied-need`.",
+    "`hidden` with no `mode`, so that nothing can use it. An order to start one is `denied-need`. "
+    "On OpenCode 1 with no `opencode_version`, an agent that hands work to one is a note.",
     summarise=likewise,
 )
 def primary_as_subagent(analysis: Analysis) -> Iterator[Finding]:
+    yield from _started_only_here(analysis)
     tool = analysis.harness.toolset.delegate
     allows = [
         rule
@@ -109,6 +114,35 @@ def primary_as_subagent(analysis: Analysis) -> Iterator[Finding]:
             muted=any(primary_target(analysis, one.call) is agent for one in breaks(analysis)),
             facts=Facts(agent=agent, rules=tuple(naming)),
         )
+
+
+def _started_only_here(analysis: Analysis) -> Iterator[Finding]:
+    """Hand-offs that work only while the team runs this generation."""
+    agents = [one for one in visible_agents(analysis) if one.text and not one.builtin]
+    primaries = [one for one in agents if one.mode.value == "primary"]
+    other = other_generation(analysis) if analysis.dialect.starts_primaries else None
+    if other is None or len(primaries) < 2:
+        return
+    for agent in (one for one in primaries if delegating(analysis, one).level != "denied"):
+        for link in links_from(analysis, agent):
+            target, said = link.target, link.statement
+            is_handoff = link.kind in ("delegates", "routes") and target is not agent
+            if not (said and is_handoff and target in primaries):
+                continue
+            if has_word(said.sentence, "switching"):  # the person does that
+                continue
+            quote = quotation(link.source, said.sentence)
+            certain = f"On {name_of(other)}, no agent can start the primary agent `{link.to.id}`."
+            yield Finding(
+                subject=f"agent/{link.to.id}",
+                message=f"`{agent.name}` seems to hand work to `{link.to.id}`. {certain}",
+                fix=to_subagent(analysis.harness.agents[link.to.id]),
+                evidence=(quote,),
+                blocks=(link.to,),
+                severity="note",
+                cause="other generation",
+                facts=Facts(quotation=quote, certain=certain),
+            )
 
 
 def _names(rule: Permission, agent: Agent) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import posixpath
+import re
 from collections.abc import Iterator, Mapping
 
 from mkdocs_harness.analysis import Analysis, derived
@@ -16,7 +17,12 @@ from mkdocs_harness.checks.wording import likewise
 from mkdocs_harness.language.tokens import has_word
 from mkdocs_harness.model import Block, Document, Fact, Source
 from mkdocs_harness.model.paths import beside, inside
-from mkdocs_harness.opencode.layout import CONFIG_FOLDER_NAME, SKILL_FILE, SKILL_FOLDERS
+from mkdocs_harness.opencode.layout import (
+    CONFIG_FILES,
+    CONFIG_FOLDER_NAME,
+    SKILL_FILE,
+    SKILL_FOLDERS,
+)
 from mkdocs_harness.permissions.wildcards import matches
 from mkdocs_harness.settings import Severity
 from mkdocs_harness.text.words import count
@@ -30,6 +36,9 @@ FOR_PEOPLE = (
     "LICENSE",
     "CONTRIBUTING",
     "_index",
+)
+_NO_WORKPLACE = re.compile(
+    r"(?:^|/)\.|(?<![a-z])(?:example|sample|template|fixture|test|doc|backup|archive|dist)s?(?![a-z])"
 )
 _OPENING_LINES = 5
 _PROMPT_FOLDERS = ("agent", "agents", "command", "commands")
@@ -106,6 +115,32 @@ def _why_it_may_stay(analysis: Analysis, path: str) -> str:
         is_replaced = any(one.loading == "always" for one in harness.documents.values())
         return "Other instructions load, and may have replaced it." if is_replaced else ""
     return ""
+
+
+@check(
+    id="config-in-subfolder",
+    title="A config in a subfolder was not checked",
+    topic="loading",
+    severity="note",
+    about="An `opencode.json` one or two folders down counts only when OpenCode is started there "
+    "or below, so no other check reads it. Samples, templates and test data are left alone.",
+    summarise=likewise,
+)
+def config_in_subfolder(analysis: Analysis) -> Iterator[Finding]:
+    harness = analysis.harness
+    for path in (one for one in harness.paths.paths if one.endswith(CONFIG_FILES)):
+        folder, name = posixpath.split(path)
+        folder = folder.removesuffix(f"/{CONFIG_FOLDER_NAME}")
+        is_near = harness.folder and name in CONFIG_FILES and folder and folder.count("/") < 2
+        if is_near and path not in harness.config_files and not _NO_WORKPLACE.search(folder):
+            yield Finding(
+                subject=path,
+                message=f"`{path}` counts only when OpenCode is started in `{folder}/`, and was "
+                "not checked.",
+                fix="If people start OpenCode there, run `mkdocs-harness check` there too.",
+                evidence=(Evidence(Source(path, 1)),),
+                cause="subfolder",
+            )
 
 
 @check(

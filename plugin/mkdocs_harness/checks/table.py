@@ -53,6 +53,8 @@ _OF_THE_HARNESS = (
     definitions.setting_overridden,
     loading.not_utf8,
     unloaded.unloaded_rule,
+    places.config_in_subfolder,
+    generations.plugin_lost_on_other_version,
     # Permissions
     policies.policy,
     precedence.permission_never_wins,

@@ -23,6 +23,7 @@ from mkdocs_harness.text.words import capitalised, count, listed
 
 _WHY = "OpenCode loads a rule only when `instructions` lists it"
 _RULES_OF_OTHERS = (".claude/rules", ".cursor/rules", ".windsurf/rules", ".github/instructions")
+_RULE_FILES = ("rules", "rules.md", "RULES.md", "instructions.md", "INSTRUCTIONS.md")
 _ADVICE: dict[RuleAdvice, str] = {
     "load": "Load it",
     "on demand": "Leave it on demand",
@@ -61,7 +62,8 @@ def _sum_up_unloaded_rule(analysis: Analysis, findings: Sequence[Finding]) -> Fi
     about="A file in the rules folder that no `instructions` entry matches. OpenCode does not look "
     "in that folder by itself. Each rule gets advice and its cost, since loading them all is often "
     "worse. It is a note when prompts point to every such rule, and for another assistant's rule "
-    "that a prompt speaks of with no path, or that goes with a `CLAUDE.md` which OpenCode loads.",
+    "that a prompt speaks of with no path, or that goes with a `CLAUDE.md` which OpenCode loads. "
+    "So is a lone file such as `.opencode/rules.md`.",
     summarise=_sum_up_unloaded_rule,
 )
 def unloaded_rule(analysis: Analysis) -> Iterator[Finding]:
@@ -85,6 +87,24 @@ def unloaded_rule(analysis: Analysis) -> Iterator[Finding]:
         )
     if not doubt:
         yield from _rules_of_others(analysis)
+        yield from _rules_in_one_file(analysis)
+
+
+def _rules_in_one_file(analysis: Analysis) -> Iterator[Finding]:
+    harness = analysis.harness
+    for path in filter(harness.paths.has_file, (harness.folder + one for one in _RULE_FILES)):
+        prompts = (one.text for one in blocks(analysis).values() if is_prompt(one) and one.text)
+        is_named = any(path == one.source.path or path in one.content for one in prompts)
+        is_listed = any(path in one.matches for one in harness.instructions)
+        if not (is_named or is_listed or any(one.subject == path for one in harness.problems)):
+            yield Finding(
+                subject=path,
+                message=f"The rule `{path}` is not loaded: {_WHY}. No prompt has its path.",
+                fix="List it in `instructions`, or give its path where it is needed.",
+                evidence=(Evidence(Source(path, 1)),),
+                severity="note",
+                cause="one file",
+            )
 
 
 def _rules_of_others(analysis: Analysis) -> Iterator[Finding]:

@@ -8,22 +8,27 @@ from collections.abc import Iterator, Sequence
 from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.names.written_paths import block_at
 from mkdocs_harness.analysis.scope import blocks, is_prompt
-from mkdocs_harness.checks.finding import Finding, check, joined
+from mkdocs_harness.checks.finding import Evidence, Facts, Finding, check, joined
 from mkdocs_harness.checks.wording import quotation, quoted
 from mkdocs_harness.language.cues import elements_with
 from mkdocs_harness.markdown import parse
-from mkdocs_harness.model import Block, Text
+from mkdocs_harness.model import Block, Command, Text
 
 _CODE = re.compile(r"`[^`]*`")  # there it may be the shell's
 _VARIABLE = re.compile(
     r"(?<![\w$\\])\$(?!ARGUMENTS)(?P<name>[A-Z][A-Z_]{2,}+)(?![\w/])"
     r"|\$\{(?i:arguments|args)\}|\$(?:arguments|args)\b|\{\{ ?(?i:arguments|args|input) ?\}\}"
 )
+_SHELL_LINE = re.compile(r"!`[^`]+`")
 _IMPORT = re.compile(r"^(?:@|\{file:)([\w./-]+\.md)\}?[ \t]*$", re.MULTILINE)
 _WORDS = {
     "unfilled": (
         "Commands hold variables that OpenCode does not fill in: {}.",
         "Use `$ARGUMENTS` or `$1` for what is typed, or a shell line's output.",
+    ),
+    "ignored": (
+        "Prompts show arguments for commands whose shell lines are given none: {}.",
+        "Pass `$ARGUMENTS` or `$1` to the shell line, or mend the text.",
     ),
     "agent": (
         "OpenCode fills in variables only in commands, and agents' prompts hold {}.",
@@ -51,7 +56,8 @@ def _sum_up(_analysis: Analysis, findings: Sequence[Finding]) -> Finding:
     "`$SESSION_ID` or `{{args}}`, reaches the model as it is typed. Code, and a variable that the "
     "text sets or explains, are left alone. Outside a command nothing is filled in: "
     "not `$ARGUMENTS`, nor a line such as `@docs/style.md` or `{file:style.md}`. It is only a "
-    "note, since a plugin may fill it in, and a model may read the file.",
+    "note, since a plugin may fill it in, and a model may read the file. Also a command "
+    "that only runs a shell line with no arguments, while a prompt shows it with some.",
     summarise=_sum_up,
 )
 def unfilled_variable(analysis: Analysis) -> Iterator[Finding]:
@@ -59,6 +65,7 @@ def unfilled_variable(analysis: Analysis) -> Iterator[Finding]:
         if block.text and block.kind != "command":
             yield from _outside_a_command(analysis, block, block.text)
     for command in analysis.harness.commands.values():
+        yield from _ignored_arguments(analysis, command)
         text = command.text
         if not (text and _VARIABLE.search(text.content)):
             continue
@@ -75,6 +82,32 @@ def unfilled_variable(analysis: Analysis) -> Iterator[Finding]:
                         blocks=(command.key,),
                         cause="unfilled",
                     )
+
+
+def _ignored_arguments(analysis: Analysis, command: Command) -> Iterator[Finding]:
+    """What is typed goes after the prompt, which is too late if a shell line does all the work."""
+    text = command.text
+    if not text or command.placeholders or not command.injections:
+        return
+    if _SHELL_LINE.sub("", text.content).strip():
+        return
+    call = re.compile(rf"`/{re.escape(command.name)} [^`\n]+`")
+    for other in (one.text for one in blocks(analysis).values() if is_prompt(one) and one.text):
+        if found := call.search(other.content):
+            said = quotation(
+                other.source_at(other.content.count("\n", 0, found.start()) + 1), found[0]
+            )
+            certain = f"`/{command.name}` only runs a shell line, and passes it no arguments."
+            yield Finding(
+                subject=f"command/{command.name}: /{command.name}",
+                message=f"{certain} A prompt shows it with some.",
+                fix=_WORDS["ignored"][1],
+                evidence=(Evidence(command.injections[0].source), said),
+                blocks=(command.key,),
+                cause="ignored",
+                facts=Facts(quotation=said, certain=certain),
+            )
+            return
 
 
 def _outside_a_command(analysis: Analysis, block: Block, text: Text) -> Iterator[Finding]:

@@ -8,12 +8,14 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from mkdocs_harness.analysis import Analysis, derived
+from mkdocs_harness.analysis.assistants import assistant_file
 from mkdocs_harness.analysis.commands import runner
 from mkdocs_harness.analysis.links import link_for
 from mkdocs_harness.analysis.names.lookup import USUAL_NAME, Mention, named, texts_of
 from mkdocs_harness.analysis.names.pointers import mentions_with
 from mkdocs_harness.analysis.names.provided import is_provided
 from mkdocs_harness.analysis.names.reach import is_heard
+from mkdocs_harness.analysis.names.suggestions import CLAUDE_COMMANDS, unloaded_file
 from mkdocs_harness.analysis.names.written_paths import missing_path
 from mkdocs_harness.analysis.scope import blocks, is_prompt
 from mkdocs_harness.analysis.security.abilities import ability, visible_agents
@@ -86,7 +88,8 @@ def missing_in_prose(analysis: Analysis) -> Sequence[Missing]:
         mentions = mentions_with(analysis, block, quoting(unknown))
         named_ones = (_missing(analysis, block, one) for one in mentions)
         listed = (*_odd_ones_out(analysis, block), *_among_agents(analysis, block))
-        for missing in filter(None, (*named_ones, *listed, *_without_folder(analysis, block))):
+        astray = (*_without_folder(analysis, block), *_unloaded_commands(analysis, block))
+        for missing in filter(None, (*named_ones, *listed, *astray)):
             found.setdefault((missing.key, missing.source), missing)
     return tuple(found.values())
 
@@ -121,6 +124,28 @@ def _without_folder(analysis: Analysis, block: Block) -> Iterator[Missing]:
         is_cut = form == "at" and name in short and mention.target is not block
         if is_cut and is_meant_to_exist(statement):
             yield Missing(block, Key("agent", name), mention.source, statement.sentence, "mention")
+
+
+def _unloaded_commands(analysis: Analysis, block: Block) -> Iterator[Missing]:
+    """`/name`, where only Claude Code has that command. An agent of the name is no stand-in."""
+    names = _commands_of_claude(analysis)
+    if not (names and is_prompt(block)) or assistant_file(block.path or ""):
+        return
+    for mention in mentions_with(analysis, block, quoting([f"/{name}" for name in names])):
+        statement = mention.statement
+        name, form, *_ = statement.object
+        if form == "slash" and name in names and is_meant_to_exist(statement):
+            key = Key("command", name)
+            yield Missing(block, key, mention.source, statement.sentence, "mention")
+
+
+@derived
+def _commands_of_claude(analysis: Analysis) -> set[str]:
+    harness = analysis.harness
+    names = {stem(path) for path in harness.paths.below(CLAUDE_COMMANDS)}
+    names -= {*harness.commands, *harness.skills}
+    unloaded = (one for one in names if unloaded_file(analysis, "command", one))
+    return {one for one in unloaded if not _is_accounted_for(analysis, Key("command", one))}
 
 
 @derived
@@ -318,7 +343,7 @@ def _points_to_it(block: Block, statement: Statement) -> bool:
         )
     one, holder = statement.object, statement.element.parent
     is_listed = statement.element.kind in ("item", "cell") and not is_step(statement.element)
-    is_further_reading = is_listed and not (statement.verb or "opencode/" in one.name)
+    is_further_reading = is_listed and not (statement.is_order or "opencode/" in one.name)
     if block.kind == "skill" and is_further_reading:
         return False
     lead_in = title_of(holder) if holder and holder.kind == "list" else ""

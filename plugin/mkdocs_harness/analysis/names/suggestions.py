@@ -14,6 +14,7 @@ from mkdocs_harness.model.paths import stem
 from mkdocs_harness.text.words import nearest
 
 _BEFORE_NAME = re.compile(r".*[:/]")
+CLAUDE_COMMANDS = ".claude/commands"
 
 
 def meant_name(analysis: Analysis, kind: str, name: str) -> str | None:
@@ -77,7 +78,7 @@ def by_name(analysis: Analysis) -> Mapping[str, Sequence[str]]:
 
 
 def unloaded_file(analysis: Analysis, kind: str, name: str) -> str | None:
-    """Where the repository keeps an agent or skill of this name that OpenCode does not load."""
+    """Where the repository keeps a block of this name that OpenCode does not load."""
     return _definitions(analysis).get((kind, name))
 
 
@@ -135,6 +136,8 @@ def _definitions(analysis: Analysis) -> dict[tuple[str, str], str]:
                 found.setdefault(("skill", _folder_name(path)), path)
             elif _folder_name(path) == "agents":
                 found.setdefault(("agent", stem(path)), path)
+            elif posixpath.dirname(path) == CLAUDE_COMMANDS:
+                found.setdefault(("command", stem(path)), path)
     return found
 
 
