@@ -112,7 +112,7 @@ def test_a_page_says(book, kind, name, said):
 def test_a_name_in_a_prompt_is_a_link_and_its_target_lists_the_user(book):
     prompt = book.block("agent", "reviewer").html.partition('class="harness-prose"')[2]
     assert 'href="../../skills/release/"' in prompt
-    assert "Used by Named in Where reviewer agent" in book.block("skill", "release").text
+    assert "Where it is named Named in Where reviewer agent" in book.block("skill", "release").text
 
 
 def test_a_skills_markdown_file_has_a_page(book):

@@ -261,11 +261,11 @@ def test_set_up_tells_of_a_default_agent_that_is_not_here(site):
 def test_a_cut_list_of_skills_says_so_and_keeps_those_always_named(site):
     files = {
         f".opencode/skills/{name}/SKILL.md": f"---\nname: {name}\ndescription: Do {name}\n---\nGo."
-        for name in (*(f"job-{n}" for n in range(42)), "welcome")
+        for name in (*(f"job-{n}" for n in range(47)), "welcome")
     }
     text = site(files | {"AGENTS.md": "Run `/welcome` to begin."})[""].text
     assert "Do welcome" in text
-    assert "There are 3 more skills" in text
+    assert "These are the first 37. See all 48 skills." in text
 
 
 def test_a_way_round_is_for_a_command_that_the_row_shows(site):

@@ -108,10 +108,10 @@ def test_no_answer_reassures_without_ground(site):
 def test_who_may_push_is_told_apart_from_who_may_commit(site):
     config = {"permission": {"bash": {"git push*": "deny"}}}
     text = site({"opencode.json": config})["security/who-can/"].text
-    assert "yes yesonly inside sh Change a source file" in text.split("Commit and push")[1]
-    config["permission"]["bash"]["git push origin feature/*"] = "allow"
+    assert "yes yessome ways yes Change a" in text.split("Commit, push and merge")[1]
+    config["permission"]["bash"] = {"*": "ask", "git push origin feature/*": "allow"}
     text = site({"opencode.json": config})["security/who-can/"].text
-    assert "some ways Change a source file" in text.split("Commit and push")[1]
+    assert "asks yessome ways asks Change a" in text.split("Commit, push and merge")[1]
 
 
 def test_a_search_snippet_keeps_the_cells_of_a_table_apart(site):

@@ -94,4 +94,4 @@ def test_the_risks_count_what_a_runner_lets_through(site):
     book = site({"opencode.json": {"permission": {"bash": {"*": "ask", "npx *": "allow"}}}})
     assert "all 4 agents can force-push" in book[""].text
     assert "4 have an open shell" in book["security"].text
-    assert "only inside npx" in book["security/who-can/"].text
+    assert "wrapped in npx" in book["security/who-can/"].text

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import Literal
@@ -17,6 +18,7 @@ from mkdocs_harness.analysis.security.who_can import attempt, easiest_detour
 from mkdocs_harness.analysis.skills import triggers
 from mkdocs_harness.analysis.traces import Trace, command_trace
 from mkdocs_harness.language.shell import needs_installing
+from mkdocs_harness.language.tokens import has_word
 from mkdocs_harness.model import Agent, Command, Skill, Source
 
 # How an agent could change a source file, the most direct way first.
@@ -25,6 +27,7 @@ Writing = Literal["edit", "shell", "asks", "delegating", "no"]
 _IDEAL_STEPS = 5  # enough to show a flow, and few enough to take in
 _IDEAL_PARTIES = 3
 _MOST_TRIGGERS = 10
+_QUOTED_OR_MARK = re.compile(r"[\"'“«「].*[\"'”»」]|[\W\d]|\bor\b")
 
 
 def spoken_routes(analysis: Analysis) -> list[Route]:
@@ -40,12 +43,22 @@ def spoken_routes(analysis: Analysis) -> list[Route]:
 
 def trigger_phrases(skill: Skill) -> list[str]:
     """Of a skill's triggers, the phrases that a person would say, not the occasions."""
-    return [phrase for phrase in triggers(skill)[:_MOST_TRIGGERS] if _is_quoted(phrase, skill)]
+    return [phrase for phrase in triggers(skill)[:_MOST_TRIGGERS] if _is_said(phrase, skill)]
 
 
-def _is_quoted(phrase: str, skill: Skill) -> bool:
+def _is_said(phrase: str, skill: Skill) -> bool:
+    """As someone's words: it opens its line, or follows "the user says" or "triggers"."""
     texts = (skill.description, skill.text.content if skill.text else "")
-    return any(f"{mark}{phrase}" in text for mark in "\"'“«「" for text in texts)
+    quoted = re.compile(f"[\"'“«「]{re.escape(phrase)}")
+    before = (
+        text[: found.start()].rpartition("\n")[2].rpartition(". ")[2]
+        for text in texts
+        for found in quoted.finditer(text)
+    )
+    return any(
+        has_word(words, "user", "trigger", "saying") or not _QUOTED_OR_MARK.sub("", words)
+        for words in before
+    )
 
 
 def mentionable(analysis: Analysis) -> list[Agent]:

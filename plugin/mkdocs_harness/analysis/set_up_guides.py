@@ -11,6 +11,7 @@ from mkdocs_harness.analysis.names.provided import text_of
 from mkdocs_harness.language.sections import sections_of
 from mkdocs_harness.language.shell import needs_installing
 from mkdocs_harness.language.tokens import has_word
+from mkdocs_harness.markdown import Element
 
 _GUIDE = re.compile(
     r"(?:readme|contributing|setup|install(?:ation)?|onboarding|(?:getting[-_]started)"
@@ -19,6 +20,7 @@ _GUIDE = re.compile(
 )
 _NAME = r"[A-Z][A-Z0-9]*+(?:_[A-Z0-9]++)++"
 _VARIABLE = re.compile(rf"(?<![\w$-])({_NAME})=|`({_NAME})`")
+_RELEASE = re.compile(r"(?i)^\W*(?:v\d+\.\d|\d+\.\d+\.\d+\]|\d{4}-\d\d|change ?log|release notes)")
 
 
 class SetUpGuide(NamedTuple):
@@ -38,6 +40,15 @@ def set_up_guides(analysis: Analysis) -> list[SetUpGuide]:
     ]
 
 
+def is_release_note(section: Element) -> bool:
+    """It tells what once changed, whatever its title names."""
+    return any(_RELEASE.match(one.text) for one in (section, *section.headings()))
+
+
+def _is_on_setting_up(section: Element) -> bool:
+    return has_word(section.text, "set_up") and not is_release_note(section)
+
+
 def _candidates(analysis: Analysis) -> Iterator[str]:
     paths = [one for one in analysis.harness.paths.paths if one.count("/") < 2]
     for folder in dict.fromkeys((analysis.harness.folder, "", "docs/")):
@@ -50,7 +61,7 @@ def _candidates(analysis: Analysis) -> Iterator[str]:
 def _read(analysis: Analysis, path: str) -> SetUpGuide:
     text = text_of(analysis, path).removeprefix("\ufeff").replace("\r\n", "\n")
     sections = sections_of(text)
-    found = list(sections.outermost(lambda section: has_word(section.text, "set_up")))
+    found = list(sections.outermost(_is_on_setting_up))
     programs = (name for one in found for name in sections.programs_in(one))
     named = (match for one in found for match in _VARIABLE.finditer(sections.text_of(one)))
     return SetUpGuide(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.links import Link, links, links_from
@@ -36,6 +36,7 @@ _PRIVATE_NETWORK = re.compile(
     r"|[\w.-]+\.(?:local|lan|internal|home\.arpa))(?:[:/]|$)",
     re.IGNORECASE,
 )
+_IN_A_HOME = re.compile(r"(?:[A-Za-z]:)?[/\\](?:Users|home)[/\\]")
 _GIVEN_PREFIXES = ("XDG_", "TERM_", "TMUX_", "LC_", "npm_")
 
 
@@ -126,8 +127,14 @@ def _listed_instructions(harness: Harness) -> Iterator[Supply]:
 
 
 def _for_servers(harness: Harness) -> Iterator[Supply]:
-    for server in harness.mcp.values():
-        for kind, name in dict.fromkeys(needs_of(server.command if server.enabled else ())):
+    for server in (one for one in harness.mcp.values() if one.enabled):
+        if _OWN_MACHINE.match(url := server.url or ""):
+            yield Supply("service", url, server.source, server)
+        elif _PRIVATE_NETWORK.match(url):
+            yield Supply("network", url, server.source, server)
+        personal = (("file", word) for word in server.command[1:] if _IN_A_HOME.match(word))
+        needs: list[tuple[Any, str]] = [*needs_of(server.command), *personal]
+        for kind, name in dict.fromkeys(needs):
             if kind == "env":
                 is_needed = name not in server.environment and not _is_given(name)
             else:

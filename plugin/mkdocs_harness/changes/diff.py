@@ -192,7 +192,7 @@ class Diff:
         if kinds["new"]:
             yield f"{count(kinds['new'], 'new agent')} can do what none could."
         if powerful:
-            yield f"{count(powerful, 'new agent')} may edit files or use an open shell."
+            yield f"{count(powerful, 'new agent')} may use the edit tool or an open shell."
         if unproven:
             yield f"{count(unproven, 'change')} could not be proven harmless."
 

@@ -10,7 +10,12 @@ from mkdocs_harness.analysis.scope import blocks, is_prompt
 from mkdocs_harness.analysis.security.abilities import action_of, known_agents
 from mkdocs_harness.analysis.security.defences import interceptors
 from mkdocs_harness.analysis.security.probes import ways
-from mkdocs_harness.analysis.security.prohibitions import calls_banned_in
+from mkdocs_harness.analysis.security.prohibitions import (
+    addressees,
+    calls_banned_in,
+    worded_bans_in,
+)
+from mkdocs_harness.analysis.security.uneven_limits import guarded_lines
 from mkdocs_harness.checks.finding import Facts, Finding, check, joined
 from mkdocs_harness.checks.loading import lost_frontmatter
 from mkdocs_harness.checks.wording import quotation, quoted
@@ -31,7 +36,8 @@ def _sum_up(analysis: Analysis, findings: Sequence[Finding]) -> Finding:
     title="Only prose forbids a command",
     topic="promises",
     severity="note",
-    about="An agent's prompt, or a text that is always loaded, that forbids a command, a "
+    about="An agent's prompt, or a text that is always loaded, that forbids a command, by name or as in "
+    "“never merge PRs”, a "
     "force-push, reading `.env`, or committing or pushing unasked, while an agent that is told so "
     "can do it without asking. A prompt only asks; a permission enforces.",
     summarise=_sum_up,
@@ -49,13 +55,17 @@ def _unenforced(
     analysis: Analysis, block: Block, text: Text, told: Sequence[Agent]
 ) -> Iterator[Finding]:
     reading, toolset = reading_of(analysis, text.content), analysis.harness.toolset
-    for line, sentence, command, act in calls_banned_in(reading):
+    bans = calls_banned_in(reading)
+    worded = worded_bans_in(reading, guarded_lines(analysis))
+    lines = {one.line for one in bans}
+    for line, sentence, command, act in (*bans, *(one for one in worded if one.line not in lines)):
         if command and not act and as_pattern(command) != command:
             continue  # no rule tells it from its proper use
         call = Call(toolset.shell, command or "")
         if act and not command:
             call = ways(analysis, told[0], act)[0][0]
-        if agent := next((one for one in told if action_of(analysis, one, call) == "allow"), None):
+        bound = told if isinstance(block, Agent) else addressees(reading, line, told)
+        if agent := next((one for one in bound if action_of(analysis, one, call) == "allow"), None):
             said = quotation(text.source_at(line), sentence)
             can = f"`{agent.name}` can {phrase(toolset, call)} without asking"
             yield Finding(

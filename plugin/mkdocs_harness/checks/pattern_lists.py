@@ -22,7 +22,7 @@ from mkdocs_harness.text.words import count
 
 @check(
     id="open-allow-list",
-    title="An allow-list restricts nothing",
+    title="An allow-list lets more through than it lists",
     topic="permissions",
     severity="warning",
     about="An agent whose shell or `edit` rules allow some patterns, while no rule denies or asks "

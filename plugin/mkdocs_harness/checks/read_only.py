@@ -265,6 +265,6 @@ def _is_sure(analysis: Analysis, agent: Agent, opening: _Opening, claims: list[C
 def _grant(agent: Agent, opening: _Opening) -> Iterator[Evidence]:
     tool, rule = opening.call.tool, opening.rule
     if rule and rule.source:
-        yield Evidence(rule.source, f"This allows it to `{agent.name}`.")
+        yield Evidence(rule.source, f"This rule lets `{agent.name}` do so.")
     elif agent.source:
         yield Evidence(agent.source, f"Nothing denies `{tool}` to `{agent.name}`.")

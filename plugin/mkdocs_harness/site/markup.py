@@ -164,6 +164,10 @@ class Links:
             text = label(target) if isinstance(target, Block) else target[1]
         return self._to(self._book.href(target, anchor and unique_slug(anchor)), escaped(text))
 
+    def heading(self, block: Block, text: object, name: str) -> Safe:
+        """To a heading of the block's own text, by the id that it has there."""
+        return self._to(self._book.href(block, name), escaped(text))
+
     def links(self, targets: Sequence[Block], limit: int = 12, more: str | None = None) -> Safe:
         """`a, b and 40 more`, where the last leads to the page `more`."""
         if len(targets) <= limit + 1:

@@ -124,6 +124,13 @@ ACTS = {
     )
 }
 
+# Ordinary work, so no policy names them. People still ask who may.
+EVERYDAY = (
+    Act("commit", "commit", (_git("commit -m update"),), ("git commit *",), every_input=True),
+    Act("push", "push", (_git("push", "push origin main"),), ("git push *",), every_input=True),
+    Act("merge", "merge a pull request", (("gh pr merge",),), ("gh pr merge *",), every_input=True),
+)
+
 
 def as_calls(toolset: Toolset, spellings: _Spellings) -> tuple[Call, ...]:
     return tuple(Call(toolset.shell, one) if isinstance(one, str) else one for one in spellings)

@@ -18,7 +18,8 @@ from mkdocs_harness.analysis.security.abilities import (
 )
 from mkdocs_harness.analysis.security.acts import Act
 from mkdocs_harness.analysis.security.probes import ways
-from mkdocs_harness.analysis.security.prohibitions import forbidden_in
+from mkdocs_harness.analysis.security.prohibitions import addressees, forbidden_in, worded_bans_in
+from mkdocs_harness.analysis.security.uneven_limits import guarded_lines
 from mkdocs_harness.analysis.security.who_can import attempt, fullest_attempt
 from mkdocs_harness.model import Agent, Block, Call, Document, Hook, Permission, Plugin, Source
 from mkdocs_harness.permissions.wildcards import matches
@@ -43,6 +44,7 @@ class Prohibition(NamedTuple):
     act: Act | None
     heard: Heard
     unenforced: tuple[Agent, ...]  # those whom it addresses, and who get the call without asking
+    only: Agent | None = None  # the one agent that it addresses
 
 
 class Interceptor(NamedTuple):
@@ -113,19 +115,23 @@ def prohibitions(analysis: Analysis) -> tuple[Prohibition, ...]:
 def _prohibitions(analysis: Analysis, block: Block) -> Iterator[Prohibition]:
     if block.text is None:
         return
-    for line, sentence, command, act in forbidden_in(reading_of(analysis, block.text.content)):
-        audience = (block,) if isinstance(block, Agent) else known_agents(analysis)
+    reading = reading_of(analysis, block.text.content)
+    bans = (*forbidden_in(reading), *worded_bans_in(reading, guarded_lines(analysis)))
+    for line, sentence, command, act in bans:
+        everyone = known_agents(analysis)
+        audience = (block,) if isinstance(block, Agent) else addressees(reading, line, everyone)
         if not audience:
             return
         call = Call(analysis.harness.toolset.shell, command or "")
         if command is None and act:
             call = ways(analysis, audience[0], act)[0][0]
-        if isinstance(block, Agent):
-            free = audience if action_of(analysis, block, call) == "allow" else ()
-        else:
+        if audience is everyone:
             free = _allowed(analysis, call)
+        else:
+            free = tuple(one for one in audience if action_of(analysis, one, call) == "allow")
         source = block.text.source_at(line)
-        yield Prohibition(block, source, sentence, call, act, _heard(analysis, block), free)
+        only = None if audience is everyone else audience[0]
+        yield Prohibition(block, source, sentence, call, act, _heard(analysis, block), free, only)
 
 
 def _heard(analysis: Analysis, block: Block) -> Heard:

@@ -50,6 +50,8 @@ _Calls = tuple[Call, ...]
 
 _REAL_FILES_TRIED = 50  # for a rule. Beyond them the search makes up a name
 _DOES_NOTHING = {"--help", "--version", "--dry-run"}
+# Anyone sees at once that these print something.
+_FAMILIAR = ("echo ", "cat ", "ls ", "pwd ", "git log ", "git diff ", "git status ", "git show ")
 
 _SOURCE_GLOBS = tuple(f"*{suffix}" for suffix in SOURCE_SUFFIXES)
 
@@ -223,7 +225,8 @@ def _freest_command(analysis: Analysis, agent: Agent) -> str:
     exceptions = ability(analysis, agent, toolset.shell).shape
     opened = (pattern.rstrip("* ") for pattern, action in exceptions if action != "deny")
     # `cd` is never checked, and prints nothing to redirect.
-    printing = (one for one in opened if one.partition(" ")[0] not in ("", "cd"))
+    printing = [one for one in opened if one.partition(" ")[0] not in ("", "cd")]
+    printing.sort(key=lambda one: not f"{one} ".startswith(_FAMILIAR))
     commands = (example_input(toolset, toolset.shell, one) for one in printing)
     calls = (_shell(analysis, line) for line in ("echo x", *commands))
     return min(calls, key=lambda call: _strictness(analysis, agent, call)).input

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -22,6 +22,7 @@ from mkdocs_harness.language.claims import ClaimKind, claims_in, held_back
 from mkdocs_harness.language.shell import filled_in, is_shell
 from mkdocs_harness.language.tokens import has_word
 from mkdocs_harness.markdown import Element
+from mkdocs_harness.model import Agent
 
 _COMMANDS_OF = (
     (FORCE_PUSH, re.compile(r"git push\b.* (?:--force|-f\b|\+)")),
@@ -31,6 +32,13 @@ _COMMANDS_OF = (
     (NETWORK, re.compile(r"curl|wget")),
 )
 _CLAIMED: dict[ClaimKind, Act] = {"no-force-push": FORCE_PUSH, "no-edits": EDIT_SOURCE}
+# A whole sentence. Any further word, as in "Never merge your own PRs", may leave the call in order.
+_WORDED_BAN = re.compile(
+    r"(?i)(?:^\W*|[.!] )(?:you )?(?:never|do not|don['’]t|must not|must never) "
+    r"([a-z]+(?: [a-z]+){0,3}?)(?:$|[.!]| [-–—] | without (?:\w+ ){0,2}(?:approval|review))"
+)
+_ROUND_A_NAME = ("for", "the", "agent", "subagent", "sub", "role")
+_FILLERS = ("a", "an", "the", "any", "yourself", "automatically")
 
 
 class Forbidden(NamedTuple):
@@ -58,6 +66,37 @@ def calls_banned_in(reading: Reading) -> tuple[Forbidden, ...]:
         for verb, passage in held_back(reading)
     )
     return (*_named(reading), *_in_words(reading, "no-force-push"), *held)
+
+
+@by_content
+def worded_bans_in(reading: Reading, lines: tuple[str, ...]) -> tuple[Forbidden, ...]:
+    """Those of some commands that it forbids in their own words, as "Never merge PRs" does."""
+    by_words = {_stems(one.partition(" ")[2]): one for one in lines if " -" not in one}
+    found: dict[str, Forbidden] = {}
+    for element in reading.markdown.elements:
+        for ban in _WORDED_BAN.finditer(element.text) if element.kind != "code" else ():
+            line = by_words.get(_stems(ban[1])) if _stems(ban[1]) else None
+            if line and reading.frame_of(element).stance != "example":
+                found.setdefault(line, Forbidden(element.first, element.text, line, None))
+    return tuple(found.values())
+
+
+def addressees(reading: Reading, line: int, agents: Sequence[Agent]) -> Sequence[Agent]:
+    """Of a shared text's readers. Under a title such as "For the reviewer agent", only that one."""
+    for section in reversed(reading.markdown.of_kind("heading")):
+        if section.first <= line <= section.last:
+            words = re.findall(r"[^\W\d_]+", section.text.partition("(")[0].lower())
+            name = [one for one in words if one not in _ROUND_A_NAME]
+            for agent in agents:
+                is_named = re.findall(r"[^\W\d_]+", agent.name.lower()) in (name, words)
+                if words and is_named and (not agent.builtin or "agent" in words):
+                    return (agent,)
+    return agents
+
+
+def _stems(words: str) -> frozenset[str]:
+    split = words.lower().replace("pull request", "pr").split()
+    return frozenset(one.removesuffix("s") for one in split if one not in _FILLERS)
 
 
 def _named(reading: Reading) -> Iterator[Forbidden]:

@@ -25,7 +25,7 @@ _COMMON_WORDS = """
     run start dev exec launch connect watch check fix format fmt lint write read only readonly tool
     tools docs web search reader messages chat completions inference models compatible openai
     anthropic deployments projects locations apps coding paas public internal cli s x ai
-    allow ask deny
+    allow ask deny image audio video pdf concise detailed adaptive
 """
 _WORDS = frozenset(_COMMON_WORDS.split())
 # A setting or flag whose name ends in one of these holds a choice or a quantity.

@@ -10,6 +10,7 @@ from mkdocs_harness.analysis import first_day
 from mkdocs_harness.analysis.commands import Runner, default_agent
 from mkdocs_harness.analysis.lifecycle import Workflow, workflows
 from mkdocs_harness.analysis.names.pointers import named_by, pointers_to
+from mkdocs_harness.analysis.own_account import Account, own_accounts
 from mkdocs_harness.analysis.routes import skills_loaded_by
 from mkdocs_harness.analysis.scope import blocks
 from mkdocs_harness.analysis.security.abilities import loadable_skills
@@ -21,6 +22,7 @@ from mkdocs_harness.analysis.security.unbounded import unjudged_tools
 from mkdocs_harness.analysis.security.who_can import easiest_detour, fullest_attempt
 from mkdocs_harness.analysis.skills import skill_kind
 from mkdocs_harness.analysis.traces import command_trace
+from mkdocs_harness.markdown.render import anchor_of
 from mkdocs_harness.model import Agent, Block, Command, Document, Skill
 from mkdocs_harness.outsiders.view import unless_withheld
 from mkdocs_harness.permissions.decide import OUTSIDE
@@ -30,7 +32,8 @@ from mkdocs_harness.site.markup import Badge, Safe, code, escaped, listed
 from mkdocs_harness.site.pages import agents
 from mkdocs_harness.site.pages.blocks import Context
 from mkdocs_harness.site.pages.home_lead import for_the_lead
-from mkdocs_harness.site.pages.home_set_up import set_up
+from mkdocs_harness.site.pages.home_set_up import host_link, set_up
+from mkdocs_harness.site.text_links import OWN_TEXT
 from mkdocs_harness.text.words import shorten
 
 _MOST_LIMITS = 4
@@ -57,6 +60,13 @@ class Request(NamedTuple):
     wish: str
     phrases: tuple[str, ...]
     targets: list[Block]
+
+
+class AccountLink(NamedTuple):
+    block: Block | None  # None: it has no page, and the title leads to the host
+    title: str
+    anchor: str
+    path: str
 
 
 class CommandRow(NamedTuple):
@@ -87,7 +97,9 @@ def _home(book: Handbook) -> Context:
     mentions = _ranked(book, first_day.mentionable(analysis))
     selectable = _ranked(book, first_day.selectable(analysis))
     rows, routes, skills = _commands(book), _routes(book), _skills(book, default)
-    menus = {"commands": rows, "skills": skills, "routes": routes, "mentions": mentions}
+    menus = {"commands": rows, "skills": skills, "mentions": mentions}
+    has_own = any(not agent.builtin for agent in mentions)
+    leading = ("commands", "mentions" if has_own else "skills", "mentions")
     guards = dict.fromkeys(one.plugin for one in unless_withheld(interceptors, analysis) or ())
     opaque = [plugin for plugin in opaque_plugins(analysis) if plugin in book.kinds]
     return {
@@ -97,12 +109,15 @@ def _home(book: Handbook) -> Context:
         "others": [agent for agent in selectable if agent is not first],
         "unrefused": [] if first else [one for one in selectable if _is_unrefused(book, one)],
         **menus,
-        "opened": next((name for name, entries in menus.items() if entries), None),
+        "opened": next((name for name in leading if menus[name]), None),
+        "routes": routes,
+        "accounts": [_account_link(book, one) for one in _accounts(book)],
+        "sequence": next((one for one in _workflows(book) if one.basis == "stated"), None),
         "builtins": [command for command in commands if not command.source],
-        "is_in_order": any(one.basis != "grouped" for one in _workflows(book)),
+        "is_in_order": any(one.basis == "named" for one in _workflows(book)),
         "has_arguments": any(command.placeholders for command in commands if command.source),
         "tells_writing": any(agents.writing_of(book, agent) for agent in mentions),
-        "writing": partial(agents.writing_of, book),
+        "writing": partial(agents.writing_of, book, as_child=True),
         "guards": [plugin for plugin in guards if plugin in book.kinds and plugin not in opaque],
         "opaque": opaque,
         "cards": _cards(book, first_day.tour(analysis, commands)),
@@ -132,10 +147,21 @@ def _times_named(book: Handbook, block: Block) -> int:
 
 
 def _workflows(book: Handbook) -> Sequence[Workflow]:
-    """Two commands of many that some text puts in order are not the order of the work."""
     found = workflows(book.analysis)[:1] if book.is_ranked else ()
-    has_many = len(book.own_commands) > 4
-    return [one for one in found if one.basis != "stated" or one.phases[2:] or not has_many]
+    return [one for one in found if not one.source or book.quotes(one.source)]
+
+
+def _accounts(book: Handbook) -> list[Account]:
+    found = unless_withheld(own_accounts, book.analysis) if book.is_ranked else None
+    return [one for one in found or () if book.quotes(one.source)]
+
+
+def _account_link(book: Handbook, account: Account) -> AccountLink:
+    title = account.title.replace("`", "")
+    words, anchor, path = f"“{shorten(title, 60)}”", anchor_of(title), account.source.path
+    if account.block in book.kinds:
+        return AccountLink(account.block, words, OWN_TEXT + (anchor or "section"), path)
+    return AccountLink(None, host_link(book, path, words, anchor), "", path)
 
 
 def _first_agent(book: Handbook, agent: Agent) -> Context:
@@ -192,11 +218,16 @@ def _acts(book: Handbook, agent: Agent) -> dict[str, list[Act]]:
 
 
 def _commands(book: Handbook) -> list[CommandRow]:
-    """In the order of the first workflow. Of the rest, those that the harness names most lead."""
-    phases = [phase for workflow in _workflows(book) for phase in workflow.phases]
+    """By the team's own phases, then as its own account names them, then the most named.
+
+    An order that we derive may be any part of the work, so it does not lead.
+    """
+    own = (one for one in _workflows(book) if one.basis in ("named", "grouped"))
+    phases = [phase for workflow in own for phase in workflow.phases]
+    told = [one for account in _accounts(book) for one in account.named if isinstance(one, Command)]
     phase_of = {command: phase.name for phase in phases for command in phase.commands}
     rest = sorted(book.own_commands, key=lambda command: -_times_named(book, command))
-    commands = (one for one in dict.fromkeys([*phase_of, *rest]) if one in book.kinds)
+    commands = (one for one in dict.fromkeys([*phase_of, *told, *rest]) if one in book.kinds)
     rows = (_command_row(book, command, phase_of.get(command, "")) for command in commands)
     return sorted(rows, key=lambda row: row.run.agent is None)  # those fail for everyone
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from mkdocs_harness.analysis.first_day import asked_programs
@@ -10,6 +11,8 @@ from mkdocs_harness.analysis.lost_variables import unfilled_values, unpassed_var
 from mkdocs_harness.analysis.names.provided import is_provided, supplier
 from mkdocs_harness.analysis.set_up_guides import SetUpGuide, set_up_guides
 from mkdocs_harness.analysis.supplies import Supply, required_files, supplies
+from mkdocs_harness.checks.finding import Finding
+from mkdocs_harness.checks.report import report
 from mkdocs_harness.grouping import group_by
 from mkdocs_harness.markdown.render import anchor_of
 from mkdocs_harness.model import Block, Command, Problem, Source
@@ -23,9 +26,10 @@ _NOUNS = {"mcp": "MCP server", **{one: one for one in ("plugin", "tool", "agent"
 _STEPS = {
     "env": ("Set", ""),
     "file": ("Supply your own", ""),
-    "service": ("Start", "a model server at "),
-    "network": ("Join the network", "of the model server at "),
+    "service": ("Start", "the server at "),
+    "network": ("Join the network", "of the server at "),
 }
+_FAILING = ("unusable-model", "agent-fails")
 _MOST_NEEDS = 3  # in a step. The table below has them all
 _MOST_GUIDES = 3
 _MOST_SECTIONS = 3
@@ -68,6 +72,7 @@ def set_up(book: Handbook, commands: Sequence[Command]) -> Context:
         "steps": [(*words, needs[kind]) for kind, words in _STEPS.items() if kind in needs],
         "supplies": [*((one, False) for one in required), *((one, True) for one in optional)],
         "unfit_default": _unfit_default(book),
+        "stoppers": _stoppers(book),
         "optional": len(optional),
         "programs": [name for name in asked if ("program", name) not in by_name],
         **guide_links(book, {*asked, *(one[0].name for one in uses)}),
@@ -95,15 +100,29 @@ def guide_links(book: Handbook, listed: Collection[str] = ()) -> Context:
     }
 
 
-def _links(book: Handbook, guide: SetUpGuide) -> GuideLinks:
+def host_link(book: Handbook, path: str, text: str, fragment: str = "") -> Safe:
     """To the page as the host shows it. With no line number, an edit leaves an export fresh."""
+    url = book.hosting and book.hosting.file_url(path, fragment)
+    return Safe(f'<a href="{url}">{escaped(text)}</a>') if url else escaped(text)
 
-    def link(text: str, fragment: str = "") -> Safe:
-        url = book.hosting and book.hosting.file_url(guide.path, fragment)
-        return Safe(f'<a href="{url}">{escaped(text)}</a>') if url else escaped(text)
 
+def _links(book: Handbook, guide: SetUpGuide) -> GuideLinks:
+    link = partial(host_link, book, guide.path)
     titles = dict.fromkeys(title.replace("`", "") for title in guide.titles[:_MOST_SECTIONS])
     return GuideLinks(link(guide.path), [link(f"“{one}”", anchor_of(one)) for one in titles])
+
+
+def _stoppers(book: Handbook) -> list[Finding]:
+    """The errors with which the config loads and requests fail. The default agent has its step."""
+    if not (book.shows("report") and book.is_complete):
+        return []
+    places = {one.source for one in book.harness.problems if one.code == "default-agent"}
+    return [
+        group.finding
+        for group in book.quotable(report(book.analysis).groups)
+        if group.check.id in _FAILING and group.severity == "error"
+        if places.isdisjoint(one.source for one in group.finding.evidence)
+    ]
 
 
 def _unfit_default(book: Handbook) -> tuple[Problem, bool, str] | None:

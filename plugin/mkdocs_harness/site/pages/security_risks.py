@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.security.abilities import known_agents
-from mkdocs_harness.analysis.security.acts import ACTS, Act
+from mkdocs_harness.analysis.security.acts import ACTS, EVERYDAY, Act
 from mkdocs_harness.analysis.security.defences import (
     Defence,
     Prohibition,
@@ -19,6 +19,7 @@ from mkdocs_harness.analysis.security.defences import (
 )
 from mkdocs_harness.analysis.security.tiers import tiers
 from mkdocs_harness.analysis.security.unbounded import unjudged_in_reach
+from mkdocs_harness.analysis.security.uneven_limits import uneven_limits
 from mkdocs_harness.analysis.security.ways_round import (
     WayKind,
     WayRound,
@@ -34,11 +35,6 @@ from mkdocs_harness.site.handbook import Handbook
 from mkdocs_harness.site.markup import Badge, Safe
 from mkdocs_harness.site.pages.blocks import Context
 
-# Ordinary work, so no policy or check names them. People still ask who may.
-_EVERYDAY = (
-    Act("commit", "commit", (("git commit -m update",),), ("git commit *",), every_input=True),
-    Act("push", "push", (("git push", "git push origin main"),), ("git push *",), every_input=True),
-)
 # For a risky act, it is "yes" that calls for attention.
 _CAN = {"allow": Badge("yes", "danger"), "ask": Badge("asks", "warning"), "deny": Badge("no", "ok")}
 
@@ -50,7 +46,7 @@ class ActCell(NamedTuple):
     partly: bool  # some spellings are allowed, and others are not
     delegated: bool  # another agent would get a looser one
     unjudged: tuple[str, ...]  # tools that may do it, where nothing else is seen to
-    runner: str  # inside which alone it gets through
+    runner: str  # inside which it gets through, where no ordinary spelling does
 
     @property
     def answer(self) -> Safe:
@@ -62,10 +58,8 @@ class ActCell(NamedTuple):
 
     @property
     def asides(self) -> Iterator[Safe]:
-        if self.unjudged:
-            yield Safe(f"perhaps by {markup.listed(map(markup.code, self.unjudged), 1, 'or')}")
         if self.runner:
-            yield Safe(f"only inside {markup.code(self.runner)}")
+            yield Safe(f"wrapped in {markup.code(self.runner)}")
         elif self.partly:
             yield Safe("some ways")
         if self.delegated:
@@ -83,11 +77,11 @@ def who_can(book: Handbook) -> Context:
         "acts": [(one, _answers(analysis, agents, one.act)) for one in found],
         "open_acts": [one.act.phrase for one in found if one.exposed],
         "is_intercepted": any(one.unknown for one in found),
-        "everyday": _EVERYDAY,
+        "everyday": EVERYDAY,
         "unjudged": partial(unjudged_in_reach, analysis),
         "opaque": opaque_plugins(analysis),
         "everyday_rows": group_by(
-            agents, lambda agent: tuple(_cell(analysis, agent, act) for act in _EVERYDAY)
+            agents, lambda agent: tuple(_cell(analysis, agent, act) for act in EVERYDAY)
         ),
     }
 
@@ -160,6 +154,7 @@ def defences(book: Handbook) -> Context:
         "unenforced": [
             (said, _addressed(said)) for said in group_by(unenforced, lambda one: one.call).values()
         ],
+        "uneven": uneven_limits(analysis),
         "opaque": opaque_plugins(analysis),
         "unjudged": unjudged_in_reach(analysis, known_agents(analysis)),
     }
