@@ -51,6 +51,8 @@ HARNESS = {
             "old": {"type": "remote", "url": "http://localhost:5999/mcp", "enabled": False},
             "notes": {"type": "local", "command": ["python3", "/Users/kim/notes/server.py"]},
         },
+        "provider": {"home": {"options": {"baseURL": "http://127.0.0.1:11434/v1"}}},
+        "small_model": "home/tiny:1b",
         "agent": {
             "developer": {
                 "model": "default",
@@ -73,7 +75,11 @@ HARNESS = {
 @pytest.mark.parametrize(
     ("page", "answer"),
     [
-        ("", "Start the server at http://localhost:5888/mcp for the MCP server brain."),
+        (
+            "",
+            "Start the server at http://127.0.0.1:11434/v1 for the setting provider.home; http://localhost",
+        ),
+        ("", "5888/mcp for the MCP server brain. The config expects the model tiny:1b there."),
         ("", "Supply your own /Users/kim/notes/server.py for the MCP server notes."),
         ("", "Mend this first. The model default cannot be used"),
         ("", "Also read “Install” in README.md."),
@@ -83,9 +89,8 @@ HARNESS = {
         ("", "or say check me"),
         ("security/defences/", "gh pr merge developer"),
         ("security/defences/", "“Plan. Do not merge pull requests.”"),
-        ("report/", "developer can run make deploy"),
         ("security/who-can/", "Merge a pull request"),
-        ("report/", "planner can run gh pr merge without asking"),
+        ("report/", "Prose forbids gh pr merge and make deploy"),
     ],
 )
 def test_an_answer(book, page, answer):
@@ -97,6 +102,11 @@ def test_an_answer(book, page, answer):
 )
 def test_the_home_page_does_not_say(book, claim):
     assert claim not in book[""].text
+
+
+def test_a_ban_under_an_agents_name_binds_that_agent_alone(book):
+    row = book["security/defences/"].text.partition("Never run make deploy")[2]
+    assert row.partition("always loaded ")[2].startswith("developer ")
 
 
 def test_the_teams_section_is_a_link_to_its_heading(book):

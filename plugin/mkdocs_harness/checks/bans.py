@@ -36,9 +36,9 @@ def _sum_up(analysis: Analysis, findings: Sequence[Finding]) -> Finding:
     title="Only prose forbids a command",
     topic="promises",
     severity="note",
-    about="An agent's prompt, or a text that is always loaded, that forbids a command, by name or as in "
-    "“never merge PRs”, a "
-    "force-push, reading `.env`, or committing or pushing unasked, while an agent that is told so "
+    about="An agent's prompt, or a text that is always loaded, that forbids a command (also in "
+    "its own words, as in “never merge PRs”), a force-push, reading `.env`, or committing or "
+    "pushing unasked, while an agent that is told so "
     "can do it without asking. A prompt only asks; a permission enforces.",
     summarise=_sum_up,
 )

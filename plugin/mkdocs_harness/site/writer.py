@@ -68,6 +68,7 @@ class Writer:
             "other_version": other_version(book.analysis),
             "export": export,
             "link": links.link,
+            "heading_link": links.heading,
             "links": links.links,
             "source": links.source,
             "line": links.line,

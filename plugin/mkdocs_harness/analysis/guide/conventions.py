@@ -31,7 +31,8 @@ def _skill_folder(harness: Harness) -> str:
     own = [harness.folder + name for name in reversed(SKILL_FOLDERS)]
     paths = [skill.path or "" for skill in harness.skills.values()]
     folders = [*own, *SHARED_SKILL_FOLDERS]
-    return max(folders, key=lambda folder: sum(path.startswith(f"{folder}/") for path in paths))
+    skills = {folder: sum(path.startswith(f"{folder}/") for path in paths) for folder in folders}
+    return max(folders, key=lambda f: (skills[f], skills[f] and len(harness.paths.below(f))))
 
 
 def rule_path(harness: Harness, name: str) -> str:

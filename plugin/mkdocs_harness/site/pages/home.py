@@ -138,8 +138,14 @@ def _cards(book: Handbook, toured: Command | None) -> list[tuple[Block | str, st
 
 
 def _ranked(book: Handbook, agents: list[Agent]) -> list[Agent]:
-    shown = (agent for agent in agents if agent in book.kinds)
-    return sorted(shown, key=lambda agent: (agent.builtin, -_times_named(book, agent)))
+    """As the team's own account names them, and then the most named."""
+    told = (one for one in _told(book) if isinstance(one, Agent) and one in agents)
+    rest = sorted(agents, key=lambda agent: (agent.builtin, -_times_named(book, agent)))
+    return [agent for agent in dict.fromkeys([*told, *rest]) if agent in book.kinds]
+
+
+def _told(book: Handbook) -> list[Block]:
+    return [one for account in _accounts(book) for one in account.named]
 
 
 def _times_named(book: Handbook, block: Block) -> int:
@@ -224,7 +230,7 @@ def _commands(book: Handbook) -> list[CommandRow]:
     """
     own = (one for one in _workflows(book) if one.basis in ("named", "grouped"))
     phases = [phase for workflow in own for phase in workflow.phases]
-    told = [one for account in _accounts(book) for one in account.named if isinstance(one, Command)]
+    told = [one for one in _told(book) if isinstance(one, Command)]
     phase_of = {command: phase.name for phase in phases for command in phase.commands}
     rest = sorted(book.own_commands, key=lambda command: -_times_named(book, command))
     commands = (one for one in dict.fromkeys([*phase_of, *told, *rest]) if one in book.kinds)

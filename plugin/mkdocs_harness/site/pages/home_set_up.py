@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from mkdocs_harness.analysis.first_day import asked_programs
 from mkdocs_harness.analysis.lost_variables import unfilled_values, unpassed_variables
+from mkdocs_harness.analysis.models import model_uses
 from mkdocs_harness.analysis.names.provided import is_provided, supplier
 from mkdocs_harness.analysis.set_up_guides import SetUpGuide, set_up_guides
 from mkdocs_harness.analysis.supplies import Supply, required_files, supplies
@@ -72,6 +73,7 @@ def set_up(book: Handbook, commands: Sequence[Command]) -> Context:
         "steps": [(*words, needs[kind]) for kind, words in _STEPS.items() if kind in needs],
         "supplies": [*((one, False) for one in required), *((one, True) for one in optional)],
         "unfit_default": _unfit_default(book),
+        "served": _served(book, found),
         "stoppers": _stoppers(book),
         "optional": len(optional),
         "programs": [name for name in asked if ("program", name) not in by_name],
@@ -110,6 +112,13 @@ def _links(book: Handbook, guide: SetUpGuide) -> GuideLinks:
     link = partial(host_link, book, guide.path)
     titles = dict.fromkeys(title.replace("`", "") for title in guide.titles[:_MOST_SECTIONS])
     return GuideLinks(link(guide.path), [link(f"“{one}”", anchor_of(one)) for one in titles])
+
+
+def _served(book: Handbook, found: Sequence[Supply]) -> list[str]:
+    """The models that each person's own server must have."""
+    users = {one.needed_by for one in found if one.kind == "service"}
+    uses = (one for one in model_uses(book.analysis) if f"provider.{one.provider}" in users)
+    return [one.model.partition("/")[2] for one in uses if one.model]
 
 
 def _stoppers(book: Handbook) -> list[Finding]:
