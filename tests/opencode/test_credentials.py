@@ -160,6 +160,11 @@ def test_choices_and_quantities_are_shown():
     assert scrubbed(config) == (config, [])
 
 
+def test_the_kinds_of_a_models_input_are_shown_wherever_they_stand():
+    config = {"sample": {"modalities": {"input": ["text", "image", "audio", "video", "pdf"]}}}
+    assert scrubbed(config) == (config, [])
+
+
 def test_a_number_is_withheld_and_keeps_its_validity(analysed):
     harness = analysed(
         {"opencode.json": {"plugin": [["kit", {"code": 483920, "pin": 12}]]}}

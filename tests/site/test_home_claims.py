@@ -32,13 +32,17 @@ Run it.
 
 A part: `/design` → `/build` → `/ship`
 
+## Folders
+
+@developer, @planner and `/ship` have one each.
+
 ## History
 
 ### v3.0.4 - Installation is quicker
 """
 SKILL = """---
 name: doubt
-description: Doubts. Use when the user says "check me".
+description: Doubts. Use when the user says "check me" or "go on".
 ---
 ## When to use
 
@@ -68,6 +72,7 @@ HARNESS = {
     "AGENTS.md": RULES,
     "README.md": README,
     ".opencode/skills/doubt/SKILL.md": SKILL,
+    ".opencode/skills/push/SKILL.md": '---\nname: push\ndescription: Triggers on "go on"\n---\nGo.',
     **{f".opencode/commands/{name}.md": "Go." for name in ("build", "design", "ship", "triage")},
 }
 
@@ -98,7 +103,17 @@ def test_an_answer(book, page, answer):
 
 
 @pytest.mark.parametrize(
-    "claim", ["5999", "v3.0.4", "Git workflow", "order of the work", "this is safe", "in use"]
+    "claim",
+    [
+        "5999",
+        "v3.0.4",
+        "Folders",
+        "Git workflow",
+        "order of the work",
+        "this is safe",
+        "in use",
+        "me go on",
+    ],
 )
 def test_the_home_page_does_not_say(book, claim):
     assert claim not in book[""].text

@@ -19,7 +19,7 @@ from mkdocs_harness.markdown import Element
 from mkdocs_harness.model import Agent, Block, Command, Document, Source
 
 _MOST = 3
-_FEWEST_NAMED = 3  # in a section whose title says nothing of the work
+_FEWEST_NAMED = 3  # in a section that only lists them
 _NO_WORDS = re.compile(r"\(.*?\)|[\W\d_]+")
 
 
@@ -81,10 +81,12 @@ def _accounts(analysis: Analysis, block: Block) -> Iterator[Account]:
 
     sections = sections_of(text.content)
     titled = list(sections.outermost(is_titled))
-    crowded = sections.outermost(lambda one: len(named_in(one)) >= _FEWEST_NAMED)
+    crowded = sections.outermost(
+        lambda one: has_word(one.text, "roster") and len(named_in(one)) >= _FEWEST_NAMED
+    )
     others = [one for one in crowded if not any(one.first <= t.first <= one.last for t in titled)]
     for section in (*titled, *others):
         is_inner = any(one.first < section.first <= one.last for one in titled)
-        if not (is_inner or is_release_note(section)):
+        if not (is_inner or is_release_note(section) or has_word(section.text, "assistant")):
             title, source = " ".join(section.text.split()), text.source_at(section.first)
             yield Account(block, title, source, named_in(section), section in titled)

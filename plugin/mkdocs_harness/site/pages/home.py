@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
@@ -282,7 +283,9 @@ def _skills(book: Handbook, first: Agent | None) -> list[tuple[Skill, list[str]]
     skills.sort(key=commanded.__contains__)
     always_named = _always_named(book)
     skills.sort(key=lambda one: one.name not in always_named)
-    return [
-        (skill, first_day.trigger_phrases(skill) if skill in loadable and skill.is_listed else [])
-        for skill in skills
-    ]
+    said = {
+        one: first_day.trigger_phrases(one) for one in skills if one in loadable and one.is_listed
+    }
+    uses = Counter(phrase for phrases in said.values() for phrase in phrases)
+    # Words that several skills claim pick none of them.
+    return [(skill, [one for one in said.get(skill, ()) if uses[one] == 1]) for skill in skills]
