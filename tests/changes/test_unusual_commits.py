@@ -24,6 +24,16 @@ def test_a_config_folder_that_is_now_read_as_a_project_is_said_to_be(told):
     assert "The root is now read as a project, and the base as a config folder" in text
 
 
+@pytest.mark.parametrize(
+    ("others", "expected"), [(HI, "Added the agent `lead`"), (config(), "now read as a project")]
+)
+def test_agents_that_move_into_the_config_folder(project, cli, others, expected):
+    root = project(others | {"agents/lead.md": "Lead.\n"}, commit=True)
+    (root / ".opencode").mkdir()
+    (root / "agents").rename(root / ".opencode/agents")
+    assert expected in cli("diff", "HEAD", "--root", root).stdout
+
+
 def test_a_value_that_opencode_could_not_use_was_not_unset(told):
     was, now = {"command": "docker"}, {"type": "local", "command": ["npx", "kit"]}
     text = told(config(mcp={"s": was}), config(mcp={"s": now}))
@@ -63,6 +73,10 @@ def market(version, source="./a", **more):
     return {MARKET: {"plugins": [{"name": "a", "source": source, "version": version, **more}]}}
 
 
+def server(**more):
+    return config(mcp={"s": {"type": "local", "command": ["kit"], **more}})
+
+
 def sdk(version):
     return {PACKAGE: {"dependencies": {"@opencode-ai/plugin": version}}}
 
@@ -74,6 +88,7 @@ def sdk(version):
         (market("1"), market("2", "./b"), False),
         (market("1"), market("1", hooks={"description": "a"}), False),
         (market("1", {"repo": "a/b"}), market("2", {"repo": "a/b"}), False),
+        (server(), server(description="Docs."), True),
         (sdk("1.1.30"), sdk("1.1.40"), True),
         (sdk("1.1.30"), sdk("npm:other@1.1.40"), False),
         (sdk("1.1.30") | {PLUGIN: "export const P = () => ({})"}, sdk("1.1.40"), False),
@@ -122,6 +137,12 @@ def test_a_command_that_stood_in_for_opencodes_own_is_removed(project, cli):
     assert "Removed the project's version" in cli("diff", "HEAD^", "--root", root).stdout
 
 
+def test_to_stand_in_for_opencodes_command_is_no_edit(told):
+    text = told(HI, {".opencode/commands/review.md": "Review."})
+    assert "in place of OpenCode's own" in text
+    assert "Edited" not in text
+
+
 def test_a_directive_is_no_agent(diffed):
     found = diffed(HI, {"AGENTS.md": "If an error must be bypassed, use `@ts-expect-error`."})
     assert not found["worth_a_comment"]
@@ -131,3 +152,14 @@ def test_the_verdict_opens_with_a_gain(diffed):
     found = diffed(config(), config(permission={"edit": "allow"}))
     assert found["new_findings"]
     assert found["verdict"].startswith("2 agents can do more")
+
+
+def test_the_page_folds_many_texts_and_not_a_gain(edited, cli, tmp_path_factory):
+    def commands(text):
+        return {f".opencode/commands/c{n}.md": f"{text} {n}." for n in range(6)}
+
+    root = edited(commands("Go"), commands("Stop") | config(permission={"edit": "allow"}))
+    site = tmp_path_factory.mktemp("site")
+    cli("build", root, "--base", "HEAD", "-o", site)
+    page = (site / "changes/index.html").read_text(encoding="utf-8")
+    assert page.index("can now edit") < page.index("<summary>6 texts</summary>")

@@ -87,7 +87,9 @@ def block_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[Chang
             stays_loaded = is_always_loaded(old) and is_always_loaded(new)
             yield change._replace(is_wording=_is_only_text(new) or stays_loaded)
     for old, new in pairing.kept:
-        if not (isinstance(new, McpServer) or _is_anothers(before, after, new)):
+        # To stand in for one of OpenCode's own commands is no edit of it.
+        is_swapped = isinstance(new, Command) and bool(old.source) != bool(new.source)
+        if not (is_swapped or isinstance(new, McpServer) or _is_anothers(before, after, new)):
             yield from _text(after, old, new)
             yield from _fields(before, after, old, new)
         if isinstance(old, Skill) and isinstance(new, Skill):

@@ -154,7 +154,8 @@ def _server_changes(before: Side, after: Side, old: McpServer, new: McpServer) -
         if had and not has and not was:
             wording = f"Removed the {quoted(key)} of {WHO}."
         details = place(has.source) if has else place(had and had.source, in_base=True)
-        if key == "timeout" or not new.enabled:
-            yield Change(subject, "changed", "low", wording, details)
+        is_label = key == "description"
+        if is_label or key == "timeout" or not new.enabled:
+            yield Change(subject, "changed", "low", wording, details, is_wording=is_label)
         else:
             yield unproven(subject, wording, details)

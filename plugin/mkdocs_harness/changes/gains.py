@@ -19,6 +19,12 @@ from mkdocs_harness.text.words import listed
 
 Rules = tuple[Permission, ...]
 
+_IN_GENERAL = {
+    "webfetch": "fetch web pages",
+    "websearch": "search the web",
+    "doom_loop": "keep repeating the same call",
+}
+
 
 class Gains(NamedTuple):
     widened: tuple[Witness, ...] = ()
@@ -84,7 +90,8 @@ def gain_changes(
     toolset = after.harness.toolset
     examples = [(example_of(toolset, witness), witness) for witness in found.widened]
     for at, (example, witness) in enumerate(sorted(examples, key=lambda pair: pair[0].rank)):
-        rule = (witness.after.rule or NO_RULE) if witness.removed else witness.cause
+        is_cause = not witness.removed and witness.cause.action == witness.after.action
+        rule = witness.cause if is_cause else witness.after.rule or NO_RULE
         does = f"{witness_words(toolset, witness)} {asking(witness.after.action)}"
         yield Change(
             subject,
@@ -102,7 +109,7 @@ def gain_changes(
 
 def witness_words(toolset: Toolset, witness: Witness) -> str:
     """A made-up address or query does not stand for all of them."""
-    general = {"webfetch": "fetch web pages", "websearch": "search the web"}.get(witness.call.tool)
+    general = _IN_GENERAL.get(witness.call.tool)
     return general if general and witness.cause.pattern == "*" else phrase(toolset, witness.call)
 
 

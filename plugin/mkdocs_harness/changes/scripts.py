@@ -98,7 +98,7 @@ def scripts_run(before: Side, after: Side, watched: Sequence[str]) -> dict[str, 
         if not pending:
             script, owner = packages.popitem()
             if script not in found:
-                found[script] = f"no import names, in a Python package that {owner} uses"
+                found[script] = f"{owner} might load by a computed name"
                 pending.append((script, owner))
             continue
         script, owner = pending.pop()

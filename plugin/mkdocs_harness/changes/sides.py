@@ -134,12 +134,13 @@ def read_alike(before: Side, after: Side) -> tuple[Side, Side]:
 
 
 def read_unalike(before: Side, after: Side) -> list[str]:
-    """The root's folders with files that both sides have, and only one takes for definitions."""
+    """The root's folders that one side takes for definitions, and the other would not."""
     if bool(before.harness.folder) == bool(after.harness.folder):
         return []
     bare, project = (after, before) if before.harness.folder else (before, after)
     paths = (block.path or "" for block in bare.harness.blocks())
-    tops = {path.partition("/")[0] for path in paths if path and project.tree.is_file(path)}
+    has_own = project.tree.is_folder(project.harness.folder)
+    tops = {x.partition("/")[0] for x in paths if x and (has_own or project.tree.is_file(x))}
     return [f"{name}/" for name in READ_FOLDERS if name in tops]
 
 
