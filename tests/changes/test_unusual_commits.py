@@ -163,3 +163,15 @@ def test_the_page_folds_many_texts_and_not_a_gain(edited, cli, tmp_path_factory)
     cli("build", root, "--base", "HEAD", "-o", site)
     page = (site / "changes/index.html").read_text(encoding="utf-8")
     assert page.index("can now edit") < page.index("<summary>6 texts</summary>")
+
+
+def test_a_file_is_not_told_again_through_a_link(project, cli):
+    root = project(HI | {".claude/hooks/stop.sh": "a", COMMAND: "Go."}, commit=True)
+    (root / ".opencode/claude").symlink_to("../.claude")
+    (root / "CLAUDE.md").symlink_to("AGENTS.md")
+    commit(root, {})
+    commit(root, {"AGENTS.md": "Hello", ".claude/hooks/stop.sh": "b"})
+    text = cli("diff", "HEAD^", "--root", root).stdout
+    assert ".claude/hooks/stop.sh" in text
+    assert "CLAUDE.md" not in text
+    assert ".opencode/claude" not in text

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -97,7 +97,8 @@ def file_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[Change
     told = {change.subject.name for change in unseen}
     files = _Accounts(before, after)
     yield from _credentials(before, after, files.edits)
-    changes = (files.change(edit) for edit in files.edits if edit.path not in told)
+    found = {edit: files.change(edit) for edit in files.edits if edit.path not in told}
+    changes = (change for edit, change in found.items() if not files.repeats(edit, found))
     # A file with an item of its own has the most to tell.
     yield from sorted(filter(None, changes), key=lambda one: one.cause != one.subject.path)
 
@@ -205,6 +206,18 @@ class _Accounts:
         return Change(
             subject, edit.effect, "low", f"{start}.", details, "file", is_wording=is_wording
         )
+
+    def repeats(self, edit: _Edit, changes: Mapping[_Edit, Change | None]) -> bool:
+        """It is seen through a link, and told no less gravely under the file's own path."""
+        tree = self._before.tree if edit.now is None else self._after.tree
+        real, change = edit._replace(path=tree.real(edit.path) or edit.path), changes[edit]
+        if real == edit or not change:
+            return False
+        if own := changes.get(real):
+            is_as_grave = own.effect == "unproven" and own.risk in ("high", change.risk)
+            return is_as_grave or change.is_wording
+        is_kept = edit.effect == "changed" and self._before.tree.real(edit.path) == real.path
+        return is_kept and change.is_wording and real.path in self._new.texts
 
     def _unproven(self, edit: _Edit, doubt: Doubt, bare: Change) -> Change:
         """A file whose values or code tell something is an item of its own."""

@@ -19,12 +19,6 @@ from mkdocs_harness.text.words import listed
 
 Rules = tuple[Permission, ...]
 
-_IN_GENERAL = {
-    "webfetch": "fetch web pages",
-    "websearch": "search the web",
-    "doom_loop": "keep repeating the same call",
-}
-
 
 class Gains(NamedTuple):
     widened: tuple[Witness, ...] = ()
@@ -109,7 +103,7 @@ def gain_changes(
 
 def witness_words(toolset: Toolset, witness: Witness) -> str:
     """A made-up address or query does not stand for all of them."""
-    general = _IN_GENERAL.get(witness.call.tool)
+    general = {"webfetch": "fetch web pages", "websearch": "search the web"}.get(witness.call.tool)
     return general if general and witness.cause.pattern == "*" else phrase(toolset, witness.call)
 
 
