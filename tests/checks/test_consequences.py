@@ -5,6 +5,7 @@ from pieces import COMMAND, PLUGIN, SETTINGS, SKILL, agent, config, plugin, prom
 
 READER = "You are a read-only reviewer."
 SHELL = "permission: {edit: deny, bash: allow}"
+LISTED = 'permission: {edit: deny, task: deny, bash: {"*": deny, "X *": allow}}'
 TEAM = prompted_agent("Work.", name="scout") | prompted_agent("Work.", name="oracle")
 PINNED = {SETTINGS: "opencode_version: 1.19.5"}
 WATCHER = plugin("event: async () => {}")
@@ -83,6 +84,10 @@ ORACLE = "| `oracle` | Thinks |\n"
         ("plugin-lost-on-other-version", WATCHER, ["note"]),
         ("plugin-lost-on-other-version", WATCHER | PINNED, []),
         ("plugin-lost-on-other-version", guard("test(x) { throw 1 }", "test(input)"), []),
+        ("primary-as-subagent", ROUTER | primary("lead", "Escalate to @writer."), []),
+        ("absent-tool", prompted_agent("NEVER use EnterPlanMode."), []),
+        ("false-read-only", prompted_agent(READER, LISTED.replace("X", "node")), ["note"]),
+        ("false-read-only", prompted_agent(READER, LISTED.replace("X", "cat")), ["warning"]),
         ("primary-as-subagent", ROUTER, ["note"]),
         ("primary-as-subagent", ROUTER | PINNED, []),
         ("absent-tool", prompted_agent("Start at `context7_query-docs`."), ["note"]),

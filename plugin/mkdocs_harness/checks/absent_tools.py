@@ -133,7 +133,11 @@ def _finder(analysis: Analysis, block: Block) -> _Finder | None:
 
 
 def _absent_tools(analysis: Analysis, text: str) -> Iterator[tuple[str, str]]:
-    yield from ((name, "foreign") for name in foreign_tools(text))
+    for name in foreign_tools(text):
+        if len(
+            re.findall(rf"(?i:never|not|n't) (?:use|call) \W*{re.escape(name)}", text)
+        ) < text.count(name):
+            yield name, "foreign"
     for name in _DELEGATING.findall(text) if "subagent_type" in text else ():
         is_known = name in analysis.harness.toolset.known or named(analysis, name)
         if not (is_known or supplier(analysis, "tool", name)):

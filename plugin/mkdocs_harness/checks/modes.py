@@ -129,7 +129,8 @@ def _started_only_here(analysis: Analysis) -> Iterator[Finding]:
             is_handoff = link.kind in ("delegates", "routes") and target is not agent
             if not (said and is_handoff and target in primaries):
                 continue
-            if has_word(said.sentence, "switching"):  # the person does that
+            if any(has_word(said.sentence, one) for one in ("switching", "limit")):
+                # The person switches, and an agent escalates by reporting back.
                 continue
             quote = quotation(link.source, said.sentence)
             certain = f"On {name_of(other)}, no agent can start the primary agent `{link.to.id}`."

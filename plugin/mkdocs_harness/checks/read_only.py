@@ -11,7 +11,7 @@ from mkdocs_harness.analysis.claims import Claim, read_only_claims
 from mkdocs_harness.analysis.links import links_from
 from mkdocs_harness.analysis.models import second_opinion
 from mkdocs_harness.analysis.names.lookup import mentions_in
-from mkdocs_harness.analysis.security.abilities import ability, mcp_tools, visible_agents
+from mkdocs_harness.analysis.security.abilities import ability, action_of, mcp_tools, visible_agents
 from mkdocs_harness.analysis.security.delegation import delegating
 from mkdocs_harness.analysis.security.probes import source_file
 from mkdocs_harness.analysis.security.tiers import tier
@@ -42,6 +42,7 @@ _FIXES: dict[str, str] = {
     "server": "Deny that server's tools, then allow those that only read.",
     "delegate": "Limit whom it may delegate to. A subagent runs on its own rules.",
 }
+_ANY_PROGRAM = ("node -e x", "python -c x", "python3 -c x")
 _NO_FILE = "is told to change no file"
 _NO_CODE = "seems to be told to change no code"
 # Words in the names of well-known servers. What any other's tools do is not known.
@@ -81,7 +82,8 @@ def _sum_up(_analysis: Analysis, findings: Sequence[Finding]) -> Finding:
     "which OpenCode never checks, is a note. So is a server whose tools are not known, an "
     "agent that is only told to write no code, one that is given `edit` and is "
     "called read-only only in passing, one whose own rule opens the shell for the commands that "
-    "its prompt orders, and one that can delegate to a writer. So is one "
+    "its prompt orders or allows an interpreter, "
+    "and one that can delegate to a writer. So is one "
     "that no text calls read-only: it is denied `edit` and keeps an open shell or such a delegate, "
     "or it is named as a reviewer and was left out when others were denied `edit`.",
     summarise=_sum_up,
@@ -259,6 +261,9 @@ def _is_sure(analysis: Analysis, agent: Agent, opening: _Opening, claims: list[C
         said = (one.statement for one in mentions_in(analysis, agent))
         runs_commands = any(one.object.form == "shell" and one.is_order for one in said)
         return not (runs_commands and opening.rule.permission == opening.call.tool)
+    if opening.way == "redirect":  # stopping those closes nothing beside an interpreter
+        calls = (Call(opening.call.tool, line) for line in _ANY_PROGRAM)
+        return all(action_of(analysis, agent, call) != "allow" for call in calls)
     return opening.way not in ("unchecked", "delegate")
 
 
