@@ -241,3 +241,48 @@ def test_a_doubtful_order_that_is_denied_is_neither_a_break_nor_a_link(harness, 
 )
 def test_a_verb_a_title_or_a_list_of_targets_removes_the_doubt(broken, text, permission):
     assert len(broken(text, permission)) == 1
+
+
+CREW = {"mcp": {"crew": {"type": "local", "command": ["crew"]}}}
+BY_CREW = "Start each worker session with `crew_open`."
+
+
+@pytest.mark.parametrize(
+    ("means", "order", "permission", "is_broken"),
+    [
+        (BY_CREW, "Spawn `helper`.", {}, False),
+        (BY_CREW, "Spawn `helper`.", {"crew_*": "deny"}, True),
+        (BY_CREW, "Spawn `helper` with the task tool.", {}, True),
+        ("Look up prices with `crew_find`.", "Spawn `helper`.", {}, True),
+        ("Workers come from `opencode run --agent NAME`.", "Spawn `helper`.", {}, False),
+        ("Workers come from `opencode run --agent X`.", "Spawn `helper`.", {"bash": "deny"}, True),
+    ],
+)
+def test_a_delegation_by_other_means_does_not_break(broken, means, order, permission, is_broken):
+    found = broken(order, {"task": "deny", **permission}, worker={"prompt": means}, config=CREW)
+    assert any(one.call.tool == "task" for one in found) == is_broken
+
+
+@pytest.mark.parametrize(("description", "is_broken"), [("A dispatcher", False), ("Codes", True)])
+def test_an_orchestrator_may_hand_an_order_to_a_server(broken, description, is_broken):
+    worker = {"prompt": BY_CREW, "description": description}
+    found = broken("Run `make all`.", {"task": "deny", "bash": "deny"}, worker=worker, config=CREW)
+    assert bool(found) == is_broken
+
+
+FORM = "Audit it.\n\n## Audit Report\n\nRisk: {0}\n\nOwner: {0}\n\nDue: {0}\n\n### Later\n\n{1}"
+
+
+@pytest.mark.parametrize(
+    ("text", "is_broken"),
+    [
+        (FORM.format("[fill in]", "- Run `make all`"), False),
+        (FORM.format("none", "- Run `make all`"), True),
+        (FORM.format("[fill in]", "").replace("Risk", "Run `make all`.\n\nRisk"), True),
+        ("In a separate session, run `make all`.", False),
+        ("Have this done in a child session:\n\n- Run `make all`", False),
+        ("In this session, run `make all`.", True),
+    ],
+)
+def test_a_form_or_another_sessions_step_does_not_break(broken, text, is_broken):
+    assert bool(broken(text, {"bash": "deny"})) == is_broken

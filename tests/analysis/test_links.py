@@ -326,3 +326,56 @@ def test_what_is_made_from_a_template_is_not_the_template(analysed, text, is_mea
     analysis = analysed({LEAD: text, ".opencode/kit/templates/FINDINGS.md": "# Findings"})
     [mention] = mentions_in(analysis, analysis.harness.agents["lead"])
     assert (mention.target is not None) is is_meant
+
+
+DATED = "## {} (3 June 2026)\n\n- Update `docs/design.md`\n\n## {} (9 June 2026)\n\nNothing."
+READS = ["reads file/docs/design.md"]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (DATED.format("Sprint 1", "Sprint 2"), []),
+        (DATED.format("Design", "Naming"), ["writes file/docs/design.md"]),
+        ("Edit only what is needed. Only edit files in `lib/` and `web/`.", []),
+        ("Update only the stale pages in `lib/`.", ["writes file/lib/"]),
+        ("Write only to `lib/`.", []),
+        ("Only then save it in `lib/`.", ["writes file/lib/"]),
+        ("The file gives the name: `ship.md` → `/ship`", []),
+        ("Delegate to these:\n\n- Topics: speed, coder, naming", []),
+        (
+            "Delegate to these:\n\n- coder, scribe",
+            ["delegates agent/coder", "delegates agent/team/scribe"],
+        ),
+        ("Read individual pages as needed:\n\n```\ndocs/design.md\n```", []),
+        ("Read these pages:\n\n```\ndocs/design.md\n```", READS),
+        ("Inspect the .js/.jsx files.", []),
+        ("When you add a table, refer to `docs/design.md`.", READS),
+        ("Refer to `docs/design.md` (it is short) if a name is unclear.", READS),
+        ("For more, refer to `docs/design.md`.", []),
+        ("先读取docs/接口约定.md。", ["reads file/docs/接口约定.md"]),
+        ("完成后更新发布守则.md", ["writes rule/.opencode/rules/发布守则.md"]),
+        ("完成后更新别处某物.md", []),
+        ("- **Data agent**: load the `tidy` skill", []),
+    ],
+)
+def test_an_order_is_told_from_what_looks_like_one(linked, text, expected):
+    files = {".opencode/rules/发布守则.md": "短。", ".opencode/agents/data.md": "Fetch."}
+    assert linked({"AGENTS.md": text, **files}) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "is_linked"),
+    [("If stuck, ask `lead`.", False), ("Escalate it to `coder`.", False), ("Call `lead`.", True)],
+)
+def test_a_subagent_only_reports_to_its_caller(linked, text, is_linked):
+    files = {
+        LEAD: "---\nmode: all\n---\nYour team has `intern`.",
+        ".opencode/agents/intern.md": f"---\nmode: subagent\n---\n{text}",
+    }
+    assert bool(linked(files)) == is_linked
+
+
+def test_a_command_may_use_another_that_is_a_skill_too(linked):
+    files = {GO: "Use /tidy throughout. Use /ship to publish.", ".opencode/commands/tidy.md": "Go."}
+    assert linked(files) == ["routes command/tidy"]

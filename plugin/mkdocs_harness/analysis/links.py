@@ -19,6 +19,7 @@ from mkdocs_harness.analysis.names.written_paths import block_at, file_meant
 from mkdocs_harness.analysis.refusals import call_for, is_in_doubt, refusal
 from mkdocs_harness.analysis.scope import blocks, is_excluded
 from mkdocs_harness.analysis.security.abilities import is_internal
+from mkdocs_harness.analysis.security.delegation import delegates
 from mkdocs_harness.language import Statement, Verb
 from mkdocs_harness.language.evidence import has_an_occasion, is_set_to_work
 from mkdocs_harness.language.references import is_made_up
@@ -167,10 +168,10 @@ def is_asked_of(analysis: Analysis, origin: Block, statement: Statement) -> bool
         is_own = statement.actor == "itself" and not isinstance(origin, Document)
         return is_own or statement.actor == "reader"
     # Only an agent or a command acts by itself. Under a skill's name, whoever loads it does.
-    name, form, *_ = statement.actor
+    name, form, _, _, kind, *_ = statement.actor
     actors = named(analysis, name)
     is_someone = form in ("at", "slash") or (
-        "agent" in actors and not (form == "word" and name.lower() in EVERYDAY)
+        "agent" in actors and not (form == "word" and not kind and name.lower() in EVERYDAY)
     )
     return origin in actors.values() or not is_someone
 
@@ -196,6 +197,8 @@ def _what_is_asked(
             return None
         return kind, target.key if target else Key("file", path)
     is_advice = isinstance(target, Command) and verb == "use"
+    if is_advice and isinstance(origin, Command) and statement.element.kind == "paragraph":
+        is_advice = "skill" not in named(analysis, reference.name)  # which the model can load
     if is_advice and not has_an_occasion(statement, origin.kind):
         return None
     if target:
@@ -234,10 +237,24 @@ def _can_be_handed(analysis: Analysis, origin: Block, target: Agent, statement: 
         return run.is_current or target is not run.agent
     if not isinstance(origin, Agent) or origin.mode.value != "subagent":
         return True
-    # A subagent that hands work to a primary agent only returns it. Under "When not to use", or
-    # speaking of "this agent", it tells its caller whom to ask.
+    # Under "When not to use", or speaking of "this agent", a subagent tells its caller whom to ask.
     title, holder = statement.element.section_title, statement.element.parent
     title += f" {title_of(holder)}" if holder and holder.kind == "list" else ""
     is_elsewhere = has_word(title, "not") or has_word(f"{title} {statement.sentence}", "itself")
     is_for_the_caller = statement.verb == "use" and is_elsewhere
-    return not (is_for_the_caller or (target.mode.value == "primary" and not target.builtin))
+    return not (is_for_the_caller or _is_its_caller(analysis, origin, target, statement))
+
+
+def _is_its_caller(analysis: Analysis, origin: Agent, target: Agent, statement: Statement) -> bool:
+    """A subagent that hands work to whoever started it only returns it."""
+    if target.mode.value == "primary" and not target.builtin:
+        return True
+    before = statement.words_before
+    if statement.object.form == "call" or has_word(before, "starting"):
+        return False
+    if delegates(analysis, origin, 1).can:
+        return False
+    is_above = target.mode.value == "all" and any(
+        one.target is origin for one in mentions_in(analysis, target)
+    )
+    return is_above or has_word(" ".join(before.split()[-8:]), "upward")

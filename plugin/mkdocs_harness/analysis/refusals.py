@@ -8,7 +8,13 @@ from typing import Literal, NamedTuple
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.commands import commands_of, runner
 from mkdocs_harness.analysis.following import is_attached
-from mkdocs_harness.analysis.security.abilities import ability, action_of, verdict, visible_agents
+from mkdocs_harness.analysis.security.abilities import (
+    ability,
+    action_of,
+    mcp_tools,
+    verdict,
+    visible_agents,
+)
 from mkdocs_harness.analysis.security.delegation import (
     can_be_started,
     delegates,
@@ -20,11 +26,13 @@ from mkdocs_harness.language.evidence import (
     bans_tool,
     disowns_editing,
     has_fallback,
+    is_done_elsewhere,
     is_outright,
     is_own_order,
     names_other_means,
     sets_a_limit,
     starts_an_agent,
+    words_for_handing_over,
 )
 from mkdocs_harness.language.references import PLACEHOLDER
 from mkdocs_harness.language.shell import as_pattern, filled_in, is_vague, programs_in
@@ -112,6 +120,8 @@ def refusal(
             met = _of(analysis, session, call)
         if met is None or (met.is_denial and _has_others_do(analysis, session, call)):
             return None
+        if met.is_denial and _has_other_means(analysis, origin, session, statement, call):
+            return None
         found.append(met)
     if not found or has_fallback(statement, call.tool, toolset.delegate):
         return None
@@ -125,6 +135,8 @@ def is_in_doubt(
     if call is None or met is None or not met.is_denial:
         return False
     if not is_own_order(statement):
+        return True
+    if call.tool != analysis.harness.toolset.delegate and is_done_elsewhere(statement):
         return True
     if call.tool == "edit" and not call.input.endswith((".md", "/")):
         return not is_outright(statement) or disowns_editing(statement.passage.markdown)
@@ -172,11 +184,38 @@ def _has_others_do(analysis: Analysis, session: Session, call: Call) -> bool:
     agent, depth = session
     if call.tool in (analysis.harness.toolset.delegate, "skill"):
         return False
-    if agent.builtin or not has_word(f"{agent.name} {agent.description}", "coordinating"):
+    if not _is_a_coordinator(agent):
         return False
     made = Call(call.tool, filled_in(call.input))
     workers = (one.agent for one in delegates(analysis, agent, depth).targets)
     return any(action_of(analysis, one, made, True) != "deny" for one in workers if one)
+
+
+def _has_other_means(
+    analysis: Analysis, origin: Block, session: Session, statement: Statement, call: Call
+) -> bool:
+    """Whether its texts give it a way to hand work over that is not OpenCode's own tool."""
+    harness, (agent, depth) = analysis.harness, session
+    if call.tool != harness.toolset.delegate:
+        if not _is_a_coordinator(agent):
+            return False
+    elif statement.object.form == "call" or f"{call.tool} tool" in statement.sentence.lower():
+        return False
+    texts = [one.text.content for one in (origin, agent) if one.text]
+    prefixes = tuple(one.removesuffix("*") for one in mcp_tools(analysis))
+    means = [
+        Call(word)
+        for text in texts
+        for word in words_for_handing_over(text)
+        if word in harness.tools or word.startswith(prefixes)
+    ]
+    if any("opencode run " in text for text in texts):
+        means.append(Call(harness.toolset.shell, "opencode run x"))
+    return any(action_of(analysis, agent, one, depth > 0) != "deny" for one in means)
+
+
+def _is_a_coordinator(agent: Agent) -> bool:
+    return not agent.builtin and has_word(f"{agent.name} {agent.description}", "coordinating")
 
 
 def _of_delegation(

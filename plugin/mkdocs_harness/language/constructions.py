@@ -168,7 +168,27 @@ def _object(sentence: Sentence, found: Governed) -> Meaning | None:
     is_followed = sentence.has(at + 1, "and") and sentence.token(at + 2).verb == "follow"
     words = sentence.tokens[clause.start : at]
     is_due = is_followed or any(one.text in words_of_class("insisting") for one in words)
-    return Meaning(verb, "optional" if clause.verb == "see" and not is_due else "ordered")
+    if reference.is_file and any(one.text in words_of_class("referring") for one in words):
+        condition = clause.frame.condition or _trailing_condition(sentence, at)
+        is_due |= has_word(condition.partition(" ")[0], "if")
+    is_offered = (clause.verb == "see" and not is_due) or _is_a_limit(sentence, found, verb)
+    return Meaning(verb, "optional" if is_offered else "ordered")
+
+
+def _is_a_limit(sentence: Sentence, found: Governed, verb: Verb) -> bool:
+    """ "Only change files under `src/`" says where one may, and asks for no change."""
+    at, reference, clause = found
+    if verb != "write" or not (reference.name.endswith("/") or "*" in reference.name):
+        return False
+    return any(
+        sentence.token(one + 1).verb == clause.verb
+        or (
+            sentence.token(one - 1).verb == clause.verb
+            and sentence.has(one + 1, "file", "in", "to")
+        )
+        for one in range(clause.start, at)
+        if sentence.token(one).text in words_of_class("only")
+    )
 
 
 def _listed_route(sentence: Sentence, found: Governed) -> Meaning | None:
@@ -287,6 +307,8 @@ def _done_to_name(sentence: Sentence, found: Governed) -> Verb | None:
     is_plain = not _is_marked(reference) if previous.text.isascii() else verb in ("use", "follow")
     if previous.is_unknown and is_plain:
         return None
+    if not (clause.has_verb or _is_marked(reference)) and _is_among_words(sentence, at):
+        return None
     if "value" in previous.classes or clause.subject == "user":
         return None  # "Use the label `x`", "Refer the user to `x`"
     if sentence.has(after, "as") and "value" in classes_in(sentence.tokens[after : after + 4]):
@@ -313,7 +335,19 @@ def _done_to_name(sentence: Sentence, found: Governed) -> Verb | None:
     elif verb == "route":  # not "DNA→protein", nor a name and then words that we cannot read
         is_glued = at > 0 and previous.end == reference.start and not _is_marked(reference)
         fits = not (clause.gap or is_glued or sentence.token(after).is_unknown)
+        file = sentence.token(at - 2).reference  # "`x.md` → `/x`" shows how it gets its name
+        fits &= not (file and f"/{file.name}".endswith(f"/{reference.name}.md"))
     return verb if fits else None
+
+
+def _is_among_words(sentence: Sentence, at: int) -> bool:
+    """ "Design, naming, speed" lists topics, though an agent be called `design`."""
+    return any(
+        sentence.has(at + step, "comma")
+        and not sentence.token(at + 2 * step).reference
+        and sentence.has(at + 3 * step, "comma", "colon", "stop", "and", "or")
+        for step in (-1, 1)
+    )
 
 
 def _by_means(sentence: Sentence, found: Governed) -> Verb | None:
@@ -402,6 +436,9 @@ def _is_a_predicate(sentence: Sentence, at: int) -> bool:
 
 
 def _trailing_condition(sentence: Sentence, at: int) -> str:
+    if sentence.has(at + 1, "opening") and not sentence.has(at + 2, "if"):  # past an aside
+        end = next((one for one in range(at, sentence.end) if sentence.has(one, "closing")), at)
+        at = end if sentence.has(end + 1, "if") else at
     at += sentence.has(at + 1, "opening", "comma") and sentence.has(at + 2, "if")  # "(if any)"
     later = range(at + 1, len(sentence.tokens))
     rest = list(takewhile(lambda at: not sentence.has(at, *_ENDS), later))

@@ -19,6 +19,8 @@ _BLANK = re.compile(r"(?<![\w/`$-])(?:\[[^\[\]]+\]|\{[^{}]+\})(?![\w/`.(-])")  #
 _CLAUSE_END = re.compile(r"[\n.,;:()。，；]| [—–-] ")
 _WORD = re.compile(r"[^\W\d]")
 _LABEL = re.compile(r"[:：→]|[-=]>")
+_TOOL_NAME = re.compile(r"[A-Za-z][\w-]*+")
+_FEWEST_BLANKS = 3  # of a form
 _FOLDER = re.compile(r"(?<![^\s`(])[^\s`(]*[\w>}\]]/(?![^\s`),.:])")
 
 
@@ -107,7 +109,9 @@ def disowns_editing(markdown: Markdown) -> bool:
 
 @by_content
 def _may_lie_in_content(element: Element) -> bool:
-    return any(map(_may_be_content, (element, *element.ancestors())))
+    # Right under a report's title stands what to do with it, and in its parts what it is to say.
+    is_in_a_report = any(map(_is_a_report, list(element.headings())[1:]))
+    return is_in_a_report or any(map(_may_be_content, (element, *element.ancestors())))
 
 
 def _may_be_content(holder: Element) -> bool:
@@ -119,6 +123,31 @@ def _may_be_content(holder: Element) -> bool:
         ending = " ".join(title_of(holder).split()[-2:])
         return has_word(ending, "brief") and not has_word(ending, "workflow")
     return (holder.kind == "quote" and not holder.info) or holder.info in ("[ ]", "[x]")
+
+
+@by_content
+def _is_a_report(section: Element) -> bool:
+    """The template of one, with no fence round it: its title says so, and it has blanks."""
+    if section.previous is None or is_step(section) or section.text.count(" ") > 4:
+        return False
+    if not has_word(section.text.rpartition(" ")[2], "form"):
+        return False
+    texts = (one.text for one in section.walk() if one.kind != "code")
+    return sum(bool(_BLANK.search(text)) for text in texts) >= _FEWEST_BLANKS
+
+
+def is_done_elsewhere(statement: Statement) -> bool:
+    """ "In a child session, run the tests", in its sentence or in any title over it."""
+    titles = (title_of(one) for one in statement.element.ancestors())
+    return any(has_word(text, "elsewhere") for text in (statement.sentence, *titles))
+
+
+@by_content
+def words_for_handing_over(content: str) -> frozenset[str]:
+    """Those of each line that speaks of starting a session. A tool among them may be the means."""
+    lines = (one for one in content.split("\n") if has_word(one, "handing"))
+    told = (one for one in lines if has_word(one, "session", "agent"))
+    return frozenset(word for line in told for word in _TOOL_NAME.findall(line))
 
 
 def sets_a_limit(statement: Statement) -> bool:

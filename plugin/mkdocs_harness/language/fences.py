@@ -11,6 +11,8 @@ from mkdocs_harness.language.lexicon import words_of_class
 from mkdocs_harness.language.records import Passage, Reference, Statement, Verb
 from mkdocs_harness.language.references import calls_in, reference_in
 from mkdocs_harness.language.shell import lines_in_fence
+from mkdocs_harness.language.steps import title_of
+from mkdocs_harness.language.tokens import has_word
 from mkdocs_harness.markdown import Element, Markdown
 
 PLAIN_TEXT = frozenset({"", "text", "txt", "plaintext"})
@@ -63,7 +65,7 @@ def _verb(reference: Reference, line: Passage, frame: Frame) -> Verb:
     if reference.form == "shell":
         return "run" if frame.in_step or frame.verb in ("run", "use") else ""
     if _REMARK.sub("", line.text).lstrip("@-* ") == reference.name:  # under "Read these:"
-        return _LONE_OBJECT.get(frame.verb, "")
+        return "" if has_word(title_of(code), "some") else _LONE_OBJECT.get(frame.verb, "")
     return ""
 
 

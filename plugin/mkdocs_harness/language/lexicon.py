@@ -65,6 +65,10 @@ Words under `[cues]` are only searched for, and play no part in reading a senten
     any        beside a name, makes it one of many    more      ends a list of samples
     fitting    before a name, makes it a role doer      makes a noun of a Chinese verb: "loader"
     specimen   a title over calls that only show how  duties    a column that only tells of its row
+    handing, session                      together, say that a tool starts another agent
+    elsewhere  a session that is not the reader's     upward    a hand-off to one's caller
+    form       ends the title of a text to fill in    only      makes a limit of an order
+    some       makes samples of the files below       referring an order, given a condition
     yielding   makes a text, maybe in a reply saving    puts it in a file
 
 `[endings]` makes a verb's other forms: `y>ies` replaces an ending. `[forms]` has irregular ones.

@@ -36,6 +36,7 @@ _LISTED_NAME = re.compile(r"`[a-z][\w-]*`")
 _KIND = re.compile("|".join(words_of_class("agent") | words_of_class("skill")))
 _STEP_LINE = re.compile(r"^\W{0,9}(?:Step 2\b|2[.)] )", re.MULTILINE)
 _FRONTMATTER = re.compile(r"---\n[\w-]+:.*?\n---", re.DOTALL)
+_DATE = re.compile(r"20\d\d[-/.年]\d\d?[-/.月]\d|\d[ ./-]\w{1,9}[ ./-]20\d\d|\w \d\d?, 20\d\d")
 _DASH = re.compile(" [—–] ")
 _COLONS = (":", "：")
 _HAN = re.compile("[\u3400-\u9fff]")
@@ -82,6 +83,19 @@ def _is_a_callout(quote: Element) -> bool:
     """A rule that is set off in bold, and no quotation: "> **Always ask `x`.**"."""
     first = next(iter(quote.children), quote)
     return first.opens_in_bold and has_word(first.text, "constraint")
+
+
+def _is_a_log_entry(heading: Element) -> bool:
+    """One of a series of dated sections: "Session 3 (1 June 2026)". A rule may have a date too."""
+    if not (heading.parent and _DATE.search(heading.text)):
+        return False
+    dated = (one for one in heading.parent.children if one.kind == "heading")
+    openings = [_opening_of(one) for one in dated if _DATE.search(one.text)]
+    return openings.count(_opening_of(heading)) > 1
+
+
+def _opening_of(heading: Element) -> list[str]:
+    return ["0" if word[0].isdigit() else word for word in words_in(heading.text)[:1]]
 
 
 class Reading:
@@ -284,6 +298,8 @@ class Reading:
         is_title = heading.level == 1 and heading is self.markdown.elements[0]
         if is_title or self._is_frontmatter(heading):
             return frame  # the title of a whole text says nothing of its parts
+        if _is_a_log_entry(heading):
+            return frame.within("described")
         tokens = self._cut(heading, 0, len(heading.text)).tokens
         titled = under_title(frame, tokens)
         first, *others = [one for one in tokens if one.text[0].isalpha() or one.reference] or [EDGE]

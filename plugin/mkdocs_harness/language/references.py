@@ -134,6 +134,8 @@ def is_path(text: str, *, quoted: bool) -> bool:
         part.rpartition(".")[2] in _FILE_ENDINGS for part in folder.split("/") if "." in part[1:]
     ):
         return False  # "package.json/Cargo.toml"
+    if folder[:1] == "." == last[:1] and {folder[1:], last[1:]} <= _FILE_ENDINGS:
+        return False  # ".ts/.tsx"
     stem, _, ending = last.rpartition(".")
     if last in _BARE_FILES or (stem and ending in _FILE_ENDINGS):
         # Markdown takes the stars of `a/*.md, b/*.md` for emphasis.

@@ -36,6 +36,9 @@ _TOKEN = re.compile(
     rf"|(?:(?<!\w)\.{{1,2}})?{_PIECE}(?:[.:'’#]{_PIECE}|(?<=/)\.\.{_PIECE})*+"
     rf"|[{_HAN}]+|\w+|--?>|=>|\S"
 )
+_HAN_FILE = re.compile(
+    rf"((?:[A-Za-z0-9_.-]{{1,60}}+/){{0,9}}+)([{_HAN}]{{1,40}}+)\.md(?![A-Za-z])"
+)
 _NAME_LIKE = re.compile(r"[a-z0-9_à-ɏа-ӿ]++(?:[-/:][a-z0-9_à-ɏа-ӿ]++)*+")
 _COMPOUND = re.compile(r"[^\W\d_]++(?:[-/][^\W\d_]++)++")
 _QUOTES = re.compile('["“«「]|<!--')
@@ -162,7 +165,10 @@ class Tokenizer:
         texts = [match[0].lower().replace("’", "'") for match in matches]
         known = lexicon_for(texts, self._language) if self._language else lexicon()
         tokens = self._words(matches, texts, known)
-        for marked in _marked_references(element, start, end):
+        for marked in (
+            *self._han_files(text, start, end),
+            *_marked_references(element, start, end),
+        ):
             tokens = _with_reference(tokens, *marked)
         if _QUOTES.search(text, 0, end) or any(one.kind == "struck" for one in element.inlines):
             tokens = _with_quotes(tokens, element)
@@ -182,6 +188,17 @@ class Tokenizer:
 
     def title(self, title: str) -> Sequence[Token]:
         return title_tokens(title, self._language)
+
+    def _han_files(self, text: str, start: int, end: int) -> Iterator[tuple[Reference, int, int]]:
+        """No space shows where a Chinese name starts, so it takes a folder or a known name."""
+        may_hold = ".md" in text and not text.isascii()
+        for match in _HAN_FILE.finditer(text, start, end) if may_hold else ():
+            known = (at for at in range(*match.span(2)) if text[at : match.end(2)] in self.names)
+            is_whole = match[1] and not has_word(match[2], "possessive")
+            first = match.start() if is_whole else next(known, None)
+            if first is not None and not text.count("`", 0, first) % 2:
+                last = match.end()
+                yield Reference(text[first:last], "path", first, last), first, last
 
     def _words(self, matches: list[re.Match[str]], texts: list[str], known: Lexicon) -> list[Token]:
         words, phrases, taken = known.words, known.longest_phrase, 0
