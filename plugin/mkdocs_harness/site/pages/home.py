@@ -113,7 +113,7 @@ def _home(book: Handbook) -> Context:
         "opened": next((name for name in leading if menus[name]), None),
         "routes": routes,
         "accounts": [_account_link(book, one) for one in _accounts(book)],
-        "sequence": next((one for one in _workflows(book) if one.basis == "stated"), None),
+        "sequence": next((one for one in _workflows(book) if one.source and one.phases[2:]), None),
         "builtins": [command for command in commands if not command.source],
         "is_in_order": any(one.basis == "named" for one in _workflows(book)),
         "has_arguments": any(command.placeholders for command in commands if command.source),
