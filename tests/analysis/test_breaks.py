@@ -286,3 +286,8 @@ FORM = "Audit it.\n\n## Audit Report\n\nRisk: {0}\n\nOwner: {0}\n\nDue: {0}\n\n#
 )
 def test_a_form_or_another_sessions_step_does_not_break(broken, text, is_broken):
     assert bool(broken(text, {"bash": "deny"})) == is_broken
+
+
+def test_reading_the_files_is_an_alternative_to_a_program(broken):
+    assert not broken("Check `git show` or the files.", {"bash": "deny"})
+    assert broken("Check `git show` and the files.", {"bash": "deny"})

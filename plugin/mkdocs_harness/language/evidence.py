@@ -203,6 +203,10 @@ def has_fallback(statement: Statement, tool: str, delegating_tool: str) -> bool:
             return True
         if tool == delegating_tool and is_of_agents and not has_word(sentence, "fallback"):
             return True
+    join, *others = statement.words_after.lstrip("` ").split()[:3] or [""]
+    is_a_choice = statement.object.form == "shell" and has_word(join, "or")
+    if is_a_choice and has_word(" ".join(others), "file"):
+        return True  # it may read the files in place of a program
     return has_word(statement.condition, "unable") or has_word(statement.sentence[:3], "or")
 
 
