@@ -151,3 +151,74 @@ def test_the_shared_folder_is_no_one_assistants(told):
     said = told(HI, {".agents/settings.json": {"a": 1}, ".agents/memory/a.md": "A"})
     assert "other assistants" in said
     assert "Codex" not in said
+
+
+@pytest.mark.parametrize(
+    "after", [server("ui"), server("ui", environment={"DATABASE_URI": "${env:OTHER}"})]
+)
+def test_a_value_is_quoted_as_typed(told, after):
+    text = told(server("ui", environment={"DATABASE_URI": "${env:DATABASE}"}), after)
+    assert '{"DATABASE_URI": "${env:DATABASE}"}' in text
+
+
+@pytest.mark.parametrize(
+    ("rule", "fix"),
+    [
+        ("LS: true", "It can go: it stands for `list`"),
+        ("LS: false", "It can go: it stands for `list`"),
+        ("Grep: true", "It can go: `grep` says the same."),
+        ("grap: true", "If `grep` was meant, it can go"),
+    ],
+)
+def test_the_nearest_spelling_grounds_no_claim(diffed, rule, fix):
+    found = diffed(HI, {AGENT: f"---\ndescription: Leads.\ntools:\n  {rule}\n---\nGo.\n"})
+    (one,) = (x for x in found["new_findings"] if x["id"] == "unknown-permission")
+    assert one["fix"].startswith(fix)
+    assert one["severity"] == "note"
+
+
+@pytest.mark.parametrize("folder", [".agents", ".claude"])
+def test_a_shared_folder_of_skills_is_opencodes_too(told, folder):
+    text = told(HI, {f"{folder}/skills/ship/notes.md": "Notes."})
+    assert "a folder of skills that OpenCode shares with" in text
+
+
+@pytest.mark.parametrize(("more", "is_quiet"), [("Now.\n", True), ("Later.\n", False)])
+def test_one_more_copy_of_a_rival_skill_is_no_news(told, more, is_quiet):
+    skills = {".opencode/skills/ship/SKILL.md": SKILL}
+    skills[".claude/skills/ship/SKILL.md"] = SKILL + "Now.\n"
+    text = told(skills, {".agents/skills/ship/SKILL.md": SKILL + more})
+    assert ("Only wording changed" in text) == is_quiet
+
+
+@pytest.mark.parametrize(("name", "is_read"), [("opencode.json", True), ("guard.json", False)])
+def test_opencode_reads_only_its_own_config_in_a_subfolder(told, name, is_read):
+    text = told(HI, {f"web/.opencode/{name}": {"share": "auto"}})
+    assert "in that subfolder" in text
+    assert ("which OpenCode reads" in text) == is_read
+
+
+@pytest.mark.parametrize(("start", "is_old"), [("", False), ("# Lead\n\n```yaml\n", True)])
+def test_frontmatter_that_was_never_read_is_said_to_be_so(told, start, is_old):
+    agent = "---\ndescription: Leads.\nmode: subagent\n---\nGo.\n"
+    text = told({AGENT: start + agent}, {AGENT: f"# Lead\n\n{agent}"})
+    assert "starts with exactly" in text
+    assert ("before this change either" in text) == is_old
+
+
+@pytest.mark.parametrize(("skills", "is_listed"), [({}, False), ({"tidy-up": {}}, True)])
+def test_a_lock_supplies_only_the_skills_that_it_lists(diffed, skills, is_listed):
+    lock = {"skills-lock.json": {"skills": skills}}
+    found = diffed(HI | lock, no_shell("Load the `tidy-up` skill."))
+    (one,) = (x for x in found["new_findings"] if x["id"] == "broken-mention")
+    assert ("may supply it" in one["message"]) == is_listed
+
+
+@pytest.mark.parametrize(
+    ("line", "is_task"),
+    [("bun ./guard.js", False), ("bun guard", True), ("bun ./guard.js && bun test", True)],
+)
+def test_bun_runs_no_task_when_given_a_file(diffed, line, is_task):
+    hooks = {".claude/settings.json": {"hooks": {"Stop": [{"command": line}]}}}
+    found = diffed(HI | hooks | {"package.json": {}}, {"package.json": {"scripts": {"a": "b"}}})
+    assert ("file/package.json" in found["changes"]) == is_task

@@ -45,8 +45,10 @@ from mkdocs_harness.files.revision import Revision, moved_unfetched
 from mkdocs_harness.files.tree import Fingerprint
 from mkdocs_harness.model import LeftOut, Plugin, Source, Tool
 from mkdocs_harness.opencode.layout import (
+    CONFIG_FILES,
     PACKAGE_FILES,
     SCRIPT_FOLDERS,
+    SHARED_SKILL_FOLDERS,
     ConfigPlace,
     is_own,
     location_of,
@@ -115,6 +117,10 @@ def parted_copies(before: Side, after: Side, pairing: Pairing) -> Iterator[Chang
             yield Change(subject, "changed", "medium", wording, place(ours.source), "parted")
 
 
+def _in_shared_skills(path: str) -> bool:
+    return any(f"/{folder}/" in f"/{path}" for folder in SHARED_SKILL_FOLDERS)
+
+
 class _Uses:
     """What one side does with its files."""
 
@@ -143,6 +149,10 @@ class _Uses:
     @cached_property
     def skill_contents(self) -> set[Fingerprint]:
         return set(map(self.side.tree.fingerprint, self.skill_files))
+
+    @cached_property
+    def rival_contents(self) -> set[Fingerprint]:
+        return set(map(self.side.tree.fingerprint, self.rivals))
 
     def _is_watched(self, path: str) -> bool:
         """A folder beside the root has a harness of its own: only those above and below count."""
@@ -198,8 +208,16 @@ class _Accounts:
             start += ", which OpenCode reads through a link"
         elif any(path in one.rivals for one in holders):
             start += ", whose skill has another file too"
+        elif edit.was is None and edit.now in self._old.rival_contents and _in_shared_skills(path):
+            wording = f"{start}, with the same text as a file that OpenCode found already."
+            return Change(subject, "added", "low", wording, details, "file", is_wording=True)
         elif file and not any(path in one.skill_files for one in holders):
-            start += f" (for {reader_of(path, file)}, and not analysed)"
+            if _in_shared_skills(path):
+                start += (
+                    f" (in a folder of skills that OpenCode shares with {reader_of(path, file)})"
+                )
+            else:
+                start += f" (for {reader_of(path, file)}, and not analysed)"
         # Another assistant gains or loses an agent, a command or a skill.
         defines = file is not None and file.role == "prompt" and edit.effect != "changed"
         is_wording = (is_linked or not defines) and not path.endswith(PROGRAMS)
@@ -267,9 +285,11 @@ class _Accounts:
         if is_data and (_SKILL_DATA.search(path) or self._is_passed_over(edit)):
             return self._data_doubt
         if file:
-            return settings_doubt(self._before, self._after, path, reader_of(path, file))
+            readers = "OpenCode and " * _in_shared_skills(path) + reader_of(path, file)
+            return settings_doubt(self._before, self._after, path, readers)
         if location and not location.is_own:
-            return Doubt(IN_SUBFOLDER)
+            why = "whose effect on a session in that subfolder is not analysed"
+            return Doubt(IN_SUBFOLDER if location.within in CONFIG_FILES else why)
         if posixpath.basename(path) in PACKAGE_FILES:
             both = self._before, self._after
             if edit.effect == "changed" and changes_only(*both, path, PACKAGE_LABELS):

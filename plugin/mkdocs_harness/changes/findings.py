@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.names.lookup import named
 from mkdocs_harness.analysis.names.missing import missing_in_config, missing_in_prose
+from mkdocs_harness.analysis.names.provided import text_of
 from mkdocs_harness.analysis.names.reach import is_heard
 from mkdocs_harness.analysis.names.written_paths import skill_of
 from mkdocs_harness.analysis.skills import is_copied
@@ -15,12 +16,13 @@ from mkdocs_harness.changes.context import handovers, is_always_loaded
 from mkdocs_harness.changes.records import Change, quoted
 from mkdocs_harness.changes.sides import Pairing
 from mkdocs_harness.checks import waivers
-from mkdocs_harness.checks.loading import config_refused
+from mkdocs_harness.checks.loading import config_refused, frontmatter_lost
 from mkdocs_harness.checks.read_only import false_read_only
 from mkdocs_harness.checks.report import Group, Judged, grouped, is_at_least, report
 from mkdocs_harness.checks.running import found_by
 from mkdocs_harness.model import Block, Key
 from mkdocs_harness.model.paths import holds
+from mkdocs_harness.syntax.frontmatter import parse_markdown
 from mkdocs_harness.text.words import count, listed
 
 Identity = tuple[str, str]
@@ -59,7 +61,22 @@ def new_and_fixed(
     # Advice is no fault, and a check stops giving it for many reasons.
     faults = (one for one in gone if not one.check.gives_advice)
     fixed = [one for one in faults if not any(doubt(one) for doubt in doubts)]
-    return list(map(_as_certain, grouped(after, new))), grouped(before, fixed)
+    groups = [_if_never_read(before, _as_certain(group)) for group in grouped(after, new)]
+    return groups, grouped(before, fixed)
+
+
+def _if_never_read(before: Analysis, group: Group) -> Group:
+    """A file that had no frontmatter in effect loses none, though the finding is new."""
+    if group.members[0].check is not frontmatter_lost:
+        return group
+    for path in (one.finding.evidence[0].source.path for one in group.members):
+        text = text_of(before, path) if before.harness.paths.has_file(path) else ""
+        if not text or parse_markdown(path, text).outcome != "none":
+            return group
+    message = (
+        f"{group.finding.message} OpenCode read no frontmatter there before this change either."
+    )
+    return group._replace(finding=group.finding._replace(message=message))
 
 
 def _as_certain(group: Group) -> Group:

@@ -120,7 +120,7 @@ def shown(fact: Fact[Any] | None) -> str | None:
         return None
     if fact.written or isinstance(fact.value, str):
         return fact.written or str(fact.value)
-    return json.dumps(fact.value, ensure_ascii=False, sort_keys=True, default=str)
+    return json.dumps(fact.typed or fact.value, ensure_ascii=False, sort_keys=True, default=str)
 
 
 def differing(
@@ -149,7 +149,7 @@ def from_to(old: Fact[Any] | None, new: Fact[Any] | None, *, had: bool, has: boo
 
 
 def fact_words(fact: Fact[Any]) -> str:
-    return value_words(fact.written or fact.value)
+    return value_words(fact.written or fact.typed or fact.value)
 
 
 def value_words(value: object) -> str:

@@ -55,6 +55,8 @@ _FETCHED = re.compile(
     r"(?:(?:local|stdio|(?:ba|z)?sh -l?c|cmd /c) ++)*+ *+(?:npx|bunx|uvx|(?:pnpm|yarn) dlx) "
     r"(?=.*(?:\w@\w|mcp))(?: *+[\w@-][\w@/=-]*+(?:\.\d++)*+)++ *+"
 )
+# Given a file's path, as `node` is, Bun runs no task of `package.json`.
+_BUN_FILE = re.compile(r"\bbun ++(?=\.?/\S*\.[cm]?[jt]s(?!\S))")
 _RUN_AS_MODULE = re.compile(r"\s-m ++(\w[\w.]*+)")
 
 
@@ -195,7 +197,8 @@ class _Finder:
         line = " ".join(command.words)
         entered = [word for text in (command.cwd, *_ENTERED.findall(line)) for word in _words(text)]
         words = dict.fromkeys([*command.words, *_words(line)])
-        names = [*words, *(name for word in words for name in _TASK_FILES.get(word, ()))]
+        runners = _words(_BUN_FILE.sub("", line))
+        names = [*words, *(name for word in runners for name in _TASK_FILES.get(word, ()))]
         workplaces = [path for name in entered for path in self._places(command.folder, name)]
         # An unset `{env:…}` leaves an empty word, which does not name the config's folder.
         paths = [

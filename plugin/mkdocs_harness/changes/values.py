@@ -13,7 +13,7 @@ from mkdocs_harness.changes.records import Detail, Doubt, contrasted, quoted, va
 from mkdocs_harness.changes.sides import Side
 from mkdocs_harness.opencode.credentials import scrub_options
 from mkdocs_harness.syntax.jsonc import parse_jsonc
-from mkdocs_harness.syntax.nodes import Node, data_of
+from mkdocs_harness.syntax.nodes import Node, as_typed, data_of
 from mkdocs_harness.syntax.yaml import YamlError, read_yaml
 from mkdocs_harness.text.secrets import MASK, mask
 from mkdocs_harness.text.words import listed
@@ -153,7 +153,7 @@ def how_changed(was: Node | None, now: Node | None) -> str:
     if now is None:
         return "was removed"
     if was is None:
-        return f"is now set to {value_words(data_of(now))}"
+        return f"is now set to {value_words(as_typed(now))}"
     if data_of(was) == data_of(now):
         return "changed in a part that is not shown, as it may be secret"
     if was.elements and now.elements:
@@ -162,12 +162,12 @@ def how_changed(was: Node | None, now: Node | None) -> str:
         size = "changed" if sizes[0] == sizes[1] else "went from {} entries to {}".format(*sizes)
         return size if has_maps else listed(_list_moves(was, now)) or size
     if all(isinstance(one.value, str) and one.value != MASK for one in (was, now)):
-        return f"went {contrasted(was.value, now.value)}"
-    return f"went from {value_words(data_of(was))} to {value_words(data_of(now))}"
+        return f"went {contrasted(was.written or was.value, now.written or now.value)}"
+    return f"went from {value_words(as_typed(was))} to {value_words(as_typed(now))}"
 
 
 def _list_moves(was: Node, now: Node) -> Iterator[str]:
     for verb, here, there in (("gained", now, was), ("lost", was, now)):
-        ours, theirs = ([value_words(data_of(x)) for x in one.elements] for one in (here, there))
+        ours, theirs = ([value_words(as_typed(x)) for x in one.elements] for one in (here, there))
         if only := [one for one in ours if one not in theirs]:
             yield f"{verb} {listed(only, 5)}"

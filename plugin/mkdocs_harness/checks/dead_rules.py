@@ -8,7 +8,7 @@ from typing import NamedTuple
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.commands import default_agent
 from mkdocs_harness.analysis.security.abilities import ability, action_of
-from mkdocs_harness.analysis.security.dead_rules import OPERATOR, Flaw, flaw_of
+from mkdocs_harness.analysis.security.dead_rules import OPERATOR, RETIRED_TOOLS, Flaw, flaw_of
 from mkdocs_harness.analysis.versions import other_version
 from mkdocs_harness.checks.finding import Facts, Finding, check
 from mkdocs_harness.checks.layers import RuleLayer, layers, place_of
@@ -17,6 +17,7 @@ from mkdocs_harness.model import Action, Agent, Call, Permission
 from mkdocs_harness.permissions.decide import looser
 from mkdocs_harness.permissions.examples import example_input
 from mkdocs_harness.permissions.wording import as_written, asking, phrase
+from mkdocs_harness.text.words import uncapitalised
 
 _FIXES = {
     "operator": "Decide which single command of the line the rule is about.",
@@ -70,6 +71,13 @@ def unknown_permission(analysis: Analysis) -> Iterator[Finding]:
         is_sure = dead.matters and not other_version(analysis)
         if not dead.is_hole and _is_overruled(dead):
             fix, is_sure = f"It can go: a later rule for `{meant.permission}` decides.", False
+        if dead.flaw.is_guess:
+            fix = f"If `{meant.permission}` was meant, {uncapitalised(fix)}"
+        if meant.permission in RETIRED_TOOLS:
+            fix = (
+                f"It can go: it stands for `{meant.permission}`, a tool that OpenCode has dropped."
+            )
+            dead, is_sure = dead._replace(action=dead.rule.action), False  # no call is at stake
         yield _finding(analysis, dead, fix, is_sure)._replace(cause=_family(dead))
 
 

@@ -49,6 +49,8 @@ class Fact(Generic[T_co]):
     # Of what `value` withholds, so that `diff` can tell a change. It holds within one process.
     fingerprint: int = field(default=0, repr=False, compare=False)
     span: Span | None = field(default=None, repr=False, compare=False)  # of the value as typed
+    # As `written`, for a map or a list.
+    typed: object = field(default=None, repr=False, compare=False)
 
 
 @dataclass(frozen=True, slots=True)

@@ -172,6 +172,15 @@ def plain(node: Node) -> Any:
     return node.value
 
 
+def as_typed(node: Node) -> Any:
+    """As `plain`, but with the placeholders for what each person supplies."""
+    if node.is_map:
+        return {masked(key): as_typed(member) for key, member in node.members.items()}
+    if isinstance(node.value, list):
+        return [as_typed(element) for element in node.elements]
+    return masked(node.written) if node.written else plain(node)
+
+
 def data_of(node: Node | None) -> Any:
     """As `plain`, but unmasked. Equal for settings that are equal on everyone's machine."""
     if node is None:
@@ -194,6 +203,7 @@ def fact(node: Node) -> Fact[Any]:
         overrode,
         fingerprint=hash(tuple(_hidden(node))),
         span=node.span,
+        typed=as_typed(node) if any(part.written for _, part in walk(node)) else None,
     )
 
 

@@ -28,6 +28,7 @@ _ELSEWHERE = re.compile(
     r"\bplug-?ins?\b(?!/)|插件|плагин|プラグイン|~/\.config/opencode", re.IGNORECASE
 )
 _SKILLS_LOCK = "skills-lock.json"
+_LOCK_INSTALLER = f"the installer of `{_SKILLS_LOCK}`"
 _PERSONAL_SERVERS = ("context7", "playwright", "serena", "deepwiki", "exa_", "gh_grep", "mcp_")
 _SCRIPT_ENDINGS = ("", ".sh", ".bash", ".ps1", ".py", ".js", ".mjs", ".ts")
 _INSTALLING = frozenset({"install", "installer", "setup", "bootstrap", "sync", "link", "deploy"})
@@ -70,6 +71,8 @@ def supplier(analysis: Analysis, kind: str, name: str) -> str:
     source = _unseen_source(analysis, kind)
     if path := credited_in(analysis, name):
         return f"`{path}` names it with a plugin or a personal config, which may supply it."
+    if source == _LOCK_INSTALLER and f'"{name}"' not in text_of(analysis, _SKILLS_LOCK):
+        return f"`{_SKILLS_LOCK}` does not list it, though each person may install more skills."
     if not source and kind == "tool" and name.lower().startswith(_PERSONAL_SERVERS):
         source = "an MCP server in each person's own config"
     if not source and unloaded_file(analysis, kind, name):
@@ -134,7 +137,7 @@ def _unseen_source(analysis: Analysis, kind: str) -> str:
     if example := example_config(analysis):
         return f"each person's copy of `{example}`"
     if kind == "skill" and harness.paths.has_file(_SKILLS_LOCK):
-        return f"the installer of `{_SKILLS_LOCK}`"
+        return _LOCK_INSTALLER
     fetching = (path for path in _installers(analysis) if _OF_THE_HARNESS & _words_of(path))
     return next((f"`{path}`" for path in fetching), "")
 

@@ -37,6 +37,7 @@ class Flaw(NamedTuple):
     kind: FlawKind
     why: str  # a clause
     meant: Permission  # the rule that would work or, if none would, one for the calls in mind
+    is_guess: bool = False  # `meant` is only the nearest spelling
 
 
 def flaw_of(analysis: Analysis, rule: Permission) -> Flaw | None:
@@ -50,7 +51,9 @@ def _flaw(analysis: Analysis, rule: Permission) -> Flaw | None:
         why = f"OpenCode has no permission called `{name}`"
         if analysis.harness.generation.number > 1 and name in analysis.harness.toolset.aliases:
             why = f"OpenCode 2 calls it `{meant.permission}`, and translates no name in a list"
-        return Flaw("name", why, meant)
+        typed = name.partition("(")[0]
+        is_near = meant.permission == _real_name(analysis, typed) != typed.lower()
+        return Flaw("name", why, meant, is_near and typed.lower() not in _other_names(analysis))
     if rule.pattern == "*":
         return None
     if name == shell:
@@ -123,16 +126,22 @@ def _real_name(analysis: Analysis, name: str) -> str:
     real = [one for one in toolset.known if toolset.permission_of(one) == one]
     if name in real or name in RETIRED_TOOLS:
         return name
-    other_names = {
-        **dict.fromkeys((*EDITING, toolset.patch), "edit"),
-        **dict.fromkeys(_SHELL_WORDS, toolset.shell),
-        "fetch": "webfetch",
-        **{other: toolset.permission_of(own) for other, own in toolset.aliases.items()},
-    }
+    other_names = _other_names(analysis)
     if name.lower() in other_names or not is_literal(name):
         return other_names.get(name.lower(), "")
     close = nearest(name[:60], real) or ""
     return close if abs(len(close) - len(name)) <= 1 and close[:1] == name[:1].lower() else ""
+
+
+def _other_names(analysis: Analysis) -> dict[str, str]:
+    toolset = analysis.harness.toolset
+    return {
+        **dict.fromkeys((*EDITING, toolset.patch), "edit"),
+        **dict.fromkeys(_SHELL_WORDS, toolset.shell),
+        "fetch": "webfetch",
+        "ls": "list",
+        **{other: toolset.permission_of(own) for other, own in toolset.aliases.items()},
+    }
 
 
 def _of_shell_pattern(analysis: Analysis, rule: Permission) -> Flaw | None:
