@@ -1,6 +1,7 @@
 """The check for a committed credential."""
 
 import pytest
+from mkdocs_harness.text.secrets import mask
 from pieces import AGENT, config
 
 TOKEN = "ghp_" + "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"
@@ -72,3 +73,13 @@ def test_what_is_only_withheld_or_stands_for_a_credential_is_not_reported(found,
 )
 def test_a_credential_among_the_arguments_is_reported(found, word):
     assert len(found(server(word), "committed-credential")) == 1
+
+
+@pytest.mark.parametrize(
+    ("key", "severity"),
+    [("sk-staging-billing-9f3k7q", "note"), (f"sk-staging-{TOKEN[4:]}", "warning")],
+)
+def test_a_key_that_is_mostly_words_is_a_note_and_still_masked(found, key, severity):
+    [group] = found({AGENT: f"Send {key} along.\n"}, "committed-credential")
+    assert group.severity == severity
+    assert key[-6:] not in mask(key)

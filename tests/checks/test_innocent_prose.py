@@ -168,3 +168,51 @@ def test_a_bibliography_sends_no_model_anywhere(warns, text, expected):
     assert (
         warns(prompted_agent("Read `.opencode/notes/ui.md`.") | notes, "broken-mention") == expected
     )
+
+
+@cases(
+    ["Do not modify any file.", "Never edit files."],
+    ["Never edit the build file.", "Do not change the test files.", "Don't modify the file."],
+)
+def test_a_ban_on_changing_one_thing(warns, text, expected):
+    assert warns(prompted_agent(text), "false-read-only") == expected
+
+
+@cases(
+    [
+        "Use the `webfetch` tool.",
+        "Use the `webfetch` tool to get the page or the feed.",
+        "Use the `webfetch` tool or the `websearch` tool.",
+    ],
+    [
+        "Use the `webfetch` tool or your own knowledge.",
+        "Use the `webfetch` tool (or ask for a copy) to get the page.",
+        "用 `webfetch` 工具（或请用户粘贴）获取页面。",
+    ],
+)
+def test_a_step_with_another_way(warns, text, expected):
+    files = prompted_agent(text, "permission: {webfetch: deny, websearch: deny}")
+    assert warns(files, "denied-need") == expected
+
+
+TEMPLATE = "```markdown\n# Title\n\n```sh\nmake\n```\n\n```sh\nmake all\n```\n\n{}\n```\n\n{}\n\n"
+UNCLOSED = "```markdown\n```mermaid\ngraph TD\n```\n"
+LINK = "For the options, see [Options](docs/options.md)."
+
+
+@cases(
+    [
+        "Follow `.opencode/rules/style.md`:\n```sh\nmake\n```",
+        "See `.opencode/rules/style.md`:\n```sh\nmake\n```",
+        TEMPLATE.format("", LINK),
+    ],
+    [
+        "`.opencode/agents/poet.md`:\n```yaml\nmode: subagent\n```",
+        "**File:** `.opencode/commands/greet.md`\n\n```\nSay hello.\n```",
+        "### `.opencode/commands/greet.md`\n\n```\nSay hello.\n```",
+        TEMPLATE.format(LINK, "") + UNCLOSED,
+    ],
+)
+def test_a_path_in_a_tutorial_or_template(found, warns, text, expected):
+    assert warns(skill(text), "broken-mention") == expected
+    assert expected or not found(skill(text), "dead-path")

@@ -233,3 +233,30 @@ def test_a_server_that_is_off_is_the_answer(project, cli, words):
     assert printed.startswith("deny: The MCP server `desk` is switched off")
     answer = json.loads(cli(*words, "desk_open", "--root", root, "--json").stdout)
     assert {one["action"] for one in answer.get("agents", [answer])} == {"deny"}
+
+
+@pytest.mark.parametrize(
+    ("body", "is_broken"),
+    [
+        ("const call = 1", True),
+        ("let a = 1; const a = 2", True),
+        ("if (call) { const call = 1 }", False),
+        ("var call = 1", False),
+        ("const { a = call } = {}; for (const b of a) {} for (const b of a) {}", False),
+    ],
+)
+def test_a_plugin_that_declares_a_name_twice(found, body, is_broken):
+    code = f"export const Guard = async () => ({{ event: async (call) => {{ {body} }} }})"
+    assert bool(found({".opencode/plugins/guard.js": code}, "script-broken")) == is_broken
+
+
+def test_agent_files_that_are_listed_one_by_one_are_one_finding(found):
+    files = {f".claude/agents/{name}.md": f"You are the {name}." for name in ("poet", "critic")}
+    [group] = found(files | config(instructions=list(files)), "prompts-as-instructions")
+    assert "2 entries of `instructions` load 2 agent files" in group.finding.message
+
+
+@pytest.mark.parametrize(("rest", "is_open"), [({}, True), ({"*": "deny"}, False)])
+def test_a_list_of_subagents_beside_a_built_in_deny(found, rest, is_open):
+    files = config(agent={"plan": {"permission": {"task": rest | {"explore": "allow"}}}})
+    assert bool(found(files, "open-allow-list")) == is_open

@@ -33,14 +33,15 @@ from mkdocs_harness.text.words import count
     summarise=likewise,
 )
 def open_allow_list(analysis: Analysis) -> Iterator[Finding]:
+    toolset = analysis.harness.toolset
     for layer in layers(analysis):
-        for tool in _the_rest(analysis.harness.toolset):
+        for tool in _the_rest(toolset):
             own = [rule for rule in layer.rules if rule.permission == tool]
             is_list = own and all(rule.pattern != "*" for rule in own)
             agent = layer.agent or default_agent(analysis)
             if agent and is_list and _only_allows(agent, tool):
                 yield _finding(analysis, layer, own)
-            elif agent and is_list and tool == analysis.harness.toolset.shell:
+            elif agent and is_list and tool in (toolset.shell, toolset.delegate):
                 yield from _beside_limits(analysis, layer, agent, own)
     for agent in visible_agents(analysis):
         yield from _written_through(analysis, agent)
@@ -62,6 +63,7 @@ def _beside_limits(
     if not any(covers(limit, allowed) for limit, allowed in pairs):
         finding = _finding(analysis, layer, allows)
         message = finding.message.replace("any other command", "any command that no rule stops")
+        message = message.replace("any other agent", "any agent that no rule stops")
         yield finding._replace(message=message, severity="note", facts=Facts())
 
 

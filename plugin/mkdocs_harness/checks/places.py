@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.assistants import assistant_file
 from mkdocs_harness.analysis.context.budget import file_part
 from mkdocs_harness.analysis.links import links
 from mkdocs_harness.analysis.names.provided import installer_to, text_of
-from mkdocs_harness.checks.finding import Evidence, Facts, Finding, check
+from mkdocs_harness.checks.finding import Evidence, Facts, Finding, check, joined
 from mkdocs_harness.checks.loading import finding_for, lost_frontmatter, problems
 from mkdocs_harness.checks.wording import likewise
 from mkdocs_harness.language.tokens import has_word
@@ -287,6 +287,16 @@ def _meant_entry(analysis: Analysis, pattern: str, source: Source) -> tuple[str,
     return "", "Correct the entry, or remove it."
 
 
+def _sum_up_listed_prompts(_analysis: Analysis, findings: Sequence[Finding]) -> Finding:
+    whole, kind = joined(findings), findings[0].cause
+    return whole._replace(
+        message=f"{len(findings)} entries of `instructions` load "
+        f"{count(len(whole.blocks), f'{kind} file')} as plain text. That defines no {kind}, and "
+        f"every agent gets all of it with each request: about {count(whole.tokens, 'token')}.",
+        fix=whole.fix.replace("the entry", "the entries"),
+    )
+
+
 @check(
     id="prompts-as-instructions",
     title="Agents or commands are loaded as instructions",
@@ -295,6 +305,7 @@ def _meant_entry(analysis: Analysis, pattern: str, source: Source) -> tuple[str,
     about="An entry of `instructions` that matches the files of agents or commands, often another "
     "assistant's. That defines none of them, and gives their prompts to every agent. Nothing else "
     "is reported of those files.",
+    summarise=_sum_up_listed_prompts,
 )
 def prompts_as_instructions(analysis: Analysis) -> Iterator[Finding]:
     by_entry: dict[Fact[str], list[Document]] = {}
@@ -311,6 +322,7 @@ def prompts_as_instructions(analysis: Analysis) -> Iterator[Finding]:
             fix=f"Remove the entry. OpenCode finds {kind}s in `{analysis.harness.folder}{kind}s/`.",
             evidence=tuple(map(Evidence, filter(None, [entry.source]))),
             blocks=tuple(one.key for one in documents),
+            cause=kind,
             tokens=tokens,
         )
 

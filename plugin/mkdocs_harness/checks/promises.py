@@ -18,7 +18,8 @@ from mkdocs_harness.checks.loading import lost_frontmatter
 from mkdocs_harness.checks.modes import primary_target, to_subagent
 from mkdocs_harness.checks.precedence import permission_never_wins
 from mkdocs_harness.checks.wording import label_of, quotation, quoted
-from mkdocs_harness.language.tokens import has_word
+from mkdocs_harness.language.lexicon import words_of_class
+from mkdocs_harness.language.tokens import has_word, words_in
 from mkdocs_harness.model import Command, Permission
 from mkdocs_harness.permissions.wildcards import matches
 from mkdocs_harness.text.words import count, shorten
@@ -41,8 +42,8 @@ def _sum_up_needs(_analysis: Analysis, findings: Sequence[Finding]) -> Finding:
     severity="warning",
     about="A prompt or command that orders an agent to use a tool, load a skill, run a shell line, "
     "write a file or delegate, when OpenCode is certain to refuse. A warning takes a plain order: "
-    "one with no verb of its own, one that goes via something else, and an item of a report are "
-    "notes. So it is for a command that "
+    "one with no verb of its own, one that goes via something else or offers another way, and an "
+    "item of a report are notes. So it is for a command that "
     "names no agent, when only the default one is refused; for a hand-off that a subagent can make "
     "in its report; for a step that asks for code and names no file; and for a mere mention of "
     "`git diff` or of writing files, to an agent without the tool.",
@@ -79,6 +80,7 @@ def _refused(analysis: Analysis, one: Break) -> Finding:
         evidence.append(Evidence(entry.source, f"`{name}` leads there."))
     asker = f"The prompt of `{name}`" if entry is agent else f"`{name}`"
     is_note = not one.is_sure or _is_done_by_reporting_back(analysis, one)
+    is_note |= _has_another_way(analysis, one)
     is_note |= call.tool == analysis.harness.toolset.delegate and _is_for_people(analysis, one)
     asks = "seems to ask for a step that would" if is_note else "asks for a step that will"
     return Finding(
@@ -98,6 +100,18 @@ def _refused(analysis: Analysis, one: Break) -> Finding:
             certain=cause,
         ),
     )
+
+
+def _has_another_way(analysis: Analysis, one: Break) -> bool:
+    """ "Use the `question` tool, or ask in the chat": what follows the "or" takes no tool."""
+    tool, either = ("|".join(map(re.escape, words_of_class(name))) for name in ("tool", "or"))
+    pattern = (
+        rf"{re.escape(one.call.tool)}[` ]*(?:{tool})?[ ,，(（]*(?<![a-z])(?:{either})(?![a-z])"
+    )
+    found = re.search(rf"{pattern}([^.,;)。，；）]+)", one.sentence.lower())
+    if not found or "`" in found[1]:
+        return False
+    return set(words_in(found[1])).isdisjoint(analysis.harness.toolset.known)
 
 
 def _is_for_people(analysis: Analysis, one: Break) -> bool:

@@ -47,7 +47,7 @@ def _sum_up_unloaded_rule(analysis: Analysis, findings: Sequence[Finding]) -> Fi
     if len(unnamed) == len(rules):
         seen = "No prompt points to any of them"
     elif unnamed:
-        seen += f", and no prompt names {listed(unnamed, 3, 'or')}"
+        seen += f", and no prompt has the path of {listed(unnamed, 3, 'or')}"
     return joined(findings)._replace(
         message=f"{opening}: {_WHY}. {seen}.{_doubt(analysis)}",
         fix=_plan(rules) + _if_global(harness, rules),

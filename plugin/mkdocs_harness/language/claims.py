@@ -297,6 +297,8 @@ def _bans_edits(sentence: Sentence, at: int, frame: Frame) -> bool:
         before = before[joins[-1] + 1 :] if joins else before
     if len(before) > 1 and all(one.form in ("order", "gerund") for one in before[-2:]):
         return False  # in "modify test code", the second says which code
+    if _is_of_one_thing(before, sentence.tokens[at]):
+        return False
     verbs = []
     while before and (
         before[-1].form in ("order", "gerund") or before[-1].classes & (JOINS | {"article"})
@@ -304,6 +306,13 @@ def _bans_edits(sentence: Sentence, at: int, frame: Frame) -> bool:
         verbs.append(before.pop().verb)
     is_without = bool(before) and "rather" in before[-1].classes
     return "write" in verbs and (is_without or _is_banned(before, frame))
+
+
+def _is_of_one_thing(before: Sequence[Token], noun: Token) -> bool:
+    """ "The file", or "the build files", where what looks like a verb says which."""
+    *_, earlier, last = (EDGE, EDGE, *before)
+    is_narrowed = "article" in earlier.classes and last.form in ("order", "gerund")
+    return is_narrowed or (noun.text == "file" and last.text in ("the", "this", "that"))
 
 
 def _is_and_not(one: Token, other: Token) -> bool:

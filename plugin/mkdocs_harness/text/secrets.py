@@ -143,6 +143,7 @@ _EXAMPLE = re.compile(
 # Words joined as code joins them: `string`, `process.env.API_KEY`, `base64Token`, `oauth2-flow`.
 _WORDS = re.compile(r"(?:[^\W\d]|[-./:?!*。，]|(?<=[a-zA-Z])(?:2|32|64|256)(?![\da-z]))++")
 _ONE_WORD = re.compile("[a-z]+")  # unlike `db_password`, hardly a variable
+_SHORT_WORD = re.compile("[A-Za-z][a-z]{1,11}")
 _STOCK_PASSWORDS = re.compile(
     r"pass(?:word|wd)?|pwd|secret|token|string|[A-Z_]+|postgres|root|admin|test"
 )
@@ -329,5 +330,7 @@ def _looks_real(value: str, detector: _Detector) -> bool:
     if _EXAMPLE.search(value) or _PLACEHOLDER.search(value) or _is_words(value):
         return False
     if detector.distinctive:
-        return len(set(value)) >= 12
+        # In `sk-live-billing-7f3a`, too little is left beside the words to be a key.
+        rest = "".join(one for one in re.split("[-_]", value) if not _SHORT_WORD.fullmatch(one))
+        return len(set(value)) >= 12 and len(rest) >= 16
     return len(value) >= 20 and len(set(value)) >= 12 and len(re.findall(r"\d+", value)) >= 3

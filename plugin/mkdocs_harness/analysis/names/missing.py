@@ -28,6 +28,7 @@ from mkdocs_harness.language.shell import is_shell
 from mkdocs_harness.language.steps import is_step, title_of
 from mkdocs_harness.language.tokens import KINDS, has_word, words_in
 from mkdocs_harness.markdown import Element, parse
+from mkdocs_harness.markdown.preparing import DOCUMENT_LANGUAGES
 from mkdocs_harness.model import STRICTNESS, Agent, Block, Document, Key, Permission, Source, Text
 from mkdocs_harness.model.paths import stem
 from mkdocs_harness.permissions.wildcards import is_literal
@@ -38,6 +39,9 @@ Use = Literal["command", "permission", "route", "order", "mention"]
 
 _BLOCK_FOLDERS = frozenset({"agent", "command", "skill", "rule", "reference", "prompt"})
 _FEWEST_REAL = 2
+_LONGEST_LABEL = 2  # words
+_WORD = re.compile(r"\w+")
+_FENCE = re.compile(r"```+ ?([\w-]*)")
 _USING = ("delegate", "route", "call", "use", "load", "run", "follow")
 
 
@@ -293,6 +297,8 @@ def _missing_file(analysis: Analysis, block: Block, mention: Mention) -> tuple[K
     path = missing_path(analysis, block, statement.object)
     if path is None or statement.verb == "write" or is_made_up(statement.object.name):
         return None
+    if is_of_a_sample(statement):
+        return None
     is_for_copying = block.kind == "file" and (
         statement.element.kind == "code" or _is_a_template(block)
     )
@@ -318,6 +324,52 @@ def _missing_file(analysis: Analysis, block: Block, mention: Mention) -> tuple[K
         # A model is not told where its prompt is kept, so a link to a neighbour is for people.
         is_lasting = folder in _BLOCK_FOLDERS - {block.kind}
     return key, "order" if is_lasting and _points_to_it(block, statement) else "mention"
+
+
+def is_of_a_sample(statement: Statement) -> bool:
+    """Whether a path belongs to a fenced text that is shown, and so need not exist."""
+    return _is_a_caption(statement) or _is_a_template_link(statement)
+
+
+def _is_a_caption(statement: Statement) -> bool:
+    """A path over a block of code says where that text would go."""
+    element = statement.element
+    if element.kind not in ("paragraph", "heading") or statement.has_verb or _sends(statement):
+        return False
+    label = element.text[: statement.object.start] + element.text[statement.object.end :]
+    if statement.object.form == "link" or len(_WORD.findall(label)) > _LONGEST_LABEL:
+        return False
+    if element.kind == "heading":
+        return any(one.kind == "code" for one in element.children[:1])
+    beside = element.parent.children if element.parent else ()
+    return any(one.previous is element and one.kind == "code" for one in beside)
+
+
+def _is_a_template_link(statement: Statement) -> bool:
+    """It is for the document that is made from the template."""
+    if statement.object.form != "link":
+        return False
+    line = statement.span.line
+    return any(line in one for one in _fenced_documents(statement.passage.markdown.content))
+
+
+@by_content
+def _fenced_documents(content: str) -> Sequence[range]:
+    """The lines of each that holds fences of its own, paired by depth as a reader pairs them."""
+    found: list[range] = []
+    opened: list[tuple[int, str]] = []
+    holds_one = False
+    for number, line in enumerate(content.split("\n"), 1):
+        if not (fence := _FENCE.fullmatch(line.strip())):
+            continue
+        if fence[1] or not opened:
+            holds_one = bool(opened)
+            opened.append((number, fence[1]))
+            continue
+        first, language = opened.pop()
+        if holds_one and not opened and language in DOCUMENT_LANGUAGES:
+            found.append(range(first, number))
+    return found
 
 
 def _sends(statement: Statement) -> bool:

@@ -14,7 +14,12 @@ from typing import NamedTuple
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.assistants import assistant_file
 from mkdocs_harness.analysis.names.lookup import Mention, texts_of
-from mkdocs_harness.analysis.names.missing import has_verb, is_meant_to_exist, missing_in_prose
+from mkdocs_harness.analysis.names.missing import (
+    has_verb,
+    is_meant_to_exist,
+    is_of_a_sample,
+    missing_in_prose,
+)
 from mkdocs_harness.analysis.names.pointers import mentions_with
 from mkdocs_harness.analysis.names.provided import text_of
 from mkdocs_harness.analysis.names.reach import is_heard
@@ -158,6 +163,8 @@ def _is_relied_on(statement: Statement, written: str) -> bool:
         return False
     if one.form == "shell":
         return not _MAY_DO_WITHOUT.search(one.name)
+    if is_of_a_sample(statement):
+        return False
     before = statement.element.text[passage.start : one.start]
     is_a_sample = has_word(before, "illustration") or has_word(_title(statement), "sample")
     is_in_doubt = _name(written) in statement.condition

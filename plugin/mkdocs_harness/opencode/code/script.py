@@ -16,6 +16,7 @@ from mkdocs_harness.opencode.code.tree import (
     field,
     line,
     method,
+    parameters,
     parse,
     parts,
     text,
@@ -266,13 +267,33 @@ def syntax_fault(script: Script) -> SyntaxFault | None:
 
     An error is claimed only when a second reading finds what no version of the language allows.
     """
-    if not script.root.has_error or len(script.code) > _MAX_LENGTH:
+    if len(script.code) > _MAX_LENGTH:
         return None
+    if not script.root.has_error:
+        return _declared_twice(script)
     found = _conflict_marker(script.code) or _unpaired_bracket(script.code)
     if found is None:
         return None
     offset, what = found
     return SyntaxFault(Source(script.path, script.code.count("\n", 0, offset) + 1), what)
+
+
+def _declared_twice(script: Script) -> SyntaxFault | None:
+    """The grammar allows a `const` or `let` with the name of another, or of a parameter."""
+    for block in (script.root, *walk(script.root)):
+        if block.type not in ("program", "statement_block"):
+            continue
+        owner = block.parent
+        given = parameters(owner) if owner and owner.type in FUNCTIONS else []
+        taken = {text(one) for one in given if one.type == "identifier"}
+        statements = (field(one, "declaration") or one for one in parts(block))
+        for one in (one for one in statements if one.type == "lexical_declaration"):
+            for name in (field(each, "name") for each in parts(one)):
+                if name and name.type == "identifier":
+                    if text(name) in taken:
+                        return SyntaxFault(script.source(name), "a name is declared twice")
+                    taken.add(text(name))
+    return None
 
 
 def _conflict_marker(code: str) -> tuple[int, str] | None:
