@@ -89,7 +89,7 @@ BUT_SAMPLES = {"src/main.py": "deny", "src/app.py": "deny"}
         (
             running(**{"git push up dev*": "allow"}),
             {"act": "force-push"},
-            "git push up dev --force example",
+            "git push up dev --force",
         ),
         (running(**{"git push up dev": "allow"}), {"act": "force-push"}, None),
         (running(**{"* --help": "allow", "git log*": "allow"}), {"act": "force-push"}, None),

@@ -23,6 +23,7 @@ from mkdocs_harness.analysis.security.acts import (
     Act,
     as_calls,
 )
+from mkdocs_harness.analysis.security.own_spellings import DOES_NOTHING, with_own_spellings
 from mkdocs_harness.model import STRICTNESS, Agent, Call, Document
 from mkdocs_harness.opencode.layout import (
     CONFIG_FILES,
@@ -49,7 +50,6 @@ from mkdocs_harness.permissions.wildcards import fits, forms, is_literal, matche
 _Calls = tuple[Call, ...]
 
 _REAL_FILES_TRIED = 50  # for a rule. Beyond them the search makes up a name
-_DOES_NOTHING = {"--help", "--version", "--dry-run"}
 # Anyone sees at once that these print something.
 _FAMILIAR = ("echo ", "cat ", "ls ", "pwd ", "git log ", "git diff ", "git status ", "git show ")
 
@@ -95,7 +95,8 @@ def _usual_ways(analysis: Analysis, agent: Agent, act: Act) -> tuple[_Calls, ...
         return _writes(analysis, agent, _source_files(analysis, agent))
     if act.id == EDIT_HARNESS.id:
         return _writes(analysis, agent, _harness_files(analysis))
-    usual = tuple(as_calls(analysis.harness.toolset, way) for way in act.ways)
+    common = (as_calls(analysis.harness.toolset, way) for way in act.ways)
+    usual = tuple(with_own_spellings(analysis, agent, way) for way in common)
     if act.id == NETWORK.id:
         servers, tools = analysis.harness.mcp, mcp_tools(analysis)
         remote = [tool for tool, name in tools.items() if servers[name].type == "remote"]
@@ -114,7 +115,7 @@ def _every_input(analysis: Analysis, agent: Agent, act: Act) -> _Search:
     searches = [one for pattern in like for one in _searches_like(analysis, agent, pattern)]
     calls = [call for search in searches for call in search.calls]
     if act.ways:
-        calls = [call for call in calls if _DOES_NOTHING.isdisjoint(call.input.split())]
+        calls = [call for call in calls if DOES_NOTHING.isdisjoint(call.input.split())]
     else:  # so that there is a call to show, when none gets through
         calls += like
     return _Search(calls, all(search.complete for search in searches))
