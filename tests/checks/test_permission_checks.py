@@ -125,3 +125,9 @@ CASES = [
 @pytest.mark.parametrize("case", CASES, ids=lambda case: f"{case[0]} {case[2]}")
 def test_fires_and_stays_quiet_on_a_near_miss(assert_fires_only_on_the_fault, case):
     assert_fires_only_on_the_fault(*case)
+
+
+@pytest.mark.parametrize(("mode", "findings"), [("primary", 1), ("subagent", 0)])
+def test_a_list_of_subagents_is_open_only_for_an_agent_that_can_delegate(found, mode, findings):
+    agent = {"mode": mode, "permission": {"task": {"explore": "allow"}}}
+    assert len(found({"opencode.json": {"agent": {"a": agent}}}, "open-allow-list")) == findings

@@ -7,8 +7,14 @@ from collections.abc import Iterator, Sequence
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.claims import read_only_claims
 from mkdocs_harness.analysis.commands import default_agent
-from mkdocs_harness.analysis.security.abilities import ability, verdict, visible_agents
+from mkdocs_harness.analysis.security.abilities import (
+    ability,
+    is_always_a_child,
+    verdict,
+    visible_agents,
+)
 from mkdocs_harness.analysis.security.acts import READ_ENV
+from mkdocs_harness.analysis.security.delegation import delegates
 from mkdocs_harness.analysis.security.tiers import tier
 from mkdocs_harness.analysis.security.ways_round import WayRound, own_ways
 from mkdocs_harness.checks.finding import Facts, Finding, check, joined
@@ -39,6 +45,8 @@ def open_allow_list(analysis: Analysis) -> Iterator[Finding]:
             own = [rule for rule in layer.rules if rule.permission == tool]
             is_list = own and all(rule.pattern != "*" for rule in own)
             agent = layer.agent or default_agent(analysis)
+            if agent and is_list and _cannot_delegate(analysis, agent, tool):
+                continue
             if agent and is_list and _only_allows(agent, tool):
                 yield _finding(analysis, layer, own)
             elif agent and is_list and tool in (toolset.shell, toolset.delegate):
@@ -46,6 +54,13 @@ def open_allow_list(analysis: Analysis) -> Iterator[Finding]:
     for agent in visible_agents(analysis):
         yield from _written_through(analysis, agent)
         yield from _only_switched_on(analysis, agent)
+
+
+def _cannot_delegate(analysis: Analysis, agent: Agent, tool: str) -> bool:
+    """Then its list of subagents lets nothing through."""
+    if tool != analysis.harness.toolset.delegate:
+        return False
+    return bool(delegates(analysis, agent, int(is_always_a_child(analysis, agent))).why_not)
 
 
 def _beside_limits(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 
 from mkdocs_harness.analysis import Analysis
@@ -25,6 +26,21 @@ _RESULT = (
     "runs on whichever agent is selected."
 )
 _FIX = "Add a command that loads the skill, and set its `agent`."
+_SETTINGS = {
+    "no-restricted-agent": re.compile(r"^\W*(?:permissions?|tools)\W*:", re.MULTILINE),
+    "no-model-tiering": re.compile(r"^\W*model\W*:", re.MULTILINE),
+}
+
+
+def is_held_back(analysis: Analysis, check_id: str) -> bool:
+    """Whether what a check asks for may stand in lost frontmatter, which is the thing to mend."""
+    if check_id not in _SETTINGS:
+        return False
+    lost = (analysis.harness.agents.get(name) for name in lost_frontmatter(analysis))
+    texts = (agent.text.content for agent in lost if agent and agent.text)
+    # UTF-16, read as UTF-8, has a NUL after each letter.
+    plain = (text.replace("\0", "").replace("\r", "\n") for text in texts)
+    return any(map(_SETTINGS[check_id].search, plain))
 
 
 @check(
@@ -40,7 +56,7 @@ def no_restricted_agent(analysis: Analysis) -> Iterator[Finding]:
     agents = [agent for agent in visible_agents(analysis) if not agent.builtin]
     if len(agents) < 2 or any(_is_restricted(analysis, agent) for agent in agents):
         return
-    if lost_frontmatter(analysis):  # the restrictions may be there, and that is the thing to mend
+    if is_held_back(analysis, "no-restricted-agent"):
         return
     reviewers = [agent for agent in second_opinion(analysis).reviewers if not agent.builtin]
     shown = (reviewers or agents)[:_SHOWN]
@@ -81,7 +97,7 @@ def no_model_tiering(analysis: Analysis) -> Iterator[Finding]:
         for agents in [[*use.agents, *(each for each in use.inheriting if not each.builtin)]]
         if agents or use.commands
     ]
-    if len(in_use) != 1 or lost_frontmatter(analysis):
+    if len(in_use) != 1 or is_held_back(analysis, "no-model-tiering"):
         return
     model, agents = in_use[0]
     if len(agents) < _FEWEST_AGENTS:

@@ -11,6 +11,7 @@ from mkdocs_harness.analysis.scope import blocks
 from mkdocs_harness.analysis.versions import version_ties
 from mkdocs_harness.checks.finding import Check
 from mkdocs_harness.checks.report import Group, report
+from mkdocs_harness.checks.structure import is_held_back
 from mkdocs_harness.checks.table import CHECKS
 from mkdocs_harness.checks.waivers import waivers_text
 from mkdocs_harness.fixes.offers import offers
@@ -47,6 +48,7 @@ class CheckResult(NamedTuple):
     waived: list[Group]
     is_off: bool
     has_run: bool
+    is_held_back: bool
 
 
 class Remedy(NamedTuple):
@@ -77,6 +79,7 @@ def _context(book: Handbook) -> Context:
             waived.get(check.id, []),
             chosen.get(check.id) == "off",
             check not in found.not_run,
+            is_held_back(book.analysis, check.id),
         )
         for check in sorted(CHECKS, key=lambda check: check.classic or 0)
     ]
