@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import Any, Literal, NamedTuple
 
@@ -25,6 +26,9 @@ _ACTIONS: dict[Action, tuple[str, Tone]] = {
     "deny": ("denied", "danger"),
 }
 _SEVERITIES: dict[str, Tone] = {"error": "danger", "warning": "warning", "note": "info"}
+# Frontmatter below a banner, and a line such as `version: 1.0.0`, are settings and no prose.
+_LATE_FRONTMATTER = re.compile(r"^---[ \t]*\n[\w-]+:.*?\n---[ \t]*$", re.MULTILINE | re.DOTALL)
+_SETTING = re.compile(r"[a-z][\w-]*:(?:\s|$)|[\w -]{1,20}:\s*v?\d[\d.-]*$")
 _GERUNDS = {"read": "reading", "edit": "editing", "webfetch": "fetching", "skill": "loading"}
 _SAMPLE_CALLS = {
     Call("webfetch", SAMPLE_URL): "fetching a web page",
@@ -80,12 +84,11 @@ def purpose_of(block: Block) -> str:
         return block.description
     if block.text.content.lstrip().startswith("---"):  # frontmatter that OpenCode did not read
         return ""
-    elements = parse(block.text.content).elements
+    elements = parse(_LATE_FRONTMATTER.sub("", block.text.content, count=1)).elements
     lines = (one.text for one in elements if one.kind in ("heading", "paragraph"))
     firsts = (line.strip().partition("\n")[0] for line in lines)
-    return next(
-        (one for one in firsts if one[:1] not in "<$!-" and one.lstrip("/") != block.name), ""
-    )
+    prose = (one for one in firsts if one[:1] not in "<$!-" and not _SETTING.match(one))
+    return next((one for one in prose if one.lstrip("/") != block.name), "")
 
 
 def as_typed(fact: Fact[Any]) -> Any:

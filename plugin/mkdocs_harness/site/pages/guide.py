@@ -8,8 +8,11 @@ from typing import NamedTuple
 
 from mkdocs_harness.analysis.context.misplaced import Misplaced, Move, misplaced
 from mkdocs_harness.analysis.guide import Advice, advice
+from mkdocs_harness.analysis.guide.generated import Notice, notices
 from mkdocs_harness.analysis.guide.questions import KNOWLEDGE, REFERENCE, START, WORKFLOW, Answer
 from mkdocs_harness.checks.report import report
+from mkdocs_harness.grouping import group_by
+from mkdocs_harness.outsiders.view import unless_withheld
 from mkdocs_harness.site.handbook import Handbook, PagePlan
 from mkdocs_harness.site.pages.blocks import Context
 from mkdocs_harness.site.pages.budget import unloaded_count
@@ -33,10 +36,19 @@ def pages(book: Handbook) -> Iterator[PagePlan]:
 def _guide(book: Handbook) -> Context:
     return {
         "start": START,
+        "generated": unless_withheld(_generated, book),
         "unread": book.harness.unread_for(),
         "advice": {id: _shown(book, one) for id, one in advice(book.analysis).items()},
         "misplaced": [*map(_misplacement, _reported(book))] if book.shows("report") else [],
     }
+
+
+def _generated(book: Handbook) -> list[Notice]:
+    """One for each file, those with the commonest wording first."""
+    own = (block for block in book.kinds if block.kind not in ("file", "reference"))
+    by_file = {one.source.path: one for one in notices(own) if book.quotes(one.source)}
+    alike = group_by(by_file.values(), lambda one: one.words).values()
+    return [one for group in sorted(alike, key=len, reverse=True) for one in group]
 
 
 def _shown(book: Handbook, one: Advice) -> Advice:

@@ -25,6 +25,7 @@ from mkdocs_harness.analysis.skills import skill_kind
 from mkdocs_harness.analysis.traces import command_trace
 from mkdocs_harness.markdown.render import anchor_of
 from mkdocs_harness.model import Agent, Block, Command, Document, Skill
+from mkdocs_harness.opencode.layout import SKILL_FILE
 from mkdocs_harness.outsiders.view import unless_withheld
 from mkdocs_harness.permissions.decide import OUTSIDE
 from mkdocs_harness.permissions.wording import phrase
@@ -35,7 +36,7 @@ from mkdocs_harness.site.pages.blocks import Context
 from mkdocs_harness.site.pages.home_lead import for_the_lead
 from mkdocs_harness.site.pages.home_set_up import host_link, set_up
 from mkdocs_harness.site.text_links import OWN_TEXT
-from mkdocs_harness.text.words import shorten
+from mkdocs_harness.text.words import count, shorten
 
 _MOST_LIMITS = 4
 _MOST_PATTERNS = 4  # of one limit
@@ -105,6 +106,7 @@ def _home(book: Handbook) -> Context:
     opaque = [plugin for plugin in opaque_plugins(analysis) if plugin in book.kinds]
     return {
         "introduction": analysis.settings.introduction,
+        "mostly_lost": unless_withheld(_mostly_lost, book) if book.is_complete else None,
         **set_up(book, commands),
         "first": _first_agent(book, first) if first else None,
         "others": [agent for agent in selectable if agent is not first],
@@ -124,6 +126,32 @@ def _home(book: Handbook) -> Context:
         "cards": _cards(book, first_day.tour(analysis, commands)),
         **for_the_lead(book),
     }
+
+
+def _mostly_lost(book: Handbook) -> list[str]:
+    """A sentence for the skills and for the agents, if OpenCode misses more than half."""
+    harness = book.harness
+    faults = [one for one in harness.problems if one.effect in ("skipped", "unparsed")]
+    faulty = {one.source.path for one in faults if one.source.path.endswith(f"/{SKILL_FILE}")}
+    loaded = {path for one in harness.skills.values() for path in (one.path, *one.rivals)}
+    # A faulty copy of a skill that loads is no loss.
+    skills = {path for path in faulty - loaded if path.split("/")[-2] not in harness.skills}
+    own = {name for name, agent in harness.agents.items() if not agent.builtin}
+    named = [
+        (one.block.id, one.effect) for one in faults if one.block and one.block.kind == "agent"
+    ]
+    skipped = {name for name, _ in named if name not in harness.agents}
+    bare = {name for name, effect in named if effect == "unparsed"} & own
+    shares = (
+        ("does not load", len(skills), len(skills) + len(harness.skills), "skill"),
+        ("does not load", len(skipped), len(skipped | own), "agent"),
+        ("ignores the settings of", len(bare), len(skipped | own), "agent"),
+    )
+    return [
+        f"OpenCode {verb} {lost:,} of the {count(total, noun)}."
+        for verb, lost, total, noun in shares
+        if 2 * lost > total > 1
+    ]
 
 
 def _cards(book: Handbook, toured: Command | None) -> list[tuple[Block | str, str, str, str]]:
