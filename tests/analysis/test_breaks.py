@@ -291,3 +291,17 @@ def test_a_form_or_another_sessions_step_does_not_break(broken, text, is_broken)
 def test_reading_the_files_is_an_alternative_to_a_program(broken):
     assert not broken("Check `git show` or the files.", {"bash": "deny"})
     assert broken("Check `git show` and the files.", {"bash": "deny"})
+
+
+@pytest.mark.parametrize(
+    ("text", "permission", "is_broken"),
+    [
+        ("Create the `out/charts/` folder.", {"edit": "deny"}, False),
+        ("Create the `out/charts/` folder.", {"edit": "deny", "bash": "deny"}, True),
+        ("Create a report in `out/charts/`.", {"edit": "deny"}, True),
+        ("To mend it, type `/mend` or invoke `@helper`.", {"task": "deny"}, False),
+        ("To mend it, invoke `@helper`.", {"task": "deny"}, True),
+    ],
+)
+def test_what_mkdir_or_a_person_can_do_is_no_break(broken, text, permission, is_broken):
+    assert bool(broken(text, permission)) == is_broken

@@ -379,3 +379,29 @@ def test_a_subagent_only_reports_to_its_caller(linked, text, is_linked):
 def test_a_command_may_use_another_that_is_a_skill_too(linked):
     files = {GO: "Use /tidy throughout. Use /ship to publish.", ".opencode/commands/tidy.md": "Go."}
     assert linked(files) == ["routes command/tidy"]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Open `/admin.html` and sign in.", []),
+        ("Open `site/a.html` in your browser.", []),
+        ("Read `site/a.html`.", ["reads file/site/a.html"]),
+        ("Create `bin/whatever.sh`.", []),
+        ("- **Read/write paths of the cache** — `docs/design.md`", []),
+        ("- Create/update the design — `docs/design.md`", ["writes file/docs/design.md"]),
+        ("# A\n## Installation\n### Linux\n1. Create `plans/a.md`", []),
+        ("# A\n## Getting started\n1. Read `docs/design.md`", READS),
+        ("Once you are ready, run `/ship`.", []),
+        ("# A\n## Handoffs\n**Agent → coder**: a list of the changes", []),
+        ("# A\n## Handoffs\n**Bugs → coder**: a list of the changes", ["routes agent/coder"]),
+        ("| Task | Skill | Fit |\n|-|-|-|\n| Sites | tidy | ★★★☆ |", []),
+        ("| Table | When | Agent |\n|-|-|-|\n| orders | At checkout | coder |", []),
+        ('- Clean up first: `skill tool: skill="tidy"`.', ["loads skill/tidy"]),
+        ('Never use `skill tool: name="tidy"`.', []),
+        ("# A\n## Policy of 4 May 2026\n- Read `docs/design.md`.", READS),
+        ("# A\n## What you may do\n- Read `docs/design.md`.", []),
+    ],
+)
+def test_pages_topics_data_and_advice_to_people_ask_for_nothing(linked, text, expected):
+    assert linked({"AGENTS.md": text}) == expected

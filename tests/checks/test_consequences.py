@@ -69,7 +69,8 @@ ORACLE = "| `oracle` | Thinks |\n"
             TEAM | {"AGENTS.md": "Then `/scout`.", ".claude/commands/scout.md": "Look."},
             ["note"],
         ),
-        ("denied-need", subtask("Use `/fix` or invoke `@oracle` directly."), ["note"]),
+        ("denied-need", subtask("Use `/fix` or invoke `@oracle` directly."), []),
+        ("denied-need", subtask("Invoke `@oracle` directly, or use `/fix`."), ["note"]),
         ("denied-need", subtask("Invoke `@oracle` directly."), ["warning"]),
         (
             "weaker-on-other-version",

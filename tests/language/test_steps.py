@@ -116,3 +116,9 @@ def test_the_conditions_and_the_loop_of_a_step(text, conditions, loop):
 )
 def test_the_main_list_of_a_command(text):
     assert [step.title for step in steps_in(parse(text), is_command=True)] == ["Read", "Fix"]
+
+
+def test_chapters_that_open_with_who_the_reader_is_are_no_steps():
+    text = "## 1. {}\nCheck pages.\n## 2. Browser\nUse one tab.\n## 3. Recovery\nRetry once.\n"
+    assert not steps_in(parse(text.format("Identity")))
+    assert len(steps_in(parse(text.format("Pages")))) == 3

@@ -21,7 +21,13 @@ from mkdocs_harness.analysis.scope import blocks, is_excluded
 from mkdocs_harness.analysis.security.abilities import is_internal
 from mkdocs_harness.analysis.security.delegation import delegates
 from mkdocs_harness.language import Statement, Verb
-from mkdocs_harness.language.evidence import has_an_occasion, is_set_to_work
+from mkdocs_harness.language.evidence import (
+    has_an_occasion,
+    is_for_a_newcomer,
+    is_set_to_work,
+    is_under_a_topic,
+)
+from mkdocs_harness.language.lexicon import words_of_class
 from mkdocs_harness.language.references import is_made_up
 from mkdocs_harness.language.steps import title_of
 from mkdocs_harness.language.tokens import has_word
@@ -144,7 +150,7 @@ def link_for(analysis: Analysis, origin: Block, mention: Mention) -> Link | None
     statement, target, _ = mention
     if not is_asked_of(analysis, origin, statement) or target is origin:
         return None
-    if not is_set_to_work(statement, origin.kind):
+    if not is_set_to_work(statement, origin.kind) or _only_looks_asked(origin, statement, target):
         return None
     found = _what_is_asked(analysis, origin, statement, target)
     if found is None or (
@@ -158,6 +164,16 @@ def link_for(analysis: Analysis, origin: Block, mention: Mention) -> Link | None
         return None
     blocked = refused is not None and refused.is_denial
     return Link(origin, kind, to, target, "asked", mention.source, blocked, statement)
+
+
+def _only_looks_asked(origin: Block, statement: Statement, target: Block | None) -> bool:
+    if statement.verb == "write":
+        is_a_guide = isinstance(origin, Document) and not origin.skill
+        return is_under_a_topic(statement) or (is_a_guide and is_for_a_newcomer(statement))
+    if isinstance(target, Command) and has_word(statement.sentence, "ready"):
+        return True  # the person chooses the moment
+    # "Subagent → lead" names two parties, and no kind of request.
+    return statement.verb == "route" and statement.request.lower() in words_of_class("agent")
 
 
 def is_asked_of(analysis: Analysis, origin: Block, statement: Statement) -> bool:

@@ -27,8 +27,10 @@ from mkdocs_harness.language.evidence import (
     disowns_editing,
     has_fallback,
     is_done_elsewhere,
+    is_for_whoever_types,
     is_outright,
     is_own_order,
+    makes_a_folder,
     names_other_means,
     sets_a_limit,
     starts_an_agent,
@@ -110,6 +112,8 @@ def refusal(
             )
         elif call.tool == toolset.shell and call.input != "*":
             met = _of_shell_line(analysis, session, call)
+        elif makes_a_folder(statement) and _may_mkdir(analysis, session, call):
+            return None
         elif reference.is_file:
             # Which file is meant is our guess, and the model may take the path as it is written.
             as_written = Call(call.tool, reference.name.removeprefix("./"))
@@ -143,7 +147,7 @@ def is_in_doubt(
     if call.tool != analysis.harness.toolset.delegate:
         return not is_outright(statement)
     is_a_diagram = statement.element.kind == "code" and statement.object.form != "call"
-    if is_a_diagram or names_other_means(statement, call.tool):
+    if is_a_diagram or names_other_means(statement, call.tool) or is_for_whoever_types(statement):
         return True
     # An agent that has a list of whom it may call is one that calls those whom its text lists.
     has_a_list = met.rule is not None and delegating(analysis, met.agent).level != "denied"
@@ -177,6 +181,11 @@ def _may_need_no_call(analysis: Analysis, origin: Block, statement: Statement, c
     document = harness.documents.get(call.input)
     is_loaded = document is not None and document.loading == "always"
     return call.tool == "read" and (is_loaded or is_attached(origin, statement))
+
+
+def _may_mkdir(analysis: Analysis, session: Session, call: Call) -> bool:
+    making = Call(analysis.harness.toolset.shell, f"mkdir -p {filled_in(call.input)}")
+    return action_of(analysis, session.agent, making, session.depth > 0) != "deny"
 
 
 def _has_others_do(analysis: Analysis, session: Session, call: Call) -> bool:

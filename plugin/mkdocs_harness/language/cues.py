@@ -101,7 +101,7 @@ def possible_documents(content: str) -> Iterator[str]:
 def possible_names(content: str) -> Iterator[str]:
     """Each word that a text may call an agent, a skill, a command or a tool, with its marks."""
     yield from _MARKED.findall(content)
-    if any(sign in content for sign in ("kill(", "ask(", "gent(", "_type")):
+    if any(sign in content for sign in ("kill(", "kill tool", "ask(", "gent(", "_type")):
         yield from (call.name for call, _, _ in calls_in(content))
     is_listing = False
     spaced = content.encode(errors="replace").translate(_AS_WORDS).split(b"\n")

@@ -20,6 +20,8 @@ _CLAUSE_END = re.compile(r"[\n.,;:()。，；]| [—–-] ")
 _WORD = re.compile(r"[^\W\d]")
 _LABEL = re.compile(r"[:：→]|[-=]>")
 _TOOL_NAME = re.compile(r"[A-Za-z][\w-]*+")
+_TOPIC = re.compile(r"[A-Za-z]+/[A-Za-z]+ (?P<noun>[A-Za-z]+)\b[^`]*(?: [—–-]|:) `?")
+_COMMAND = re.compile(r"(?<![^\s`(])/[a-z][\w:-]*+(?![/.]\w)")
 _FEWEST_BLANKS = 3  # of a form
 _FOLDER = re.compile(r"(?<![^\s`(])[^\s`(]*[\w>}\]]/(?![^\s`),.:])")
 
@@ -80,6 +82,31 @@ def has_an_occasion(statement: Statement, origin: Kind) -> bool:
         statement.request or _LABEL.search(statement.words_before)
     )
     return bool(is_labelled or statement.condition) and origin != "command"
+
+
+def is_under_a_topic(statement: Statement) -> bool:
+    """In "Read/write locks — `x.md`", the pair of verbs only says what the file is about."""
+    topic = _TOPIC.fullmatch(statement.words_before) if statement.object.is_file else None
+    return topic is not None and not has_word(topic["noun"], "article", "to", "in", "these")
+
+
+def is_for_whoever_types(statement: Statement) -> bool:
+    """ "Use `/fix`, or call `x`": a choice that opens with a command is the person's."""
+    command = _COMMAND.search(statement.words_before)
+    return command is not None and has_word(statement.words_before[command.end() :], "or")
+
+
+def is_for_a_newcomer(statement: Statement) -> bool:
+    """Under "Getting started" stands what a person does to take a harness into use."""
+    return any(has_word(one.text, "adopting") for one in statement.element.headings())
+
+
+def makes_a_folder(statement: Statement) -> bool:
+    """ "Create `out/`", and not "Create a report in `out/`"."""
+    before = statement.words_before
+    is_a_place = has_word(before, "in", "to", "saving")
+    is_written = statement.verb == "write" and statement.object.name.endswith("/")
+    return is_written and not is_a_place and has_word(statement.sentence, "making")
 
 
 def folder_given(statement: Statement) -> str | None:

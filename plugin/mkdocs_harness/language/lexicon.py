@@ -70,6 +70,9 @@ Words under `[cues]` are only searched for, and play no part in reading a senten
     form       ends the title of a text to fill in    only      makes a limit of an order
     some       makes samples of the files below       referring an order, given a condition
     yielding   makes a text, maybe in a reply saving    puts it in a file
+    making     a verb for a new folder        browser   makes a page of a file
+    ready      leaves the moment to a person  adopting  a title over a newcomer's steps
+    data       a column of a database's parts persona   the first chapter of a prompt
 
 `[endings]` makes a verb's other forms: `y>ies` replaces an ending. `[forms]` has irregular ones.
 `[patterns]` finds the class of a word that is not listed, or else the verb in it.

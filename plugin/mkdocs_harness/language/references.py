@@ -22,6 +22,9 @@ _ARGUMENT = re.compile(
         \ ?[:=]\ ?["']@?(?P<called>\w(?:[/:]?[\w-])*+)["']""",
     re.VERBOSE,
 )
+_SKILL_TOOL = re.compile(
+    r"""\b[Ss]kill tool[:,]? (?:with )?"?(?:skill|name) ?[:=] ?["'](?P<called>\w[\w/:-]*+)["']"""
+)
 # Far quicker to search for, as it opens with a mark. Its group is where a call may start.
 _MAY_CALL = re.compile(r"[(_](?:(?<=([Ss]kill)\()|(?<=([Tt]ask)\()|(?<=([Ss]ubagent).))")
 _MAY_NAME = re.compile(r"""(?:agent|skill)\w{0,5}["']? ?[:=] ?["']""")  # likewise
@@ -69,6 +72,8 @@ def may_hold_reference(text: str) -> bool:
     """Whether a path, a call, a shell line, `@name` or `/name` may stand in it. Far quicker."""
     if _SIGN.search(text) or "file`" in text or ("(" in text and _ARGUMENT.search(text)):
         return True
+    if "kill tool" in text and _SKILL_TOOL.search(text):
+        return True
     return "`" in text and bool(lines_in_backticks(text))
 
 
@@ -87,6 +92,10 @@ def calls_in(text: str, offset: int = 0) -> Iterator[tuple[Reference, int, int]]
             offset + call.start(),
             offset + call.end(),
         )
+    for call in _SKILL_TOOL.finditer(text) if "kill tool" in text else ():
+        calls.append(call)
+        start, end = (offset + at for at in call.span("called"))
+        yield Reference(call["called"], "call", start, end, "skill"), offset + call.start(), end + 1
     for other in _ARGUMENT.finditer(text) if "(" in text and _MAY_NAME.search(text) else ():
         if not any(call.start() < other.end() and other.start() <= call.end() for call in calls):
             kind = "skill" if other["key"] == "skill" else "agent"

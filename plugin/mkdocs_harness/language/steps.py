@@ -417,7 +417,10 @@ def _are_chapters(steps: Sequence[Step]) -> bool:
     """A text may number its sections: "1. Purpose", "2. Rules". Each holds orders all the same."""
     nouns = [one.title for one in steps if not _opens_with_an_order(one.title)]
     chapters = [one for one in nouns if has_word(one, "catalogue", "sample", "banned")]
-    is_usual = steps[0].title in chapters or len(chapters) * 2 >= len(steps)
+    opens_as_one = steps[0].title in chapters or (
+        steps[0].title in nouns and has_word(steps[0].title, "persona")
+    )
+    is_usual = opens_as_one or len(chapters) * 2 >= len(steps)
     return len(nouns) * 2 > len(steps) and is_usual
 
 

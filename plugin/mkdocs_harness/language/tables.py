@@ -17,6 +17,7 @@ _ROWS_SAMPLED = 8
 _MOST_COLUMNS = 6  # a wider table is a matrix
 _NO_OCCASION = frozenset({"setting", "these", "record"})  # "You need from them", "When done"
 _DOCUMENT = re.compile(r"`?[\w./-]+\.md`?")
+_STARS = re.compile("[⭐★☆\ufe0f]{2,}")
 # What to type, a setting, or what is permitted.
 _NO_REQUEST = re.compile(
     r"`?/.*|`[\w.]+ ?[:=].*|\W*(?:allow|ask|deny|yes|no|true|false)\W*|\W*", re.I
@@ -107,6 +108,12 @@ class Columns:
         """It says what each tool or permission is there for, which asks for no use of it."""
         return bool(self._classes[0] & {"tool", "setting"}) and not any(self._targets)
 
+    @property
+    def _is_of_data(self) -> bool:
+        """Its rows are parts of a database, or are rated with stars."""
+        is_rated = any(_STARS.fullmatch(one.text) for row in self._rows[:1] for one in row.children)
+        return is_rated or (has_word(self._first_title, "data") and not self._is_routing)
+
     def _is_a_condition(self, column: int) -> bool:
         """Under "Trigger", "Edit `x.md`" says when a row holds."""
         return column == 0 == self._requests and has_word(self._first_title, "occasion")
@@ -117,7 +124,7 @@ class Columns:
         classes = self._classes
         titled = [at for at, one in enumerate(classes) if one & {"request", "if", "for"}]
         titled = [at for at in titled if not (classes[at] & _NO_OCCASION or self._targets[at])]
-        if len(classes) > _MOST_COLUMNS or kind_in(classes[0]) == "command":
+        if len(classes) > _MOST_COLUMNS or kind_in(classes[0]) == "command" or self._is_of_data:
             return None
         if self._targets[0] or "file" in classes[0]:
             return next(

@@ -213,7 +213,9 @@ class Tokenizer:
                     if phrase in words or phrase in self.names:
                         text, taken, end = phrase, at + length, matches[at + length - 1].end()
                         break
-            if word := words.get(text):
+            if text == "may" and _is_a_month(matches, at):
+                tokens.append(Token(text, start, end))
+            elif word := words.get(text):
                 tokens.append(Token(text, start, end, *word))
                 if "example" in word.classes and texts[at + 1 : at + 2] == ["."]:
                     taken = max(taken, at + 2)  # the stop of "e.g." ends nothing
@@ -256,6 +258,12 @@ class Tokenizer:
         if is_name:
             token.reference = Reference(written, "word", token.start, token.end)
             token.classes, token.verb, token.form = UNKNOWN
+
+
+def _is_a_month(matches: Sequence[re.Match[str]], at: int) -> bool:
+    """ "May" beside a day or a year."""
+    beside = matches[max(at - 1, 0) : at + 2]
+    return matches[at][0] == "May" and any(one[0][0].isdigit() for one in beside)
 
 
 def _han_words(text: str, start: int, words: dict[str, Word]) -> Iterator[Token]:

@@ -21,7 +21,7 @@ from mkdocs_harness.language.references import is_distinctive
 from mkdocs_harness.language.tokens import has_word
 from mkdocs_harness.model import Block, Document, Skill
 
-_MADE_UP = re.compile(r"(?:^|/)(?:path/to/|(?:xxx|your|my|foo)[._-])")
+_MADE_UP = re.compile(r"(?:^|/)(?:path/to/|(?:xxx|your|my|foo|baz|blah|whatever|something)[._-])")
 _WORKING_FILES = (".md", ".txt", ".json", ".jsonl", ".yaml", ".yml")
 
 
@@ -34,6 +34,8 @@ def is_certain(analysis: Analysis, block: Block, statement: Statement, path: str
     stem = posixpath.basename(written).partition(".")[0].lower()
     is_a_sample = stem and stem in statement.condition.lower().partition("e.g")[2]
     if not is_there and (is_a_sample or _MADE_UP.search(written)):
+        return False
+    if _is_a_page(statement):
         return False
     if "/" in written.rstrip("/") or statement.object.form == "link":
         return True
@@ -83,6 +85,13 @@ def is_namesake(analysis: Analysis, block: Block, statement: Statement, target: 
     is_of_its_skill = skill and skill.name == target.skill
     is_called_so = has_word(statement.sentence, "for_copying")
     return _is_a_template(target.source.path) and (is_made or not (is_of_its_skill or is_called_so))
+
+
+def _is_a_page(statement: Statement) -> bool:
+    """An address on a site, or what is opened in a browser."""
+    written = statement.object.name
+    is_shown = written.startswith("/") or has_word(statement.words_after, "browser")
+    return statement.verb == "read" and written.endswith((".html", ".php")) and is_shown
 
 
 def _is_a_working_file(statement: Statement) -> bool:
