@@ -233,7 +233,7 @@ def test_diff_tells_that_a_withheld_value_changed(project, cli, files):
     for name in files:
         write_files(root, {name: (root / name).read_text().replace("plum", "pear")})
     output = cli("diff", "HEAD", "--root", root).output
-    assert "not shown" in output
+    assert "not shown" in " ".join(output.split())
     assert "orchard" not in output
 
 
