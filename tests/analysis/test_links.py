@@ -38,6 +38,7 @@ def linked(analysed):
         ("Follow ../rules/style.md.", ["reads rule/.opencode/rules/style.md"]),
         ("Read `./docs/design.md` and `docs/`.", ["reads file/docs/design.md", "reads file/docs/"]),
         ("Save it to `./notes/<topic>.md`.", ["writes file/notes/<topic>.md"]),
+        ("- [x] Write `notes/a.md`\n- [ ] Write `notes/b.md`", ["writes file/notes/b.md"]),
         ("Write `coder.md`.", ["writes file/coder.md"]),
         ("`lead` must ask `coder`.", ["delegates agent/coder"]),
         ("Dispatch `@finder`.", ["delegates agent/finder missing"]),

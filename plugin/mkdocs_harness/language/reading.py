@@ -264,7 +264,7 @@ class Reading:
             frame = frame._replace(actor=self.frame_of(parent).actor)
         if element.kind in ("list", "table", "code", "quote"):
             frame = self._after_lead_in(element, frame)
-        elif element.kind == "comment":
+        elif element.kind == "comment" or element.info == "[x]":  # what is ticked has been done
             frame = frame.within("described")
         elif element.kind in ("heading", "tag"):
             # "Delegation" holds for the sections right under it. Deeper ones may be a catalogue.
