@@ -45,7 +45,7 @@ def _infer(markdown: Markdown, purpose: Purpose) -> tuple[SkillKind, str]:
         has_list = any(item.number == _SHORTEST_PROCEDURE for item in markdown.of_kind("item"))
         if has_list and (purpose.is_task or purpose.called == "procedure"):
             return "workflow", "Its description names a task, and it has a numbered list."
-        return "reference", "It has no sequence of steps."
+        return "reference", "No sequence of steps was recognised in it."
     has_steps = f"It has {count(len(steps), 'step')}"
     if purpose.is_task:
         return "workflow", f"{has_steps}, and its description names a task to carry out."

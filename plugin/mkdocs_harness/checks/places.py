@@ -167,8 +167,8 @@ def accidental_block(analysis: Analysis) -> Iterator[Finding]:
         elif block in _without_their_mode(analysis):
             yield Finding(
                 subject=f"agent/{block.name}",
-                message=f"`{block.name}` sets no `mode`, so it is offered as a primary agent. Most "
-                "agents beside it are subagents.",
+                message=f"`{block.name}` sets no `mode` that OpenCode knows, so it is offered as a "
+                "primary agent. Most agents beside it are subagents.",
                 fix="Decide whether people should choose it. Only `mode` makes it a subagent.",
                 evidence=(Evidence(block.source),),
                 blocks=(block.key,),
