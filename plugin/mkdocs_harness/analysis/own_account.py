@@ -23,7 +23,7 @@ _FEWEST_NAMED = 3  # in a section that only lists them
 _NO_WORDS = re.compile(r"\(.*?\)|[\W\d_]+")
 
 
-class Account(NamedTuple):
+class OwnAccount(NamedTuple):
     block: Block
     title: str
     source: Source
@@ -32,7 +32,7 @@ class Account(NamedTuple):
 
 
 @derived
-def own_accounts(analysis: Analysis) -> list[Account]:
+def own_accounts(analysis: Analysis) -> list[OwnAccount]:
     """Of what every session is told, and of the README. Those that say most come first."""
     documents = (one for one in blocks(analysis).values() if isinstance(one, Document))
     told = [*(one for one in documents if one.loading == "always"), default_agent(analysis)]
@@ -55,7 +55,7 @@ def own_accounts(analysis: Analysis) -> list[Account]:
     return stating[:_MOST] or found[: _MOST - 1]
 
 
-def _accounts(analysis: Analysis, block: Block) -> Iterator[Account]:
+def _accounts(analysis: Analysis, block: Block) -> Iterator[OwnAccount]:
     if (text := block.text) is None:
         return
     mentions = [
@@ -89,4 +89,4 @@ def _accounts(analysis: Analysis, block: Block) -> Iterator[Account]:
         is_inner = any(one.first < section.first <= one.last for one in titled)
         if not (is_inner or is_release_note(section) or has_word(section.text, "assistant")):
             title, source = " ".join(section.text.split()), text.source_at(section.first)
-            yield Account(block, title, source, named_in(section), section in titled)
+            yield OwnAccount(block, title, source, named_in(section), section in titled)

@@ -135,14 +135,13 @@ def _server_changes(before: Side, after: Side, old: McpServer, new: McpServer) -
             yield Change(subject, "changed", "low", f"Turned off {WHO}.", details)
     earlier, later = server_entry(before, old), server_entry(after, new)
     for key in dict.fromkeys([*later.members, *earlier.members]):
-        if key in _SWITCHES or data_of(earlier.get(key)) == data_of(later.get(key)):
+        had, has = earlier.get(key), later.get(key)
+        if key in _SWITCHES or data_of(had) == data_of(has):
             continue
         was, now = old.fields.get(key), new.fields.get(key)
         # A map or list holds nothing where each person supplies a part of it.
-        nodes = filter(None, (earlier.get(key), later.get(key)))
-        parts = (part for node in nodes for _, part in walk(node))
+        parts = (part for node in filter(None, (had, has)) for _, part in walk(node))
         is_whole = not any(part.written and not part.value for part in parts)
-        had, has = earlier.get(key), later.get(key)
         if not is_whole:
             how = ", of which each person supplies a part"
         elif had and has and not (was and now):  # one is in a form that OpenCode cannot use

@@ -19,6 +19,7 @@ from mkdocs_harness.changes.records import (
     Effect,
     Risk,
     Subject,
+    file_subject,
     place,
     quoted,
     subject_of,
@@ -109,7 +110,7 @@ def _limits_differ(before: Side, after: Side) -> bool:
 def change_of(new: Analysis, difference: Difference) -> Change:
     grade, about, outcome, cause, shift = difference
     if isinstance(about, Source):
-        subject = Subject("file", about.path, path=about.path)
+        subject = file_subject(about.path)
     else:
         subject = Subject("config", about) if isinstance(about, str) else subject_of(about)
     effect, risk = _WEIGHTS[grade]

@@ -23,13 +23,13 @@ _REACHING_OUT = {
 _LONGEST = 200_000  # characters; a longer script is a bundle, whose names say nothing
 
 
-class Part(NamedTuple):
+class ScriptPart(NamedTuple):
     source: Source
     tokens: list[str]
 
 
 class Outline(NamedTuple):
-    parts: dict[tuple[str, str], Part]  # by noun and name
+    parts: dict[tuple[str, str], ScriptPart]  # by noun and name
     tokens: list[str]
 
 
@@ -43,13 +43,13 @@ def outline(dialect: Dialect, path: str, code: str | None) -> Outline | None:
         return None
     if script.root.has_error:
         return None
-    parts: dict[tuple[str, str], Part] = {}
+    parts: dict[tuple[str, str], ScriptPart] = {}
     for node in walk(script.root):
         if key := _key(dialect, node):
             noun, name = key
             # A name that is masked where the script is shown may be a secret.
             name = name if name in script.shown.content else MASK
-            part = parts.setdefault((noun, name), Part(script.source(node), []))
+            part = parts.setdefault((noun, name), ScriptPart(script.source(node), []))
             part.tokens.extend(() if noun in ("call", "import") else _tokens(node))
     return Outline(parts, list(_tokens(script.root)) if code else [])
 

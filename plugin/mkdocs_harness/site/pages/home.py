@@ -11,7 +11,7 @@ from mkdocs_harness.analysis import first_day
 from mkdocs_harness.analysis.commands import Runner, default_agent
 from mkdocs_harness.analysis.lifecycle import Workflow, workflows
 from mkdocs_harness.analysis.names.pointers import named_by, pointers_to
-from mkdocs_harness.analysis.own_account import Account, own_accounts
+from mkdocs_harness.analysis.own_account import OwnAccount, own_accounts
 from mkdocs_harness.analysis.routes import skills_loaded_by
 from mkdocs_harness.analysis.scope import blocks
 from mkdocs_harness.analysis.security.abilities import loadable_skills
@@ -186,12 +186,12 @@ def _workflows(book: Handbook) -> Sequence[Workflow]:
     return [one for one in found if not one.source or book.quotes(one.source)]
 
 
-def _accounts(book: Handbook) -> list[Account]:
+def _accounts(book: Handbook) -> list[OwnAccount]:
     found = unless_withheld(own_accounts, book.analysis) if book.is_ranked else None
     return [one for one in found or () if book.quotes(one.source)]
 
 
-def _account_link(book: Handbook, account: Account) -> AccountLink:
+def _account_link(book: Handbook, account: OwnAccount) -> AccountLink:
     title = account.title.replace("`", "")
     words, anchor, path = f"“{shorten(title, 60)}”", anchor_of(title), account.source.path
     if account.block in book.kinds:
