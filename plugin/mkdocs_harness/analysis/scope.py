@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 
 from mkdocs_harness.analysis import Analysis, derived
-from mkdocs_harness.model import Block, Document, Key
+from mkdocs_harness.model import Block, Document, Key, Text
 
 
 @derived
@@ -37,3 +37,7 @@ def is_prompt(block: Block) -> bool:
     """Whether OpenCode itself gives its text to a model, which need not ask for it."""
     is_standing = isinstance(block, Document) and block.loading == "always"
     return is_standing or block.kind in ("agent", "command")
+
+
+def prompt_texts(analysis: Analysis) -> list[Text]:
+    return [one.text for one in blocks(analysis).values() if is_prompt(one) and one.text]

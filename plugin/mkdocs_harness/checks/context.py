@@ -25,6 +25,7 @@ _RESULTS = {
     "loaded": "Every request pays for it, though few need it.",
     "unloaded": "A model that opens a rule for its constraints must read all that too.",
 }
+_TRIM = "Keep what every task needs, and move the rest to skills and reference files."
 _HOW = "beside its `SKILL.md`, and link to them from the place that needs them."
 
 
@@ -82,7 +83,7 @@ def long_instructions(analysis: Analysis) -> Iterator[Finding]:
         when = (
             "whenever a file below it is read" if is_nested else "with each request of every agent"
         )
-        fix = "Keep what every task needs, and move the rest to skills and reference files."
+        fix = _TRIM
         if found.moves:
             fix = (
                 f"Move {_titles(found)} out, and leave a line that says when to read it. "
@@ -113,7 +114,7 @@ def _much_in_all(analysis: Analysis) -> Iterator[Finding]:
             subject="instructions",
             message=f"{count(len(files.parts), 'file')} are sent with each request of every agent: "
             f"about {count(files.tokens, 'token')} in all.",
-            fix="Keep what every task needs, and move the rest to skills and reference files.",
+            fix=_TRIM,
             evidence=tuple(Evidence(one.source) for one in loaded[:_TITLES_SHOWN] if one.source),
             tokens=files.tokens,
         )

@@ -43,7 +43,7 @@ def implied_needs(analysis: Analysis, agent: Agent) -> Iterator[Finding]:
             continue
         reading = reading_of(analysis, text.content)
         for element in elements_with(reading.markdown, words.search):
-            is_for_others = any(has_word(element.text, one) for one in ("not", "parent", "agent"))
+            is_for_others = has_word(element.text, "not", "parent", "agent")
             frame = reading.frame_of(element)
             is_its_own = frame.stance in ("ordered", "optional") and frame.actor == "reader"
             if element.kind != "code" and is_its_own and not is_for_others:

@@ -129,7 +129,7 @@ def _started_only_here(analysis: Analysis) -> Iterator[Finding]:
             is_handoff = link.kind in ("delegates", "routes") and target is not agent
             if not (said and is_handoff and target in primaries):
                 continue
-            if any(has_word(said.sentence, one) for one in ("switching", "limit")):
+            if has_word(said.sentence, "switching", "limit"):
                 # The person switches, and an agent escalates by reporting back.
                 continue
             quote = quotation(link.source, said.sentence)

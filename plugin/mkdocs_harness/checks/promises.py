@@ -137,7 +137,7 @@ def _is_done_by_reporting_back(analysis: Analysis, one: Break) -> bool:
         is_to_caller = target is not None and target.mode.value == "primary"
         is_to_caller |= target is not None and target is default_agent(analysis)
         return is_to_caller or not has_word(one.sentence, "starting")
-    is_own_limit = has_word(one.sentence, "not") or has_word(one.sentence, "stopping")
+    is_own_limit = has_word(one.sentence, "not", "stopping")
     return is_own_limit or not has_word(one.sentence, "starting")
 
 

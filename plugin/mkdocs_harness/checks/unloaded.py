@@ -13,7 +13,7 @@ from mkdocs_harness.analysis.names.missing import has_verb
 from mkdocs_harness.analysis.names.provided import example_config
 from mkdocs_harness.analysis.names.reach import is_heard
 from mkdocs_harness.analysis.plugins import hooks_that
-from mkdocs_harness.analysis.scope import blocks, is_prompt
+from mkdocs_harness.analysis.scope import prompt_texts
 from mkdocs_harness.checks.finding import Evidence, Facts, Finding, check, joined
 from mkdocs_harness.checks.wording import likewise, quotation, quoted
 from mkdocs_harness.model import Harness, Source, Text
@@ -22,6 +22,7 @@ from mkdocs_harness.opencode.layout import CONFIG_FILES
 from mkdocs_harness.text.words import capitalised, count, listed
 
 _WHY = "OpenCode loads a rule only when `instructions` lists it"
+_LIST_IT = "List it in `instructions`, or give its path where it is needed."
 _RULES_OF_OTHERS = (".claude/rules", ".cursor/rules", ".windsurf/rules", ".github/instructions")
 _RULE_FILES = ("rules", "rules.md", "RULES.md", "instructions.md", "INSTRUCTIONS.md")
 _ADVICE: dict[RuleAdvice, str] = {
@@ -93,14 +94,14 @@ def unloaded_rule(analysis: Analysis) -> Iterator[Finding]:
 def _rules_in_one_file(analysis: Analysis) -> Iterator[Finding]:
     harness = analysis.harness
     for path in filter(harness.paths.has_file, (harness.folder + one for one in _RULE_FILES)):
-        prompts = (one.text for one in blocks(analysis).values() if is_prompt(one) and one.text)
+        prompts = prompt_texts(analysis)
         is_named = any(path == one.source.path or path in one.content for one in prompts)
         is_listed = any(path in one.matches for one in harness.instructions)
         if not (is_named or is_listed or any(one.subject == path for one in harness.problems)):
             yield Finding(
                 subject=path,
                 message=f"The rule `{path}` is not loaded: {_WHY}. No prompt has its path.",
-                fix="List it in `instructions`, or give its path where it is needed.",
+                fix=_LIST_IT,
                 evidence=(Evidence(Source(path, 1)),),
                 severity="note",
                 cause="one file",
@@ -112,7 +113,7 @@ def _rules_of_others(analysis: Analysis) -> Iterator[Finding]:
     harness = analysis.harness
     folders = filter(harness.paths.has_folder, _RULES_OF_OTHERS)
     paths = [one for folder in folders for one in harness.paths.below(folder) if is_prose(one)]
-    prompts = [one.text for one in blocks(analysis).values() if is_prompt(one) and one.text]
+    prompts = prompt_texts(analysis)
     # A copy among OpenCode's own rules stands for it.
     own = {stem(path) for path, one in harness.documents.items() if one.kind == "rule"}
     own.update(stem(text.source.path) for text in prompts)
@@ -130,7 +131,7 @@ def _rules_of_others(analysis: Analysis) -> Iterator[Finding]:
                 subject=path,
                 message=f"The rule `{path}` is not loaded: {_WHY}. {why}, "
                 "and no prompt has its path.",
-                fix="List it in `instructions`, or give its path where it is needed.",
+                fix=_LIST_IT,
                 evidence=(Evidence(Source(path, 1)), *said),
                 severity="note",
                 cause="of another assistant",

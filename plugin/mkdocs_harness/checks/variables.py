@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.names.written_paths import block_at
-from mkdocs_harness.analysis.scope import blocks, is_prompt
+from mkdocs_harness.analysis.scope import blocks, is_prompt, prompt_texts
 from mkdocs_harness.checks.finding import Evidence, Facts, Finding, check, joined
 from mkdocs_harness.checks.wording import quotation, quoted
 from mkdocs_harness.language.cues import elements_with
@@ -92,7 +92,7 @@ def _ignored_arguments(analysis: Analysis, command: Command) -> Iterator[Finding
     if _SHELL_LINE.sub("", text.content).strip():
         return
     call = re.compile(rf"`/{re.escape(command.name)} [^`\n]+`")
-    for other in (one.text for one in blocks(analysis).values() if is_prompt(one) and one.text):
+    for other in prompt_texts(analysis):
         if found := call.search(other.content):
             said = quotation(
                 other.source_at(other.content.count("\n", 0, found.start()) + 1), found[0]

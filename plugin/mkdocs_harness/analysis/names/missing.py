@@ -263,7 +263,7 @@ def _missing_name(analysis: Analysis, block: Block, mention: Mention) -> tuple[K
 def _stands_for_any(name: str) -> bool:
     """Such as `chosen-agent-id`: it says what goes in its place."""
     *_, kind, last = ("", *re.split("[-_]", name))
-    return last in ("type", "name", "id") and any(has_word(kind, one) for one in KINDS)
+    return last in ("type", "name", "id") and has_word(kind, *KINDS)
 
 
 def _may_be_syntax(block: Block, statement: Statement) -> bool:
@@ -423,7 +423,7 @@ def _is_taken_at_its_word(analysis: Analysis, block: Block, element: Element) ->
     if any(one and one.kind == "paragraph" and has_word(one.text, "sample") for one in lead_ins):
         return False
     title = block.name.replace("-", " ")
-    is_of_blocks = any(has_word(title, kind) for kind in ("skill", "agent", "command"))
+    is_of_blocks = has_word(title, "skill", "agent", "command")
     return not (is_of_blocks and has_word(title, "authoring")) and is_heard(analysis, block)
 
 

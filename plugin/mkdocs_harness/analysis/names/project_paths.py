@@ -229,7 +229,7 @@ def _is_making(statement: Statement) -> bool:
     if statement.verb:
         return False
     words = f"{_title(statement)} {before}"
-    return has_verb(words, "write") or has_word(words, "saving") or has_word(words, "output")
+    return has_verb(words, "write") or has_word(words, "saving", "output")
 
 
 def _title(statement: Statement) -> str:
