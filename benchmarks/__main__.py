@@ -18,7 +18,7 @@ from benchmarks.measure import Job, compare
 
 SMALL = "mockserver"
 LARGE = ("config-template", "forge-swarm")
-HELD_OUT = ("openagents", "cheatscale")  # not tuned on, but for the trials of cheatscale's patches
+OTHERS = ("openagents", "cheatscale")
 
 _SERVE = ["serve", "-a", "127.0.0.1:{port}"]
 _PAGE = f"agents/{TIMED}/"
@@ -43,7 +43,7 @@ class Row(NamedTuple):
 
 
 def edits(inputs: Inputs, runs: int) -> Iterator[Row]:
-    for name in inputs.chosen(*LARGE, "600", *HELD_OUT):
+    for name in inputs.chosen(*LARGE, "600", *OTHERS):
         peer = inputs.peer_site(name)
         zensical = Server(["zensical", *_SERVE], peer)
         theirs = Edit(zensical, _PAGE, peer / f"docs/agents/{TIMED}.md", *_PROMPT)
@@ -91,7 +91,7 @@ def memory(inputs: Inputs, runs: int) -> Iterator[Row]:
 
 
 def builds(inputs: Inputs, runs: int) -> Iterator[Row]:
-    for name in inputs.chosen(SMALL, *LARGE, "600", *HELD_OUT):
+    for name in inputs.chosen(SMALL, *LARGE, "600", *OTHERS):
         jobs = {one: inputs.build(name, one) for one in ("build", "plugin", "zensical")}
         ours, plugin, zensical = compare(jobs, runs).values()
         yield Row("Cold `build`", name, ours.wall, zensical.wall, "Zensical", 0.5)
@@ -109,7 +109,7 @@ def growth(inputs: Inputs, runs: int) -> Iterator[Row]:
 
 
 def checks(inputs: Inputs, runs: int) -> Iterator[Row]:
-    for name in inputs.chosen(SMALL, *LARGE, *HELD_OUT):
+    for name in inputs.chosen(SMALL, *LARGE, *OTHERS):
         root = inputs.harness(name)
         # `--diff` does all that `--fix` does, but leaves the files as they are for the next run.
         commands = ("check", "check --diff", "upgrade", "diff HEAD")
