@@ -48,12 +48,7 @@ from mkdocs_harness.site.mkdocs.page import HandbookPage
 from mkdocs_harness.site.mkdocs.rebuilds import Rebuilds
 from mkdocs_harness.site.mkdocs.recovery import Recovery
 from mkdocs_harness.site.mkdocs.reuse import Reuse, is_stock
-from mkdocs_harness.site.mkdocs.search import (
-    Entries,
-    add_to_search,
-    complete_search,
-    use_scanning_search,
-)
+from mkdocs_harness.site.mkdocs.search import Search, use_scanning_search
 from mkdocs_harness.site.reading import HandbookReading, log_new_findings, read_handbook
 from mkdocs_harness.site.sections import prepare_report
 from mkdocs_harness.site.template_cache import template_cache
@@ -76,12 +71,12 @@ class HarnessPlugin(BasePlugin[HarnessConfig]):  # type: ignore[no-untyped-call]
         self._fences: list[Fence] = []
         self._live_urls: set[str] = set()  # of each page that has shown some of the harness
         self._gone_urls: set[str] = set()  # of those, the ones that the site no longer has
-        self._searched: Entries | None = None  # under `--dirty`, the last search index
+        self._search = Search()
 
     def on_startup(self, *, command: Literal["build", "gh-deploy", "serve"], dirty: bool) -> None:
         """Defining this keeps the plugin, and so its last reading, alive across rebuilds."""
         self._serving = command == "serve"
-        self._searched = {} if dirty else None
+        self._search = Search(is_repeated=self._serving, is_dirty=dirty)
 
     def on_config(self, config: MkDocsConfig) -> None:
         garbage.put_off()
@@ -179,6 +174,7 @@ class HarnessPlugin(BasePlugin[HarnessConfig]):  # type: ignore[no-untyped-call]
 
     @event_priority(-150)  # last, when no plugin has more to add to a page
     def on_env(self, env: jinja2.Environment, /, *, config: MkDocsConfig, files: Files) -> None:
+        self._search.begin()
         if not is_stock(config):
             self._reuse = Reuse()
             return
@@ -189,8 +185,10 @@ class HarnessPlugin(BasePlugin[HarnessConfig]):  # type: ignore[no-untyped-call]
 
     @event_priority(25)  # before the search plugin
     def on_page_context(self, context: Any, /, *, page: Page, config: Any, nav: Any) -> None:
+        self._search.note(page)
         if self._owns(page):
-            add_to_search(page, context, config, nav)
+            is_unchanged = self._reuse.spares(page)
+            self._resume_search = self._search.add(page, context, config, is_unchanged=is_unchanged)
             self._unmark = mark_in_navigation(page)
 
     @event_priority(150)  # first, since the others must get what the theme would have given them
@@ -198,6 +196,7 @@ class HarnessPlugin(BasePlugin[HarnessConfig]):  # type: ignore[no-untyped-call]
         if not self._owns(page):
             return output
         self._unmark()
+        self._resume_search()
         return self._reuse.output(page, output)
 
     def _owns(self, page: Page) -> TypeGuard[HandbookPage]:
@@ -205,8 +204,7 @@ class HarnessPlugin(BasePlugin[HarnessConfig]):  # type: ignore[no-untyped-call]
 
     @event_priority(-25)  # after the search plugin
     def on_post_build(self, *, config: MkDocsConfig) -> None:
-        if self._searched is not None:
-            self._searched = complete_search(self._searched, self._gone_urls, config)
+        self._search.complete(self._gone_urls, config)
         report_page = self._pages.get("report/index.md")
         self._recovery.report_url = report_page.abs_url if report_page else None
         self._end_build()

@@ -43,9 +43,12 @@ class Reuse:
             if page.url in self._outputs:
                 page.meta["template"] = _NOTHING
 
+    def spares(self, page: Page) -> bool:
+        return page.meta.get("template") is _NOTHING
+
     def output(self, page: Page, rendered: str) -> str:
         """What the theme gives for the page, now or last time."""
-        if page.meta.get("template") is _NOTHING:
+        if self.spares(page):
             del page.meta["template"]
         elif page.url in self._inputs:
             self._outputs[page.url] = rendered

@@ -1,53 +1,103 @@
-"""Our pages in Material's search, by way of its events, `search.exclude` and the written index."""
+"""Our pages in Material's search, by way of its events, its options and the written index."""
 
 from __future__ import annotations
 
 import copy
 import fnmatch
 import json
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import Files
+from mkdocs.structure.pages import Page
 
+from mkdocs_harness.grouping import group_by
 from mkdocs_harness.site import bundle
+from mkdocs_harness.site.mkdocs.other_plugins import is_translated
 from mkdocs_harness.site.mkdocs.page import HandbookPage
 from mkdocs_harness.site.standalone import SEARCH_INDEX
 
-Entries = dict[str, list[dict[str, Any]]]  # by the URL of their page
+Entry = dict[str, Any]
+Entries = dict[str, list[Entry]]  # by the URL of their page
 
 _MATERIALS = "material/search"
 
 
-def add_to_search(page: HandbookPage, context: Any, config: MkDocsConfig, nav: Any) -> None:
-    """As plain words, since parsing its HTML is slow. Any other search plugin reads the page."""
-    if search := config.plugins.get(_MATERIALS):
-        plain = copy.copy(page)
-        plain.content = "".join(
-            f'<h2 id="{anchor}">{title}</h2>{text}' if anchor else f'<h1 id="">{title}</h1>{text}'
-            for anchor, title, text in page.rendered.sections
-        )
-        search.on_page_context(context, page=plain, config=config, nav=nav)
-        page.meta["search"] = {"exclude": True}
+class Search:
+    """If the site `is_repeated`, a page that has not changed keeps its entries."""
+
+    def __init__(self, *, is_repeated: bool = False, is_dirty: bool = False) -> None:
+        self._is_repeated, self._is_dirty = is_repeated, is_dirty
+        self._entries: Entries = {}  # as last written
+        self.begin()
+
+    def begin(self) -> None:
+        self._urls: list[str] = []  # of every page of this build, in order
+        self._spared: list[str] = []
+
+    def note(self, page: Page) -> None:
+        self._urls.append(page.url)
+
+    def add(
+        self, page: HandbookPage, context: Any, config: MkDocsConfig, *, is_unchanged: bool
+    ) -> Callable[[], object]:
+        """As plain words, since parsing its HTML is slow. Any other search plugin reads the page.
+
+        Material's is then off, or it would scan the HTML too. Returns what turns it on again.
+        """
+        search = config.plugins.get(_MATERIALS)
+        if not (search and search.config["enabled"]):
+            return lambda: None
+        if is_unchanged and page.url in self._entries:
+            self._spared.append(page.url)
+        else:
+            self._entries.pop(page.url, None)  # now, since this build may fail
+            search.on_page_context(context, page=_plain(page), config=config, nav=context["nav"])
+        search.config["enabled"] = False
+        return partial(search.config.update, enabled=True)
+
+    def complete(self, gone: Collection[str], config: MkDocsConfig) -> None:
+        """Puts what was kept into the index that Material has written."""
+        file = Path(config.site_dir, SEARCH_INDEX)
+        # mkdocs-static-i18n has the index written once more, from what Material was given.
+        is_kept = self._is_dirty or (self._is_repeated and not is_translated(config))
+        if not (is_kept and _MATERIALS in config.plugins and file.exists()):
+            return
+        index = json.loads(file.read_bytes())
+        docs = self._latest(index["docs"], gone) if self._is_dirty else self._joined(index["docs"])
+        self._entries = group_by(docs, _url)
+        file.write_text(json.dumps({**index, "docs": docs}, separators=(",", ":")), "utf-8")
+
+    def _joined(self, written: list[Entry]) -> list[Entry]:
+        ranks = {url: rank for rank, url in enumerate(self._urls)}
+        kept = (entry for url in self._spared for entry in self._entries[url])
+        return sorted([*written, *kept], key=lambda entry: ranks.get(_url(entry), len(ranks)))
+
+    def _latest(self, written: list[Entry], gone: Collection[str]) -> list[Entry]:
+        """Under `--dirty`, Material expects one changed page. With more, it repeats some entries
+        and loses others."""
+        pages = dict(self._entries)
+        for entry in written:
+            url, _, anchor = entry["location"].partition("#")
+            kept = pages.get(url, []) if anchor else []  # a page's own entry comes first
+            pages[url] = [*(one for one in kept if one["location"] != entry["location"]), entry]
+        return [entry for url, entries in pages.items() if url not in gone for entry in entries]
 
 
-def complete_search(earlier: Entries, gone: Collection[str], config: MkDocsConfig) -> Entries:
-    """Under `--dirty`, Material expects one changed page. With more, it repeats some entries and
-    loses others. This leaves each page's latest in the index, and returns them for next time."""
-    file = Path(config.site_dir, SEARCH_INDEX)
-    if _MATERIALS not in config.plugins or not file.exists():
-        return {}
-    index, pages = json.loads(file.read_bytes()), dict(earlier)
-    for entry in index["docs"]:
-        url, _, anchor = entry["location"].partition("#")
-        kept = pages.get(url, []) if anchor else []  # a page's own entry comes first
-        pages[url] = [*(one for one in kept if one["location"] != entry["location"]), entry]
-    pages = {url: entries for url, entries in pages.items() if url not in gone}
-    index["docs"] = [entry for entries in pages.values() for entry in entries]
-    file.write_text(json.dumps(index, separators=(",", ":")), "utf-8")
-    return pages
+def _plain(page: HandbookPage) -> HandbookPage:
+    plain = copy.copy(page)
+    plain.content = "".join(
+        f'<h2 id="{anchor}">{title}</h2>{text}' if anchor else f'<h1 id="">{title}</h1>{text}'
+        for anchor, title, text in page.rendered.sections
+    )
+    return plain
+
+
+def _url(entry: Entry) -> str:
+    return str(entry["location"]).partition("#")[0]
 
 
 def use_scanning_search(files: Files) -> None:
