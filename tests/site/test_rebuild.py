@@ -7,6 +7,7 @@ import sys
 import jinja2
 import pytest
 from built_site import Site
+from material.plugins.search.plugin import SearchIndex
 from mkdocs.commands.build import build
 from mkdocs.config import load_config
 from mkdocs_harness.site import writer
@@ -164,6 +165,30 @@ def test_the_theme_renders_only_the_pages_that_an_edit_changed(root, rebuild, mo
     changed = [name for name in differing(before, rebuild()) if name.endswith(".html")]
     assert "harness/agents/writer/index.html" in changed
     assert {*rendered} == {"index.html", *changed}
+
+
+def test_the_search_reads_only_the_pages_that_an_edit_changed(root, rebuild, monkeypatch):
+    before, read, add = rebuild(), [], SearchIndex.add_entry_from_context
+
+    def noting(index, page):
+        read.append(page.file.dest_uri)
+        add(index, page)
+
+    monkeypatch.setattr(SearchIndex, "add_entry_from_context", noting)
+    write_files(root, {"prompts/writer.txt": "Write better."})
+    changed = [name for name in differing(before, rebuild()) if name.endswith(".html")]
+    assert sorted(read) == sorted(["index.html", *changed])
+
+
+def test_a_rebuild_that_fails_late_leaves_no_old_words_in_the_search(root, rebuild, monkeypatch):
+    rebuild()
+    write_files(root, {"prompts/writer.txt": "Write better."})
+    with monkeypatch.context() as failing:
+        failing.setattr(SearchIndex, "generate_search_index", lambda *_: 1 / 0)
+        with pytest.raises(ZeroDivisionError):
+            rebuild()
+    index = rebuild()["search/search_index.json"]
+    assert (b"Write better." in index, b"Write well." in index) == (True, False)
 
 
 def test_only_a_text_whose_words_or_links_changed_is_rendered_again(root, rebuild, monkeypatch):

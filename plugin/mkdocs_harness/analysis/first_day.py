@@ -17,6 +17,7 @@ from mkdocs_harness.analysis.security.delegation import delegates
 from mkdocs_harness.analysis.security.who_can import attempt, easiest_detour
 from mkdocs_harness.analysis.skills import triggers
 from mkdocs_harness.analysis.traces import Trace, command_trace
+from mkdocs_harness.cache import by_content
 from mkdocs_harness.language.shell import needs_installing
 from mkdocs_harness.language.tokens import has_word
 from mkdocs_harness.model import Agent, Command, Skill, Source
@@ -43,12 +44,13 @@ def spoken_routes(analysis: Analysis) -> list[Route]:
 
 def trigger_phrases(skill: Skill) -> list[str]:
     """Of a skill's triggers, the phrases that a person would say, not the occasions."""
-    return [phrase for phrase in triggers(skill)[:_MOST_TRIGGERS] if _is_said(phrase, skill)]
-
-
-def _is_said(phrase: str, skill: Skill) -> bool:
-    """As someone's words: it opens its line, or follows "the user says" or "triggers"."""
     texts = (skill.description, skill.text.content if skill.text else "")
+    return [phrase for phrase in triggers(skill)[:_MOST_TRIGGERS] if _is_said(phrase, texts)]
+
+
+@by_content
+def _is_said(phrase: str, texts: tuple[str, ...]) -> bool:
+    """As someone's words: it opens its line, or follows "the user says" or "triggers"."""
     quoted = re.compile(f"[\"'“«「]{re.escape(phrase)}")
     before = (
         text[: found.start()].rpartition("\n")[2].rpartition(". ")[2]

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from mkdocs_harness.files.tree import Tree
 from mkdocs_harness.model import Key, Source
 from mkdocs_harness.opencode.credentials import scrub_frontmatter
 from mkdocs_harness.opencode.loader import Loader, once_per_file
@@ -96,9 +95,9 @@ def scrubbed_settings(loader: Loader, markdown: MarkdownFile, text: str) -> Node
     return scrub_frontmatter(markdown.settings, loader.secrets)
 
 
-def frontmatter_of(tree: Tree, path: str) -> dict[str, Any]:
+def frontmatter_of(path: str, text: str) -> dict[str, Any]:
     """A file's settings before OpenCode converts any, with only what may be shown."""
-    markdown = parse_markdown(path, tree.read(path) or "")
+    markdown = parse_markdown(path, text)
     return dict(plain(scrub_frontmatter(markdown.settings, []))) if markdown.settings.is_map else {}
 
 

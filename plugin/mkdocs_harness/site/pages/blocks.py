@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from mkdocs_harness.analysis.names.pointers import pointers_to
+from mkdocs_harness.cache import by_content
 from mkdocs_harness.checks.report import Group, findings_of
 from mkdocs_harness.model import Block, Kind, Source
 from mkdocs_harness.opencode.markdown_file import frontmatter_of
@@ -98,7 +99,12 @@ def _frontmatter(book: Handbook, block: Block) -> Frontmatter | None:
     tree, path = book.analysis.tree, block.path
     if not (tree and path and block.fields) or path in book.harness.config_files:
         return None
-    settings = frontmatter_of(tree, path)
+    return _frontmatter_in(path, tree.read(path) or "")
+
+
+@by_content
+def _frontmatter_in(path: str, text: str) -> Frontmatter | None:
+    settings = frontmatter_of(path, text)
     return Frontmatter(list(settings), yaml_text(settings)) if settings else None
 
 
