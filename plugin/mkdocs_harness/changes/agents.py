@@ -51,7 +51,7 @@ def agent_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[Chang
     for old, new in pairing.kept_of(Agent):
         if new in visible:
             yield from _tier(before, after, old, new)
-            yield from _mode(old, new)
+            yield from _mode(before, after, old, new)
         if new in visible or old.model or new.model:
             yield from _model(before, after, old, new)
 
@@ -79,6 +79,8 @@ def delegation_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[
     if _what_delegation_depends_on(before) == _what_delegation_depends_on(after):
         return
     visible = set(visible_agents(after.analysis))
+    # With a mode that is refused, it is not known who could start it.
+    visible -= {one for one in visible if after.refuses(one, "mode")}
     pairs = [(old, new) for old, new in pairing.kept_of(Agent) if new in visible]
     acts = (change for old, new in pairs for change in _new_acts(before, after, old, new))
     changes, unknown = (*_reach_changes(before, after, pairs), *acts), unknown_agents(before, after)
@@ -100,10 +102,11 @@ def _tier(before: Side, after: Side, old: Agent, new: Agent) -> Iterator[Change]
         yield Change(subject_of(new), "changed", risk, wording, cause="tier")
 
 
-def _mode(old: Agent, new: Agent) -> Iterator[Change]:
-    was, now = old.mode.value, new.mode.value
-    if was != now:
-        wording = f"{WHO} {_MODES[now]} (mode `{was}` → `{now}`)."
+def _mode(before: Side, after: Side, old: Agent, new: Agent) -> Iterator[Change]:
+    was = "invalid" if before.refuses(old, "mode") else f"`{old.mode.value}`"
+    now = f"`{new.mode.value}`"
+    if was != now and not after.refuses(new, "mode"):
+        wording = f"{WHO} {_MODES[new.mode.value]} (mode {was} → {now})."
         yield Change(
             subject_of(new), "changed", "medium", wording, setting_place(old.mode, new.mode)
         )
@@ -111,8 +114,9 @@ def _mode(old: Agent, new: Agent) -> Iterator[Change]:
 
 def _model(before: Side, after: Side, old: Agent, new: Agent) -> Iterator[Change]:
     was, now = model_of(before.analysis, old)[0], model_of(after.analysis, new)[0]
-    if model_words(was) != model_words(now):
-        wording = f"{WHO} will now use {model_words(now)} in place of {model_words(was)}."
+    earlier = "a refused value" if before.refuses(old, "model") else model_words(was)
+    if earlier != model_words(now) and not after.refuses(new, "model"):
+        wording = f"{WHO} will now use {model_words(now)} in place of {earlier}."
         details = setting_place(was, new.model if old.model else now)
         yield Change(subject_of(new), "changed", "medium", wording, details, cause="model")
 
@@ -156,13 +160,15 @@ def _reach_changes(
             had, has = reachable(before.analysis, old), reachable(after.analysis, new)
             gained[starts] = []
             for name, target in has.items():
+                if after.refuses(target.agent, "mode"):
+                    continue
                 if name in earlier_names:
                     stand_ins: Sequence[str] = [earlier_names[name]]
                 else:  # what it may do beyond all others is told once, as its own change
                     stand_ins = added[name].matched_by if added[name].are_none else []
                 if any(_is_new(target, had.get(other)) for other in stand_ins):
                     gained[starts].append(target)
-        targets = gained[starts]
+        targets = [one for one in gained[starts] if one.agent is not new]
         if _delegation_rules(before, old) != _delegation_rules(after, new):
             # Whom those now let it start is told as a change of its permissions.
             targets = [one for one in targets if one.through or not _opened(before, old, one)]
@@ -188,7 +194,7 @@ def _new_reach(
     kept: Mapping[str, str],
 ) -> Iterator[Change]:
     subject, depth = subject_of(new), after.harness.subagent_depth
-    names = [one.agent.name for one in targets if one.agent.name in kept and one.agent is not new]
+    names = [one.agent.name for one in targets if one.agent.name in kept]
     wording = f"{WHO} can now hand work to {listed([*map(quoted, names[:4]), *names[4:]], 3)}."
     if names and depth > before.harness.subagent_depth:
         key = after.analysis.dialect.depth_key

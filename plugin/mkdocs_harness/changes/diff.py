@@ -25,7 +25,7 @@ from mkdocs_harness.changes.config import (
 )
 from mkdocs_harness.changes.context import cost_changes, loading_changes
 from mkdocs_harness.changes.files import CREDENTIAL, file_changes, parted_copies
-from mkdocs_harness.changes.findings import new_and_fixed, newly_cited
+from mkdocs_harness.changes.findings import finding_changes, newly_cited
 from mkdocs_harness.changes.generations import generation_changes, other_sides, under
 from mkdocs_harness.changes.items import TITLES, Item, by_subject, items_of
 from mkdocs_harness.changes.orders import (
@@ -48,6 +48,7 @@ from mkdocs_harness.changes.settings import settings_changes
 from mkdocs_harness.changes.sides import Pairing, Side, pair, read_alike
 from mkdocs_harness.changes.texts import TextDiff, text_diffs
 from mkdocs_harness.changes.unloaded import UNLOADED, lost_edits, unloaded_changes
+from mkdocs_harness.changes.workflows import workflow_changes
 from mkdocs_harness.checks.loading import config_refused
 from mkdocs_harness.checks.report import SEVERITIES, Group
 from mkdocs_harness.model import Key
@@ -78,6 +79,7 @@ _COMPARISONS = (
     supplied_changes,
     loading_changes,
     file_changes,
+    workflow_changes,
     parted_copies,
     firm_line_changes,
     outside_file_changes,
@@ -95,6 +97,7 @@ class Diff:
     is_refused: bool = False  # by this change: OpenCode started before it
     lasting_refusal: Detail | None = None  # the first cause, if it starts on neither side
     newly_cited: Sequence[Group] = ()  # the new notes that are of a name which the change brings
+    maybe_older: Sequence[Group] = ()  # new findings whose fault the base had, or may have had
 
     heading: ClassVar[str] = "Harness changes"
     command: ClassVar[str] = "diff"  # that prints it
@@ -172,9 +175,13 @@ class Diff:
 
     def _faults(self) -> Iterator[str]:
         new = sorted(self.breaks, key=lambda one: SEVERITIES.index(one.severity))
-        new.sort(key=lambda one: one.finding.facts.quotation is not None)
+        new.sort(key=lambda one: (bool(one.finding.facts.quotation), one in self.maybe_older))
         if new and not self.is_refused:
-            start = "Possible fault" if new[0].finding.facts.quotation else "New finding"
+            start = "New finding"
+            if new[0].finding.facts.quotation:
+                start = "Possible fault"
+            elif new[0] in self.maybe_older:
+                start = "Finding"
             yield f"{start}: “{new[0].check.title}”."
         if unloaded := sum(change.cause == UNLOADED for change in self.changes):
             yield f"OpenCode does not load {count(unloaded, 'file')} written for it."
@@ -184,7 +191,7 @@ class Diff:
         added = {block.key for block in self.pairing.added}
         kinds = Counter("new" if one.key in added else one.kind for one in widened)
         powerful = sum(one.new_power and one.subject not in widened for one in self.changes)
-        unproven = sum(item.effect == "unproven" for item in self.items)
+        in_doubt = sum(item.effect == "unproven" for item in self.items)
         if stronger := [count(kinds[kind], kind) for kind in ("agent", "command") if kinds[kind]]:
             yield f"{listed(stronger)} can do more than before."
         if kinds["config"]:
@@ -193,8 +200,8 @@ class Diff:
             yield f"{count(kinds['new'], 'new agent')} can do what none could."
         if powerful:
             yield f"{count(powerful, 'new agent')} may use the edit tool or an open shell."
-        if unproven:
-            yield f"{count(unproven, 'change')} could not be proven harmless."
+        if in_doubt:
+            yield f"{count(in_doubt, 'change')} could not be proven harmless."
 
     @property
     def tally(self) -> str:
@@ -218,7 +225,7 @@ def diff(before: Side, after: Side, *, gains_only: bool = False) -> Diff:
     of_all = layout_changes, refusal_changes, settings_changes
     changes = [change for one in of_all for change in one(before, after)]
     if becomes_unreadable(before, after):
-        new, _ = new_and_fixed(before.analysis, after.analysis, pairing, changes)
+        new = finding_changes(before.analysis, after.analysis, pairing, changes).new
         refusals = [group for group in new if group.check is config_refused]
         return Diff(changes, refusals, [], Pairing([], [], []), *_refusal(before, after))
     if before.harness.generation.number == after.harness.generation.number:
@@ -234,10 +241,10 @@ def diff(before: Side, after: Side, *, gains_only: bool = False) -> Diff:
     changes.sort(key=lambda change: RISKS.index(change.risk))
     if gains_only:
         return Diff(changes, [], [], pairing, *_refusal(before, after))
-    new, fixed = new_and_fixed(before.analysis, after.analysis, pairing, changes)
+    new, fixed, older = finding_changes(before.analysis, after.analysis, pairing, changes)
     cited = newly_cited(before.analysis, after.analysis, new)
     changes = list(as_far_as_known(before, changes))
-    return Diff(changes, new, fixed, pairing, *_refusal(before, after), cited)
+    return Diff(changes, new, fixed, pairing, *_refusal(before, after), cited, older)
 
 
 def _refusal(before: Side, after: Side) -> tuple[bool, Detail | None]:

@@ -3,25 +3,30 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
+from typing import NamedTuple
 
 from mkdocs_harness.analysis import Analysis
+from mkdocs_harness.analysis.assistants import is_prose
 from mkdocs_harness.analysis.names.lookup import named
 from mkdocs_harness.analysis.names.missing import missing_in_config, missing_in_prose
 from mkdocs_harness.analysis.names.provided import text_of
 from mkdocs_harness.analysis.names.reach import is_heard
 from mkdocs_harness.analysis.names.written_paths import skill_of
+from mkdocs_harness.analysis.scope import blocks
 from mkdocs_harness.analysis.skills import is_copied
 from mkdocs_harness.changes.context import handovers, is_always_loaded
 from mkdocs_harness.changes.records import Change, quoted
 from mkdocs_harness.changes.sides import Pairing
 from mkdocs_harness.checks import waivers
 from mkdocs_harness.checks.loading import config_refused, frontmatter_lost
+from mkdocs_harness.checks.policies import policy
 from mkdocs_harness.checks.read_only import false_read_only
-from mkdocs_harness.checks.report import Group, Judged, grouped, is_at_least, report
-from mkdocs_harness.checks.running import found_by
+from mkdocs_harness.checks.report import SEVERITIES, Group, Judged, grouped, is_at_least, report
+from mkdocs_harness.checks.running import can_run, found_by
+from mkdocs_harness.grouping import group_by
 from mkdocs_harness.model import Block, Key
-from mkdocs_harness.model.paths import holds
+from mkdocs_harness.model.paths import holds, stem
 from mkdocs_harness.syntax.frontmatter import parse_markdown
 from mkdocs_harness.text.words import count, listed
 
@@ -32,9 +37,15 @@ _LOST_TEXT = ("frontmatter-unclosed", "near-miss-file")
 _OF_AGENTS = re.compile(r"agent|delegat", re.IGNORECASE)
 
 
-def new_and_fixed(
+class FindingChanges(NamedTuple):
+    new: list[Group]
+    fixed: list[Group]
+    maybe_older: list[Group]  # those of the new whose fault the base had, or may have had
+
+
+def finding_changes(
     before: Analysis, after: Analysis, pairing: Pairing, changes: Sequence[Change]
-) -> tuple[list[Group], list[Group]]:
+) -> FindingChanges:
     """A finding that is now more severe is new. One that is gone may not be fixed."""
     renamed = {old.key: (old, new) for old, new in pairing.renamed}
     removed = {block.key for block in pairing.removed} | renamed.keys()
@@ -44,39 +55,65 @@ def new_and_fixed(
         identity: _if_still_cited(before, after, one, removed)
         for identity, one in _by_both_settings(before, after).items()
     }
-    earlier: dict[Identity, Judged] = {}
+    earlier: dict[Hashable, Judged] = {}
     gone = []
-    for one in report(before).findings:
+    for one in sorted(report(before).findings, key=lambda one: -SEVERITIES.index(one.severity)):
         identities = one.identity, _after_renames(one, renamed), _after_moves(one, moved)
         earlier |= dict.fromkeys(identities, one)
         if not any(identity in standing for identity in identities):
             gone.append(one)
+    # What went in one place and came in another has only moved.
+    left = group_by(gone, lambda one: _wherever(one, after))
+    for identity, one in standing.items():
+        if identity not in earlier and (alike := left.get(_wherever(one, before))):
+            earlier[identity] = alike.pop()
     new = [
         one
         for identity, one in standing.items()
         if identity not in earlier or not is_at_least(earlier[identity].severity, one.severity)
+        if can_run(before, one.check) or one.severity != "note"
     ]
     outcome = _Outcome(before, after, pairing, changes, new)
     doubts = outcome.hides, outcome.worsens, outcome.outlives
     # Advice is no fault, and a check stops giving it for many reasons.
-    faults = (one for one in gone if not one.check.gives_advice)
+    faults = (one for alike in left.values() for one in alike if not one.check.gives_advice)
     fixed = [one for one in faults if not any(doubt(one) for doubt in doubts)]
-    groups = [_if_never_read(before, _as_certain(group)) for group in grouped(after, new)]
-    return groups, grouped(before, fixed)
+    found = FindingChanges([], grouped(before, fixed), [])
+    for group in map(_as_certain, grouped(after, new)):
+        if past := _past(before, group, [earlier.get(one.identity) for one in group.members]):
+            finding = group.finding._replace(message=f"{group.finding.message} {past}")
+            found.maybe_older.append(group := group._replace(finding=finding))
+        found.new.append(group)
+    return found
 
 
-def _if_never_read(before: Analysis, group: Group) -> Group:
-    """A file that had no frontmatter in effect loses none, though the finding is new."""
-    if group.members[0].check is not frontmatter_lost:
-        return group
+def _wherever(one: Judged, other: Analysis) -> Hashable:
+    """What a fault keeps when its sentence, or its file, goes to another place."""
+    finding, subject = one.finding, one.finding.subject
+    if finding.facts.quotation and finding.facts.missing:
+        return finding.facts.missing, finding.facts.quotation.note
+    for path in {place.source.path for place in finding.evidence}:
+        if not other.harness.paths.has_file(path):
+            subject = subject.replace(path, stem(path))
+    for key in finding.blocks:
+        if key not in blocks(other) and one.check is not policy:
+            subject = subject.replace(key.id, key.id.rpartition("/")[2])
+    return one.check.id, subject
+
+
+def _past(before: Analysis, group: Group, earlier: Sequence[Judged | None]) -> str:
+    """A sentence on why the change may not have brought the fault, or nothing."""
+    if not can_run(before, group.check):
+        return "The base could not be checked for this."
+    if all(earlier) and earlier[0]:
+        return f"The base had this as a {earlier[0].severity}."
+    if group.check is not frontmatter_lost:
+        return ""
     for path in (one.finding.evidence[0].source.path for one in group.members):
         text = text_of(before, path) if before.harness.paths.has_file(path) else ""
         if not text or parse_markdown(path, text).outcome != "none":
-            return group
-    message = (
-        f"{group.finding.message} OpenCode read no frontmatter there before this change either."
-    )
-    return group._replace(finding=group.finding._replace(message=message))
+            return ""
+    return "OpenCode read no frontmatter there before this change either."
 
 
 def _as_certain(group: Group) -> Group:
@@ -132,7 +169,9 @@ class _Outcome:
         self._now_called = {old.key: new.key for old, new in pairing.kept}
         self._broken, self._is_unreadable = _newly_broken(before, after)
         self._new = {(one.check.topic, place) for one in new for place in _about(one)}
-        self._lost_guards = {block.key for block in pairing.removed} & {
+        self._removed = {block.key for block in pairing.removed}
+        self._new_checks = {one.check.id for one in new}
+        self._lost_guards = self._removed & {
             change.subject.key for change in changes if change.effect == "unproven"
         }
         self._opened = {
@@ -143,9 +182,9 @@ class _Outcome:
 
     def hides(self, one: Judged) -> bool:
         """Whether a file that it rests on has broken. With no block, it rests on them all."""
-        blocks = [self._blocks[key] for key in one.finding.blocks if key in self._blocks]
+        about = [self._blocks[key] for key in one.finding.blocks if key in self._blocks]
         sources = [place.source for place in one.finding.evidence]
-        sources += [source for block in blocks for source in block.sources]
+        sources += [source for block in about for source in block.sources]
         if self._is_unreadable or (self._broken and not one.finding.blocks):
             return True
         return any(holds(path, source.path) for path in self._broken for source in sources)
@@ -156,6 +195,11 @@ class _Outcome:
             return True
         if one.check is config_refused and not self._after.harness.loads:
             return True
+        if not self._removed.isdisjoint(one.finding.blocks):  # turned off, or perhaps made anew
+            path = one.finding.evidence[0].source.path if one.finding.evidence else ""
+            is_there = is_prose(path) and self._after.harness.paths.has_file(path)
+            if is_there or one.check.id in self._new_checks:
+                return True
         texts = list(self._kept(one))
         if any(is_always_loaded(old) and not is_always_loaded(new) for old, new in texts):
             return one.check.topic not in ("context", "loading")

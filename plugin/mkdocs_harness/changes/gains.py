@@ -102,9 +102,15 @@ def gain_changes(
 
 
 def witness_words(toolset: Toolset, witness: Witness) -> str:
-    """A made-up address or query does not stand for all of them."""
+    """One address, command or file does not stand for all of them."""
     general = {"webfetch": "fetch web pages", "websearch": "search the web"}.get(witness.call.tool)
-    return general if general and witness.cause.pattern == "*" else phrase(toolset, witness.call)
+    if general and witness.cause.pattern == "*":
+        return general
+    rules = witness.before.rule, witness.after.rule
+    is_general = witness.call.input != "*" and all(x and x.pattern == "*" for x in rules)
+    kinds = {toolset.shell: "commands", "edit": "files", "read": "files"}
+    kind = is_general and kinds.get(toolset.permission_of(witness.call.tool))
+    return phrase(toolset, witness.call) + (f" and other {kind}" if kind else "")
 
 
 def example_of(toolset: Toolset, witness: Witness) -> Example:

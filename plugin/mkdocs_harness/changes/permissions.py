@@ -10,6 +10,7 @@ from mkdocs_harness.analysis.security.abilities import (
     is_opened_up,
     rules_of,
     verdict,
+    visible_agents,
 )
 from mkdocs_harness.analysis.security.delegation import usual_depth
 from mkdocs_harness.changes.gains import (
@@ -36,7 +37,7 @@ from mkdocs_harness.permissions.compare import NO_RULE, Comparison, Witness
 from mkdocs_harness.permissions.decide import decide, looser
 from mkdocs_harness.permissions.examples import common_texts
 from mkdocs_harness.permissions.wildcards import is_literal, matches
-from mkdocs_harness.permissions.wording import as_written
+from mkdocs_harness.permissions.wording import as_written, phrase
 from mkdocs_harness.text.words import listed
 
 MOVES: dict[tuple[Action, Action], str] = {
@@ -55,6 +56,7 @@ def permission_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[
     # A rule that names only one of these allows nothing now, or is judged with the rename.
     moot = [block for block in pairing.removed if _called(toolset, block)]
     moot += (block for both in renamed for block in both)
+    added = [block for block in pairing.added if _called(toolset, block)]
     unknown = unknown_agents(before, after)
     for old, new in pairing.kept_of(Agent):
         if {old.name, new.name} & unknown:
@@ -68,7 +70,12 @@ def permission_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[
         found = (w for w in (*own.widened, *own.narrowed) if not _is_only_about(after, w, moot))
         for witness in (*found, *_by_renames(before, after, old, new, renamed)):
             is_moot = witness.call.tool == toolset.delegate and _is_too_deep(after, new)
-            yield _change(after, new, witness, " from the main session" * is_moot)
+            change = _change(before, after, old, new, witness, " from the main session" * is_moot)
+            if witness.loosening < 0 and _is_only_about(after, witness, added):
+                limit = "cannot" if witness.after.action == "deny" else "must ask to"
+                wording = f"{WHO} {limit} {witness_words(toolset, witness)}, which is new."
+                change = change._replace(effect="changed", risk="low", wording=wording)
+            yield change
         if in_doubt := [*own.unproven, *_unknown_tools_opened(after, old, new)]:
             yield _unproven(new, in_doubt)
         yield from _subagent_changes(before, after, old, new, own)
@@ -105,7 +112,7 @@ def _subagent_changes(
         child = compared(after.analysis, *rules)
         for witness in (*child.widened, *child.narrowed):
             if any(matches(tool, toolset.permission_of(witness.call.tool)) for tool in tools):
-                yield _change(after, new, witness, " as a subagent")
+                yield _change(before, after, old, new, witness, " as a subagent")
 
 
 def _unknown_tools_opened(after: Side, old: Agent, new: Agent) -> Iterator[str]:
@@ -197,26 +204,45 @@ def _withheld(side: Side, agent: Agent) -> set[str]:
     return {rule.permission for rule in rules}
 
 
-def _call_words(side: Side, witness: Witness) -> str:
-    """A skill or an agent that only stands for a pattern is not named as if it were there."""
-    harness, call, pattern = side.harness, witness.call, witness.cause.pattern
-    if "*" in pattern and call.input != "*" and matches(pattern, call.input):
-        which = "" if pattern == "*" else f" that match {quoted(pattern)}"
-        if call.tool == "skill" and call.input not in harness.skills:
-            return f"load skills{which}"
-        if call.tool == harness.toolset.delegate and call.input not in harness.agents:
-            return f"delegate to agents{which}"
-    return witness_words(harness.toolset, witness)
+def _call_words(before: Side, after: Side, old: Agent, new: Agent, witness: Witness) -> str:
+    """A pattern is told by the skills or agents that it moves, and not by one of them."""
+    harness, call, pattern = after.harness, witness.call, witness.cause.pattern
+    kinds = {"skill": ("load", "skill"), harness.toolset.delegate: ("delegate to", "agent")}
+    if call.tool not in kinds or is_literal(pattern) or not matches(pattern, call.input):
+        return witness_words(harness.toolset, witness)
+    verb, kind = kinds[call.tool]
+    names = [name for name in _callable(after, kind) if matches(pattern, name)]
+    if witness.loosening < 0:  # it loses nothing that was not there
+        names = sorted(set(names).intersection(_callable(before, kind)))
+    moved = [
+        name
+        for name in names
+        if decide(before.harness, old.permissions, Call(call.tool, name)).action
+        == witness.before.action
+        and decide(harness, new.permissions, Call(call.tool, name)).action == witness.after.action
+    ]
+    if len(moved) == 1 and pattern != "*":
+        return phrase(harness.toolset, Call(call.tool, moved[0]))
+    which = "" if pattern == "*" else f" that match {quoted(pattern)}"
+    return f"{verb} {kind}s{which}{f', here {listed(map(quoted, moved), 3)}' * bool(moved)}"
 
 
-def _change(after: Side, agent: Agent, witness: Witness, when: str = "") -> Change:
+def _callable(side: Side, kind: str) -> list[str]:
+    if kind == "skill":
+        return list(side.harness.skills)
+    return [one.name for one in visible_agents(side.analysis) if one.mode.value != "primary"]
+
+
+def _change(
+    before: Side, after: Side, old: Agent, new: Agent, witness: Witness, when: str
+) -> Change:
     actions = witness.before.action, witness.after.action
     is_wider = witness.loosening > 0
     return Change(
-        subject_of(agent),
+        subject_of(new),
         "widened" if is_wider else "narrowed",
         "high" if is_wider else "medium",
-        f"{WHO} {MOVES[actions].format(_call_words(after, witness) + when)}.",
+        f"{WHO} {MOVES[actions].format(_call_words(before, after, old, new, witness) + when)}.",
         (_cause(witness),),
         cause=(witness.cause.identity, witness.removed),
         witness=example_of(after.harness.toolset, witness),

@@ -67,6 +67,11 @@ class Side:
             return None
         return text and text.removeprefix(BOM).replace("\r\n", "\n")
 
+    def refuses(self, block: Block, key: str) -> bool:
+        """Whether the key has a value that OpenCode refuses. The block then holds a default."""
+        faults = (one for one in self.harness.refusals if one.block == block.key)
+        return any(one.subject.rpartition(".")[2] == key for one in faults)
+
     def frontmatter(self, path: str) -> str:
         """As it is typed, whether or not it parses."""
         start, end, _ = (self.text(path) or "").lstrip().partition("\n---")

@@ -39,9 +39,11 @@ def changed_values(before: Side, after: Side, path: str) -> list[Detail] | None:
     """None unless each side that has the file has a map of settings in it."""
     if not path.endswith((".json", ".jsonc", *_YAML)) or "-lock." in path:
         return None
-    old, new = _settings(before, path), _settings(after, path)
-    if old is None or new is None:
-        return None
+    old, new = settings_in(before, path), settings_in(after, path)
+    return value_changes(old, new) if old and new else None
+
+
+def value_changes(old: Node, new: Node) -> list[Detail]:
     safe_old, safe_new = scrub_options(old), scrub_options(new)
     found = [(keys, safe_old.get(*keys), safe_new.get(*keys)) for keys in _differing(old, new)]
     # What was there and is now otherwise matters more than what is new.
@@ -68,7 +70,7 @@ def settings_doubt(before: Side, after: Side, path: str, assistant: str) -> Doub
 
 
 def _is_relabelled(before: Side, after: Side, path: str) -> bool:
-    old, new = _settings(before, path), _settings(after, path)
+    old, new = settings_in(before, path), settings_in(after, path)
     is_kept = before.text(path) and after.text(path)
     return bool(is_kept and old and new and _less_labels(old) == _less_labels(new))
 
@@ -90,7 +92,7 @@ def _less_labels(manifest: Node) -> object:
 
 def is_sdk_update(before: Side, after: Side, path: str) -> bool:
     """Only the release of OpenCode's own package differs, which OpenCode installs in any case."""
-    new = _settings(after, path)
+    new = settings_in(after, path)
     version = data_of(new.get(*_SDK)) if new else None
     is_release = isinstance(version, str) and _VERSION.fullmatch(version)
     return bool(is_release) and _changed_keys(before, after, path) == [_SDK]
@@ -105,7 +107,7 @@ def _changed_keys(before: Side, after: Side, path: str) -> list[tuple[str, ...]]
             return None
         old, new = (parse_jsonc(path, json.dumps(x, default=str)).root for x in (was, now))
     else:
-        old, new = _settings(before, path), _settings(after, path)
+        old, new = settings_in(before, path), settings_in(after, path)
     return list(_differing(old, new)) if old and new else None
 
 
@@ -137,7 +139,7 @@ def _differing(old: Node | None, new: Node | None) -> Iterator[tuple[str, ...]]:
         yield ()
 
 
-def _settings(side: Side, path: str) -> Node | None:
+def settings_in(side: Side, path: str) -> Node | None:
     text = side.text(path)
     if text is None:
         return None

@@ -92,7 +92,7 @@ def _sections(diff: Diff, url: SourceUrl) -> Iterator[_Section]:
     yield from changes("medium", is_folded=False)
     yield from changes("low", is_folded=any(item.risk != "low" for item in diff.items))
     yield findings("New notes", notes, is_folded=True)
-    yield _Section("Fixed findings", len(fixed), fixed, is_folded=True)
+    yield _Section("Findings that are no longer reported", len(fixed), fixed, is_folded=True)
     wording = [item for item in diff.items if item.is_wording]
     yield section("Wording", wording, is_folded=diff.is_worth_a_comment)
     added = set(diff.pairing.added)  # which the pull request itself shows whole
