@@ -66,7 +66,8 @@ def server_entry(side: Side, server: McpServer) -> Node:
 def _added(block: Plugin | Tool | McpServer) -> Change:
     subject = subject_of(block)
     if not isinstance(block, McpServer):
-        spec = quoted(block.spec) if isinstance(block, Plugin) and block.spec else ""
+        is_more = isinstance(block, Plugin) and block.spec and block.spec != block.name
+        spec = quoted(block.spec) if isinstance(block, Plugin) and is_more else ""
         wording = f"Added {WHO}, whose code no permission limits."
         hooks = _new_hooks(None, block) if isinstance(block, Plugin) else ()
         # Packages, the team's own plugins and its tools each get a headline.
@@ -157,4 +158,4 @@ def _server_changes(before: Side, after: Side, old: McpServer, new: McpServer) -
         if is_label or key == "timeout" or not new.enabled:
             yield Change(subject, "changed", "low", wording, details, is_wording=is_label)
         else:
-            yield unproven(subject, wording, details)
+            yield unproven(subject, wording, details, None if has else ("unset", new.name))

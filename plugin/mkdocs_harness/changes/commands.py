@@ -33,7 +33,10 @@ def command_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[Cha
         was, now = runner(before.analysis, old), runner(after.analysis, new)
         subject = subject_of(new)
         is_moved = _who(was._replace(name=new_names.get(was.name, was.name))) != _who(now)
-        if is_moved or (was.subtask != now.subtask and now.agent):  # with none, it only fails
+        if now.agent and not (was.agent or is_moved or now.is_current):
+            wording = f"{WHO} will now find its agent {_who(now)}, which was not there."
+            yield Change(subject, "changed", "medium", wording, place(new.source))
+        elif is_moved or (was.subtask != now.subtask and now.agent):  # with none, it only fails
             yield from _runner_changes(before, after, old, new, is_moved)
         if new.source and not old.source:
             wording = f"Added {WHO}, in place of OpenCode's own."

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import ClassVar, Literal
 
@@ -97,7 +97,7 @@ class Diff:
     is_refused: bool = False  # by this change: OpenCode started before it
     lasting_refusal: Detail | None = None  # the first cause, if it starts on neither side
     newly_cited: Sequence[Group] = ()  # the new notes that are of a name which the change brings
-    maybe_older: Sequence[Group] = ()  # new findings whose fault the base had, or may have had
+    headlines: Mapping[str, str] = field(default_factory=dict)  # as in `FindingChanges`
 
     heading: ClassVar[str] = "Harness changes"
     command: ClassVar[str] = "diff"  # that prints it
@@ -108,8 +108,11 @@ class Diff:
 
     @property
     def is_worth_a_comment(self) -> bool:
-        """Whether more than wording changed, or the wording broke something."""
-        return bool(self.breaks) or not all(change.is_wording for change in self.changes)
+        """Whether more than wording changed, or the wording broke something or mended loading."""
+        mends = any(
+            x.check.topic == "loading" and x.severity != "note" for x in self.fixed_findings
+        )
+        return bool(self.breaks) or mends or not all(one.is_wording for one in self.changes)
 
     @property
     def breaks(self) -> list[Group]:
@@ -175,13 +178,10 @@ class Diff:
 
     def _faults(self) -> Iterator[str]:
         new = sorted(self.breaks, key=lambda one: SEVERITIES.index(one.severity))
-        new.sort(key=lambda one: (bool(one.finding.facts.quotation), one in self.maybe_older))
+        new.sort(key=lambda x: (bool(x.finding.facts.quotation), x.fingerprint in self.headlines))
         if new and not self.is_refused:
-            start = "New finding"
-            if new[0].finding.facts.quotation:
-                start = "Possible fault"
-            elif new[0] in self.maybe_older:
-                start = "Finding"
+            start = self.headlines.get(new[0].fingerprint, "New finding")
+            start = "Possible fault" if new[0].finding.facts.quotation else start
             yield f"{start}: “{new[0].check.title}”."
         if unloaded := sum(change.cause == UNLOADED for change in self.changes):
             yield f"OpenCode does not load {count(unloaded, 'file')} written for it."
@@ -241,10 +241,10 @@ def diff(before: Side, after: Side, *, gains_only: bool = False) -> Diff:
     changes.sort(key=lambda change: RISKS.index(change.risk))
     if gains_only:
         return Diff(changes, [], [], pairing, *_refusal(before, after))
-    new, fixed, older = finding_changes(before.analysis, after.analysis, pairing, changes)
+    new, fixed, headlines = finding_changes(before.analysis, after.analysis, pairing, changes)
     cited = newly_cited(before.analysis, after.analysis, new)
     changes = list(as_far_as_known(before, changes))
-    return Diff(changes, new, fixed, pairing, *_refusal(before, after), cited, older)
+    return Diff(changes, new, fixed, pairing, *_refusal(before, after), cited, headlines)
 
 
 def _refusal(before: Side, after: Side) -> tuple[bool, Detail | None]:
@@ -275,6 +275,7 @@ def _only_under(before: Side, after: Side, shown: Sequence[Change]) -> list[Chan
     pairing = pair(before.harness, after.harness)
     gains = [one for one in shown if one.effect == "widened"]
     lines = {(one.subject, detail.source) for one in gains for detail in one.details}
+    said = {(one.subject, one.wording) for one in shown}
     effects = ("widened",) if any(one.effect in _FAILING for one in shown) else _FAILING
     where = f"on OpenCode {after.harness.generation.number}"
     return [
@@ -285,6 +286,7 @@ def _only_under(before: Side, after: Side, shown: Sequence[Change]) -> list[Chan
         for one in (*_OF_ONE_GENERATION, code_changes, config_changes)
         for change in one(before, after, pairing)
         if change.effect in effects
+        and (change.subject, change.wording) not in said
         and not any((change.subject, detail.source) in lines for detail in change.details)
     ]
 

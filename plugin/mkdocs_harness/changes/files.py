@@ -36,7 +36,7 @@ from mkdocs_harness.changes.values import (
     PACKAGE_LABELS,
     changed_values,
     changes_only,
-    is_same_yaml,
+    is_same_data,
     is_sdk_update,
     settings_doubt,
 )
@@ -207,7 +207,7 @@ class _Accounts:
         elif is_linked:
             start += ", which OpenCode reads through a link"
         elif any(path in one.rivals for one in holders):
-            start += ", whose skill has another file too"
+            start += ", whose skill {} another file too".format("has" if edit.now else "had")
         elif edit.was is None and edit.now in self._old.rival_contents and _in_shared_skills(path):
             wording = f"{start}, with the same text as a file that OpenCode found already."
             return Change(subject, "added", "low", wording, details, "file", is_wording=True)
@@ -272,7 +272,7 @@ class _Accounts:
             return Doubt(f"which {self._run[path]}", risk="medium" if is_remote else "high")
         if is_prose(path) or (file and file.role != "settings"):
             return prompt_doubt(self._before, self._after, path, location)
-        if self._is_moved(edit) or is_same_yaml(self._before, self._after, path):
+        if self._is_moved(edit) or is_same_data(self._before, self._after, path):
             return None
         is_terminals = posixpath.basename(path) in ("tui.json", "tui.jsonc")
         if is_terminals and changes_only(self._before, self._after, path, _COMFORT):
@@ -358,13 +358,17 @@ def _unseen(before: Side, after: Side) -> Iterator[Change]:
         verb = "Changed the commit of" if sides[1:] else "Added" if is_there else "Removed"
         wording = f"{verb} {WHO}, whose files are not fetched and so were not read."
         remedy = (Detail("`git submodule update --init` fetches it."),) if is_there else ()
-        yield unproven(Subject("submodule", path), wording, remedy)
+        is_near = assistant_file(path) or location_of(after.harness, path)
+        yield unproven(
+            Subject("submodule", path), wording, remedy, None, "high" if is_near else "medium"
+        )
     known = {(one.path, one.reason) for one in before.harness.left_out}
     for one in after.harness.left_out:
         if (one.path, one.reason) in known or one.path in moved:
             continue
         if not _is_personal(before, after, one):
-            wording = f"OpenCode may now read {WHO}, {_UNSEEN[one.reason]}. Its effect is unknown."
+            what = f"{quoted(one.path)}, {_UNSEEN[one.reason]}"  # a file, a folder or an address
+            wording = f"OpenCode may now read {what}. Its effect is unknown."
             yield unproven(Subject("file", one.path), wording, place(one.source))
 
 

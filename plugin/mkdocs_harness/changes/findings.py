@@ -40,7 +40,8 @@ _OF_AGENTS = re.compile(r"agent|delegat", re.IGNORECASE)
 class FindingChanges(NamedTuple):
     new: list[Group]
     fixed: list[Group]
-    maybe_older: list[Group]  # those of the new whose fault the base had, or may have had
+    # By fingerprint, what to call those of the new whose fault the base had, or may have had.
+    headlines: dict[str, str]
 
 
 def finding_changes(
@@ -78,11 +79,16 @@ def finding_changes(
     # Advice is no fault, and a check stops giving it for many reasons.
     faults = (one for alike in left.values() for one in alike if not one.check.gives_advice)
     fixed = [one for one in faults if not any(doubt(one) for doubt in doubts)]
-    found = FindingChanges([], grouped(before, fixed), [])
+    found = FindingChanges([], grouped(before, fixed), {})
+    kept: dict[object, Key] = {new.key: old.key for old, new in pairing.kept}
+    vacated = {(one.check.id, at) for alike in left.values() for one in alike for at in _about(one)}
     for group in map(_as_certain, grouped(after, new)):
-        if past := _past(before, group, [earlier.get(one.identity) for one in group.members]):
-            finding = group.finding._replace(message=f"{group.finding.message} {past}")
-            found.maybe_older.append(group := group._replace(finding=finding))
+        was = [earlier.get(one.identity) for one in group.members]
+        places = ((x.check.id, kept.get(at, at)) for x in group.members for at in _about(x))
+        if past := _past(before, group, was, vacated.issuperset(places)):
+            found.headlines[group.fingerprint], remark = past
+            message = f"{group.finding.message} {remark}"
+            group = group._replace(finding=group.finding._replace(message=message))
         found.new.append(group)
     return found
 
@@ -101,19 +107,23 @@ def _wherever(one: Judged, other: Analysis) -> Hashable:
     return one.check.id, subject
 
 
-def _past(before: Analysis, group: Group, earlier: Sequence[Judged | None]) -> str:
-    """A sentence on why the change may not have brought the fault, or nothing."""
+def _past(
+    before: Analysis, group: Group, earlier: Sequence[Judged | None], replaces: bool
+) -> tuple[str, str] | None:
+    """Why the change may not have brought the fault: a headline, and a sentence."""
     if not can_run(before, group.check):
-        return "The base could not be checked for this."
+        return "Finding", "The base could not be checked for this."
     if all(earlier) and earlier[0]:
-        return f"The base had this as a {earlier[0].severity}."
+        return "Now more severe", f"The base had this as a {earlier[0].severity}."
+    if replaces and not group.finding.facts.quotation:
+        return "Finding", "The base had a like finding there."
     if group.check is not frontmatter_lost:
-        return ""
+        return None
     for path in (one.finding.evidence[0].source.path for one in group.members):
         text = text_of(before, path) if before.harness.paths.has_file(path) else ""
         if not text or parse_markdown(path, text).outcome != "none":
-            return ""
-    return "OpenCode read no frontmatter there before this change either."
+            return None
+    return "Finding", "OpenCode read no frontmatter there before this change either."
 
 
 def _as_certain(group: Group) -> Group:

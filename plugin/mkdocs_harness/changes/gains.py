@@ -110,7 +110,9 @@ def witness_words(toolset: Toolset, witness: Witness) -> str:
     is_general = witness.call.input != "*" and all(x and x.pattern == "*" for x in rules)
     kinds = {toolset.shell: "commands", "edit": "files", "read": "files"}
     kind = is_general and kinds.get(toolset.permission_of(witness.call.tool))
-    return phrase(toolset, witness.call) + (f" and other {kind}" if kind else "")
+    is_outside = any(one.permission == OUTSIDE for one in witness.after.rulings)
+    others = "paths outside the project" if is_outside else kind
+    return phrase(toolset, witness.call) + (f" and other {others}" if kind else "")
 
 
 def example_of(toolset: Toolset, witness: Witness) -> Example:

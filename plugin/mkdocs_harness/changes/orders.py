@@ -91,6 +91,7 @@ def firm_line_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[C
         return
     # A line may have moved to another text that reaches a model.
     gained = [one for one in pairing.added if _is_heard(after, one)]
+    gained += (b for a, b in pairing.kept if is_always_loaded(b) and not is_always_loaded(a))
     moved = {one.letters for block in gained for one in _demands(after, block)}
     for old, new in edited:
         if _is_heard(after, new):
@@ -192,7 +193,13 @@ def _demands(side: Side, block: Block | None) -> list[_Demand]:
             _FORBIDDING.search(passage.text) is not None,
         )
         for passage in constraints_in(reading_of(side.analysis, content_of(block)).markdown)
+        if passage.element.kind != "heading" or _names_an_act(passage.text)
     ]
+
+
+def _names_an_act(heading: str) -> bool:
+    """As "Never force-push" does. "Must not change" and "Do and don't" only head a list."""
+    return len(_WORD.findall(_FORBIDDING.split(heading, maxsplit=1)[-1])) > 1
 
 
 def _stems(sentence: str) -> list[str]:

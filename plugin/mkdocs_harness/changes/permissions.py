@@ -224,7 +224,8 @@ def _call_words(before: Side, after: Side, old: Agent, new: Agent, witness: Witn
     if len(moved) == 1 and pattern != "*":
         return phrase(harness.toolset, Call(call.tool, moved[0]))
     which = "" if pattern == "*" else f" that match {quoted(pattern)}"
-    return f"{verb} {kind}s{which}{f', here {listed(map(quoted, moved), 3)}' * bool(moved)}"
+    number = f"{len(moved):,} " if moved[1:] else ""
+    return f"{verb} {number}{kind}s{which}" + (f" such as {quoted(moved[0])}" if moved else "")
 
 
 def _callable(side: Side, kind: str) -> list[str]:

@@ -33,8 +33,9 @@ def unloaded_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[Ch
         if before.tree.fingerprint(path) == after.tree.fingerprint(path):
             continue
         kind = _kind_by_form(after, path)
-        known = harness.agents if kind == "agent" else harness.commands
-        if kind and not _kind_by_form(before, path) and stem(path) not in known:
+        twin = (harness.agents if kind == "agent" else harness.commands).get(stem(path))
+        # An entry with no prompt of its own only lends the file its name.
+        if kind and not _kind_by_form(before, path) and not (twin and (twin.text or twin.builtin)):
             wording = f"OpenCode does not load {WHO} among its {kind}s."
             where = f"It looks for {kind}s in {quoted(f'{harness.folder}{kind}s/')}"
             details = Detail(where), Detail("", Source(path))

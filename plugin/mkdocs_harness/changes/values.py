@@ -21,6 +21,7 @@ from mkdocs_harness.text.words import listed
 _MOST = 200
 _YAML = (".yml", ".yaml")
 _LABELS = ("description", "title", "summary", "comment", "$comment", "_comment")
+_PROMPTS = ("developer_instructions",)  # Codex keeps an agent's wording among its settings
 PACKAGE_LABELS = (
     *("version", "description", "author", "license", "keywords", "homepage", "repository"),
     *("displayName", "category", "tags"),
@@ -65,7 +66,7 @@ def settings_doubt(before: Side, after: Side, path: str, assistant: str) -> Doub
     changed = _changed_keys(before, after, path)
     if changed is None or any(_GRANTS_OR_RUNS.search(".".join(keys)) for keys in changed):
         return Doubt(why)
-    is_labelling = changed and all(keys[-1] in _LABELS for keys in changed)
+    is_labelling = changed and all(keys[-1] in _LABELS + _PROMPTS for keys in changed)
     return None if is_labelling else Doubt(why, risk="medium")
 
 
@@ -117,17 +118,25 @@ def changes_only(before: Side, after: Side, path: str, keys: Container[str]) -> 
     return changed is not None and all(found[0] in keys for found in changed)
 
 
-def is_same_yaml(before: Side, after: Side, path: str) -> bool:
+def is_same_data(before: Side, after: Side, path: str) -> bool:
     """Only comments and layout differ: order, tags, anchors and quoting are as they were."""
-    if not path.endswith(_YAML) or not changes_only(before, after, path, ()):
+    if not path.endswith((".json", ".jsonc", *_YAML)) or not changes_only(before, after, path, ()):
         return False
     was, now = before.text(path), after.text(path)
     if not was or not now or was == now:
         return False  # what differs was not read
     try:
-        return bool(yaml.emit(yaml.parse(was)) == yaml.emit(yaml.parse(now)))
-    except yaml.YAMLError:
+        return _without_layout(path, was) == _without_layout(path, now)
+    except (yaml.YAMLError, ValueError):
         return False
+
+
+def _without_layout(path: str, text: str) -> str:
+    """Whatever reads a `.json` file may refuse a comment or a last comma."""
+    if path.endswith(_YAML):
+        return str(yaml.emit(yaml.parse(text)))
+    is_strict = path.endswith(".json")
+    return json.dumps(json.loads(text) if is_strict else data_of(parse_jsonc(path, text).root))
 
 
 def _differing(old: Node | None, new: Node | None) -> Iterator[tuple[str, ...]]:
