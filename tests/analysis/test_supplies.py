@@ -3,7 +3,8 @@
 import shlex
 
 import pytest
-from mkdocs_harness.analysis.lost_variables import unfilled_values
+from mkdocs_harness.analysis.lost_variables import unfilled_values, unnamed_keys
+from mkdocs_harness.analysis.programs import program_uses
 from mkdocs_harness.analysis.supplies import required_files, supplies
 
 
@@ -73,6 +74,11 @@ def test_a_providers_address_says_where_it_runs(analysed, provider, kind):
     assert [one.kind for one in supplies(analysed({"opencode.json": config}))] == [kind]
 
 
+def test_a_switch_that_is_named_like_a_key_signs_nobody_in(analysed):
+    config = {"model": "acme/m", "provider": {"acme": {"options": {"setCacheKey": True}}}}
+    assert [one.kind for one in supplies(analysed({"opencode.json": config}))] == ["provider"]
+
+
 def test_a_blank_or_a_shells_variable_is_still_to_be_filled_in(analysed):
     values = {
         "A_KEY": "",
@@ -90,7 +96,7 @@ def test_a_blank_or_a_shells_variable_is_still_to_be_filled_in(analysed):
         ("A_KEY", "a"),
         ("B_TOKEN", "a"),
         ("C_URL", "a"),
-        ("apiKey", "provider.p"),
+        ("P_KEY", "provider.p"),
     ]
 
 
@@ -141,3 +147,62 @@ def test_a_servers_command_is_looked_into(analysed, command, needs):
     analysis = analysed({"opencode.json": config, "shared.env": "A=1"})
     assert {(one.kind, one.name) for one in supplies(analysis)} == needs
     assert shlex.split(analysis.harness.mcp["x"].command_line) == command
+
+
+@pytest.mark.parametrize(
+    ("program", "needs"),
+    [
+        (
+            "/home/kim/.pyenv/bin/python",
+            {"program": "python", "path": "/home/kim/.pyenv/bin/python"},
+        ),
+        ("C:\\tools\\node.exe", {"program": "node", "path": "C:\\tools\\node.exe"}),
+        ("/work/shop/target/server", {"path": "/work/shop/target/server"}),
+        ("./target/server", {"file": "./target/server"}),
+        ("/usr/bin/python3", {"program": "python3"}),
+        ("./tools/serve.sh", {}),
+    ],
+)
+def test_a_path_is_nothing_to_install(analysed, program, needs):
+    config = {"mcp": {"x": {"type": "local", "command": [program]}}}
+    analysis = analysed({"opencode.json": config, "tools/serve.sh": "true"})
+    assert {one.kind: one.name for one in supplies(analysis)} == needs
+
+
+@pytest.mark.parametrize(("version", "programs"), [("1", ["gofumpt", "gopls"]), ("2", ["gofumpt"])])
+def test_formatters_and_language_servers_are_programs(analysed, version, programs):
+    config = {
+        "formatter": {
+            "go": {"command": ["gofumpt", "-w", "$FILE"]},
+            "off": {"command": ["black"], "disabled": True},
+        },
+        "lsp": {"go": {"command": ["gopls"], "extensions": [".go"]}},
+    }
+    files = {"opencode.json": config, "mkdocs-harness.yml": f'opencode_version: "{version}"'}
+    assert [one.name for one in supplies(analysed(files))] == programs
+
+
+def test_the_programs_of_texts_scripts_and_rules(analysed):
+    files = {
+        "opencode.json": {"permission": {"bash": {"just *": "allow", "terraform *": "deny"}}},
+        "AGENTS.md": "## Build\n\n```sh\ncargo build\nfrobnicate all\n```\n\nNever run `yarn add`.",
+        ".opencode/commands/go.md": "Issues: !`jira list | head`",
+        ".opencode/plugins/p.ts": "export const P = async ({$}) => { await $`rtk init` }",
+        ".opencode/skills/s/SKILL.md": "---\nname: s\ndescription: S\n---\n```sh\nmvn test\n```",
+    }
+    assert {one.name for one in program_uses(analysed(files))} == {"cargo", "jira", "just", "rtk"}
+
+
+def test_a_key_that_a_servers_entry_does_not_name(analysed):
+    servers = {
+        "tracker-mcp": {"type": "local", "command": ["npx", "tracker"]},
+        "own": {"type": "local", "command": ["python", "serve.py"]},
+        "wiki": {"type": "local", "command": ["wiki"], "environment": {"A_KEY": "{env:A_KEY}"}},
+    }
+    files = {
+        "opencode.json": {"mcp": servers},
+        ".env.example": "TRACKER_API_TOKEN=\nTRACKER_THEME=\nSHOP_SECRET=\nWIKI_TOKEN=",
+        "serve.py": "key = os.environ['NOTES_API_KEY']",
+    }
+    found = [(one.name, one.needed_by.name) for one in unnamed_keys(analysed(files))]
+    assert found == [("TRACKER_API_TOKEN", "tracker-mcp"), ("NOTES_API_KEY", "own")]

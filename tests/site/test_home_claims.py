@@ -85,7 +85,7 @@ HARNESS = {
             "Start the server at http://127.0.0.1:11434/v1 for the setting provider.home; http://localhost",
         ),
         ("", "5888/mcp for the MCP server brain. The config expects the model tiny:1b there."),
-        ("", "Supply your own /Users/kim/notes/server.py for the MCP server notes."),
+        ("", "one person's machine: /Users/kim/notes/server.py for the MCP server notes."),
         ("", "Mend this first. The model default cannot be used"),
         ("", "Also read “Install” in README.md."),
         ("", "Start with the team's own words: “Roles & 角色” in AGENTS.md"),

@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Literal
 
 from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.commands import default_agent
-from mkdocs_harness.analysis.orders import programs_of
 from mkdocs_harness.analysis.routes import Route, routes
 from mkdocs_harness.analysis.security.abilities import visible_agents
 from mkdocs_harness.analysis.security.acts import EDIT_SOURCE
@@ -18,9 +16,8 @@ from mkdocs_harness.analysis.security.who_can import attempt, easiest_detour
 from mkdocs_harness.analysis.skills import triggers
 from mkdocs_harness.analysis.traces import Trace, command_trace
 from mkdocs_harness.cache import by_content
-from mkdocs_harness.language.shell import needs_installing
 from mkdocs_harness.language.tokens import has_word
-from mkdocs_harness.model import Agent, Command, Skill, Source
+from mkdocs_harness.model import Agent, Command, Skill
 
 # How an agent could change a source file, the most direct way first.
 Writing = Literal["edit", "shell", "asks", "delegating", "no"]
@@ -90,25 +87,10 @@ def writing(analysis: Analysis, agent: Agent, as_child: bool | None = None) -> W
 
 def tour(analysis: Analysis, commands: Iterable[Command]) -> Command | None:
     """The command whose trace teaches most: it works, has a few steps, and joins a few blocks."""
-    working = (trace for trace in _traces(analysis, commands) if trace.runner.agent)
+    traces = (command_trace(analysis, command) for command in commands if command.source)
+    working = (trace for trace in traces if trace.runner.agent)
     best = min(working, key=_dullness, default=None)
     return best.entry if best and isinstance(best.entry, Command) else None
-
-
-def asked_programs(
-    analysis: Analysis, commands: Iterable[Command], may_quote: Callable[[Source], bool]
-) -> list[str]:
-    """What commands have an agent run that a machine may lack, the most used first."""
-    uses: Counter[str] = Counter()
-    for trace in _traces(analysis, commands):
-        uses.update(
-            programs_of(one for one in trace.procedure.all_orders() if may_quote(one.source))
-        )
-    return [name for name, _ in uses.most_common() if needs_installing(name)]
-
-
-def _traces(analysis: Analysis, commands: Iterable[Command]) -> list[Trace]:
-    return [command_trace(analysis, command) for command in commands if command.source]
 
 
 def _dullness(trace: Trace) -> tuple[bool, bool, int]:

@@ -7,14 +7,18 @@ from typing import NamedTuple
 
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.models import providers
-from mkdocs_harness.analysis.supplies import Supply, entry_of
-from mkdocs_harness.model import Block, McpServer, Problem
+from mkdocs_harness.analysis.names.provided import text_of
+from mkdocs_harness.analysis.set_up_guides import VARIABLE_NAME, set_up_guides
+from mkdocs_harness.analysis.supplies import Supply, entry_of, is_in_a_home, supplies
+from mkdocs_harness.model import Block, McpServer, Problem, Source
 from mkdocs_harness.opencode.credentials.places import what_it_holds
 from mkdocs_harness.syntax.jsonc import JsoncError, parse_jsonc
 from mkdocs_harness.syntax.nodes import Node, leaves
 from mkdocs_harness.text.secrets import is_secret_name, mask
 
 _SHELLS_VARIABLE = re.compile(r"\$\{[A-Z_][A-Z0-9_]*(?::-[^}]*)?\}|(?:^| )\$[A-Z_][A-Z0-9_]*$")
+_IN_SHELLS = re.compile(r"(?:^| )\$\{?([A-Z]+(?:_[A-Z0-9]+)+)\b")
+_SCRIPT = re.compile(r"\.(?:[cm]?[jt]s|py|sh)$")
 # Narrower than what masking takes for a stand-in: a path, or "password", may well be the value.
 _BLANK = re.compile(r"(?i)^(?:Bearer )?(?:$|your[-_ ]|<.*>$|change.?me$|replace[-_ ])")
 
@@ -40,6 +44,58 @@ def unpassed_variables(analysis: Analysis) -> list[Unpassed]:
 @derived
 def unfilled_values(analysis: Analysis) -> list[Supply]:
     """Those of servers and providers that are a blank to fill in, or a shell's `${NAME}`."""
+    return [
+        one._replace(name=mask(next(iter(_IN_SHELLS.findall(value)), one.name)))
+        for one, value in _private_values(analysis)
+        if _is_unfilled(one.name, value, is_of_server=not isinstance(one.needed_by, str))
+    ]
+
+
+@derived
+def personal_values(analysis: Analysis) -> list[Supply]:
+    """The variables that are set to a path on one person's machine."""
+    return [
+        one._replace(kind="path")
+        for one, value in _private_values(analysis)
+        if is_in_a_home(value.rpartition(":")[2])
+    ]
+
+
+@derived
+def unnamed_keys(analysis: Analysis) -> list[Supply]:
+    """Those that a server seems to want, where its entry names none.
+
+    Its own script has the name, or a guide or a sample `.env` has one that starts as the server's.
+    """
+    guides = [one.path for one in set_up_guides(analysis)]
+    found: dict[tuple[str, McpServer], Supply] = {}
+    for server in keyless_servers(analysis):
+        scripts = [one.removeprefix("./") for one in server.command if _SCRIPT.search(one)]
+        words = tuple(f"{one}_" for one in re.split(r"[\W_]+", server.name.upper()) if one != "MCP")
+        for path in (*filter(analysis.harness.paths.has_file, scripts), *guides):
+            for number, line in enumerate(text_of(analysis, path).split("\n"), 1):
+                for name in filter(is_secret_name, VARIABLE_NAME.findall(line)):
+                    if name.startswith(words) or (path in scripts and "env" in line):
+                        supply = Supply("env", mask(name), Source(path, number), server)
+                        found.setdefault((name, server), supply)
+    return list(found.values())
+
+
+@derived
+def keyless_servers(analysis: Analysis) -> list[McpServer]:
+    """Those to which the config passes nothing that may be a key."""
+    given = {one.needed_by for one in supplies(analysis) if one.kind in ("env", "service")}
+    given.update(one.server for one in unpassed_variables(analysis))
+    return [
+        server
+        for server in analysis.harness.mcp.values()
+        if server.enabled and server not in given
+        if not any(map(is_secret_name, (*server.environment, *server.headers)))
+    ]
+
+
+def _private_values(analysis: Analysis) -> list[tuple[Supply, str]]:
+    """Each with its value, which must not be shown."""
     harness, tree = analysis.harness, analysis.tree
     users: dict[tuple[str, str], Block | str] = {
         **{("provider", name): f"provider.{name}" for name in providers(analysis)},
@@ -47,11 +103,10 @@ def unfilled_values(analysis: Analysis) -> list[Supply]:
     }
     roots = (_parsed(path, tree.read(path) if tree else None) for path in harness.config_files)
     return [
-        Supply("env", mask(keys[-1]), node.source, user)
+        (Supply("env", mask(keys[-1]), node.source, user), str(node.value))
         for root in filter(None, roots)
         for keys, node in leaves(root)
         if (user := users.get(entry_of(keys))) and what_it_holds(keys) == "private"
-        if _is_unfilled(keys[-1], str(node.value), is_of_server=not isinstance(user, str))
     ]
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from mkdocs_harness.analysis import Analysis, derived
@@ -12,7 +12,7 @@ from mkdocs_harness.analysis.names.lookup import Mention, mentions_in
 from mkdocs_harness.analysis.refusals import Refusal, Session, call_for, is_in_doubt, refusal
 from mkdocs_harness.language import Statement
 from mkdocs_harness.language.branches import condition_of, otherwise_in, says_either
-from mkdocs_harness.language.shell import is_known, programs_in
+from mkdocs_harness.language.shell import is_known
 from mkdocs_harness.model import Block, Call, Command, Source, Tool
 
 
@@ -58,11 +58,6 @@ def breaking(orders: Sequence[Order]) -> list[Order]:
     """Those that are denied. Of "A or B", one that works is enough."""
     working = {(one.choice, one.condition) for one in orders if one.choice and not one.is_denied}
     return [one for one in orders if one.is_denied and (one.choice, one.condition) not in working]
-
-
-def programs_of(orders: Iterable[Order]) -> list[str]:
-    lines = (one.name for one in orders if one.kind == "runs")
-    return list(dict.fromkeys(name for line in lines for name in programs_in(line)))
 
 
 @derived

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.names.provided import text_of
-from mkdocs_harness.language.sections import sections_of
-from mkdocs_harness.language.shell import needs_installing
+from mkdocs_harness.language.sections import Sections, sections_of
+from mkdocs_harness.language.shell import lines_in_fence, needs_installing
 from mkdocs_harness.language.tokens import has_word
 from mkdocs_harness.markdown import Element
 
@@ -18,7 +18,9 @@ _GUIDE = re.compile(
     r"|quick[-_]?start)\.md",
     re.IGNORECASE,
 )
+_SAMPLE_VARIABLES = re.compile(r"\.env(?:\.\w+)?\.(?:example|sample|template|dist)")
 _NAME = r"[A-Z][A-Z0-9]*+(?:_[A-Z0-9]++)++"
+VARIABLE_NAME = re.compile(rf"\b{_NAME}\b")
 _VARIABLE = re.compile(rf"(?<![\w$-])({_NAME})=|`({_NAME})`")
 _RELEASE = re.compile(r"(?i)^\W*(?:v\d+\.\d|\d+\.\d+\.\d+\]|\d{4}-\d\d|change ?log|release notes)")
 
@@ -49,6 +51,13 @@ def _is_on_setting_up(section: Element) -> bool:
     return has_word(section.text, "set_up") and not is_release_note(section)
 
 
+def _first_to_run(sections: Sections) -> list[Element]:
+    """For titles in another language: the first section with a shell fence."""
+    fences = (one for one in sections.markdown.of_kind("code") if any(lines_in_fence(one)))
+    titles = (one.inside("heading") for one in fences)
+    return [one for one in titles if one and not is_release_note(one)][:1]
+
+
 def _candidates(analysis: Analysis) -> Iterator[str]:
     paths = [one for one in analysis.harness.paths.paths if one.count("/") < 2]
     for folder in dict.fromkeys((analysis.harness.folder, "", "docs/")):
@@ -56,12 +65,15 @@ def _candidates(analysis: Analysis) -> Iterator[str]:
         for name in sorted(filter(_GUIDE.fullmatch, names), key=lambda one: one[0] not in "Rr"):
             if folder != "docs/" or name.upper() != "README.MD":
                 yield folder + name
+    yield from filter(_SAMPLE_VARIABLES.fullmatch, paths)
 
 
 def _read(analysis: Analysis, path: str) -> SetUpGuide:
     text = text_of(analysis, path).removeprefix("\ufeff").replace("\r\n", "\n")
+    if _SAMPLE_VARIABLES.fullmatch(path):
+        return SetUpGuide(path, [], [], [])
     sections = sections_of(text)
-    found = list(sections.outermost(_is_on_setting_up))
+    found = list(sections.outermost(_is_on_setting_up)) or _first_to_run(sections)
     programs = (name for one in found for name in sections.programs_in(one))
     named = (match for one in found for match in _VARIABLE.finditer(sections.text_of(one)))
     return SetUpGuide(

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from pathlib import PureWindowsPath
 from typing import Any, Literal, NamedTuple
 
 from mkdocs_harness.analysis import Analysis, derived
@@ -12,14 +13,15 @@ from mkdocs_harness.analysis.models import providers
 from mkdocs_harness.analysis.names.written_paths import PLACEHOLDER
 from mkdocs_harness.analysis.plugins import loaded_plugins
 from mkdocs_harness.language.launch_lines import needs_of
-from mkdocs_harness.language.shell import needs_installing
+from mkdocs_harness.language.shell import is_known, needs_installing
 from mkdocs_harness.model import Block, Harness, Plugin, Source, Tool
 from mkdocs_harness.model.paths import is_url
 from mkdocs_harness.text.secrets import MASK, is_secret_name
 
 # A "provider" is to be signed in to. The config has its own models for an "unplaced" one, and no
 # address. A "service" runs on each person's machine, and a "network" one on a private network.
-SupplyKind = Literal["provider", "unplaced", "service", "network", "env", "file", "program"]
+# A "path" is written for one person's machine.
+SupplyKind = Literal["provider", "unplaced", "service", "network", "env", "file", "path", "program"]
 
 # The system or a terminal sets these.
 _GIVEN = (
@@ -36,7 +38,8 @@ _PRIVATE_NETWORK = re.compile(
     r"|[\w.-]+\.(?:local|lan|internal|home\.arpa))(?:[:/]|$)",
     re.IGNORECASE,
 )
-_IN_A_HOME = re.compile(r"(?:[A-Za-z]:)?[/\\](?:Users|home)[/\\]")
+_IN_A_HOME = re.compile(r"(?:[A-Za-z]:)?[/\\]+(?:Users|home|root)[/\\]")
+_ABSOLUTE = re.compile(r"[A-Za-z]:[/\\]|/(?!(?:usr/)?bin/)")
 _GIVEN_PREFIXES = ("XDG_", "TERM_", "TMUX_", "LC_", "npm_")
 
 
@@ -54,14 +57,23 @@ class Supply(NamedTuple):
 def supplies(analysis: Analysis) -> list[Supply]:
     """All that the config and the scripts ask for. Nothing for what is turned off."""
     harness = analysis.harness
-    return [
+    found = [
         *_for_providers(analysis),
         *_in_settings(harness),
         *(one for block in loaded_plugins(analysis) for one in _in_script(block)),
         *(one for block in harness.tools.values() for one in _in_script(block)),
         *_for_servers(harness),
+        *_for_editing(harness),
         *_listed_instructions(harness),
     ]
+    return [
+        one._replace(kind="path") if one.kind == "file" and is_in_a_home(one.name) else one
+        for one in found
+    ]
+
+
+def is_in_a_home(text: str) -> bool:
+    return bool(_IN_A_HOME.match(text))
 
 
 @derived
@@ -132,16 +144,48 @@ def _for_servers(harness: Harness) -> Iterator[Supply]:
             yield Supply("service", url, server.source, server)
         elif _PRIVATE_NETWORK.match(url):
             yield Supply("network", url, server.source, server)
-        personal = (("file", word) for word in server.command[1:] if _IN_A_HOME.match(word))
-        needs: list[tuple[Any, str]] = [*needs_of(server.command), *personal]
-        for kind, name in dict.fromkeys(needs):
-            if kind == "env":
-                is_needed = name not in server.environment and not _is_given(name)
-            else:
-                is_here = harness.paths.has_file(name.removeprefix("./"))
-                is_needed = not is_here and (kind == "file" or needs_installing(name))
-            if name and is_needed and not name.startswith("{") and MASK not in name:
+        for kind, name in _to_start(harness, server.command):
+            if not (kind == "env" and name in server.environment):
                 yield Supply(kind, name, server.source, server)
+
+
+def _for_editing(harness: Harness) -> Iterator[Supply]:
+    """Formatters and language servers. One that OpenCode ignores is not in the config."""
+    for keys, command in harness.config.items():
+        if keys[0] in ("formatter", "lsp") and keys[2:] == ("command",):
+            switch = harness.setting(*keys[:2], "disabled")
+            for kind, name in () if switch and switch.value else _to_start(harness, command.value):
+                if name != "FILE":  # OpenCode fills that in
+                    yield Supply(kind, name, command.source, ".".join(keys[:2]))
+
+
+def _to_start(harness: Harness, command: Sequence[str]) -> Iterator[tuple[SupplyKind, str]]:
+    personal = (("file", word) for word in command[1:] if is_in_a_home(word))
+    needs: list[tuple[Any, str]] = [*needs_of(command), *personal]
+    for kind, name in dict.fromkeys(needs):
+        if not name or name.startswith("{") or MASK in name:
+            continue
+        if kind == "env":
+            if not _is_given(name):
+                yield kind, name
+        elif kind == "program":
+            yield from _to_run(harness, name)
+        elif not harness.paths.has_file(name.removeprefix("./")):
+            yield kind, name
+
+
+def _to_run(harness: Harness, program: str) -> Iterator[tuple[SupplyKind, str]]:
+    """A path is nothing to install, though it may end in the name of something that is."""
+    name = PureWindowsPath(program).name.removesuffix(".exe").removesuffix(".cmd")
+    is_bare = not re.search(r"[/\\]", program)
+    if harness.paths.has_file(program.removeprefix("./")):
+        return
+    if (is_bare or is_known(name)) and needs_installing(name):
+        yield "program", name
+    if _ABSOLUTE.match(program):
+        yield "path", program
+    elif not (is_bare or is_known(name)):
+        yield "file", program
 
 
 def _is_given(variable: str) -> bool:
@@ -166,7 +210,8 @@ def _for_providers(analysis: Analysis) -> Iterator[Supply]:
         addresses = (one for end in ("baseURL", "api") for k, one in own.items() if k[-1] == end)
         address = next(addresses, None)
         variables = next((one for keys, one in own.items() if keys[2:] == ("env",)), None)
-        has_key = any(is_secret_name(keys[-1]) and "models" not in keys for keys in own)
+        texts = (keys for keys, one in own.items() if isinstance(one.value, str))
+        has_key = any(is_secret_name(keys[-1]) and "models" not in keys for keys in texts)
         if address and _OWN_MACHINE.match(str(address.value)):
             yield Supply("service", address.value, address.source, user, provider not in in_use)
         elif provider not in in_use:

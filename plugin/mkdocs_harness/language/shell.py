@@ -41,7 +41,9 @@ _BUILT_IN = frozenset({"echo", "printf", "true", "false", "test", "read", "set",
 _EVERYWHERE = re.compile(
     r"""git|opencode|bash|sh|sudo|cd|pwd|export|source|eval|exec|env|which|type|local|return|break
     |continue|trap|wait|sleep|kill|ps|date|ls|cat|head|tail|wc|grep|find|xargs|sed|awk|sort|uniq|cut
-    |tr|tee|diff|mkdir|mktemp|rmdir|rm|mv|cp|ln|chmod|touch|tar|du|df|stat|basename|dirname|uname""",
+    |tr|tee|diff|mkdir|mktemp|rmdir|rm|mv|cp|ln|chmod|touch|tar|du|df|stat|basename|dirname|uname
+    |file|strings|less|more|printenv|whoami|id|hostname|realpath|readlink|seq|comm|cmp|paste|nl|od
+    |time|timeout|nohup|lsof|pgrep|pkill|gzip|gunzip|unzip|sha256sum|shasum|base64|dir|copy|where""",
     re.VERBOSE,
 )
 

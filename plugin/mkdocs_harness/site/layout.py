@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import fnmatch
 import posixpath
 from collections.abc import Callable, Iterator
 from functools import cache, cached_property, partial
@@ -54,6 +53,7 @@ MATERIAL: dict[str, Any] = {
         _palette("slate", "dark", "weather-sunny", "light"),
     ],
 }
+_WORKER = "assets/harness/search.js"
 
 
 class MenuLink(NamedTuple):
@@ -99,6 +99,7 @@ class Layout:
             "once": self._once,
             "mkdocs_version": mkdocs.__version__,
             "has_search": self.has_search,
+            "search_worker": _WORKER,
         }
         self._shared["header_controls"] = self._render("partials/controls.html")
 
@@ -164,11 +165,9 @@ class Layout:
         for top in map(Path, reversed(self._theme.dirs)):
             for file in sorted(top.glob("assets/**/*.*")):
                 path = file.relative_to(top).as_posix()
-                if fnmatch.fnmatch(path, bundle.MATERIALS_WORKER):
-                    found[path] = bundle.SEARCH_WORKER
-                elif not path.startswith(bundle.MATERIALS_SEARCH) and file.suffix != ".map":
+                if not path.startswith(bundle.MATERIALS_SEARCH) and file.suffix != ".map":
                     found[path] = file
-        return found | bundle.assets()
+        return found | bundle.assets() | {_WORKER: bundle.SEARCH_WORKER}
 
     def _once(self, block: BlockReference, base_url: str) -> str:
         """For a block of Material's that is the same on all pages of one depth."""

@@ -142,7 +142,9 @@ def _is_remark(keys: Keys) -> bool:
 
 
 def _is_label(keys: Keys, text: str) -> bool:
-    """In a file of settings that a review shows: plain words on what a thing is, or a rule."""
+    """Plain words on what a server is. In a file of settings that a review shows, also a rule."""
+    if keys[0] == "mcp" and keys[2:] == ("description",):
+        return " " in text.strip() and values.is_wording(text)
     if keys[:2] != _OWN_FILE or _is_private(keys) or any(map(values.names_access, keys)):
         return False
     is_rule = keys[2:-1] == ("permissions",) and keys[-1] in ("allow", "ask", "deny")

@@ -55,7 +55,8 @@ _LAUNCHERS = {
     **dict.fromkeys(("node", "deno", "tsx", "python", "py", "ruby", "php", "java"), _INTERPRETER),
     **dict.fromkeys(("docker", "podman", "nerdctl"), _CONTAINERS),
     **dict.fromkeys(("sh", "bash", "zsh", "cmd", "pwsh", "powershell"), _SHELL),
-    **dict.fromkeys(("env", "exec", "sudo", "wsl", "cross-env"), _Launcher()),
+    **dict.fromkeys(("env", "exec", "sudo", "wsl", "cross-env", "xcrun"), _Launcher()),
+    "dotnet": _Launcher(valued="--project", subcommands="run tool"),
 }
 _OPERATORS = ("&&", "||", "|", ";")
 _VARIABLE_FLAGS = ("-e", "--env", "--set-env", "--build-arg")

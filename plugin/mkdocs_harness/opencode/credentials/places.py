@@ -48,6 +48,7 @@ _PLACES: dict[Holds, tuple[str, ...]] = {
         f"{_ENTRY} {_RULES} * *",
         # What other tools and teams write about a block.
         f"{_ENTRY} title|category|tags|license|compatibility|version|author|usage|argument-hint",
+        f"{_ENTRY} metadata title|category|tags|license|compatibility|version|author|argument-hint",
         f"{_ENTRY} phase|paths|globs|applyTo|triggers|skills|subagents|variables",
         f"{_ENTRY} variables|handoffs *",
         f"{_ENTRY} variables|conditions * *",

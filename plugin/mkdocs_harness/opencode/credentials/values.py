@@ -28,13 +28,15 @@ _COMMON_WORDS = """
     allow ask deny image audio video pdf concise detailed adaptive
 """
 _WORDS = frozenset(_COMMON_WORDS.split())
-# A setting or flag whose name ends in one of these holds a choice or a quantity.
+# A setting or flag whose name ends in one of these holds a choice, a quantity or a label.
 _HARMLESS_NAMES = """
     model models provider variant mode level effort verbosity summary tier include type kind status
     transport protocol format parser style theme language locale timezone encoding edition version
     region location host hostname port browser backend engine context toolsets tools caps features
     profile project branch scope scopes platform target timeout interval delay ms seconds size
     width length limit budget tokens ctx bytes lines retries depth window
+    author maintainer origin audience category area topics stack runtime workflow phase stage
+    invocation impact priority complexity tone family order agent skill rule dependencies
 """
 _NAMES = frozenset(_HARMLESS_NAMES.split())
 # What goes by one of these may be a way in, though it reads as plain words.
@@ -54,6 +56,7 @@ _WORD = re.compile(r"/?[^\W\d_]++(?:[-_/.'’，、。][^\W\d_]*+)*+|\d{1,3}%?|[
 _SMALL_NUMBER = re.compile(
     r"-?\d{1,3}(?:\.\d{1,6})?|[\^~]?\d{1,2}(?:\.\d{1,3}){2}|v\d{1,2}(?:alpha|beta)?\d?"
 )
+_DATE = re.compile(r"20\d\d-[01]\d-[0-3]\d(?:[T ]\d\d:\d\d(?::\d\d)?Z?)?")
 _PATH_START = re.compile(r"\.{1,2}(?:[/\\]|$)|~?/|[A-Za-z]:[/\\]|\.[a-z]+/")
 _FILE_END = re.compile(
     r"\.(?:[cm]?[jt]sx?|py|rb|php|go|rs|lua|pl|sh|bash|zsh|ps1|bat|cmd|exe|jar|dll|csproj|jsonc?"
@@ -136,7 +139,8 @@ def value(name: str, text: str, withhold: Withhold) -> str:
     if "://" in text:
         return address(text, withhold)
     is_choice = has_harmless_name(name) and all(map(is_name, text.split("/")))
-    if is_choice or is_common(text):
+    is_a_date = _DATE.fullmatch(text) and not names_access(name)
+    if is_choice or is_a_date or is_common(text):
         return text
     return path(text, withhold) if is_path(text) else withhold(name, text)
 

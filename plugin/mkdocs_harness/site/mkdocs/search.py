@@ -103,10 +103,12 @@ def _url(entry: Entry) -> str:
 def use_scanning_search(files: Files) -> None:
     """Material's worker indexes every word on each visit, which takes seconds on a large harness.
 
-    Ours scans the same text instead, so it answers at once, and in any script.
+    Ours scans the same text instead, so it answers at once, and in any script. A plugin cannot
+    override a theme's block, so it overrides the file. If that moves, Material's search stays.
     """
-    for file in list(files):
-        if fnmatch.fnmatch(file.src_uri, bundle.MATERIALS_WORKER):
+    workers = [one for one in files if fnmatch.fnmatch(one.src_uri, bundle.MATERIALS_WORKER)]
+    for file in list(files) if workers else ():
+        if file in workers:
             file.content_bytes = bundle.SEARCH_WORKER.read_bytes()
         elif file.src_uri.startswith(bundle.MATERIALS_SEARCH):
             files.remove(file)

@@ -107,7 +107,7 @@ def _home(book: Handbook) -> Context:
     return {
         "introduction": analysis.settings.introduction,
         "mostly_lost": unless_withheld(_mostly_lost, book) if book.is_complete else None,
-        **set_up(book, commands),
+        **set_up(book),
         "first": _first_agent(book, first) if first else None,
         "others": [agent for agent in selectable if agent is not first],
         "unrefused": [] if first else [one for one in selectable if _is_unrefused(book, one)],

@@ -2,31 +2,35 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from mkdocs_harness.analysis.first_day import asked_programs
-from mkdocs_harness.analysis.lost_variables import unfilled_values, unpassed_variables
+from mkdocs_harness.analysis import Analysis, lost_variables
 from mkdocs_harness.analysis.models import model_uses
 from mkdocs_harness.analysis.names.provided import is_provided, supplier
+from mkdocs_harness.analysis.plugins import loaded_plugins
+from mkdocs_harness.analysis.programs import program_uses
 from mkdocs_harness.analysis.set_up_guides import SetUpGuide, set_up_guides
 from mkdocs_harness.analysis.supplies import Supply, required_files, supplies
 from mkdocs_harness.checks.finding import Finding
 from mkdocs_harness.checks.report import report
 from mkdocs_harness.grouping import group_by
 from mkdocs_harness.markdown.render import anchor_of
-from mkdocs_harness.model import Block, Command, Problem, Source
+from mkdocs_harness.model import Block, Plugin, Problem, Source, Tool
 from mkdocs_harness.outsiders.view import unless_withheld
 from mkdocs_harness.site.handbook import Handbook
 from mkdocs_harness.site.markup import Safe, escaped
 from mkdocs_harness.site.pages.blocks import Context
+from mkdocs_harness.text.secrets import is_secret_name
 
 _NOUNS = {"mcp": "MCP server", **{one: one for one in ("plugin", "tool", "agent", "setting")}}
 # The steps that only list things: their verb, and the words before the list.
 _STEPS = {
     "env": ("Set", ""),
+    "read": ("See whether to set", ""),
     "file": ("Supply your own", ""),
+    "path": ("Replace the paths", "that suit only one person's machine: "),
     "service": ("Start", "the server at "),
     "network": ("Join the network", "of the server at "),
 }
@@ -34,6 +38,7 @@ _FAILING = ("unusable-model", "agent-fails")
 _MOST_NEEDS = 3  # in a step. The table below has them all
 _MOST_GUIDES = 3
 _MOST_SECTIONS = 3
+_MOST_USERS = 3  # of one thing, in the table
 
 
 class Need(NamedTuple):
@@ -49,41 +54,98 @@ class Needs(NamedTuple):
     more: int  # things
 
 
+class SupplyRow(NamedTuple):
+    name: str
+    remark: str  # why it may not be needed
+    uses: Sequence[Supply]  # the first few
+    more: int  # users
+
+
 class GuideLinks(NamedTuple):
     file: Safe
     sections: list[Safe]
 
 
-def set_up(book: Handbook, commands: Sequence[Command]) -> Context:
+def set_up(book: Handbook) -> Context:
     analysis = book.analysis
-    found = [*supplies(analysis), *(unless_withheld(required_files, analysis) or ())]
-    by_name = group_by(_shown(book, found), lambda one: (one.kind, one.name))
+    finders = (supplies, required_files, lost_variables.personal_values)
+    found = [one for find in finders for one in _shown(book, find)]
+    by_name = group_by(found, lambda one: (one.kind, one.name))
     uses = [one for (kind, _), one in by_name.items() if kind not in ("provider", "unplaced")]
     required = [one for one in uses if not all(use.is_optional for use in one)]
     optional = [one for one in uses if one not in required]
-    needs = {kind: _needs(all) for kind, all in group_by(required, lambda one: one[0].kind).items()}
-    asked = asked_programs(analysis, commands, book.quotes)
-    unpassed = unless_withheld(unpassed_variables, analysis) or ()
+    by_step = group_by(required, partial(_step_of, found))
+    programs = [one for one in _programs(book) if ("program", one[0].name) not in by_name]
+    unpassed = unless_withheld(lost_variables.unpassed_variables, analysis) or ()
+    keys = _shown(book, lost_variables.unnamed_keys)
     return {
         "providers": [name for kind, name in by_name if kind == "provider"],
         "unplaced": [name for kind, name in by_name if kind == "unplaced"],
         "unpassed": [one for one in unpassed if one.server in book.kinds],
-        "unfilled": _shown(book, unless_withheld(unfilled_values, analysis) or ()),
-        "to_install": needs.get("program"),
-        "steps": [(*words, needs[kind]) for kind, words in _STEPS.items() if kind in needs],
-        "supplies": [*((one, False) for one in required), *((one, True) for one in optional)],
+        "unfilled": _shown(book, lost_variables.unfilled_values),
+        "likely_keys": [one for one in keys if book.quotes(one.source)],
+        "to_install": _needs(by_step.get("program", [])),
+        "steps": [
+            (*words, _needs(by_step[one])) for one, words in _STEPS.items() if one in by_step
+        ],
+        "supplies": [
+            *(_row(one, "") for one in required),
+            *(_row(one, "optional") for one in optional),
+            *(_row(one, "for some work" if one[0].needed_by else "allowed") for one in programs),
+        ],
         "unfit_default": _unfit_default(book),
         "served": _served(book, found),
         "stoppers": _stoppers(book),
         "optional": len(optional),
-        "programs": [name for name in asked if ("program", name) not in by_name],
-        **guide_links(book, {*asked, *(one[0].name for one in uses)}),
+        "run": [one[0].name for one in programs if one[0].needed_by],
+        "allowed": [one[0].name for one in programs if not one[0].needed_by],
+        **_unread(book),
+        **guide_links(book, {one.name for all in (*programs, keys, found) for one in all}),
     }
 
 
-def _shown(book: Handbook, found: Sequence[Supply]) -> list[Supply]:
-    unique = dict.fromkeys(found)
+def _step_of(found: Sequence[Supply], uses: Sequence[Supply]) -> str:
+    """A script also reads its switches, and what its own caller sets. With a key, it means it."""
+    users = {one.needed_by for one in uses}
+    if uses[0].kind == "env" and all(isinstance(one, Plugin | Tool) for one in users):
+        has_key = any(is_secret_name(one.name) for one in found if one.needed_by in users)
+        return "env" if has_key else "read"
+    return uses[0].kind
+
+
+def _row(uses: Sequence[Supply], remark: str) -> SupplyRow:
+    return SupplyRow(uses[0].name, remark, uses[:_MOST_USERS], len(uses[_MOST_USERS:]))
+
+
+def _shown(book: Handbook, find: Callable[[Analysis], Sequence[Supply]]) -> list[Supply]:
+    unique = dict.fromkeys(unless_withheld(find, book.analysis) or ())
     return [one for one in unique if isinstance(one.needed_by, str) or one.needed_by in book.kinds]
+
+
+def _programs(book: Handbook) -> list[list[Supply]]:
+    """Each with its first use in each file. Those of the most prompts come first."""
+    found = _shown(book, program_uses) if book.is_ranked else ()
+    shown = group_by((one for one in found if book.quotes(one.source)), lambda one: one.name)
+    in_files = (
+        group_by(uses, lambda one: one.source and one.source.path) for uses in shown.values()
+    )
+    return sorted(([all[0] for all in one.values()] for one in in_files), key=_weight, reverse=True)
+
+
+def _weight(uses: Sequence[Supply]) -> int:
+    """Skills are often a stock for any language, and the instructions are about this project."""
+    kinds = (one.needed_by.kind if isinstance(one.needed_by, Block) else "" for one in uses)
+    return sum({"skill": 1, "instructions": 20}.get(kind, 5) for kind in kinds)
+
+
+def _unread(book: Handbook) -> Context:
+    """What may need more than is seen here."""
+    keyless = unless_withheld(lost_variables.keyless_servers, book.analysis) or ()
+    packages = (one for one in loaded_plugins(book.analysis) if not one.readable)
+    return {
+        "keyless": [one for one in keyless if one in book.kinds],
+        "packages": [one for one in packages if one in book.kinds],
+    }
 
 
 def guide_links(book: Handbook, listed: Collection[str] = ()) -> Context:

@@ -1,0 +1,71 @@
+"""The programs that a harness's texts, scripts and rules count on, beside those of its config."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from mkdocs_harness.analysis import Analysis, derived
+from mkdocs_harness.analysis.names.lookup import named
+from mkdocs_harness.analysis.names.pointers import all_mentions
+from mkdocs_harness.analysis.scope import blocks, is_prompt
+from mkdocs_harness.analysis.supplies import Supply
+from mkdocs_harness.grouping import group_by
+from mkdocs_harness.language.shell import is_known, needs_installing, programs_in
+from mkdocs_harness.model import Block, Command, Plugin, Skill, Tool
+
+# Bun's shell, or a child process. Other objects have an `exec` too.
+_STARTED = re.compile(
+    r"""(?:(?:await |return |= |\w\.)\$`"""
+    r"""|(?:Bun\.|(?<![.\w]))(?:spawn|exec|execFile|execa)(?:Sync)?\(\s*\[?["'`])"""
+    r"""([a-z][\w+-]*+)[ "'`]"""
+)
+
+
+@derived
+def program_uses(analysis: Analysis) -> list[Supply]:
+    """Of those that a machine may lack. A word in a shell fence may be anything, so an unfamiliar
+    one counts only if a rule allows it or a second text has it."""
+    own = blocks(analysis).values()
+    started = [use for block in own for use in _started_by(block)]
+    written = [use for block in own for use in _written_in(analysis, block)]
+    allowed = list(_allowed(analysis))
+    by_name = group_by((*written, *allowed), lambda one: one.name)
+    sure = {name for name, all in by_name.items() if len({one.needed_by for one in all}) > 1}
+    likely = (one for one in written if is_known(one.name) or one.name in sure)
+    return [one for one in (*started, *likely, *allowed) if needs_installing(one.name)]
+
+
+def _started_by(block: Block) -> Iterator[Supply]:
+    """With no model deciding."""
+    if isinstance(block, Command):
+        for line in (one for one in block.injections if one.kind == "shell"):
+            yield from (
+                Supply("program", name, line.source, block) for name in programs_in(line.text)
+            )
+    elif isinstance(block, Plugin | Tool) and block.code:
+        for number, text in enumerate(block.code.content.split("\n"), 1):
+            for name in (one for word in _STARTED.findall(text) for one in programs_in(word)):
+                yield Supply("program", name, block.code.source_at(number), block)
+
+
+def _written_in(analysis: Analysis, block: Block) -> Iterator[Supply]:
+    """A prompt's samples are how the project is built. A skill's may be of any language."""
+    is_read = is_prompt(block) or isinstance(block, Skill)
+    passed_over = ("forbidden",) if is_prompt(block) else ("forbidden", "example")
+    for mention in all_mentions(analysis, block) if is_read else ():
+        statement = mention.statement
+        if statement.object.form == "shell" and statement.stance not in passed_over:
+            for name in programs_in(statement.object.name):
+                if is_known(name) or not named(analysis, name):
+                    yield Supply("program", name, mention.source, block)
+
+
+def _allowed(analysis: Analysis) -> Iterator[Supply]:
+    """Nothing is known to need these."""
+    harness = analysis.harness
+    rules = (rule for agent in harness.agents.values() for rule in agent.permissions)
+    for rule in dict.fromkeys(rules):
+        if rule.source and (rule.permission, rule.action) == (harness.toolset.shell, "allow"):
+            for name in programs_in(rule.pattern.replace("*", " ").replace(":", " "))[:1]:
+                yield Supply("program", name, rule.source)
