@@ -125,6 +125,7 @@ def test_a_stated_order_beats_one_from_files(analysed, text, path):
         "```\n/scope → says what\n/make → makes it\n```",
         "## Commands\n\n### 1. `/scope`\n```\nx\n```\n### 2. `/make`\n```\ny\n```",
         "Never do `/make` → `/scope`.",
+        "```\n big      /scope\n  ↓         ↓\n/check     ...\n```",
     ],
 )
 def test_a_list_of_commands_states_no_order(analysed, text):

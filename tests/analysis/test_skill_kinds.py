@@ -20,6 +20,8 @@ def with_skill(analysed, description, body, settings=""):
         ("Conventions for SQL.", STEPS, "reference"),
         ("Failed builds.", STEPS + "## Facts\n" + "fact\n" * 40, "reference"),
         ("Caching.", "## 1. Keys\n## 2. Expiry", "reference"),
+        ("Old keys.", "<Steps>\n\n### 1. Backup\nx\n### 2. Swap\ny\n\n</Steps>", "workflow"),
+        ("Old keys.", "## Procedure\n### 1. Backup\nx\n### 2. Swap\ny", "workflow"),
         ("Creates tables.", "Facts.", "reference"),
     ],
 )

@@ -115,3 +115,21 @@ def test_the_page_for_a_wrong_address_has_small_icons_without_its_styles(
     widths = bare.locator("svg").evaluate_all("all => all.map(one => one.clientWidth)")
     bare.close()
     assert 0 < max(widths) < 30
+
+
+@pytest.mark.parametrize("width", [1220, 1300])
+def test_who_can_shows_its_last_column(project, site, serve, page, width):
+    shut = "---\nmode: {}\npermission:\n  '*': deny\n  task: {}\n  tracker_*: allow\n---\nGo."
+    root = project(
+        {
+            "opencode.json": {"mcp": {"tracker": {"type": "remote", "url": "https://example.com"}}},
+            ".opencode/agents/requirementscoordinator.md": shut.format("primary", "allow"),
+            ".opencode/agents/reader.md": shut.format("subagent", "deny"),
+        }
+    )
+    site(root)
+    page.set_viewport_size({"width": width, "height": 800})
+    page.goto(serve(root.parent / "out") + "security/who-can/")
+    last = page.locator(".harness-acts th").nth(8).bounding_box()
+    article = page.locator(".harness-page").bounding_box()
+    assert last["x"] + last["width"] <= article["x"] + article["width"]

@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from support import write_files
 
 PROMPT = """# Critic
 
@@ -108,10 +109,14 @@ def test_no_answer_reassures_without_ground(site):
 def test_who_may_push_is_told_apart_from_who_may_commit(site):
     config = {"permission": {"bash": {"git push*": "deny"}}}
     text = site({"opencode.json": config})["security/who-can/"].text
-    assert "yes yessome ways yes Change a" in text.split("Commit, push and merge")[1]
+    assert (
+        "yes yessome ways, as git -C . push yes Change a" in text.split("Commit, push and merge")[1]
+    )
     config["permission"]["bash"] = {"*": "ask", "git push origin feature/*": "allow"}
     text = site({"opencode.json": config})["security/who-can/"].text
-    assert "asks yessome ways asks Change a" in text.split("Commit, push and merge")[1]
+    assert (
+        "asks yessome ways, as git push origin feature/" in text.split("Commit, push and merge")[1]
+    )
 
 
 def test_a_search_snippet_keeps_the_cells_of_a_table_apart(site):
@@ -119,3 +124,70 @@ def test_a_search_snippet_keeps_the_cells_of_a_table_apart(site):
     docs = json.loads(built.files()["search/search_index.json"])["docs"]
     assert any("Job · Who | Review · Ann | Ship · Bo" in one["text"] for one in docs)
     assert not any("Fact" in one["text"] for one in docs if "AGENTS" in one["title"])
+
+
+def skill(name, body="Do it."):
+    text = f"---\nname: {name}\ndescription: Audits a shop\n---\n{body}"
+    return {f".opencode/skills/{name}/SKILL.md": text}
+
+
+def test_the_set_up_says_what_it_was_drawn_from(site):
+    config = {
+        "permission": {"bash": {"taskr *": "allow", "xxd *": "allow"}},
+        "references": {"sdk": {"path": "/home/kim/sdk"}},
+    }
+    files = {"opencode.json": config, "AGENTS.md": "- **Lint**: `taskr lint`", "api/go.mod": ""}
+    text = site(files)[""].text
+    assert "tells agents to run: taskr." in text
+    assert "its files suggest go (api/go.mod)." in text
+    assert "one person's machine: /home/kim/sdk" in text
+    assert "and the names of build files." in text
+    assert "No set-up guide was found" in text
+
+
+def test_skills_that_the_team_says_to_type_come_first(site):
+    files = {
+        "AGENTS.md": "## Getting started\n\nRun `/welcome`, and later `/plan-it`.",
+        ".opencode/commands/ship.md": "Ship.",
+        **skill("audit"),
+        **skill("plan-it"),
+        **skill("welcome"),
+    }
+    text = site(files)[""].text
+    assert "Or use a skill" not in text
+    assert text.index("/welcome") < text.index("/plan-it") < text.index("/audit")
+
+
+def test_an_agent_that_only_tab_reaches_is_introduced(site):
+    files = {".opencode/agents/lead.md": "---\ndescription: Runs the work\nmode: primary\n---\nGo."}
+    assert "the team's own agent: lead: Runs the work" in site(files)[""].text
+
+
+def test_a_skill_whose_steps_are_not_recognised_gives_its_sections(site):
+    files = {
+        **skill("audit", "## Before\nx\n## After\ny"),
+        "mkdocs-harness.yml": "skills: {audit: workflow}",
+    }
+    assert "These are its sections: Before line 5 After line 7" in site(files)["skills/audit/"].text
+
+
+def test_the_agents_that_a_command_hands_work_to_do_not_pass_for_all(site):
+    files = {
+        ".opencode/commands/go.md": "Delegate to @tester.\n\nThe last word is that of @judge.",
+        **{
+            f".opencode/agents/{one}.md": "---\nmode: subagent\n---\nGo."
+            for one in ("tester", "judge")
+        },
+    }
+    assert "Also names judge. The text may hand work to it too." in site(files)["commands/go/"].text
+
+
+def test_a_previews_home_page_names_what_changes(site, project):
+    root = project({"AGENTS.md": "Be brief."}, commit=True)
+    write_files(root, {".opencode/commands/ship.md": "Ship."})
+    assert "Added the command /ship" in site(root, "--base", "HEAD")[""].text
+
+
+def test_a_new_rule_goes_above_the_folders_of_topics(site):
+    files = {"opencode.json": {"instructions": ["docs/ai/**/*.md"]}, "docs/ai/git/a.md": "Rebase."}
+    assert "A rule, in docs/ai/<name>.md" in site(files)["guide/"].text

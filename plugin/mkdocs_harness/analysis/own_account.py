@@ -16,7 +16,7 @@ from mkdocs_harness.language.lexicon import words_of_class
 from mkdocs_harness.language.sections import sections_of
 from mkdocs_harness.language.tokens import has_word
 from mkdocs_harness.markdown import Element
-from mkdocs_harness.model import Agent, Block, Command, Document, Source
+from mkdocs_harness.model import Agent, Block, Command, Document, Skill, Source
 
 _MOST = 3
 _FEWEST_NAMED = 3  # in a section that only lists them
@@ -27,7 +27,7 @@ class OwnAccount(NamedTuple):
     block: Block
     title: str
     source: Source
-    named: tuple[Block, ...]  # the project's commands and agents, as it first names them
+    named: tuple[Block, ...]  # the project's commands, agents and `/skills`, in its order
     is_titled: bool  # its title, or a label in it, says that it is about the work or its start
 
 
@@ -62,7 +62,9 @@ def _accounts(analysis: Analysis, block: Block) -> Iterator[OwnAccount]:
         (one.statement.span.line, one.target)
         for one in all_mentions(analysis, block)
         if one.text is text and one.statement.stance != "forbidden"
-        if isinstance(one.target, Agent | Command) and one.target.source and one.target is not block
+        if isinstance(one.target, Agent | Command | Skill) and one.target.source
+        if one.target is not block
+        if one.target.kind != "skill" or one.statement.object.form == "slash"
     ]
 
     def named_in(section: Element) -> tuple[Block, ...]:

@@ -1,7 +1,8 @@
-"""The programs that a harness's texts, scripts and rules count on, beside those of its config."""
+"""The programs that a project, and its harness's texts, scripts and rules, count on."""
 
 from __future__ import annotations
 
+import posixpath
 import re
 from collections.abc import Iterator
 
@@ -12,7 +13,7 @@ from mkdocs_harness.analysis.scope import blocks, is_prompt
 from mkdocs_harness.analysis.supplies import Supply
 from mkdocs_harness.grouping import group_by
 from mkdocs_harness.language.shell import is_known, needs_installing, programs_in
-from mkdocs_harness.model import Block, Command, Plugin, Skill, Tool
+from mkdocs_harness.model import Block, Command, Plugin, Skill, Source, Tool
 
 # Bun's shell, or a child process. Other objects have an `exec` too.
 _STARTED = re.compile(
@@ -20,6 +21,30 @@ _STARTED = re.compile(
     r"""|(?:Bun\.|(?<![.\w]))(?:spawn|exec|execFile|execa)(?:Sync)?\(\s*\[?["'`])"""
     r"""([a-z][\w+-]*+)[ "'`]"""
 )
+_IN_BACKTICKS = re.compile(r"`([a-z][\w+-]*+) [^`]++`")
+# A file's name or ending, and what builds such a project.
+_BUILD_FILES = """
+    package.json:node pnpm-lock.yaml:pnpm yarn.lock:yarn bun.lock:bun bun.lockb:bun deno.json:deno
+    pyproject.toml:python requirements.txt:python uv.lock:uv poetry.lock:poetry Cargo.toml:cargo
+    go.mod:go pom.xml:mvn build.gradle:java build.gradle.kts:java build.sbt:sbt .csproj:dotnet
+    .sln:dotnet Gemfile:ruby composer.json:composer mix.exs:mix pubspec.yaml:dart build.zig:zig
+    Package.swift:swift .cabal:cabal CMakeLists.txt:cmake meson.build:meson MODULE.bazel:bazel
+    Makefile:make justfile:just Justfile:just flake.nix:nix mise.toml:mise project.godot:godot
+    .tf:terraform compose.yaml:docker docker-compose.yml:docker docker-compose.yaml:docker
+"""
+_BUILT_WITH = dict(pair.split(":") for pair in _BUILD_FILES.split())
+
+
+@derived
+def build_tools(analysis: Analysis) -> list[Supply]:
+    """By the names of the files at the top, and one folder down. None of them is opened."""
+    paths = (one for one in analysis.harness.paths.paths if one.count("/") < 2 and one[0] != ".")
+    found: dict[str, Supply] = {}
+    for path in sorted(paths, key=lambda one: ("/" in one, one)):
+        name = posixpath.basename(path)
+        if tool := _BUILT_WITH.get(name) or _BUILT_WITH.get(posixpath.splitext(name)[1]):
+            found.setdefault(tool, Supply("program", tool, Source(path, 1)))
+    return list(found.values())
 
 
 @derived
@@ -30,6 +55,9 @@ def program_uses(analysis: Analysis) -> list[Supply]:
     started = [use for block in own for use in _started_by(block)]
     written = [use for block in own for use in _written_in(analysis, block)]
     allowed = list(_allowed(analysis))
+    unfamiliar = {one.name for one in allowed if not is_known(one.name)}
+    prompts = filter(is_prompt, own) if unfamiliar else ()
+    written += (use for block in prompts for use in _quoted_in(block) if use.name in unfamiliar)
     by_name = group_by((*written, *allowed), lambda one: one.name)
     sure = {name for name, all in by_name.items() if len({one.needed_by for one in all}) > 1}
     likely = (one for one in written if is_known(one.name) or one.name in sure)
@@ -59,6 +87,14 @@ def _written_in(analysis: Analysis, block: Block) -> Iterator[Supply]:
             for name in programs_in(statement.object.name):
                 if is_known(name) or not named(analysis, name):
                     yield Supply("program", name, mention.source, block)
+
+
+def _quoted_in(block: Block) -> Iterator[Supply]:
+    """The first word of each code span, which only a rule can show to be a program."""
+    if text := block.text:
+        for number, line in enumerate(text.content.split("\n"), 1):
+            for name in _IN_BACKTICKS.findall(line):
+                yield Supply("program", name, text.source_at(number), block)
 
 
 def _allowed(analysis: Analysis) -> Iterator[Supply]:

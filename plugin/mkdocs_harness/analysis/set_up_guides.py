@@ -18,11 +18,12 @@ _GUIDE = re.compile(
     r"|quick[-_]?start)\.md",
     re.IGNORECASE,
 )
-_SAMPLE_VARIABLES = re.compile(r"\.env(?:\.\w+)?\.(?:example|sample|template|dist)")
+_SAMPLE_VARIABLES = re.compile(r"\.?env(?:\.\w+)?\.(?:example|sample|template|dist)")
 _NAME = r"[A-Z][A-Z0-9]*+(?:_[A-Z0-9]++)++"
 VARIABLE_NAME = re.compile(rf"\b{_NAME}\b")
 _VARIABLE = re.compile(rf"(?<![\w$-])({_NAME})=|`({_NAME})`")
 _RELEASE = re.compile(r"(?i)^\W*(?:v\d+\.\d|\d+\.\d+\.\d+\]|\d{4}-\d\d|change ?log|release notes)")
+_MOST_GUESSED = 2
 
 
 class SetUpGuide(NamedTuple):
@@ -52,10 +53,10 @@ def _is_on_setting_up(section: Element) -> bool:
 
 
 def _first_to_run(sections: Sections) -> list[Element]:
-    """For titles in another language: the first section with a shell fence."""
+    """For titles in another language: the sections with a shell fence."""
     fences = (one for one in sections.markdown.of_kind("code") if any(lines_in_fence(one)))
-    titles = (one.inside("heading") for one in fences)
-    return [one for one in titles if one and not is_release_note(one)][:1]
+    titles = dict.fromkeys(one.inside("heading") for one in fences)
+    return [one for one in titles if one and not is_release_note(one)][:_MOST_GUESSED]
 
 
 def _candidates(analysis: Analysis) -> Iterator[str]:

@@ -65,6 +65,11 @@ def supplies(analysis: Analysis) -> list[Supply]:
         *_for_servers(harness),
         *_for_editing(harness),
         *_listed_instructions(harness),
+        *(
+            Supply("path", one.path, one.source, "references")
+            for one in harness.references.values()
+            if one.path and is_in_a_home(one.path)
+        ),
     ]
     return [
         one._replace(kind="path") if one.kind == "file" and is_in_a_home(one.name) else one

@@ -62,7 +62,8 @@ def _comes_after(element: Element, earlier: Statement, later: Statement) -> bool
     if later.after and later.after.start == earlier.object.start:
         return not (earlier.alternatives or later.alternatives)
     if any(mark in between for mark in _DOWNWARDS):
-        return len(between.split("\n")) <= 4
+        # Branches that stand side by side cannot be read line by line.
+        return len(above) <= 3 and all(sum(map(one.count, _DOWNWARDS)) < 2 for one in above)
     return is_arrow and len(between.strip()) <= _LONGEST_REMARK and "/" not in between
 
 

@@ -40,10 +40,11 @@ def rule_path(harness: Harness, name: str) -> str:
     usual = usual_folder(harness, ("rule", "rules"))
     rules = (one for one in harness.documents.values() if one.kind == "rule" and not one.skill)
     others = Counter(posixpath.dirname(rule.source.path) for rule in rules if rule.loaded_by)
-    paths = [
-        _free_path(harness, folder, name, ".md")
-        for folder in (usual, *(folder for folder, _ in others.most_common(5)))
-    ]
+    # Below a `**`, a folder is about one topic.
+    tops = (one.pattern.value.partition("/**/") for one in harness.instructions)
+    folders = [folder for folder, _ in others.most_common(5)]
+    above = (top for top, _, _ in tops if any(one.startswith(f"{top}/") for one in folders[:1]))
+    paths = [_free_path(harness, folder, name, ".md") for folder in (usual, *above, *folders)]
     return next((path for path in paths if covering_entry(harness, path)), paths[0])
 
 

@@ -33,7 +33,7 @@ RULE = Answer(
     "A rule",
     "rule",
     "A constraint helps only if the model has it before it acts, so it must always be loaded. "
-    "It is not until `instructions` in the config matches it.",
+    "For that, `instructions` in the config must match its path.",
     "A `rules` folder means nothing to OpenCode: a rule is loaded only when `instructions` "
     "matches it. And a rule only asks. To enforce it, add a permission.",
 )

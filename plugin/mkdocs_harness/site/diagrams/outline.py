@@ -14,6 +14,7 @@ from mkdocs_harness.text.words import shorten
 Label = str | Sequence[str]  # one line, or several
 
 _LONGEST_LINE = 160
+_FEWEST_IN_COLUMNS = 3  # rules between separate flows
 
 
 class Edge(NamedTuple):
@@ -63,7 +64,10 @@ def flow(boxes: Mapping[str, str], framed: Set[str], edges: Sequence[Edge]) -> s
             else:
                 parts += arrow("down", certainty, caption), targets
                 last = ends
-    return "".join(parts)
+    if parts.count("<hr>") < _FEWEST_IN_COLUMNS:
+        return "".join(parts)
+    flows = "".join(parts).replace("<hr>", "</div><div>")
+    return f'<div class="harness-flows"><div>{flows}</div></div>'
 
 
 def _fans(

@@ -22,6 +22,7 @@ from mkdocs_harness.site.markup import Safe
 from mkdocs_harness.site.pages.blocks import Context
 
 _TEXTS_ON_A_PAGE = 20
+_HEADLINES = 3
 
 
 def pages(book: Handbook) -> Iterator[PagePlan]:
@@ -61,6 +62,13 @@ def _summary(
         "texts": texts,
         "further": further,
     }
+
+
+def headlines(book: Handbook, link: Callable[..., Safe]) -> list[Safe]:
+    """The weightiest changes, since a verdict on permissions says nothing of what else changes."""
+    sections = _without_hidden_text(book, book.changes).sections(*RISKS) if book.changes else ()
+    items = [item for _, some in sections for item in some]
+    return [_statement(item.statements[0], link) for item in items[:_HEADLINES]]
 
 
 def _without_hidden_text(book: Handbook, diff: Diff) -> Diff:

@@ -41,8 +41,11 @@ def _page(book: Handbook, command: Command) -> Context:
     run, trace = runner(analysis, command), trace_of(book, command)
     agent = run.agent
     helpers = trace.facts.delegates if trace else []
+    named = (one.block for one in trace.facts.unfollowed) if trace else ()
+    others = dict.fromkeys(one for one in named if one and one.kind == "agent" and one != agent)
     return {
         **_row(book, command),
+        "also_named": [one for one in others if one not in helpers],
         "usage": _usage(command),
         "trace": trace,
         "writing": writing_of(book, agent, run.subtask) if agent else None,

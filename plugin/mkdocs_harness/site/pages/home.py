@@ -33,6 +33,7 @@ from mkdocs_harness.site.handbook import Handbook, PagePlan
 from mkdocs_harness.site.markup import Badge, Safe, code, escaped, listed
 from mkdocs_harness.site.pages import agents
 from mkdocs_harness.site.pages.blocks import Context
+from mkdocs_harness.site.pages.changes import headlines
 from mkdocs_harness.site.pages.home_lead import for_the_lead
 from mkdocs_harness.site.pages.home_set_up import host_link, set_up
 from mkdocs_harness.site.text_links import OWN_TEXT
@@ -101,15 +102,21 @@ def _home(book: Handbook) -> Context:
     rows, routes, skills = _commands(book), _routes(book), _skills(book, default)
     menus = {"commands": rows, "skills": skills, "mentions": mentions}
     has_own = any(not agent.builtin for agent in mentions)
-    leading = ("commands", "mentions" if has_own else "skills", "mentions")
+    # Skills that the team tells people to type are in sight, even beside commands.
+    typed = {one.name for one in _told(book) if one.kind == "skill"} - book.harness.commands.keys()
+    leading = ("skills" if typed else "commands", "mentions" if has_own else "skills", "mentions")
     guards = dict.fromkeys(one.plugin for one in unless_withheld(interceptors, analysis) or ())
     opaque = [plugin for plugin in opaque_plugins(analysis) if plugin in book.kinds]
     return {
         "introduction": analysis.settings.introduction,
+        "headlines": partial(headlines, book),
         "mostly_lost": unless_withheld(_mostly_lost, book) if book.is_complete else None,
         **set_up(book),
         "first": _first_agent(book, first) if first else None,
         "others": [agent for agent in selectable if agent is not first],
+        "only_by_tab": [
+            one for one in selectable if not (one.builtin or one is first or one in mentions)
+        ],
         "unrefused": [] if first else [one for one in selectable if _is_unrefused(book, one)],
         **menus,
         "opened": next((name for name in leading if menus[name]), None),
@@ -160,6 +167,8 @@ def _cards(book: Handbook, toured: Command | None) -> list[tuple[Block | str, st
         ("guide/index.md", "", "What goes where", "Add a rule, a checklist or an agent."),
         ("agents/index.md", "", "The agents", "What each is for, and what it may do."),
     ]
+    if not book.public:
+        cards.append(("security/who-can.md", "", "Who can do this?", "Push, edit or read .env."))
     if toured:
         about = f"What happens when you type /{toured.name}."
         cards.insert(0, (toured, "trace", "Follow one request", about))
@@ -300,7 +309,8 @@ def _always_named(book: Handbook) -> set[str]:
 def _skills(book: Handbook, first: Agent | None) -> list[tuple[Skill, list[str]]]:
     """Each with the words that make the first agent load it.
 
-    Those that every conversation is told of come first, and the others with a command last.
+    First come those of the team's own account, then those that every conversation is told of.
+    The others with a command are last.
     """
     analysis = book.analysis
     loadable = set(loadable_skills(analysis, first).skills if first else ())
@@ -311,6 +321,8 @@ def _skills(book: Handbook, first: Agent | None) -> list[tuple[Skill, list[str]]
     skills.sort(key=commanded.__contains__)
     always_named = _always_named(book)
     skills.sort(key=lambda one: one.name not in always_named)
+    told = [one for one in _told(book) if isinstance(one, Skill) and one in skills]
+    skills = list(dict.fromkeys([*told, *skills]))
     said = {
         one: first_day.trigger_phrases(one) for one in skills if one in loadable and one.is_listed
     }

@@ -10,12 +10,13 @@ from mkdocs_harness.analysis import Analysis, lost_variables
 from mkdocs_harness.analysis.models import model_uses
 from mkdocs_harness.analysis.names.provided import is_provided, supplier
 from mkdocs_harness.analysis.plugins import loaded_plugins
-from mkdocs_harness.analysis.programs import program_uses
+from mkdocs_harness.analysis.programs import build_tools, program_uses
 from mkdocs_harness.analysis.set_up_guides import SetUpGuide, set_up_guides
 from mkdocs_harness.analysis.supplies import Supply, required_files, supplies
 from mkdocs_harness.checks.finding import Finding
 from mkdocs_harness.checks.report import report
 from mkdocs_harness.grouping import group_by
+from mkdocs_harness.language.shell import is_known
 from mkdocs_harness.markdown.render import anchor_of
 from mkdocs_harness.model import Block, Plugin, Problem, Source, Tool
 from mkdocs_harness.outsiders.view import unless_withheld
@@ -78,7 +79,12 @@ def set_up(book: Handbook) -> Context:
     programs = [one for one in _programs(book) if ("program", one[0].name) not in by_name]
     unpassed = unless_withheld(lost_variables.unpassed_variables, analysis) or ()
     keys = _shown(book, lost_variables.unnamed_keys)
+    run = [one for one in programs if one[0].needed_by]
+    allowed = (one[0].name for one in programs if not one[0].needed_by)
+    builders = unless_withheld(build_tools, analysis) or ()
+    listed = {one.name for all in (*programs, builders, keys, found) for one in all}
     return {
+        "builders": [one for one in builders if book.quotes(one.source)],
         "providers": [name for kind, name in by_name if kind == "provider"],
         "unplaced": [name for kind, name in by_name if kind == "unplaced"],
         "unpassed": [one for one in unpassed if one.server in book.kinds],
@@ -91,16 +97,16 @@ def set_up(book: Handbook) -> Context:
         "supplies": [
             *(_row(one, "") for one in required),
             *(_row(one, "optional") for one in optional),
-            *(_row(one, "for some work" if one[0].needed_by else "allowed") for one in programs),
+            *(_row(one, "for some work") for one in run),
         ],
         "unfit_default": _unfit_default(book),
         "served": _served(book, found),
         "stoppers": _stoppers(book),
         "optional": len(optional),
-        "run": [one[0].name for one in programs if one[0].needed_by],
-        "allowed": [one[0].name for one in programs if not one[0].needed_by],
+        "run": [one[0].name for one in run],
+        "allowed": sorted(allowed, key=lambda name: not is_known(name)),
         **_unread(book),
-        **guide_links(book, {one.name for all in (*programs, keys, found) for one in all}),
+        **guide_links(book, listed),
     }
 
 

@@ -29,7 +29,7 @@ from mkdocs_harness.analysis.security.ways_round import (
 )
 from mkdocs_harness.analysis.security.who_can import easiest_detour, fullest_attempt
 from mkdocs_harness.grouping import group_by
-from mkdocs_harness.model import STRICTNESS, Action, Agent, Toolset
+from mkdocs_harness.model import STRICTNESS, Action, Agent, Call, Toolset
 from mkdocs_harness.site import markup
 from mkdocs_harness.site.handbook import Handbook
 from mkdocs_harness.site.markup import Badge, Safe
@@ -47,6 +47,7 @@ class ActCell(NamedTuple):
     delegated: bool  # another agent would get a looser one
     unjudged: tuple[str, ...]  # tools that may do it, where nothing else is seen to
     runner: str  # inside which it gets through, where no ordinary spelling does
+    witness: Call | None = None  # of "some ways", where no other table gives one
 
     @property
     def answer(self) -> Safe:
@@ -58,12 +59,16 @@ class ActCell(NamedTuple):
 
     @property
     def asides(self) -> Iterator[Safe]:
-        if self.runner:
+        if self.witness:
+            yield Safe(f"some ways, as {markup.code(self.witness.input)}")
+        elif self.runner:
             yield Safe(f"wrapped in {markup.code(self.runner)}")
         elif self.partly:
             yield Safe("some ways")
         if self.delegated:
             yield Safe("can delegate")
+        elif self.action == "deny" and self.unjudged:
+            yield Safe("no built-in way")
 
 
 def who_can(book: Handbook) -> Context:
@@ -177,7 +182,8 @@ def _cell(analysis: Analysis, agent: Agent, act: Act) -> ActCell:
     partly = found.action == "allow" and len(found.calls("allow")) < len(found.tried)
     is_delegated = easiest_detour(analysis, agent, act, found.action) is not None
     unjudged = () if found.action == "allow" else unjudged_in_reach(analysis, [agent])
-    return ActCell(found.action, partly, is_delegated, unjudged, found.runner)
+    witness = found.witness if partly and act in EVERYDAY else None
+    return ActCell(found.action, partly, is_delegated, unjudged, found.runner, witness)
 
 
 def _answers(analysis: Analysis, agents: list[Agent], act: Act) -> list[Any]:

@@ -8,8 +8,9 @@ from collections.abc import Iterator
 from mkdocs_harness.analysis.context.budget import listing_tokens, text_tokens
 from mkdocs_harness.analysis.security.abilities import skill_loaders
 from mkdocs_harness.analysis.skills import skill_kind, triggers
-from mkdocs_harness.language.steps import steps_in
-from mkdocs_harness.markdown import parse
+from mkdocs_harness.language.sections import sections_of
+from mkdocs_harness.language.steps import Step, steps_in
+from mkdocs_harness.markdown import Element, parse
 from mkdocs_harness.model import Document, Skill
 from mkdocs_harness.site.diagrams.neighbours import neighbours
 from mkdocs_harness.site.handbook import Handbook, PagePlan
@@ -34,13 +35,19 @@ def _row(book: Handbook, skill: Skill) -> Context:
 def _page(book: Handbook, skill: Skill) -> Context:
     harness, text = book.harness, skill.text
     folder = posixpath.dirname(skill.path or "") + "/"
-    steps = (
-        [(s.title, text.source_at(s.first)) for s in steps_in(parse(text.content))] if text else []
-    )
+    markdown = parse(text.content if text else "")
+    steps = steps_in(markdown)
+    # Steps that were not recognised are still somewhere in its sections.
+    parts: list[Step | Element] = [*(steps or sections_of(markdown.content).outermost(bool))]
     return {
         **_row(book, skill),
         "triggers": triggers(skill),
-        "steps": steps,
+        "has_steps": bool(steps),
+        "parts": [
+            (one.title if isinstance(one, Step) else one.text, text.source_at(one.first))
+            for one in parts
+            if text
+        ],
         "tokens": text_tokens(book.analysis, skill),
         "listing_tokens": listing_tokens(book.analysis, skill),
         "neighbours": neighbours(book, skill) if book.is_complete else None,
