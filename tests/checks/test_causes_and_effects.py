@@ -84,7 +84,7 @@ FLAT = ".opencode/skills/overview.md"
 NO_TASK = "permission: {task: deny}"
 FIXER = prompted_agent("Fix.", name="fixer")
 MAY_DELEGATE = agent("mode: subagent\npermission: {task: allow}")
-ENV = {".env.example": ""}
+ENV = {".env": ""}
 
 
 @pytest.mark.parametrize(

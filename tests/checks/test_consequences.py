@@ -88,7 +88,7 @@ ORACLE = "| `oracle` | Thinks |\n"
         ("primary-as-subagent", ROUTER | primary("lead", "Escalate to @writer."), []),
         ("absent-tool", prompted_agent("NEVER use EnterPlanMode."), []),
         ("false-read-only", prompted_agent(READER, LISTED.replace("X", "node")), ["note"]),
-        ("false-read-only", prompted_agent(READER, LISTED.replace("X", "cat")), ["warning"]),
+        ("false-read-only", prompted_agent(READER, LISTED.replace("X", "cat")), ["note"]),
         ("primary-as-subagent", ROUTER, ["note"]),
         ("primary-as-subagent", ROUTER | PINNED, []),
         ("absent-tool", prompted_agent("Start at `context7_query-docs`."), ["note"]),

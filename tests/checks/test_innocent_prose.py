@@ -47,7 +47,12 @@ def cases(faults, innocent):
     ],
 )
 def test_a_missing_name(warns, text, expected):
-    assert warns(skill(text), "broken-mention") == expected
+    assert warns(prompted_agent(text), "broken-mention") == expected
+
+
+def test_a_skill_may_name_one_that_another_assistant_has(found):
+    (group,) = found(skill("Load the `old-flow` skill."), "broken-mention")
+    assert group.severity == "note"
 
 
 def test_a_guide_to_writing_skills_makes_up_its_names(warns):

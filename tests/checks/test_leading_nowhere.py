@@ -77,7 +77,7 @@ def test_an_agent_that_is_named_without_its_folder(found):
 
 @pytest.mark.parametrize(("named", "expected"), [("kit-lead", "warning"), ("no", "note")])
 def test_a_skill_of_a_collection_warns_only_if_a_prompt_names_it(found, named, expected):
-    files = skill("kit-lead", "Load the `proof-reading` skill.") | prompted_agent(f"Use {named}.")
+    files = skill("kit-lead", "Read `references/a.md` first.") | prompted_agent(f"Use {named}.")
     for number in range(40):
         files |= skill(f"s{number}")
     assert [one.severity for one in found(files, "broken-mention")] == [expected]

@@ -18,7 +18,6 @@ def agent(prompt, settings=""):
         agent("Report faults. Never modify files."),
         agent("## Constraints\n\n1. You are read-only.\n2. Be brief."),
         agent("Review.", "description: Read-only planning and analysis agent."),
-        agent("You are read-only.", 'permission: {edit: deny, bash: {"*": ask, "ls *": allow}}'),
         {**agent("Review."), "AGENTS.md": "| Agent | Rights |\n|-|-|\n| `checker` | Read-only |"},
         {**agent("Review."), "AGENTS.md": "- `@checker` — read-only review"},
     ],

@@ -8,7 +8,7 @@ from pieces import AGENT, agent, config, prompted_agent, rules
 ASKS = rules(bash={"*": "allow", "npm publish*": "ask"})
 DESK = {"desk": {"type": "local", "command": ["desk"]}}
 FILES = {"filesystem": {"type": "local", "command": ["npx", "server-filesystem"]}}
-ENV = {".env.example": "KEY="}
+ENV = {".env": "KEY="}
 NO_WRITING = "permission: {edit: deny, bash: deny}"
 REFERENCE = {".opencode/reference/ports.md": "Ports."}
 
@@ -118,7 +118,7 @@ CASES = [
     ),
     (
         "false-read-only",
-        "warning",
+        "note",
         "`git log > ",
         read_only('{"*": deny, "git log*": allow}'),
         read_only("deny"),

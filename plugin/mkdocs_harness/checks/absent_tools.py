@@ -20,7 +20,7 @@ from mkdocs_harness.language.cues import elements_with
 from mkdocs_harness.language.tokens import has_word
 from mkdocs_harness.language.tools import foreign_tools, servers_to_use
 from mkdocs_harness.markdown import parse
-from mkdocs_harness.model import Block, McpServer, Skill
+from mkdocs_harness.model import Block, Skill
 from mkdocs_harness.permissions.wildcards import overlaps
 
 _Finder = Callable[[Analysis, str], Iterator[tuple[str, str]]]  # each name, with its cause
@@ -148,17 +148,13 @@ def _absent_tools(analysis: Analysis, text: str) -> Iterator[tuple[str, str]]:
 def _absent_servers(analysis: Analysis, text: str) -> Iterator[tuple[str, str]]:
     prefixed = _TOOL_OF_A_SERVER.findall(text)
     for name in (*servers_to_use(text), *(() if analysis.harness.plugins else prefixed)):
-        servers = [one for one in analysis.harness.mcp.values() if _goes_by(one, name)]
+        configured = analysis.harness.mcp.values()
+        servers = [one for one in configured if _letters(name) in _letters(one.identity)]
         if not any(server.enabled for server in servers):
             yield name.lower(), "off" if servers else "unknown"
     for server in analysis.harness.mcp.values():
         if not server.enabled and f"`{server.tool_prefix}" in text:
             yield server.name.lower(), "off"
-
-
-def _goes_by(server: McpServer, name: str) -> bool:
-    written = " ".join((server.name, server.url or "", *server.command))
-    return _letters(name) in _letters(written)
 
 
 def _letters(text: str) -> str:

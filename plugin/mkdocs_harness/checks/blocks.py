@@ -33,6 +33,7 @@ _UNWRITTEN = re.compile(
     r"(?:what|the skill|this skill))|\[[^]]*\]$|<[^>]*>$"
 )
 _PATH = re.compile(r"\s*(?P<mark>@|file:(?://)?)?(?P<path>[\w~./\\:-]+\.(?:md[cx]?|txt|prompt))\s*")
+_BLANK = re.compile(r"__\w+__|\$?\{.*\}|<.*>|\$\w+|%\w+%|@\w+@")  # that an installer fills in
 _LONGEST_DESCRIPTION = 3000  # characters. One with a few worked examples has half that
 
 
@@ -61,7 +62,8 @@ def agent_fails(analysis: Analysis) -> Iterator[Finding]:
     topic="names",
     severity="error",
     about="A model with no provider before it, such as `sonnet` or `inherit`, or one whose "
-    "provider `enabled_providers` leaves out, `disabled_providers` lists or a policy denies.",
+    "provider `enabled_providers` leaves out, `disabled_providers` lists or a policy denies. "
+    "A template's blank, such as `__MODEL__`, is a note.",
     summarise=likewise,
 )
 def unusable_model(analysis: Analysis) -> Iterator[Finding]:
@@ -104,6 +106,7 @@ def _judged(
         fix=fix,
         evidence=(Evidence(model.source, f"`{name}`"), *([Evidence(limit)] if limit else [])),
         blocks=(owner,) if isinstance(owner, Key) else (),
+        severity="note" if _BLANK.fullmatch(name) else None,
         cause=why,
     )
 

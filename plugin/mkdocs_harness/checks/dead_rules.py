@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.commands import default_agent
-from mkdocs_harness.analysis.security.abilities import ability, action_of
+from mkdocs_harness.analysis.security.abilities import ability, action_of, visible_agents
 from mkdocs_harness.analysis.security.dead_rules import OPERATOR, RETIRED_TOOLS, Flaw, flaw_of
 from mkdocs_harness.analysis.versions import other_version
 from mkdocs_harness.checks.finding import Facts, Finding, check
@@ -16,6 +16,7 @@ from mkdocs_harness.checks.wording import likewise
 from mkdocs_harness.model import Action, Agent, Call, Permission
 from mkdocs_harness.permissions.decide import looser
 from mkdocs_harness.permissions.examples import example_input
+from mkdocs_harness.permissions.wildcards import matches
 from mkdocs_harness.permissions.wording import as_written, asking, phrase
 from mkdocs_harness.text.words import uncapitalised
 
@@ -69,6 +70,7 @@ def unknown_permission(analysis: Analysis) -> Iterator[Finding]:
         if dead.action == dead.rule.action:
             fix = f"It can go: `{meant.permission}` says the same."
         is_sure = dead.matters and not other_version(analysis)
+        is_sure &= dead.rule.permission != "mcp" or bool(analysis.harness.mcp)
         if not dead.is_hole and _is_overruled(dead):
             fix, is_sure = f"It can go: a later rule for `{meant.permission}` decides.", False
         if dead.flaw.is_guess:
@@ -99,7 +101,7 @@ def pattern_cannot_match(analysis: Analysis) -> Iterator[Finding]:
         if kind == "name" or (kind in ("unchecked", "top") and dead.rule.action == "allow"):
             continue
         fix = _FIXES.get(kind, "Spell the pattern as rules see the call.")
-        is_sure = dead.matters and _could_happen(analysis, dead)
+        is_sure = dead.matters and _could_happen(analysis, dead) and not _is_overruled(dead)
         # A star may open a quote, so such a pattern does match some lines.
         is_partly_alive = kind == "top" or (kind == "operator" and dead.rule.pattern[0] == "*")
         yield _finding(analysis, dead, fix, is_sure)._replace(
@@ -136,15 +138,23 @@ def _family(dead: _Dead) -> str:
 def _dead_rules(analysis: Analysis) -> list[_Dead]:
     found = []
     for layer in layers(analysis):
-        agent = layer.agent or default_agent(analysis)
         for rule in layer.rules:
-            if agent and (flaw := flaw_of(analysis, rule)):
+            flaw = flaw_of(analysis, rule)
+            if flaw and (agent := layer.agent or _bound_by_global_rules(analysis, flaw)):
                 call = _call_in_mind(analysis, rule, flaw)
                 action = action_of(analysis, agent, call)
                 if flaw.meant.pattern == "*":
                     action = ability(analysis, agent, call.tool).general
                 found.append(_Dead(layer, rule, flaw, agent, call, action))
     return found
+
+
+def _bound_by_global_rules(analysis: Analysis, flaw: Flaw) -> Agent | None:
+    """An agent's own rule would decide, however the global one was spelt."""
+    agents = filter(None, (default_agent(analysis), *visible_agents(analysis)))
+    tool = flaw.meant.permission
+    bound = (one for one in agents if not any(matches(r.permission, tool) for r in one.own_rules))
+    return next(bound, default_agent(analysis))
 
 
 def _call_in_mind(analysis: Analysis, rule: Permission, flaw: Flaw) -> Call:
@@ -177,5 +187,6 @@ def _finding(analysis: Analysis, dead: _Dead, fix: str, is_sure: bool) -> Findin
         blocks=layer.blocks,
         severity=None if is_sure else "note",
         cause=flaw.kind,
+        is_minor=not dead.is_hole,
         facts=Facts(agent=layer.agent, rules=(rule, flaw.meant), calls=(call,)),
     )

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mkdocs_harness.analysis import Analysis
+from mkdocs_harness.analysis.names.suggestions import misspelt
 from mkdocs_harness.checks.finding import Evidence, Finding, check
 from mkdocs_harness.checks.loading import finding_for, problems
 from mkdocs_harness.checks.wording import label_of, likewise
 from mkdocs_harness.model import Agent, Block, Source
 from mkdocs_harness.model.paths import inside, stem
 from mkdocs_harness.settings import Severity
-from mkdocs_harness.text.words import nearest
 
 _GUESSES = 50  # each passes over every name
 
@@ -41,7 +41,7 @@ def split_agent(analysis: Analysis) -> Iterator[Finding]:
         linked = _linked(entry)
         if any(map(analysis.harness.paths.has_file, linked)):
             continue
-        if close := nearest(entry.name, by_name):
+        if close := misspelt(entry.name, by_name):
             is_sure = linked or not _may_stand_apart(entry, by_name[close])
             yield _finding(entry, by_name[close])._replace(severity=None if is_sure else "note")
         elif linked:

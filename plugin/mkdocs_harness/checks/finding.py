@@ -42,6 +42,7 @@ class Finding(NamedTuple):
     severity: Severity | None = None  # when it is not the check's own
     cause: str = ""  # a check's findings with one cause are shown as one
     tokens: int = 0  # of the text that it is about, by which advice is ranked
+    is_minor: bool = False  # less is at stake than its check's place in the table says
     # Another finding has its cause, or it is advice on a copied text. Only waivers see it.
     muted: bool = False
     facts: Facts = Facts()
@@ -91,4 +92,5 @@ def joined(findings: Sequence[Finding]) -> Finding:
     places = dict.fromkeys(place for finding in findings for place in finding.evidence)
     keys = dict.fromkeys(key for finding in findings for key in finding.blocks)
     tokens = sum(finding.tokens for finding in findings)
-    return findings[0]._replace(evidence=tuple(places), blocks=tuple(keys), tokens=tokens)
+    whole = findings[0]._replace(evidence=tuple(places), blocks=tuple(keys), tokens=tokens)
+    return whole._replace(is_minor=all(finding.is_minor for finding in findings))

@@ -6,7 +6,15 @@ from collections.abc import Iterator, Sequence
 
 from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.generations import counterpart, name_of, other_generation
-from mkdocs_harness.analysis.generations.differences import Difference, why_lost
+from mkdocs_harness.analysis.generations.differences import (
+    Cause,
+    Difference,
+    Reason,
+    lost_attachments,
+    lost_instructions,
+    lost_tools,
+    why_lost,
+)
 from mkdocs_harness.analysis.generations.limits import weaker_limits
 from mkdocs_harness.analysis.plugins import loaded_plugins
 from mkdocs_harness.checks.finding import Evidence, Finding, check, joined
@@ -29,7 +37,8 @@ def _sum_up(analysis: Analysis, findings: Sequence[Finding]) -> Finding:
     severity="warning",
     about="No `opencode_version` says which generation the team runs, both would load the harness, "
     "and a rule, a guard plugin or a switch that the team wrote holds on only one of them. It is a "
-    "note when the agent's own allow only starts to work there.",
+    "note when the agent's own allow only starts to work there, when OpenCode still asks, and when "
+    "only shell lines get past `external_directory`.",
     summarise=_sum_up,
 )
 def weaker_on_other_version(analysis: Analysis) -> Iterator[Finding]:
@@ -54,39 +63,50 @@ def weaker_on_other_version(analysis: Analysis) -> Iterator[Finding]:
 
 @check(
     id="plugin-lost-on-other-version",
-    title="A plugin does not load on the other OpenCode",
+    title="Something is lost on the other OpenCode",
     topic="loading",
     severity="note",
-    about="No `opencode_version` says which generation the team runs, and a plugin of the project "
-    "loads on only one of them. One that blocks calls is `weaker-on-other-version`.",
+    about="No `opencode_version` says which generation the team runs, and only one of them loads a "
+    "plugin or a custom tool of the project, reads its `CLAUDE.md`, or attaches a command's "
+    "`@file`. A plugin that blocks calls is `weaker-on-other-version`.",
     summarise=likewise,
 )
 def plugin_lost_on_other_version(analysis: Analysis) -> Iterator[Finding]:
-    plugins = [one for one in loaded_plugins(analysis) if one.code and one.source]
-    other = other_generation(analysis) if plugins and analysis.harness.loads else None
-    if other is None:
-        return
+    other = other_generation(analysis) if analysis.harness.loads else None
+    pin = f"set `opencode_version` in `{SETTINGS_FILE}`"
+    for block, outcome, cause in _losses(analysis, other) if other else ():
+        yield Finding(
+            subject=f"{block.kind}/{block.key.id}",
+            message=f"On {name_of(counterpart(analysis))}, {outcome}.",
+            fix=f"{cause.remedy} If the team runs only {name_of(analysis)}, {pin}.",
+            evidence=tuple(Evidence(at, text) for text, at in cause.reasons if at),
+            blocks=(block.key,),
+            cause=cause.kind,
+        )
+
+
+def _losses(analysis: Analysis, other: Analysis) -> Iterator[tuple[Block, str, Cause]]:
     guards = {one.subject for one in weaker_limits(analysis)}
     kept = {one.source for one in loaded_plugins(other)}
-    for plugin in (one for one in plugins if one not in guards and one.source not in kept):
-        if problem := why_lost(analysis, other, plugin.key, plugin.source):
-            yield Finding(
-                subject=f"plugin/{plugin.name}",
-                message=f"On {name_of(other)}, the plugin `{plugin.name}` does not load.",
-                fix=f"{problem.remedy} If the team runs only {name_of(analysis)}, set "
-                f"`opencode_version` in `{SETTINGS_FILE}`.",
-                evidence=(Evidence(problem.source, problem.cause),),
-                blocks=(plugin.key,),
-                cause="plugin",
-            )
+    for plugin in loaded_plugins(analysis):
+        is_gone = plugin.code and plugin not in guards and plugin.source not in kept
+        if is_gone and (problem := why_lost(analysis, other, plugin.key, plugin.source)):
+            cause = Cause("plugin", problem.remedy, (Reason(problem.cause, problem.source),))
+            yield plugin, f"the plugin `{plugin.name}` does not load", cause
+    for tool, cause in lost_tools(analysis, other):
+        yield tool, f"the custom tool `{tool.name}` does not load", cause
+    for command, cause in lost_attachments(analysis, other):
+        yield command, f"`/{command.name}` attaches no file", cause
+    for document, cause in lost_instructions(analysis, other):
+        yield document, f"`{document.path}` is not loaded", cause
 
 
 def _is_incidental(one: Difference) -> bool:
-    """The team's own allow starts to work, or a deny of everything covers one way less."""
+    """The limit still asks, or still binds every tool but the shell, or an allow starts to work."""
     if one.shift is None:
         return False
+    if one.cause.kind in ("outside-shell", "outside-allow") or one.shift.after.action == "ask":
+        return True
     before, after = one.shift.before.rule, one.shift.after.rule
-    if one.cause.kind == "outside-shell":
-        return before is not None and before.permission == "*"
     is_aimed = before is not None and after is not None and after.origin == before.origin
     return one.cause.kind == "idle" and is_aimed

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.breaks import breaks
 from mkdocs_harness.analysis.commands import runner
-from mkdocs_harness.analysis.names.lookup import reading_of
+from mkdocs_harness.analysis.names.lookup import Mention, mentions_in, reading_of
 from mkdocs_harness.analysis.procedures import procedure_of
 from mkdocs_harness.analysis.refusals import sessions_of
 from mkdocs_harness.analysis.security.abilities import action_of
@@ -60,6 +60,14 @@ def implied_needs(analysis: Analysis, agent: Agent) -> Iterator[Finding]:
                     muted=tool == "edit" and _was_meant_to_edit(agent),
                 )
                 break
+
+
+def shell_lines_of(analysis: Analysis, agent: Agent) -> Iterator[Mention]:
+    """Those that its prompt gives it, whether or not as an order."""
+    for mention in mentions_in(analysis, agent):
+        said = mention.statement
+        if said.object.form == "shell" and said.stance not in ("forbidden", "example"):
+            yield mention
 
 
 def _was_meant_to_edit(agent: Agent) -> bool:

@@ -133,11 +133,12 @@ def frontmatter_lost(analysis: Analysis) -> Iterator[Finding]:
 
 def _lost(analysis: Analysis, problem: Problem, severity: Severity | None = None) -> Finding:
     """Nothing is missing where a sound copy of the skill takes its place."""
-    finding = finding_for(problem, severity)
+    is_of_a_skill = posixpath.basename(problem.source.path) == SKILL_FILE  # it holds no limit
+    finding = finding_for(problem, severity)._replace(is_minor=is_of_a_skill)
     if _loses_only_a_description(analysis, problem):
         return finding._replace(severity="note", cause=f"description {finding.cause}")
-    folder, name = posixpath.split(problem.source.path)
-    skill = analysis.harness.skills.get(posixpath.basename(folder)) if name == SKILL_FILE else None
+    name = posixpath.basename(posixpath.dirname(problem.source.path))
+    skill = analysis.harness.skills.get(name) if is_of_a_skill else None
     paths = (skill.path, *skill.rivals) if skill else ()
     if sound := next((one for one in paths if one not in _faulty_files(analysis)), None):
         message = f"{finding.message} A skill of that name still loads from `{sound}`."

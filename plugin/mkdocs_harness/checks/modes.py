@@ -8,7 +8,9 @@ from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.breaks import breaks
 from mkdocs_harness.analysis.commands import commands_of, runner
 from mkdocs_harness.analysis.generations import name_of, other_generation
+from mkdocs_harness.analysis.generations.shifts import same_agents
 from mkdocs_harness.analysis.links import links_from
+from mkdocs_harness.analysis.scope import blocks, is_prompt
 from mkdocs_harness.analysis.security.abilities import (
     ability,
     reserved_tools,
@@ -17,9 +19,9 @@ from mkdocs_harness.analysis.security.abilities import (
 from mkdocs_harness.analysis.security.delegation import can_be_started, delegating
 from mkdocs_harness.checks.finding import Evidence, Facts, Finding, check
 from mkdocs_harness.checks.layers import layers, place_of
-from mkdocs_harness.checks.wording import likewise, quotation, quoted
+from mkdocs_harness.checks.wording import label_of, likewise, quotation, quoted
 from mkdocs_harness.language.tokens import has_word
-from mkdocs_harness.model import Agent, Call, Permission
+from mkdocs_harness.model import Agent, Block, Call, Permission
 from mkdocs_harness.permissions.wildcards import is_literal, matches
 
 
@@ -80,7 +82,8 @@ def to_subagent(agent: Agent) -> str:
     about="On OpenCode 2, a primary agent cannot be started by another, and an agent with no "
     "`mode` is primary. This finds one that an allow-list of subagents names, and one that is "
     "`hidden` with no `mode`, so that nothing can use it. An order to start one is `denied-need`. "
-    "On OpenCode 1 with no `opencode_version`, an agent that hands work to one is a note.",
+    "On OpenCode 1 with no `opencode_version`, a prompt that hands work to one, or a "
+    "rule that names one, is a note.",
     summarise=likewise,
 )
 def primary_as_subagent(analysis: Analysis) -> Iterator[Finding]:
@@ -118,32 +121,53 @@ def primary_as_subagent(analysis: Analysis) -> Iterator[Finding]:
 
 def _started_only_here(analysis: Analysis) -> Iterator[Finding]:
     """Hand-offs that work only while the team runs this generation."""
-    agents = [one for one in visible_agents(analysis) if one.text and not one.builtin]
-    primaries = [one for one in agents if one.mode.value == "primary"]
     other = other_generation(analysis) if analysis.dialect.starts_primaries else None
-    if other is None or len(primaries) < 2:
+    if other is None:
         return
-    for agent in (one for one in primaries if delegating(analysis, one).level != "denied"):
-        for link in links_from(analysis, agent):
-            target, said = link.target, link.statement
-            is_handoff = link.kind in ("delegates", "routes") and target is not agent
-            if not (said and is_handoff and target in primaries):
+    stopped = {was for was, now in same_agents(analysis, other) if not can_be_started(other, now)}
+    for target, origin, place, is_read in _wanted_as_subagents(analysis):
+        if target not in stopped:
+            continue
+        certain = f"On {name_of(other)}, no agent can start the primary agent `{target.name}`."
+        cause, fix = "other generation", to_subagent(target)
+        if target.mode.value == "primary":
+            certain += f" {name_of(analysis)} leaves it off the model's list of subagents."
+        else:
+            cause = "no mode"
+            certain = f"On {name_of(other)} it is primary for want of a `mode`, and cannot be one."
+        does = "seems to hand work to" if is_read else "is allowed to start"
+        yield Finding(
+            subject=f"agent/{target.name}",
+            message=f"`{label_of(origin.key)}` {does} `{target.name}` as a subagent. {certain}",
+            fix=fix,
+            evidence=(place,),
+            blocks=(target.key,),
+            severity="note",
+            cause=cause,
+            facts=Facts(quotation=place, certain=certain) if is_read else Facts(),
+        )
+
+
+def _wanted_as_subagents(analysis: Analysis) -> Iterator[tuple[Agent, Block, Evidence, bool]]:
+    """Each with who wants it, where, and whether that rests on how a sentence is read."""
+    agents = analysis.harness.agents
+    for block in filter(is_prompt, blocks(analysis).values()):
+        if isinstance(block, Agent):
+            able = delegating(analysis, block)
+            if able.level == "denied" or block.mode.value == "subagent":
                 continue
-            if has_word(said.sentence, "switching", "limit"):
-                # The person switches, and an agent escalates by reporting back.
+            for rule in able.exceptions:
+                if rule.action != "deny" and (target := agents.get(rule.pattern)):
+                    yield from ((target, block, place, False) for place in place_of(rule))
+        # Of a text that people read too, a route only says whom to choose.
+        kinds = ("delegates", "routes") if isinstance(block, Agent) else ("delegates",)
+        for link in links_from(analysis, block):
+            said = link.statement
+            if not (said and link.kind in kinds and isinstance(link.target, Agent)):
                 continue
-            quote = quotation(link.source, said.sentence)
-            certain = f"On {name_of(other)}, no agent can start the primary agent `{link.to.id}`."
-            yield Finding(
-                subject=f"agent/{link.to.id}",
-                message=f"`{agent.name}` seems to hand work to `{link.to.id}`. {certain}",
-                fix=to_subagent(analysis.harness.agents[link.to.id]),
-                evidence=(quote,),
-                blocks=(link.to,),
-                severity="note",
-                cause="other generation",
-                facts=Facts(quotation=quote, certain=certain),
-            )
+            # The person switches, and an agent escalates by reporting back.
+            if not has_word(said.sentence, "switching", "limit"):
+                yield link.target, block, quotation(link.source, said.sentence), True
 
 
 def _names(rule: Permission, agent: Agent) -> bool:

@@ -23,6 +23,7 @@ from mkdocs_harness.analysis.scope import is_prompt
 from mkdocs_harness.analysis.skills import is_copied
 from mkdocs_harness.checks.finding import Facts, Finding, check, joined
 from mkdocs_harness.checks.wording import label_of, quotation, quoted
+from mkdocs_harness.language.tokens import has_word
 from mkdocs_harness.model import Block, Key, Skill
 from mkdocs_harness.settings import SETTINGS_FILE, Severity
 from mkdocs_harness.text.words import count, uncapitalised
@@ -48,6 +49,7 @@ _CLAUDE_CODE_AGENTS = ("general-purpose", "Explore", "Plan")  # the model finds 
 _NOT_HERE = "is not in this repository"
 _SUGGESTIONS = 50  # each passes over every name
 _COLLECTION = 40  # skills
+_SMALLEST_PACK = 10  # skills
 _SMALLEST_FAMILY = 3  # names that start with one word, such as `spec-plan` and `spec-tasks`
 
 
@@ -72,7 +74,19 @@ def _absences(analysis: Analysis) -> list[_Absence]:
         _absence(analysis, key, found, may_guess=position < _SUGGESTIONS)
         for position, (key, found) in enumerate(places.items())
     ]
-    return [_with_its_list(analysis, one, absences) for one in absences]
+    return [
+        _with_its_list(analysis, one, absences) for one in _with_their_packs(analysis, absences)
+    ]
+
+
+def _with_their_packs(analysis: Analysis, absences: list[_Absence]) -> Iterator[_Absence]:
+    """Nobody overlooks that most of the skills are gone: each person installs those."""
+    gone = [one for one in absences if one.key.kind == "skill" and one.state == _NOT_HERE]
+    is_a_pack = len(gone) >= max(_SMALLEST_PACK, len(analysis.harness.skills))
+    doubt = "So many skills are missing that each person may install them."
+    for one in absences:
+        is_of_it = is_a_pack and one.key.kind == "skill" and one.state == _NOT_HERE
+        yield one._replace(doubt=one.doubt or doubt) if is_of_it else one
 
 
 def _with_its_list(analysis: Analysis, absence: _Absence, all_: list[_Absence]) -> _Absence:
@@ -129,10 +143,10 @@ def _declaring(kind: str) -> str:
 
 
 def _is_teams_own(analysis: Analysis, origin: Block, key: Key) -> bool:
-    """A copied skill is not theirs to mend. A shared text may mean another assistant's agent."""
+    """A copied skill is not theirs to mend. A shared text may mean what another assistant has."""
     skill = skill_of(analysis.harness, origin)
     is_shared = key.kind in ("agent", "tool") and assistant_file(origin.path or "") is not None
-    is_shared |= key.kind == "tool" and skill is not None
+    is_shared |= key.kind in ("tool", "skill") and skill is not None
     is_shared = is_shared or (key.id in _CLAUDE_CODE_AGENTS and key.kind == "agent")
     return not (is_shared or (skill and _is_from_elsewhere(analysis, skill)))
 
@@ -166,7 +180,16 @@ def _is_firm(analysis: Analysis, absence: _Absence, place: Missing) -> bool:
     is_shorthand = place.use in ("order", "route") and place.key.kind in named(analysis, in_full)
     # A model takes the tool that it has for the job.
     is_shorthand |= place.key.kind == "tool" and absence.cause == "renamed tool"
-    return is_wanted and (is_typo or not (absence.doubt or is_shorthand))
+    return is_wanted and (is_typo or not (absence.doubt or is_shorthand or _is_misread(place)))
+
+
+def _is_misread(place: Missing) -> bool:
+    """A description holds sample dialogue, and an "agent" that is called a skill is none."""
+    if place.use not in ("order", "route") or place.key.kind != "agent":
+        return False
+    is_a_skill = has_word(place.sentence.replace("-", " "), "skill")
+    opening = " ".join(place.sentence.replace("`", "").split()[:5])
+    return is_a_skill or opening in " ".join(place.origin.description.replace("`", "").split())
 
 
 def _sum_up_targets(_analysis: Analysis, findings: Sequence[Finding]) -> Finding:
@@ -263,8 +286,8 @@ def _sum_up_mentions(_analysis: Analysis, findings: Sequence[Finding]) -> Findin
     about="A prompt, skill or rule that orders the use of an agent, skill or tool that is not "
     "there, or points to a missing file of the config folder. It is a note when the name is only "
     "mentioned or lacks its folder, when something could supply it, when no model reads the text, "
-    "in a sample, in a reference's index or a skill's list of further reading, and in a skill "
-    "that is copied, or that is one of 40 or "
+    "in a sample, in a reference's index or a skill's list of further reading, for a skill that "
+    "a skill names, and in a skill that is copied, or that is one of 40 or "
     "more and named by no prompt. `diff` warns of any name that the change removes while it is "
     "still cited.",
     summarise=_sum_up_mentions,

@@ -209,7 +209,8 @@ def _missed_spellings(analysis: Analysis, way: WayRound, calls: list[Call]) -> F
     layer = layer_of(analysis, way.agent, deny)
     act = way.act.phrase if way.act else phrase(analysis.harness.toolset, way.stopped)
     lines = [call.input for call in calls]
-    is_ordinary = way.act == READ_ENV or any(_is_same_command(way.stopped, one) for one in calls)
+    is_ordinary = any(_is_same_command(way.stopped, one) for one in calls)
+    is_ordinary |= way.act == READ_ENV and deny.pattern != "*"  # else it is not about secrets
     can_list = way.act == READ_ENV or way.stopped.tool == analysis.harness.toolset.shell
     return Finding(
         subject=layer.subject(deny),
@@ -237,7 +238,7 @@ def _advice(analysis: Analysis, way: WayRound, can_list: bool) -> Iterator[str]:
 
 
 def _is_same_command(stopped: Call, other: Call) -> bool:
-    """A model seldom writes `git -C . push`, `git reset HEAD --hard` or `find -delete`."""
+    """A model seldom writes `git -C . push`, `git reset HEAD --hard`, `+main` or `-delete`."""
     words = other.input.split()
-    is_usual = {"-C", "HEAD"}.isdisjoint(words)
+    is_usual = {"-C", "HEAD"}.isdisjoint(words) and " +" not in other.input
     return stopped.tool == other.tool and words[0] == stopped.input.split()[0] and is_usual

@@ -79,10 +79,13 @@ def near_miss_file(analysis: Analysis) -> Iterator[Finding]:
 
 
 def _is_imported(analysis: Analysis, path: str) -> bool:
-    """A helper of a script has another ending just so that OpenCode does not load it."""
+    """A script's helper, or a program that prompts run, has its ending so as not to be loaded."""
     harness, name = analysis.harness, posixpath.basename(path)
     codes = [one.code for one in harness.plugins.values()]
     codes += [one.code for one in harness.tools.values()]
+    codes += [
+        one.text for one in harness.blocks() if one.text and f"node {path}" in one.text.content
+    ]
     return not name.endswith(".md") and any(code and name in code.content for code in codes)
 
 
@@ -233,7 +236,7 @@ def _not_a_subagent(analysis: Analysis, agent: Block, source: Source) -> Finding
     "over in silence. URLs, ignored files and paths outside the project are not judged. A pattern "
     "for another assistant's files, which takes in whatever is there, is a note. So is a file "
     "that a prompt says to write, and a file of the project when an installer copies the config "
-    "to other projects.",
+    "to other projects, and the skills folder that OpenCode looks in anyway.",
     summarise=likewise,
 )
 def path_matches_nothing(analysis: Analysis) -> Iterator[Finding]:
@@ -258,7 +261,8 @@ def path_matches_nothing(analysis: Analysis) -> Iterator[Finding]:
                 cause="instructions",
             )
     for problem in problems(analysis, "skill-path-missing", "file-missing"):
-        yield finding_for(problem, severity)
+        is_usual = inside("", problem.subject) in (harness.folder + one for one in SKILL_FOLDERS)
+        yield finding_for(problem, "note" if is_usual else severity)
 
 
 def _is_written_later(analysis: Analysis, pattern: str) -> bool:

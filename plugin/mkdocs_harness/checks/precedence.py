@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from mkdocs_harness.analysis import Analysis, derived
+from mkdocs_harness.analysis.commands import default_agent
 from mkdocs_harness.analysis.security.abilities import verdict, visible_agents
 from mkdocs_harness.analysis.security.dead_rules import flaw_of
 from mkdocs_harness.analysis.security.ways_round import WayRound, erased_asks, erased_denies
@@ -26,7 +27,8 @@ _READ_ENV = Call("read", ".env")
     topic="permissions",
     severity="warning",
     about="The last matching rule wins, not the most specific. So a rule is dead when a later one "
-    "with another action matches all that it does. A deny that an allow beats is an error.",
+    "with another action matches all that it does. A deny that an allow beats is an error, and "
+    "`write: false` before `edit: true` is a note.",
     summarise=likewise,
 )
 def permission_never_wins(analysis: Analysis) -> Iterator[Finding]:
@@ -54,6 +56,7 @@ def _beaten(layer: RuleLayer, rule: Permission, winner: Permission) -> Finding:
         evidence=(*place_of(winner, "wins"), *place_of(rule, "never applies")),
         blocks=layer.blocks,
         severity="error" if is_hole else None,
+        is_minor=winner.action == "ask" and rule.action == "allow",
         cause=as_written(winner),
         facts=Facts(agent=layer.agent, rules=(rule, winner)),
     )
@@ -78,6 +81,8 @@ def _replaced_switches(layer: RuleLayer) -> Iterator[Finding]:
                 fix=f"Decide which is meant, and keep only `{rule.permission}` under `permission`.",
                 evidence=(*place_of(lost, "has no effect"), *place_of(rule, "wins")),
                 blocks=layer.blocks,
+                # With `edit` switched on by name, the agent is known to change files.
+                severity="note" if (rule.legacy_key, rule.action) == ("edit", "allow") else None,
                 cause=f"switch {rule.action}",
                 facts=Facts(agent=layer.agent, rules=(lost, rule)),
             )
@@ -90,10 +95,11 @@ def _replaced_switches(layer: RuleLayer) -> Iterator[Finding]:
     severity="warning",
     about="An agent's `edit: allow` or `tools: {edit: true}` undoes every global deny and ask of "
     "that tool, and a global `edit: allow` lets `plan` and `explore` edit. Any `read: allow` ends "
-    "OpenCode's own ask about `.env`, which is a note if the project shows no sign of such a file, "
-    "if a rule allows `cat .env` too, and for one agent's rule unless the file is there. "
+    "OpenCode's own ask about `.env`, which is a note unless that file is there, and "
+    "if a rule allows `cat .env` too. "
     "A rule that names just what it allows is taken as meant. It is a note when OpenCode still "
-    "asks first, for `glob` and `grep`, and when of the two only `explore` can edit.",
+    "asks first, for `glob` and `grep`, and for `plan` and `explore` when only the second can "
+    "edit, when the rule allows everything, or when sessions start with the team's own agent.",
     summarise=likewise,
 )
 def deny_erased(analysis: Analysis) -> Iterator[Finding]:
@@ -107,12 +113,14 @@ def deny_erased(analysis: Analysis) -> Iterator[Finding]:
     # People rely on the primary one. The subagent is only ever asked to search.
     built_in = (way.agent for way, _ in erasures if way.limits[0].origin != "global")
     is_relied_on = any(agent.mode.value != "subagent" for agent in built_in)
+    is_relied_on &= (default := default_agent(analysis)) is None or default.builtin
     for way, rule in erasures:
         is_mild = way.action == "ask" or way.witness.tool in analysis.harness.toolset.searching
         if way.limits[0].origin == "global":
             finding = _of_global(analysis, way, rule)
         else:
-            finding, is_mild = _of_built_in(analysis, way, rule), is_mild or not is_relied_on
+            finding = _of_built_in(analysis, way, rule)
+            is_mild |= rule.permission == "*" or not is_relied_on
         facts = Facts(agent=way.agent, rules=(rule, *way.limits), calls=(way.witness,))
         yield finding._replace(severity="note" if is_mild else None, facts=facts)
     reported = {rule for way, rule in erasures if way.witness.tool == "read"}
@@ -135,7 +143,7 @@ def _of_env(analysis: Analysis, agent: Agent, reported: set[Permission]) -> Iter
         return
     layer = layer_of(analysis, agent, rule)
     # Whoever allows everything wants no question, and most agents list `read` among their tools.
-    is_mild = rule.permission == "*" or not _has_env_files(analysis, or_samples=not layer.agent)
+    is_mild = rule.permission == "*" or not _has_env_file(analysis)
     shell = verdict(analysis, agent, Call(analysis.harness.toolset.shell, "cat .env"))
     is_mild |= shell.action == "allow" and bool(shell.rule and shell.rule.source)
     yield Finding(
@@ -151,16 +159,11 @@ def _of_env(analysis: Analysis, agent: Agent, reported: set[Permission]) -> Iter
     )
 
 
-def _has_env_files(analysis: Analysis, *, or_samples: bool) -> bool:
-    """A sample is `.env.example` or the like. A bare config folder is used with any project."""
-    names = _env_files(analysis)
-    return ".env" in names or (or_samples and bool(names or not analysis.harness.folder))
-
-
 @derived
-def _env_files(analysis: Analysis) -> set[str]:
-    names = (path.rpartition("/")[2] for path in analysis.harness.paths.paths if ".env" in path)
-    return {name for name in names if name.startswith(".env") and name != ".envrc"}
+def _has_env_file(analysis: Analysis) -> bool:
+    """A bare config folder is used with any project."""
+    paths = analysis.harness.paths.paths
+    return not analysis.harness.folder or any(f"/{one}".endswith("/.env") for one in paths)
 
 
 def _of_global(analysis: Analysis, way: WayRound, rule: Permission) -> Finding:

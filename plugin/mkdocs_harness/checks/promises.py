@@ -24,8 +24,6 @@ from mkdocs_harness.model import Command, Permission
 from mkdocs_harness.permissions.wildcards import matches
 from mkdocs_harness.text.words import count, shorten
 
-_SLASHED = re.compile(r"(?<![\w./])/([\w/-]+)")
-
 
 def _sum_up_needs(_analysis: Analysis, findings: Sequence[Finding]) -> Finding:
     first = findings[0]
@@ -80,8 +78,8 @@ def _refused(analysis: Analysis, one: Break) -> Finding:
         evidence.append(Evidence(entry.source, f"`{name}` leads there."))
     asker = f"The prompt of `{name}`" if entry is agent else f"`{name}`"
     is_note = not one.is_sure or _is_done_by_reporting_back(analysis, one)
-    is_note |= _has_another_way(analysis, one)
-    is_note |= call.tool == analysis.harness.toolset.delegate and _is_for_people(analysis, one)
+    # A rule that beats the allows before it is the fault, and `permission-never-wins` warns of it.
+    is_note |= rule in _beaten_allows(analysis) or _has_another_way(analysis, one)
     asks = "seems to ask for a step that would" if is_note else "asks for a step that will"
     return Finding(
         subject=f"{name}: {call.tool} {shorten(call.input, 80)} by {agent.name}",
@@ -112,12 +110,6 @@ def _has_another_way(analysis: Analysis, one: Break) -> bool:
     if not found or "`" in found[1]:
         return False
     return set(words_in(found[1])).isdisjoint(analysis.harness.toolset.known)
-
-
-def _is_for_people(analysis: Analysis, one: Break) -> bool:
-    """ "Use `/fix` or `@fixer`" is said to whoever types."""
-    offered = _SLASHED.findall(one.sentence) if has_word(one.sentence, "or") else ()
-    return any(name in analysis.harness.commands for name in offered)
 
 
 def _is_done_by_reporting_back(analysis: Analysis, one: Break) -> bool:

@@ -10,14 +10,14 @@ from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.claims import Claim, read_only_claims
 from mkdocs_harness.analysis.links import links_from
 from mkdocs_harness.analysis.models import second_opinion
-from mkdocs_harness.analysis.names.lookup import mentions_in
-from mkdocs_harness.analysis.security.abilities import ability, action_of, mcp_tools, visible_agents
+from mkdocs_harness.analysis.security.abilities import ability, mcp_tools, visible_agents
 from mkdocs_harness.analysis.security.delegation import delegating
 from mkdocs_harness.analysis.security.probes import source_file
 from mkdocs_harness.analysis.security.tiers import tier
 from mkdocs_harness.analysis.security.ways_round import erased_denies, own_ways
 from mkdocs_harness.analysis.security.who_can import easiest_detour
 from mkdocs_harness.checks.finding import Evidence, Facts, Finding, check, joined
+from mkdocs_harness.checks.implied_needs import shell_lines_of
 from mkdocs_harness.checks.layers import place_of
 from mkdocs_harness.checks.loading import lost_frontmatter, problems
 from mkdocs_harness.checks.wording import quotation, quoted
@@ -42,7 +42,6 @@ _FIXES: dict[str, str] = {
     "server": "Deny that server's tools, then allow those that only read.",
     "delegate": "Limit whom it may delegate to. A subagent runs on its own rules.",
 }
-_ANY_PROGRAM = ("node -e x", "python -c x", "python3 -c x")
 _NO_FILE = "is told to change no file"
 _NO_CODE = "seems to be told to change no code"
 # Words in the names of well-known servers. What any other's tools do is not known.
@@ -77,12 +76,12 @@ def _sum_up(_analysis: Analysis, findings: Sequence[Finding]) -> Finding:
     topic="promises",
     severity="warning",
     about="An agent that its description, its prompt or another text calls read-only, while it may "
-    "edit files, has an open shell, can redirect an allowed command into a file, or has the tools "
-    "of an MCP server that writes. A prompt only asks; a permission enforces. A bare `> file`, "
-    "which OpenCode never checks, is a note. So is a server whose tools are not known, an "
+    "edit files, has an open shell, or has the tools of an MCP server that writes. A prompt "
+    "only asks; a permission enforces. A redirect into a file that gets through its shell rules "
+    "is a note. So is a server whose tools are not known, an "
     "agent that is only told to write no code, one that is given `edit` and is "
     "called read-only only in passing, one whose own rule opens the shell for the commands that "
-    "its prompt orders or allows an interpreter, "
+    "its prompt names, "
     "and one that can delegate to a writer. So is one "
     "that no text calls read-only: it is denied `edit` and keeps an open shell or such a delegate, "
     "or it is named as a reviewer and was left out when others were denied `edit`.",
@@ -196,8 +195,7 @@ def _writes(analysis: Analysis, opening: _Opening) -> bool:
 
 
 def _is_one_of(server: McpServer, words: Sequence[str]) -> bool:
-    written = " ".join((server.name, server.url or "", *server.command)).lower()
-    return any(re.search(rf"(?<![a-z]){word}(?![a-z])", written) for word in words)
+    return any(re.search(rf"(?<![a-z]){word}(?![a-z])", server.identity) for word in words)
 
 
 def _finding(
@@ -257,14 +255,10 @@ def _is_sure(analysis: Analysis, agent: Agent, opening: _Opening, claims: list[C
     if opening.way == "server":
         return _writes(analysis, opening)
     if opening.way == "shell" and opening.rule and opening.rule.origin == "agent":
-        # It is given the shell by name, and commands to run in it.
-        said = (one.statement for one in mentions_in(analysis, agent))
-        runs_commands = any(one.object.form == "shell" and one.is_order for one in said)
-        return not (runs_commands and opening.rule.permission == opening.call.tool)
-    if opening.way == "redirect":  # stopping those closes nothing beside an interpreter
-        calls = (Call(opening.call.tool, line) for line in _ANY_PROGRAM)
-        return all(action_of(analysis, agent, call) != "allow" for call in calls)
-    return opening.way not in ("unchecked", "delegate")
+        # It is given the shell by name, and its job takes commands.
+        is_by_name = opening.rule.permission == opening.call.tool
+        return not (is_by_name and any(shell_lines_of(analysis, agent)))
+    return opening.way == "shell"  # a model that is told to change nothing seldom tries a redirect
 
 
 def _grant(agent: Agent, opening: _Opening) -> Iterator[Evidence]:

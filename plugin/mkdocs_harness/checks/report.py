@@ -157,9 +157,9 @@ def _group(analysis: Analysis, members: Sequence[Judged]) -> Group:
 
 
 def _urgency(group: Group) -> tuple[int, ...]:
-    """Advice comes last, by its tokens. Within one check, a wider cause comes first."""
+    """Minor findings come late, and advice last, by its tokens. A wider cause breaks a tie."""
     rank = SEVERITIES.index(group.severity)
-    cost = (1, -group.finding.tokens) if group.is_advice else (0, 0)
+    cost = (1, -group.finding.tokens) if group.is_advice else (0, group.finding.is_minor)
     return group.waiver is not None, rank, *cost, _POSITIONS[group.check.id], -len(group.members)
 
 

@@ -1,4 +1,4 @@
-"""Every check, the most urgent first."""
+"""Every check, by what is at stake. This order ranks the findings of one severity."""
 
 from __future__ import annotations
 
@@ -33,59 +33,59 @@ from mkdocs_harness.checks import (
 from mkdocs_harness.checks.finding import Check
 
 _OF_THE_HARNESS = (
-    # What OpenCode refuses, skips or ignores
+    # Nothing works
     loading.config_refused,
-    loading.frontmatter_lost,
-    loading.file_skipped,
     blocks.agent_fails,
-    scripts.script_broken,
+    blocks.unusable_model,
+    # A secret is out, or a limit does not hold
     literals.committed_credential,
-    keys.restriction_ignored,
-    definitions.split_agent,
-    blocks.agent_without_prompt,
-    blocks.path_as_prompt,
-    loading.frontmatter_fragile,
-    scripts.hook_never_called,
-    places.near_miss_file,
-    places.accidental_block,
-    places.path_matches_nothing,
-    places.prompts_as_instructions,
-    definitions.setting_overridden,
-    loading.not_utf8,
-    unloaded.unloaded_rule,
-    places.config_in_subfolder,
-    generations.plugin_lost_on_other_version,
-    # Permissions
     policies.policy,
     precedence.permission_never_wins,
+    keys.restriction_ignored,
+    loading.frontmatter_lost,
     precedence.deny_erased,
     pattern_lists.open_allow_list,
+    definitions.split_agent,
+    scripts.script_broken,
+    scripts.hook_never_called,
     dead_rules.unknown_permission,
     dead_rules.pattern_cannot_match,
     idle_limits.idle_policy,
     idle_limits.unchecked_tool,
-    modes.subagent_loses_tools,
-    handoffs.idle_delegation,
+    read_only.false_read_only,
     pattern_lists.deny_misses_spelling,
-    generations.weaker_on_other_version,
-    # Names that lead nowhere
-    loading.defined_twice,
+    bans.unenforced_ban,
+    # Some work fails
     names.missing_target,
+    modes.subagent_loses_tools,
+    promises.denied_need,
     modes.primary_as_subagent,
-    blocks.unusable_model,
-    blocks.skill_undescribed,
-    blocks.agent_description,
-    blocks.skill_unloadable,
+    handoffs.idle_delegation,
+    handoffs.mentions_start_all,
+    blocks.path_as_prompt,
+    blocks.agent_without_prompt,
+    loading.file_skipped,
+    scripts.personal_path,
+    # A model is not told what the team thinks it is
+    unloaded.unloaded_rule,
+    places.near_miss_file,
+    places.path_matches_nothing,
+    places.prompts_as_instructions,
+    promises.wrong_default_agent,
+    loading.defined_twice,
+    definitions.setting_overridden,
     names.broken_mention,
     dead_paths.dead_path,
     absent_tools.absent_tool,
     variables.unfilled_variable,
-    # Promises against config
-    read_only.false_read_only,
-    promises.denied_need,
-    handoffs.mentions_start_all,
-    bans.unenforced_ban,
-    promises.wrong_default_agent,
+    blocks.skill_undescribed,
+    blocks.skill_unloadable,
+    blocks.agent_description,
+    # It goes wrong only later, or elsewhere
+    generations.weaker_on_other_version,
+    loading.frontmatter_fragile,
+    generations.plugin_lost_on_other_version,
+    places.config_in_subfolder,
     # The nine classic anti-patterns
     context.long_instructions,
     context.procedure_in_rule,
@@ -97,8 +97,9 @@ _OF_THE_HARNESS = (
     structure.skill_without_command,
     literals.hard_coded_id,
     # Leftovers
-    unloaded.unused_reference,
-    scripts.personal_path,
     keys.idle_key,
+    loading.not_utf8,
+    places.accidental_block,
+    unloaded.unused_reference,
 )
 CHECKS: tuple[Check, ...] = (*_OF_THE_HARNESS, waivers.check_over(_OF_THE_HARNESS))

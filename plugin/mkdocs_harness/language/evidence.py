@@ -56,7 +56,7 @@ def is_beyond_doubt(statement: Statement, origin: Kind, *, is_handoff: bool) -> 
         return False
     others = ("agent", "parent", "coordinating")
     is_through_another = has_word(after, "via") or any(has_word(before, one) for one in others)
-    return is_handoff or not is_through_another
+    return not (_offers_a_command(after) if is_handoff else is_through_another)
 
 
 def is_set_to_work(statement: Statement, origin: Kind) -> bool:
@@ -92,8 +92,11 @@ def is_under_a_topic(statement: Statement) -> bool:
 
 def is_for_whoever_types(statement: Statement) -> bool:
     """ "Use `/fix`, or call `x`": a choice that opens with a command is the person's."""
-    command = _COMMAND.search(statement.words_before)
-    return command is not None and has_word(statement.words_before[command.end() :], "or")
+    return _offers_a_command(statement.words_before)
+
+
+def _offers_a_command(words: str) -> bool:
+    return bool(_COMMAND.search(words)) and has_word(words, "or")
 
 
 def is_for_a_newcomer(statement: Statement) -> bool:

@@ -177,6 +177,11 @@ class McpServer(Block):
     tool_prefix: str = ""  # its tools are called this, then their own name
 
     @property
+    def identity(self) -> str:
+        """Its name, address and command, in lower case. Any of them may say what product it is."""
+        return " ".join((self.name, self.url or "", *self.command)).lower()
+
+    @property
     def command_line(self) -> str:
         """As a shell would take it. A placeholder or a mask is no reason for quotes."""
         needs_quotes = re.compile(r"""[\s"'&|;<>()$`]|^$""").search

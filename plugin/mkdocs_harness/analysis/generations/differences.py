@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import posixpath
+from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.generations import name_of
-from mkdocs_harness.analysis.generations.shifts import Shift, same_agents
-from mkdocs_harness.model import Block, Key, Permission, Problem, Source, Verdict
+from mkdocs_harness.analysis.generations.shifts import Shift, same_agents, same_blocks
+from mkdocs_harness.model import Block, Document, Key, Permission, Problem, Source, Verdict
 from mkdocs_harness.opencode.layout import CONFIG_FOLDER
 from mkdocs_harness.permissions.decide import OUTSIDE, rules_for
 from mkdocs_harness.permissions.wording import as_written, asking, phrase
@@ -153,6 +154,41 @@ def why_lost(
     ]
     line = source.line if source else 0
     return min(found, key=lambda one: (one.block != key, abs(one.source.line - line)), default=None)
+
+
+def lost_instructions(old: Analysis, new: Analysis) -> Iterator[tuple[Document, Cause]]:
+    """The files that only `old` loads by their name."""
+    listed_files = {path for entry in old.harness.instructions for path in entry.matches}
+    for path, document in old.harness.documents.items():
+        name = posixpath.basename(path)
+        is_automatic = document.loading != "never" and path not in listed_files
+        if is_automatic and name not in new.dialect.instruction_files:
+            later = ", though later releases are documented to" * (name == "CLAUDE.md")
+            text = f"OpenCode {new.dialect.version} does not load `{name}` by itself{later}"
+            why = Reason(text, document.source)
+            if document.loading == "always":
+                yield document, Cause("instructions", "List it in `instructions`.", (why,))
+            else:
+                yield document, Cause("nested-instructions", "Link `AGENTS.md` to it.", (why,))
+
+
+def lost_tools(old: Analysis, new: Analysis) -> Iterator[tuple[Block, Cause]]:
+    """The custom tools that `new` does not load, less those of plugins."""
+    for name, tool in old.harness.tools.items():
+        if name not in new.harness.tools and not tool.plugin:
+            why = Reason(f"{name_of(new)} reads no folder of tools", tool.source)
+            yield tool, Cause("tool", "Add it from a plugin, in `server` and in `setup`.", (why,))
+
+
+def lost_attachments(old: Analysis, new: Analysis) -> Iterator[tuple[Block, Cause]]:
+    """A command of `old`, for each `@path` that `new` leaves as text."""
+    pairs = same_blocks(old.harness.commands, new.harness.commands)
+    commands = {now.key: was for was, now in pairs}
+    for problem in (one for found in new_problems(old, new).values() for one in found):
+        if problem.code == "file-not-attached" and problem.block in commands:
+            remedy = "Have a shell line in the command print the file with `cat`."
+            reason = Reason(problem.cause, problem.source)
+            yield commands[problem.block], Cause("attachment", remedy, (reason,))
 
 
 def _lost(old: Analysis, new: Analysis, shift: Shift, rule: Permission) -> Cause:

@@ -27,6 +27,7 @@ _CONFIG_TEMPLATES = (
 _ELSEWHERE = re.compile(
     r"\bplug-?ins?\b(?!/)|插件|плагин|プラグイン|~/\.config/opencode", re.IGNORECASE
 )
+_PLUGIN_PACKAGE = re.compile(r'"@opencode(?:-ai)?/plugin"')
 _SKILLS_LOCK = "skills-lock.json"
 _LOCK_INSTALLER = f"the installer of `{_SKILLS_LOCK}`"
 _PERSONAL_SERVERS = ("context7", "playwright", "serena", "deepwiki", "exa_", "gh_grep", "mcp_")
@@ -134,6 +135,8 @@ def _unseen_source(analysis: Analysis, kind: str) -> str:
     servers = [f"`{one.name}`" for one in harness.mcp.values() if one.enabled]
     if kind == "tool" and servers:
         return f"the MCP server {listed(servers, 2, 'or')}"
+    if kind == "tool" and _PLUGIN_PACKAGE.search(text_of(analysis, "package.json")):
+        return "the plugin that this project builds"
     if example := example_config(analysis):
         return f"each person's copy of `{example}`"
     if kind == "skill" and harness.paths.has_file(_SKILLS_LOCK):

@@ -21,7 +21,7 @@ def meant_name(analysis: Analysis, kind: str, name: str) -> str | None:
     names = _names(analysis, kind)
     prefixed = [one for one in names if one.partition("-")[2] == name]
     in_full = prefixed[0] if len(prefixed) == 1 else None
-    return other_name(analysis, kind, name) or in_full or _misspelt(name, names)
+    return other_name(analysis, kind, name) or in_full or misspelt(name, names)
 
 
 def other_name(analysis: Analysis, kind: str, name: str) -> str | None:
@@ -36,7 +36,7 @@ def other_name(analysis: Analysis, kind: str, name: str) -> str | None:
 def meant_file(analysis: Analysis, path: str) -> str | None:
     """Of several files with that name, only one in a folder of the same name is a fair guess."""
     by_stem = _paths_by_stem(analysis)
-    paths = [] if stem(path).isupper() else by_stem.get(_misspelt(stem(path), by_stem) or "", [])
+    paths = [] if stem(path).isupper() else by_stem.get(misspelt(stem(path), by_stem) or "", [])
     if len(paths) > 1:
         paths = [other for other in paths if _folder_name(other) == _folder_name(path)]
     return paths[0] if len(paths) == 1 else moved_to(analysis, path) or None
@@ -82,7 +82,7 @@ def unloaded_file(analysis: Analysis, kind: str, name: str) -> str | None:
     return _definitions(analysis).get((kind, name))
 
 
-def _misspelt(name: str, names: Collection[str]) -> str | None:
+def misspelt(name: str, names: Collection[str]) -> str | None:
     """`django-reviewer` is close to `go-reviewer` only by the word that they share."""
     close = name if name in names else nearest(name, names)
     if close is None:

@@ -13,7 +13,9 @@ from mkdocs_harness.analysis.generations.differences import (
     Grade,
     Reason,
     is_in_outer_folder,
-    new_problems,
+    lost_attachments,
+    lost_instructions,
+    lost_tools,
     renaming,
     why_lost,
 )
@@ -58,19 +60,9 @@ def lost_frontmatter(old: Analysis) -> set[str]:
 
 
 def _instructions(old: Analysis, new: Analysis) -> Iterator[Difference]:
-    listed_files = {path for entry in old.harness.instructions for path in entry.matches}
-    for path, document in old.harness.documents.items():
-        name = posixpath.basename(path)
-        is_automatic = document.loading != "never" and path not in listed_files
-        if is_automatic and name not in new.dialect.instruction_files:
-            later = ", though later releases are documented to" * (name == "CLAUDE.md")
-            text = f"OpenCode {new.dialect.version} does not load `{name}` by itself{later}"
-            why = Reason(text, document.source)
-            cause = Cause("instructions", "List it in `instructions`.", (why,))
-            grade: Grade = "limit" if document.loading == "always" else "breaks"
-            if grade == "breaks":
-                cause = Cause("nested-instructions", "Link `AGENTS.md` to it.", (why,))
-            yield Difference(grade, document, "will no longer reach any agent", cause)
+    for document, cause in lost_instructions(old, new):
+        grade: Grade = "limit" if document.loading == "always" else "breaks"
+        yield Difference(grade, document, "will no longer reach any agent", cause)
 
 
 def _nearest(old: Analysis, new: Analysis) -> Iterator[Difference]:
@@ -124,11 +116,8 @@ def _lost(old: Analysis, new: Analysis) -> Iterator[Difference]:
             why = Reason("OpenCode 2 does not load it", block.source)
             cause = Cause("dropped", "`check --opencode 2` says what is wrong there.", (why,))
         yield Difference("breaks", block, "will be gone", cause)
-    for name, tool in before.tools.items():
-        if name not in after.tools and not tool.plugin:
-            why = Reason("OpenCode 2 reads no folder of tools", tool.source)
-            remedy = "Add it from a plugin, in `server` and in `setup`."
-            yield Difference("breaks", tool, "will be gone", Cause("tool", remedy, (why,)))
+    for tool, cause in lost_tools(old, new):
+        yield Difference("breaks", tool, "will be gone", cause)
 
 
 def _modes(old: Analysis, new: Analysis) -> Iterator[Difference]:
@@ -187,12 +176,8 @@ def _settings(old: Analysis, new: Analysis) -> Iterator[Difference]:
             )
             cause = Cause("not-sent", remedy, (Reason("", was.fields[key].source),))
             yield Difference("breaks", was, f"will run without the `{key}` that is set", cause)
-    commands = {now.key: was for was, now in same_blocks(before.commands, after.commands)}
-    for problem in (one for found in new_problems(old, new).values() for one in found):
-        if problem.code == "file-not-attached" and problem.block in commands:
-            remedy = "Have a shell line in the command print the file with `cat`."
-            cause = Cause("attachment", remedy, (Reason(problem.cause, problem.source),))
-            yield Difference("breaks", commands[problem.block], "will attach no file", cause)
+    for command, cause in lost_attachments(old, new):
+        yield Difference("breaks", command, "will attach no file", cause)
 
 
 def _words(old: Analysis, new: Analysis) -> Iterator[Difference]:
