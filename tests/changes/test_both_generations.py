@@ -60,10 +60,9 @@ def test_and_the_agents_page_but_not_for_outsiders(site):
 
 
 def test_check_gives_one_warning_for_all(found):
-    (group,) = found(
-        WEAKER | {".opencode/agents/s.md": "---\npermission: {'bas*': deny}\n---\nx"}, CHECK
-    )
-    assert (group.severity, len(group.members)) == ("warning", 2)
+    lost = {f".opencode/agents/{one}.md": "---\npermission: {'bas*': deny}\n---\nx" for one in "st"}
+    group, asking = found(WEAKER | lost, CHECK)
+    assert (group.severity, len(group.members), asking.severity) == ("warning", 2, "note")
     assert "upgrade" in group.finding.fix
     assert "opencode_version" in group.finding.fix
 

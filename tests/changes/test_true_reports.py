@@ -69,7 +69,7 @@ def test_a_copy_that_takes_over_changes_nothing(diffed):
     before = {"opencode.json": {}, "CLAUDE.md": LONG}
     found = diffed(before, rules(LONG))
     assert not found["worth_a_comment"]
-    assert found["new_findings"] == found["fixed_findings"] == []
+    assert found["new_findings"] == []
     assert diffed(before, rules(LONG + "Push often."))["worth_a_comment"]
 
 

@@ -92,7 +92,7 @@ ENV = {".env": ""}
     [
         ("defined-twice", template("Release it."), ["note"]),
         ("defined-twice", template(f"Follow @{COMMAND}.\n\n$ARGUMENTS"), ["note"]),
-        ("defined-twice", template("Release it.\nNever on a Friday."), ["warning"]),
+        ("defined-twice", template("Release it.\nNever on a Friday."), ["note"]),
         ("near-miss-file", {FLAT: "# All skills\n"} | skill(), ["note"]),
         ("near-miss-file", {FLAT: "# Deploying\n"}, ["warning"]),
         ("near-miss-file", skill() | skill("name: b\ndescription: B.", FLAT), ["warning"]),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import product
 from typing import NamedTuple
 
 from mkdocs_harness.analysis import Analysis, derived
@@ -57,6 +58,17 @@ def _called_read_only(analysis: Analysis) -> Mapping[Agent, Sequence[Claim]]:
     return found
 
 
+def changes_nothing(analysis: Analysis, command: Command) -> Iterator[tuple[Source, str]]:
+    """Where a command says so of its whole task."""
+    kinds: tuple[ClaimKind, ...] = ("read-only", "no-edits")
+    for text, kind in product(texts_of(command), kinds):
+        if may_claim(text.content, kind):
+            for one in claims_in(reading_of(analysis, text.content), kind):
+                is_of_all = one.is_plain and not has_word(one.passage.text, "program_text")
+                if is_of_all and not (one.name or one.is_qualified or one.is_in_passing):
+                    yield text.source_at(one.passage.span.line), one.passage.text
+
+
 def default_claims(analysis: Analysis) -> Iterator[Claim]:
     """Skills are passed over: they are often about OpenCode at large, not about this project."""
     for block in blocks(analysis).values():
@@ -80,6 +92,13 @@ def _is_caption(element: Element) -> bool:
     return is_over_code and not has_word(element.text, "you")
 
 
+def _is_under_a_name(element: Element, block: Block) -> bool:
+    """A section whose heading opens with a tool or a path in backticks is about that."""
+    title = next((one.text for one in element.headings()), "")
+    is_of_another = title.startswith("`") and block.name not in title
+    return is_of_another and not has_word(element.text, "you")
+
+
 def _claims(analysis: Analysis, block: Block, kind: ClaimKind) -> Iterator[Claim]:
     for text in texts_of(block):
         if not may_claim(text.content, kind):
@@ -91,7 +110,9 @@ def _claims(analysis: Analysis, block: Block, kind: ClaimKind) -> Iterator[Claim
             is_title = element.kind == "heading" and one.passage.span.line == 1
             is_described = text.content == block.description and not any(element.headings())
             is_stray = one.is_in_passing and not is_title and not is_described
-            is_stray |= not (one.name or is_title) and _is_caption(element)
+            is_stray |= not (one.name or is_title) and (
+                _is_caption(element) or _is_under_a_name(element, block)
+            )
             if isinstance(agent, Agent) and not (one.is_qualified or is_stray):
                 source = text.source_at(one.passage.span.line)
                 is_plain = one.is_plain or is_described

@@ -7,10 +7,12 @@ from collections.abc import Callable, Iterator, Sequence
 
 from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.assistants import assistant_file
+from mkdocs_harness.analysis.links import links_from
 from mkdocs_harness.analysis.names.lookup import named
 from mkdocs_harness.analysis.names.missing import missing_in_prose
 from mkdocs_harness.analysis.names.provided import supplier
 from mkdocs_harness.analysis.scope import blocks, is_prompt
+from mkdocs_harness.analysis.security.abilities import ability, mcp_tools, visible_agents
 from mkdocs_harness.analysis.security.dead_rules import RETIRED_TOOLS, flaw_of
 from mkdocs_harness.analysis.skills import is_copied
 from mkdocs_harness.checks.finding import Facts, Finding, check, joined
@@ -36,6 +38,14 @@ _WORDS = {
     "undefined": (
         "Prompts delegate with tools that nothing in the project defines: {}.",
         "Use OpenCode's own tool, or add the plugin that has them.",
+    ),
+    "command": (
+        "Agents seem to be told to run commands, which only a person can type: {}.",
+        "Make it a skill, or have the agent ask the person to type it.",
+    ),
+    "withheld": (
+        "No agent may use the tools of MCP servers that are switched on: {}.",
+        "Allow its tools for the agents that need them, or switch it off.",
     ),
     "granted": (
         "Rules allow tools that nothing in the project defines: {}.",
@@ -65,12 +75,16 @@ def _sum_up(_analysis: Analysis, findings: Sequence[Finding]) -> Finding:
     about="A prompt or `AGENTS.md` that names a tool of Claude Code's, such as `AskUserQuestion` "
     "or `mcp__server__tool`, or delegates with a tool that nothing defines. A prompt or a skill "
     "that says to use an MCP server that is off or not configured. Also a rule that allows a tool "
-    "which nothing defines. It is only a note: a model may find the right tool, and each person "
+    "which nothing defines, a server whose tools every agent is denied, and an agent that is told "
+    "to run a slash command. "
+    "It is only a note: a model may find the right tool, and each person "
     "may have the server.",
     summarise=_sum_up,
 )
 def absent_tool(analysis: Analysis) -> Iterator[Finding]:
     yield from _granted(analysis)
+    yield from _withheld(analysis)
+    yield from _commands_for_a_model(analysis)
     reported = {one.key.id for one in missing_in_prose(analysis) if one.key.kind == "tool"}
     for block in blocks(analysis).values():
         yield from (one for one in _named_in(analysis, block) if one.subject not in reported)
@@ -94,6 +108,46 @@ def _named_in(analysis: Analysis, block: Block) -> Iterator[Finding]:
                 facts=Facts(quotation=said, certain=f"The project does not provide `{name}`."),
                 blocks=(block.key,),
                 cause=cause,
+            )
+
+
+def _commands_for_a_model(analysis: Analysis) -> Iterator[Finding]:
+    """A skill is a command too, and that the model can load."""
+    harness, (message, fix) = analysis.harness, _WORDS["command"]
+    for agent in harness.agents.values() if harness.commands else ():
+        for link in links_from(analysis, agent):
+            said, name = link.statement, link.to.id
+            if link.to.kind != "command" or not link.target or name in harness.skills:
+                continue
+            if said and said.verb == "run" and not has_word(said.sentence, "user"):
+                place = quotation(link.source, said.sentence)
+                yield Finding(
+                    subject=f"/{name}",
+                    message=message.format(f"`/{name}`"),
+                    fix=fix,
+                    evidence=(place,),
+                    facts=Facts(quotation=place, certain="A model has no tool to run a command."),
+                    blocks=(agent.key,),
+                    cause="command",
+                )
+
+
+def _withheld(analysis: Analysis) -> Iterator[Finding]:
+    """Teams switch a server's tools off for all, and forget to switch them on for one agent."""
+    agents, (message, fix) = visible_agents(analysis), _WORDS["withheld"]
+    rules = [rule for layer in layers(analysis) for rule in layer.rules if rule.permission != "*"]
+    for tools, name in mcp_tools(analysis).items():
+        own = [rule for rule in rules if overlaps(rule.permission, tools)]
+        if not own or any(rule.action != "deny" for rule in own):
+            continue
+        if all(ability(analysis, one, tools).level == "denied" for one in agents):
+            yield Finding(
+                subject=name,
+                message=message.format(f"`{name}`"),
+                fix=fix,
+                evidence=place_of(own[0]),
+                blocks=(analysis.harness.mcp[name].key,),
+                cause="withheld",
             )
 
 

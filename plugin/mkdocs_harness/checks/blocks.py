@@ -11,6 +11,7 @@ from mkdocs_harness.analysis.models import provider_of
 from mkdocs_harness.analysis.names.provided import is_provided, supplier
 from mkdocs_harness.analysis.names.suggestions import unloaded_file
 from mkdocs_harness.analysis.security.abilities import ability, skill_loaders, verdict
+from mkdocs_harness.analysis.supplies import entry_of
 from mkdocs_harness.checks.definitions import split_agent
 from mkdocs_harness.checks.finding import Evidence, Facts, Finding, check
 from mkdocs_harness.checks.layers import place_of
@@ -34,6 +35,7 @@ _UNWRITTEN = re.compile(
 )
 _PATH = re.compile(r"\s*(?P<mark>@|file:(?://)?)?(?P<path>[\w~./\\:-]+\.(?:md[cx]?|txt|prompt))\s*")
 _BLANK = re.compile(r"__\w+__|\$?\{.*\}|<.*>|\$\w+|%\w+%|@\w+@")  # that an installer fills in
+_OWN_PROVIDER = re.compile(r"local|proxy|custom|litellm|vllm|llama.?cpp|^(?:ollama|provider)$")
 _LONGEST_DESCRIPTION = 3000  # characters. One with a few worked examples has half that
 
 
@@ -63,7 +65,8 @@ def agent_fails(analysis: Analysis) -> Iterator[Finding]:
     severity="error",
     about="A model with no provider before it, such as `sonnet` or `inherit`, or one whose "
     "provider `enabled_providers` leaves out, `disabled_providers` lists or a policy denies. "
-    "A template's blank, such as `__MODEL__`, is a note.",
+    "A template's blank, such as `__MODEL__`, is a note. So is a provider such as `ollama` that "
+    "the config does not define.",
     summarise=likewise,
 )
 def unusable_model(analysis: Analysis) -> Iterator[Finding]:
@@ -84,7 +87,7 @@ def _judged(
     name, provider = str(model.value), provider_of(str(model.value))
     enabled = analysis.harness.setting("enabled_providers")
     disabled = analysis.harness.setting("disabled_providers")
-    limit = None
+    limit, is_sure = None, not _BLANK.fullmatch(name)
     if "/" not in name:
         why = "it has no slash, so OpenCode takes it for a provider with no model"
         fix = "Write it as `provider/model`, as `opencode models` lists it, or remove `model`."
@@ -97,18 +100,28 @@ def _judged(
     elif policy := denying_policy(analysis.harness.policies, "provider.use", provider or ""):
         why, limit = f"a policy denies `{provider}`", policy.source
         fix = "Choose another provider's model, or narrow the policy."
+    elif _is_undefined(analysis, provider):
+        why = f"the project does not define the provider `{provider}`, so each person must"
+        fix, is_sure = "Add it under `provider`, or say in the README how to set it up.", False
     else:
         return
     is_block = isinstance(owner, Key)
     yield Finding(
         subject=f"{'/'.join(owner) if is_block else owner}: {name}",
-        message=f"The model `{name}` cannot be used: {why}. So requests fail for {user}.",
+        message=f"The model `{name}` cannot be used{' as it stands' * (not is_sure)}: {why}. "
+        f"{'So' if is_sure else 'Until then,'} requests fail for {user}.",
         fix=fix,
         evidence=(Evidence(model.source, f"`{name}`"), *([Evidence(limit)] if limit else [])),
         blocks=(owner,) if isinstance(owner, Key) else (),
-        severity="note" if _BLANK.fullmatch(name) else None,
+        severity=None if is_sure else "note",
         cause=why,
     )
+
+
+def _is_undefined(analysis: Analysis, provider: str) -> bool:
+    """OpenCode's list of providers is not known here, so only a telling name counts."""
+    entries = map(entry_of, analysis.harness.config)
+    return bool(_OWN_PROVIDER.search(provider)) and ("provider", provider) not in entries
 
 
 @check(
@@ -222,7 +235,7 @@ def skill_unloadable(analysis: Analysis) -> Iterator[Finding]:
     topic="loading",
     severity="warning",
     about="An agent whose file has no body, or whose prompt is in a file or under a key that "
-    "OpenCode does not read. It runs on OpenCode's general prompt. A subagent that is only "
+    "OpenCode does not read. It runs on OpenCode's general prompt. One that is only "
     "described is a note.",
     summarise=likewise,
 )
@@ -238,7 +251,7 @@ def agent_without_prompt(analysis: Analysis) -> Iterator[Finding]:
             continue  # each person supplies it
         where = _stray_prompt(analysis, agent)
         is_file = any(source.path.endswith(".md") for source in agent.sources)
-        is_described = agent.description and agent.mode.value != "primary"
+        is_described = agent.description and (agent.mode.value != "primary" or _is_plain(agent))
         if where or is_file or (is_described and not supplier(analysis, "agent", agent.name)):
             stray = f" OpenCode does not read {where}." if where else ""
             yield Finding(
@@ -281,6 +294,11 @@ def path_as_prompt(analysis: Analysis) -> Iterator[Finding]:
                 blocks=(block.key,),
                 cause="path",
             )
+
+
+def _is_plain(agent: Agent) -> bool:
+    """A primary agent with no prompt is often only a choice of model or of rules."""
+    return not (agent.model or agent.own_rules)
 
 
 def _stray_prompt(analysis: Analysis, agent: Agent) -> str:

@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 
 from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.names.project_paths import DeadPath, dead_paths
+from mkdocs_harness.analysis.names.written_paths import exists
 from mkdocs_harness.analysis.scope import is_prompt
 from mkdocs_harness.checks.dead_tasks import undefined_tasks
-from mkdocs_harness.checks.finding import Facts, Finding, check, joined
+from mkdocs_harness.checks.finding import Evidence, Facts, Finding, check, joined
 from mkdocs_harness.checks.wording import quotation, quoted
 from mkdocs_harness.model import Key
 from mkdocs_harness.text.words import listed
 
 _MOST_NAMED = 6
+_SCRIPT = re.compile(r"(?:\./)?((?:\.?\w[\w.-]*/)+[\w.-]+\.(?:[cm]?[jt]s|py|sh))")
 
 
 def _sum_up(_analysis: Analysis, findings: Sequence[Finding]) -> Finding:
@@ -36,18 +39,37 @@ def _sum_up(_analysis: Analysis, findings: Sequence[Finding]) -> Finding:
     severity="note",
     about="A path in a prompt, rule or skill, or in one of its shell lines, that is evidently of "
     "this project and leads nowhere. It says where a file of that name is. Also a script or a "
-    "target that no `package.json` or `Makefile` has. It is only a note, since a program may make "
-    "the file. Samples, paths with a placeholder, files that git ignores or a step makes, and "
-    "copied skills are left alone.",
+    "target that no `package.json` or `Makefile` has, and the script of an MCP server. "
+    "It is only a note, since a program may make the file. Samples, paths with a placeholder, "
+    "files that git ignores or a step makes, and copied skills are left alone.",
     summarise=_sum_up,
 )
 def dead_path(analysis: Analysis) -> Iterator[Finding]:
     if not analysis.harness.folder:  # a bare config folder is used with other projects
         return
+    yield from _of_servers(analysis)
     yield from undefined_tasks(analysis)
     # What every request is given comes first.
     for one in sorted(dead_paths(analysis), key=lambda one: one.origin.kind != "instructions"):
         yield _finding(one)
+
+
+def _of_servers(analysis: Analysis) -> Iterator[Finding]:
+    tree = analysis.tree
+    for server in analysis.harness.mcp.values():
+        scripts = filter(None, map(_SCRIPT.fullmatch, server.command))
+        for path in (one[1] for one in scripts if server.enabled and "cwd" not in server.fields):
+            is_absent = tree and not (exists(analysis, path) or tree.why_left_out(path))
+            if is_absent and server.source and "--directory" not in server.command:
+                yield Finding(
+                    subject=path,
+                    message=f"The MCP server `{server.name}` starts `{path}`, which is not in this "
+                    "repository.",
+                    fix="Mend the path, or say in the README what makes the file.",
+                    evidence=(Evidence(server.source),),
+                    blocks=(server.key,),
+                    cause="MCP servers",
+                )
 
 
 def _finding(dead: DeadPath) -> Finding:

@@ -6,15 +6,17 @@ import re
 from collections.abc import Iterator
 
 from mkdocs_harness.analysis import Analysis, derived
-from mkdocs_harness.analysis.names.missing import is_meant_to_exist
 from mkdocs_harness.analysis.names.pointers import mentions_with
+from mkdocs_harness.analysis.names.project_paths import is_meant_to_work
 from mkdocs_harness.analysis.names.provided import text_of
 from mkdocs_harness.analysis.scope import blocks, is_prompt
 from mkdocs_harness.checks.finding import Facts, Finding
 from mkdocs_harness.checks.wording import quotation
 from mkdocs_harness.language.cues import quoting
 
-_TASK = re.compile(r"(?:npm run|yarn run|bun run|make) ([a-z][\w:-]*+)(?![./=*<{])")
+_TASK = re.compile(
+    r"(?:(?:p?npm|yarn|bun) run|(?:pnpm|yarn|bun)(?= [\w-]+:\w)|make) ([a-z][\w:-]*+)(?![./=*<{])"
+)
 _PACKAGE, _MAKEFILE = "package.json", "Makefile"
 _OPEN_ENDED = re.compile(r"^(?:-?include |%:|\$\(\w+\):)", re.MULTILINE)
 _MOST_FILES = 60
@@ -29,7 +31,7 @@ def undefined_tasks(analysis: Analysis) -> Iterator[Finding]:
             found = (
                 _TASK.search(statement.object.name) if statement.object.form == "shell" else None
             )
-            if found and found[0] in absent and is_meant_to_exist(statement):
+            if found and found[0] in absent and is_meant_to_work(statement):
                 line = statement.object.name[: found.end()].split("&& ")[-1]
                 said = quotation(mention.source, statement.sentence)
                 certain = f"No `{_file_for(line)}` of the project defines `{line}`."

@@ -43,6 +43,7 @@ class Finding(NamedTuple):
     cause: str = ""  # a check's findings with one cause are shown as one
     tokens: int = 0  # of the text that it is about, by which advice is ranked
     is_minor: bool = False  # less is at stake than its check's place in the table says
+    bars_a_fix: bool = False  # though it is a note, no edit may cause it
     # Another finding has its cause, or it is advice on a copied text. Only waivers see it.
     muted: bool = False
     facts: Facts = Facts()

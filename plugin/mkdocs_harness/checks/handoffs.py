@@ -7,23 +7,26 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple
 
-from mkdocs_harness.analysis import Analysis
+from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.breaks import breaks
 from mkdocs_harness.analysis.commands import commands_of, runner
-from mkdocs_harness.analysis.links import is_asked_of
+from mkdocs_harness.analysis.links import is_asked_of, links_from
 from mkdocs_harness.analysis.names.lookup import Mention, mentions_in, named, reading_of
-from mkdocs_harness.analysis.security.abilities import visible_agents
+from mkdocs_harness.analysis.security.abilities import verdict, visible_agents
+from mkdocs_harness.analysis.security.delegation import delegating
 from mkdocs_harness.checks.finding import Evidence, Facts, Finding, check
 from mkdocs_harness.checks.layers import place_of
 from mkdocs_harness.checks.wording import label_of, likewise, quotation, quoted
 from mkdocs_harness.language.branches import says_either
 from mkdocs_harness.language.evidence import bans_tool, is_own_order, sets_a_limit
 from mkdocs_harness.language.tokens import has_word
-from mkdocs_harness.model import Agent, Block, Command
+from mkdocs_harness.model import Agent, Block, Call, Command
 
 _LISTED_AGENT = re.compile(r"([\w-]+)\W{1,3}(?:sub-?)?agent\b")
+_GENERAL = re.compile(r"subagent_type\W{1,5}general\b")
 _LEADING = re.compile(
     r"\b(?:(?:orchestrat|coordinat|delegat)(?:es|ing)(?:\s+\w[\w-]*){0,5}\s+(?:(?:sub-?)?agents|specialists)"
+    r"|delegates(?:\s+\w[\w-]*){0,2}\s+(?:tasks|work)"
     r"|(?:multi-)?agent (?:orchestrator|coordinator))",
     re.IGNORECASE,
 )
@@ -95,11 +98,20 @@ def _run_below(analysis: Analysis) -> Iterator[tuple[Block, str]]:
         in_main = any(not runner(analysis, one).subtask for one in commands_of(analysis, agent))
         if agent.mode.value == "subagent" and not in_main:
             yield agent, "as a subagent"
-        elif agent.mode.value == "all" and "subagents" in agent.name.split("/"):
+        elif agent.mode.value == "all" and (
+            "subagents" in agent.name.split("/") or agent in _delegated_to(analysis)
+        ):
             yield agent, "when it runs as a subagent"
     for command in analysis.harness.commands.values():
         if command.path and runner(analysis, command).subtask:
             yield command, "as a subtask"
+
+
+@derived
+def _delegated_to(analysis: Analysis) -> set[Block | None]:
+    """By a command, which so puts its whole task one level down."""
+    found = (links_from(analysis, one) for one in analysis.harness.commands.values())
+    return {link.target for links in found for link in links if link.kind == "delegates"}
 
 
 def _is_a_caller(agent: Agent) -> bool:
@@ -133,6 +145,82 @@ def _listed_for_use(analysis: Analysis, block: Block) -> Iterator[tuple[Block | 
             if is_to_use and (frame.stance, frame.actor) == ("ordered", "reader"):
                 said = quotation(text.source_at(item.first), item.text)
                 yield named(analysis, found[1]).get("agent"), said
+
+
+@check(
+    id="unreached-agent",
+    title="Nothing starts an agent",
+    topic="permissions",
+    severity="note",
+    about="A subagent that is left off the allow-list of each of the team's primary agents, and "
+    "that no command runs on. It works only when a person asks for it, or through OpenCode's own "
+    "agents. Also a hidden primary agent that no command runs on, and an agent whose file a "
+    "command has `general` read, in place of starting it.",
+    summarise=likewise,
+)
+def unreached_agent(analysis: Analysis) -> Iterator[Finding]:
+    own = [one for one in visible_agents(analysis) if one.source]
+    callers = [one for one in own if one.mode.value != "subagent"]
+    callers += [one for one in own if analysis.harness.subagent_depth != 1 and one not in callers]
+    lists = [one for one in callers if _allows_some(analysis, one)]
+    tool = analysis.harness.toolset.delegate
+    for agent in own:
+        if agent.builtin or commands_of(analysis, agent):
+            continue
+        yield from _played_by_another(analysis, agent)
+        is_unlisted = agent.hidden and agent.mode.value == "primary"
+        if is_unlisted and (place := agent.mode.source):
+            yield Finding(
+                subject=f"agent/{agent.name}",
+                message=f"`{agent.name}` is hidden from people and, as a primary agent, is offered "
+                "to no model. No command runs on it.",
+                fix="Make it a subagent, or take `hidden` out.",
+                evidence=(Evidence(place),),
+                blocks=(agent.key,),
+                cause="hidden",
+            )
+        if agent.mode.value != "subagent" or not lists:
+            continue
+        call = Call(tool, agent.name)
+        meant = (one for one in callers if one.mode.source or one.builtin)
+        if all(verdict(analysis, one, call).action == "deny" for one in (*lists, *meant)):
+            yield Finding(
+                subject=f"agent/{agent.name}",
+                message=f"The subagent `{agent.name}` is not on the allow-list of "
+                f"{quoted(one.name for one in lists)}, and no command runs on it.",
+                fix=f"Allow it under `{tool}`, unless only people are to call it.",
+                evidence=place_of(delegating(analysis, lists[0]).rule),
+                blocks=(agent.key,),
+                cause="allow-list",
+            )
+
+
+def _played_by_another(analysis: Analysis, agent: Agent) -> Iterator[Finding]:
+    """A command has `general` read its file, which gives that one its words and not its rules."""
+    for command in _starting_general(analysis) if agent.own_rules or agent.model else ():
+        if (text := command.text) and agent.path and (at := text.content.find(agent.path)) >= 0:
+            place = Evidence(text.source_at(text.content.count("\n", 0, at) + 1))
+            yield Finding(
+                subject=f"command/{command.name}: {agent.name}",
+                message=f"`/{command.name}` seems to have `general` play `{agent.name}` from its "
+                "file, so the rules and the model there do not apply.",
+                fix=f"Start `{agent.name}` itself.",
+                evidence=(place,),
+                blocks=(command.key, agent.key),
+                cause="played",
+            )
+
+
+@derived
+def _starting_general(analysis: Analysis) -> list[Command]:
+    commands = analysis.harness.commands.values()
+    return [one for one in commands if one.text and _GENERAL.search(one.text.content)]
+
+
+def _allows_some(analysis: Analysis, agent: Agent) -> bool:
+    able = delegating(analysis, agent)
+    is_written = bool(able.rule and able.rule.source)
+    return is_written and able.general == "deny" and able.level != "denied"
 
 
 @check(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.breaks import breaks
@@ -18,13 +19,17 @@ from mkdocs_harness.checks.finding import Facts, Finding
 from mkdocs_harness.checks.wording import quotation
 from mkdocs_harness.language.claims import coding_steps
 from mkdocs_harness.language.cues import elements_with
-from mkdocs_harness.language.tokens import has_word
+from mkdocs_harness.language.lexicon import lexicon
+from mkdocs_harness.language.reading import Reading
+from mkdocs_harness.language.tokens import EDGE, has_word
+from mkdocs_harness.markdown import Element
 from mkdocs_harness.model import Agent, Call, Command
 
+_LONGEST_OPENING = 7  # tokens
 _GIT_DIFF = re.compile(r"[Gg]it diff\b")
 _WRITING = re.compile(
     r"(?:^[^\w\"'“]*|(?:[Yy]ou (?:can|may|must|will)|authori[sz]ed to) )"
-    r"(?i:create|update|write|save)\b[^.\n]{0,40}\b(?:files?|documentation|tests|\w\.md)\b",
+    r"(?i:create|generate|update|write|save)\b[^.\n]{0,40}\b(?:files?|documentation|tests|\w\.md)\b",
     re.MULTILINE,
 )
 
@@ -33,16 +38,19 @@ def implied_needs(analysis: Analysis, agent: Agent) -> Iterator[Finding]:
     """No call is certain. Reviewers often lose, to be read-only, a tool that their job takes."""
     text, (edit, shell, _) = agent.text, tier(analysis, agent)
     needs = (
-        (analysis.harness.toolset.shell, shell, _GIT_DIFF, "counts on `git diff`"),
-        ("edit", edit, _WRITING, "speaks of writing files"),
+        (analysis.harness.toolset.shell, shell, _GIT_DIFF.search, "counts on `git diff`"),
+        ("edit", edit, _may_speak_of_writing, "speaks of writing files"),
     )
-    for tool, level, words, need in needs:
-        if level != "none" or not (text and words.search(text.content)):
+    for tool, level, cue, need in needs:
+        if level != "none" or not (text and cue(text.content)):
             continue
         if any(one.refusal.agent is agent and one.call.tool == tool for one in breaks(analysis)):
             continue
         reading = reading_of(analysis, text.content)
-        for element in elements_with(reading.markdown, words.search):
+        for element in elements_with(reading.markdown, cue):
+            is_cued = tool != "edit" or _WRITING.search(element.text)
+            if not (is_cued or _opens_with_writing(reading, element)):
+                continue
             is_for_others = has_word(element.text, "not", "parent", "agent")
             frame = reading.frame_of(element)
             is_its_own = frame.stance in ("ordered", "optional") and frame.actor == "reader"
@@ -60,6 +68,20 @@ def implied_needs(analysis: Analysis, agent: Agent) -> Iterator[Finding]:
                     muted=tool == "edit" and _was_meant_to_edit(agent),
                 )
                 break
+
+
+def _may_speak_of_writing(text: str) -> object:
+    return _WRITING.search(text) or has_word(text, "file")
+
+
+def _opens_with_writing(reading: Reading, element: Element) -> bool:
+    """ "Create a report file", in another language than English."""
+    for reader, _ in reading.sentences(element, bool):
+        verb, *rest = reader.sentence.tokens[:_LONGEST_OPENING] or [EDGE]
+        words = takewhile(lambda one: not one.classes & {"for", "of", "stop", "colon"}, rest)
+        if verb.verb == "write" and any("file" in one.classes for one in words):
+            return verb.form == "order" and verb.text not in lexicon().words
+    return False
 
 
 def shell_lines_of(analysis: Analysis, agent: Agent) -> Iterator[Mention]:

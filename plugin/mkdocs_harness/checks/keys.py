@@ -152,6 +152,9 @@ def _is_harmless(analysis: Analysis, problem: Problem) -> bool:
     if problem.code == "prompt-path-key" and problem.block:
         agent = analysis.harness.agents.get(problem.block.id)
         return bool(agent and agent.text)
+    servers = analysis.harness.mcp.values()
+    if any(one.key == problem.block and not one.enabled for one in servers):
+        return True
     if problem.code == "misspelt-key":
         is_of_a_command = problem.block is not None and problem.block.kind == "command"
         return problem.meant is None or (is_of_a_command and problem.meant == "description")

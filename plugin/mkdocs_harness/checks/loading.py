@@ -211,13 +211,16 @@ def frontmatter_fragile(analysis: Analysis) -> Iterator[Finding]:
     "or a `prompt` that a file's body replaces. Only one counts, and for skills it changes from "
     "run to run. Linked or identical copies of a skill are fine. Copies that share nine words in "
     "ten, or that a generator or an installer wrote, are a note. So is a replaced prompt that is "
-    "only a stub, a pointer to the file or a copy of it.",
+    "only a stub, a pointer to the file or a copy of it, and a command's replaced `template`.",
     summarise=likewise,
 )
 def defined_twice(analysis: Analysis) -> Iterator[Finding]:
     codes = ("duplicate-name", "skill-rivals", "repeated-key", "prompt-overridden")
+    commands = {one.key for one in analysis.harness.commands.values()}
     for problem in problems(analysis, *codes):
-        yield finding_for(problem, "note" if _are_copies(analysis, problem) else None)
+        # A config's entry for a command must have a template, even if it only sets the agent.
+        is_due = problem.code == "prompt-overridden" and problem.block in commands
+        yield finding_for(problem, "note" if is_due or _are_copies(analysis, problem) else None)
     yield from (finding_for(one, "note") for one in problems(analysis, "prompt-superseded"))
 
 

@@ -286,7 +286,7 @@ def _sum_up_mentions(_analysis: Analysis, findings: Sequence[Finding]) -> Findin
     about="A prompt, skill or rule that orders the use of an agent, skill or tool that is not "
     "there, or points to a missing file of the config folder. It is a note when the name is only "
     "mentioned or lacks its folder, when something could supply it, when no model reads the text, "
-    "in a sample, in a reference's index or a skill's list of further reading, for a skill that "
+    "in a sample, in a reference's index or a list of further reading, for a skill that "
     "a skill names, and in a skill that is copied, or that is one of 40 or "
     "more and named by no prompt. `diff` warns of any name that the change removes while it is "
     "still cited.",

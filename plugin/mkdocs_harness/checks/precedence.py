@@ -28,7 +28,7 @@ _READ_ENV = Call("read", ".env")
     severity="warning",
     about="The last matching rule wins, not the most specific. So a rule is dead when a later one "
     "with another action matches all that it does. A deny that an allow beats is an error, and "
-    "`write: false` before `edit: true` is a note.",
+    "`write: false` before `edit: true` or `edit: ask` is a note.",
     summarise=likewise,
 )
 def permission_never_wins(analysis: Analysis) -> Iterator[Finding]:
@@ -45,6 +45,7 @@ def permission_never_wins(analysis: Analysis) -> Iterator[Finding]:
 
 def _beaten(layer: RuleLayer, rule: Permission, winner: Permission) -> Finding:
     is_hole = rule.action == "deny" and winner.action == "allow"
+    is_idle = rule.permission == "write"  # in any order, as `unknown-permission` says
     fix = "Wide rules go first, and exceptions last."
     if rule.source and winner.source and rule.source.path != winner.source.path:
         fix = f"Decide which is meant. `{winner.source.path}` is read later, and so wins."
@@ -55,7 +56,7 @@ def _beaten(layer: RuleLayer, rule: Permission, winner: Permission) -> Finding:
         fix=fix,
         evidence=(*place_of(winner, "wins"), *place_of(rule, "never applies")),
         blocks=layer.blocks,
-        severity="error" if is_hole else None,
+        severity="note" if is_idle else "error" if is_hole else None,
         is_minor=winner.action == "ask" and rule.action == "allow",
         cause=as_written(winner),
         facts=Facts(agent=layer.agent, rules=(rule, winner)),
@@ -81,11 +82,15 @@ def _replaced_switches(layer: RuleLayer) -> Iterator[Finding]:
                 fix=f"Decide which is meant, and keep only `{rule.permission}` under `permission`.",
                 evidence=(*place_of(lost, "has no effect"), *place_of(rule, "wins")),
                 blocks=layer.blocks,
-                # With `edit` switched on by name, the agent is known to change files.
-                severity="note" if (rule.legacy_key, rule.action) == ("edit", "allow") else None,
+                # It is known to change files, or a person is still asked.
+                severity="note" if _is_given_by_name(rule) or rule.action == "ask" else None,
                 cause=f"switch {rule.action}",
                 facts=Facts(agent=layer.agent, rules=(lost, rule)),
             )
+
+
+def _is_given_by_name(rule: Permission) -> bool:
+    return (rule.legacy_key, rule.action) == ("edit", "allow")
 
 
 @check(

@@ -13,6 +13,7 @@ from mkdocs_harness.checks import (
     generations,
     handoffs,
     idle_limits,
+    injections,
     keys,
     literals,
     loading,
@@ -54,6 +55,7 @@ _OF_THE_HARNESS = (
     idle_limits.unchecked_tool,
     read_only.false_read_only,
     pattern_lists.deny_misses_spelling,
+    injections.early_shell_line,
     bans.unenforced_ban,
     # Some work fails
     names.missing_target,
@@ -61,6 +63,7 @@ _OF_THE_HARNESS = (
     promises.denied_need,
     modes.primary_as_subagent,
     handoffs.idle_delegation,
+    handoffs.unreached_agent,
     handoffs.mentions_start_all,
     blocks.path_as_prompt,
     blocks.agent_without_prompt,
@@ -97,6 +100,7 @@ _OF_THE_HARNESS = (
     structure.skill_without_command,
     literals.hard_coded_id,
     # Leftovers
+    injections.huge_prompt,
     keys.idle_key,
     loading.not_utf8,
     places.accidental_block,

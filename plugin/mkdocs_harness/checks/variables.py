@@ -6,25 +6,38 @@ import re
 from collections.abc import Iterator, Sequence
 
 from mkdocs_harness.analysis import Analysis
+from mkdocs_harness.analysis.lost_variables import unfilled_values
 from mkdocs_harness.analysis.names.written_paths import block_at
 from mkdocs_harness.analysis.scope import blocks, is_prompt, prompt_texts
 from mkdocs_harness.checks.finding import Evidence, Facts, Finding, check, joined
 from mkdocs_harness.checks.wording import quotation, quoted
 from mkdocs_harness.language.cues import elements_with
+from mkdocs_harness.language.shell import is_shell
 from mkdocs_harness.markdown import parse
 from mkdocs_harness.model import Block, Command, Text
+from mkdocs_harness.text.words import shorten
 
 _CODE = re.compile(r"`[^`]*`")  # there it may be the shell's
+_OTHERS_ARGUMENTS = re.compile(r"(?<![\w$=])\{\{ ?(?i:arguments?|args|input) ?\}\}")
 _VARIABLE = re.compile(
     r"(?<![\w$\\])\$(?!ARGUMENTS)(?P<name>[A-Z][A-Z_]{2,}+)(?![\w/])"
-    r"|\$\{(?i:arguments|args)\}|\$(?:arguments|args)\b|\{\{ ?(?i:arguments|args|input) ?\}\}"
+    rf"|\$\{{(?i:arguments|args)\}}|\$(?:arguments|args)\b|{_OTHERS_ARGUMENTS.pattern}"
 )
+_BARE_SHELL_LINE = re.compile(r"^[ \t]*`?!([a-z./][^`\n]*)`?$", re.MULTILINE)
 _SHELL_LINE = re.compile(r"!`[^`]+`")
 _IMPORT = re.compile(r"^(?:@|\{file:)([\w./-]+\.md)\}?[ \t]*$", re.MULTILINE)
 _WORDS = {
     "unfilled": (
         "Commands hold variables that OpenCode does not fill in: {}.",
         "Use `$ARGUMENTS` or `$1` for what is typed, or a shell line's output.",
+    ),
+    "config": (
+        "A server or a provider is sent a shell's variable or a blank, as it is typed, for {}.",
+        "Write `{env:NAME}`: OpenCode fills in no `${NAME}`.",
+    ),
+    "shell": (
+        "Commands hold shell lines that OpenCode does not run, so their output is missing: {}.",
+        "Put the `!` first, and the line in backticks right after it.",
     ),
     "ignored": (
         "Prompts show arguments for commands whose shell lines are given none: {}.",
@@ -57,21 +70,35 @@ def _sum_up(_analysis: Analysis, findings: Sequence[Finding]) -> Finding:
     "text sets or explains, are left alone. Outside a command nothing is filled in: "
     "not `$ARGUMENTS`, nor a line such as `@docs/style.md` or `{file:style.md}`. It is only a "
     "note, since a plugin may fill it in, and a model may read the file. Also a command "
-    "that only runs a shell line with no arguments, while a prompt shows it with some.",
+    "that only runs a shell line with no arguments, while a prompt shows it with some; a line such "
+    "as `!git status`, which lacks its backticks; and `${NAME}` or a blank as a server's token.",
     summarise=_sum_up,
 )
 def unfilled_variable(analysis: Analysis) -> Iterator[Finding]:
+    for one in unfilled_values(analysis):
+        user = one.needed_by
+        yield Finding(
+            subject=f"{user if isinstance(user, str) else f'mcp/{user.name}'}: {one.name}",
+            message=_WORDS["config"][0].format(f"`{one.name}`"),
+            fix=_WORDS["config"][1],
+            evidence=(Evidence(one.source),) if one.source else (),
+            blocks=() if isinstance(user, str) else (user.key,),
+            cause="config",
+        )
     for block in filter(is_prompt, blocks(analysis).values()):
         if block.text and block.kind != "command":
             yield from _outside_a_command(analysis, block, block.text)
     for command in analysis.harness.commands.values():
         yield from _ignored_arguments(analysis, command)
+        yield from _not_run(command)
         text = command.text
         if not (text and _VARIABLE.search(text.content)):
             continue
         for element in elements_with(parse(text.content), _VARIABLE.search):
             prose = "" if element.kind == "code" else _CODE.sub("", element.text)
-            for found in _VARIABLE.finditer(prose):
+            if not command.placeholders:  # then in code too, it can mean nothing else
+                prose = " ".join([prose, *_OTHERS_ARGUMENTS.findall(element.text)])
+            for found in {one[0]: one for one in _VARIABLE.finditer(prose)}.values():
                 if not (found["name"] and _is_explained(found["name"], text.content)):
                     yield Finding(
                         subject=f"/{command.name}: {found[0]}",
@@ -82,6 +109,22 @@ def unfilled_variable(analysis: Analysis) -> Iterator[Finding]:
                         blocks=(command.key,),
                         cause="unfilled",
                     )
+
+
+def _not_run(command: Command) -> Iterator[Finding]:
+    text = command.text
+    for found in _BARE_SHELL_LINE.finditer(text.content) if text else ():
+        if text and is_shell(line := found[1]):
+            source = text.source_at(text.content.count("\n", 0, found.start()) + 1)
+            shown = f"!{shorten(line, 40)}"
+            yield Finding(
+                subject=f"/{command.name}: {shown}",
+                message=_WORDS["shell"][0].format(f"`{shown}`"),
+                fix=_WORDS["shell"][1],
+                evidence=(quotation(source, line),),
+                blocks=(command.key,),
+                cause="shell",
+            )
 
 
 def _ignored_arguments(analysis: Analysis, command: Command) -> Iterator[Finding]:

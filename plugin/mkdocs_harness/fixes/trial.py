@@ -100,12 +100,15 @@ class Trial:
         firing = list(dict.fromkeys(one.check for one in found))
         was = {one.identity: one.severity for one in self._serious(self.before(number), firing)}
         return [
-            one for one in found if not is_at_least(was.get(one.identity, "note"), one.severity)
+            one
+            for one in found
+            if one.identity not in was or not is_at_least(was[one.identity], one.severity)
         ]
 
     def _serious(self, side: Analysis, checks: Sequence[Check]) -> list[Judged]:
         """Of the other generation only findings are kept, or it would double the peak of memory."""
-        found = [one for each in checks for one in standing(side, each) if one.severity != "note"]
+        every = (one for each in checks for one in standing(side, each))
+        found = [one for one in every if one.severity != "note" or one.finding.bars_a_fix]
         if side.harness.generation.number != self.own and any(one.id in SLOW for one in checks):
             side.keep_only(found_by)
         return found

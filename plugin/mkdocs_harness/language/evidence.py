@@ -54,9 +54,18 @@ def is_beyond_doubt(statement: Statement, origin: Kind, *, is_handoff: bool) -> 
         return bool(is_due) or reference.form == "call"
     if statement.is_implied or (not statement.has_verb and _WORD.search(before)):
         return False
+    if _is_after_a_title(statement):
+        return False
     others = ("agent", "parent", "coordinating")
     is_through_another = has_word(after, "via") or any(has_word(before, one) for one in others)
     return not (_offers_a_command(after) if is_handoff else is_through_another)
+
+
+def _is_after_a_title(statement: Statement) -> bool:
+    """In "the **Change → update** table of `x.md`", the arrow and the verb are part of a name."""
+    element, start = statement.element, statement.passage.start
+    marks = (one for one in element.inlines if start < one.start < statement.object.start)
+    return any(one.kind != "code" and "→" in element.text[one.start : one.end] for one in marks)
 
 
 def is_set_to_work(statement: Statement, origin: Kind) -> bool:

@@ -13,9 +13,12 @@ _FOREIGN = re.compile(
     r"|Task(?:Create|Update|List)|TeamCreate)(?![\w(])"
 )
 _SERVER = re.compile(
-    r"\b(?:[Uu]s(?:e|ing)|via|through|with|[Cc]all|[Qq]uery|(?<=MCP )and) (?:the )?[`'\"*]*+"
+    r"\b(?:[Uu]s(?:e|ing)|via|through|with|[Cc]all|[Qq]uery|[Pp]refer|access to|(?<=MCP )and)"
+    r" (?:the )?[`'\"*]*+"
     r"(?P<name>[A-Za-z][\w-]++)(?P<mark>[`'\"*]*+) MCP\b(?! tool\b)"
 )
+# "The `x` MCP server", and "MCP server `x`", need no verb.
+_LABELLED = re.compile(r"`([\w-]+)` MCP (?:server|tools)\b|\bMCP (?:server )?`([a-z][a-z\d-]+)`")
 # Much used, and nothing but MCP servers, so that prompts do not call them so.
 _WELL_KNOWN = re.compile(
     r"\b(?:[Uu]s(?:e|ing)|via|through|with|[Cc]all|[Qq]uery|[Cc]onsult) (?:the )?[`'\"*]*+"
@@ -37,6 +40,7 @@ def servers_to_use(text: str) -> list[str]:
         is_a_name = found["mark"] or not (name.isalpha() and name.islower())
         if is_a_name and not has_word(name, "article"):
             names.append(name)
+    names += map("".join, _LABELLED.findall(text) if "MCP" in text else ())
     if any(sign in text for sign in ("ontext7", "erena", "iki", "gh_grep")):
         names += _WELL_KNOWN.findall(text)
     return names

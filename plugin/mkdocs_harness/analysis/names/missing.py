@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
@@ -29,7 +30,17 @@ from mkdocs_harness.language.steps import is_step, title_of
 from mkdocs_harness.language.tokens import KINDS, has_word, words_in
 from mkdocs_harness.markdown import Element, parse
 from mkdocs_harness.markdown.preparing import DOCUMENT_LANGUAGES
-from mkdocs_harness.model import STRICTNESS, Agent, Block, Document, Key, Permission, Source, Text
+from mkdocs_harness.model import (
+    STRICTNESS,
+    Agent,
+    Block,
+    Document,
+    Key,
+    Kind,
+    Permission,
+    Source,
+    Text,
+)
 from mkdocs_harness.model.paths import stem
 from mkdocs_harness.permissions.wildcards import is_literal
 
@@ -38,8 +49,10 @@ from mkdocs_harness.permissions.wildcards import is_literal
 Use = Literal["command", "permission", "route", "order", "mention"]
 
 _BLOCK_FOLDERS = frozenset({"agent", "command", "skill", "rule", "reference", "prompt"})
+_LISTED: tuple[Kind, ...] = ("agent", "skill")
 _FEWEST_REAL = 2
 _LONGEST_LABEL = 2  # words
+_LISTED_SKILL = re.compile(r"`[a-z][a-z\d-]*`")
 _WORD = re.compile(r"\w+")
 _FENCE = re.compile(r"```+ ?([\w-]*)")
 _USING = ("delegate", "route", "call", "use", "load", "run", "follow")
@@ -91,7 +104,7 @@ def missing_in_prose(analysis: Analysis) -> Sequence[Missing]:
         unknown = {name for text in texts_of(block) for name in _unknown(analysis, block, text)}
         mentions = mentions_with(analysis, block, quoting(unknown))
         named_ones = (_missing(analysis, block, one) for one in mentions)
-        listed = (*_odd_ones_out(analysis, block), *_among_agents(analysis, block))
+        listed = (*_odd_ones_out(analysis, block), *_in_rosters(analysis, block))
         astray = (*_without_folder(analysis, block), *_unloaded_commands(analysis, block))
         for missing in filter(None, (*named_ones, *listed, *astray)):
             found.setdefault((missing.key, missing.source), missing)
@@ -181,20 +194,28 @@ def _odd_ones_out(analysis: Analysis, block: Block) -> Iterator[Missing]:
                         yield Missing(block, key, source, sentence, use)
 
 
-def _among_agents(analysis: Analysis, block: Block) -> Iterator[Missing]:
-    """The other names in a list under a heading on agents, where real ones head some items."""
+def _in_rosters(analysis: Analysis, block: Block) -> Iterator[Missing]:
+    """The other names in a list under a heading on agents or skills, where some are real.
+
+    Where none is, each must be spelt as a skill is, in backticks.
+    """
     text = block.text
     if not text or block.kind not in ("agent", "command", "instructions"):
         return
     for roster in parse(text.content).of_kind("list"):
         heading = next(roster.headings(), None)
-        if not (heading and has_word(heading.text, "agent")) or has_word(heading.text, "sample"):
+        kinds: list[Kind] = [one for one in _LISTED if heading and has_word(heading.text, one)]
+        if not (heading and kinds) or has_word(heading.text, "sample"):
             continue
         items = {name: item for item in roster.children for name in _heading_names(item)}
-        if sum("agent" in named(analysis, name) for name in items) < _FEWEST_REAL:
+        is_all_names = kinds == ["skill"] and len(items) >= max(_FEWEST_REAL, len(roster.children))
+        is_all_names &= all(_LISTED_SKILL.match(one.text) for one in roster.children)
+        known = Counter(kind for name in items for kind in named(analysis, name))
+        real = (one for one in kinds if known[one] >= _FEWEST_REAL)
+        if not (kind := "skill" if is_all_names else next(real, None)):
             continue
         for name, item in items.items():
-            key = Key("agent", name)
+            key = Key(kind, name)
             is_new = is_distinctive(name) and not (named(analysis, name) or is_made_up(name))
             if is_new and _is_missing(analysis, key) and not has_word(item.text, "hedge"):
                 yield Missing(block, key, text.source_at(item.first), item.text, "mention")
@@ -396,7 +417,7 @@ def _points_to_it(block: Block, statement: Statement) -> bool:
     one, holder = statement.object, statement.element.parent
     is_listed = statement.element.kind in ("item", "cell") and not is_step(statement.element)
     is_further_reading = is_listed and not (statement.is_order or "opencode/" in one.name)
-    if block.kind == "skill" and is_further_reading:
+    if block.kind in ("skill", "rule") and is_further_reading:
         return False
     lead_in = title_of(holder) if holder and holder.kind == "list" else ""
     is_in_passing = one.form == "path" and statement.element.kind == "paragraph" and one.start > 1

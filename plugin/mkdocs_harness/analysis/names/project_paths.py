@@ -39,7 +39,7 @@ from mkdocs_harness.model.paths import stem
 # Whole: no placeholder stands before, in or after it.
 _PATH = re.compile(
     r"(?<![^\s`(\"'@=])(?:\.?/|(?:\.\./)++)?(?:\.?\w[\w.-]*+/)*+"
-    r"(?:\.?\w[\w-]*+(?:\.[\w-]++)++|(?<=\w/))"
+    r"(?:\.?\w[\w-]*+(?:\.[\w-]++)++|(?:(?<=bin/)|(?<=scripts/))[a-z][\w-]*+|(?<=\w/))"
     r"(?![\w/<{\[$*-]|\.[\w<{*$.])"
 )
 _COMES_AND_GOES = re.compile(
@@ -48,12 +48,13 @@ _COMES_AND_GOES = re.compile(
 # What stands before a file that a shell line cannot do without.
 _NEEDING = re.compile(
     r"(?:^|&& |; |\| )(?:(?:bash|sh|source|node|python3?|tsx|cat|bun(?: run)?|uv run) )?$"
-    r"|\b(?:python3?|bash|node) $|--(?:config|project|file)[ =]$"
+    r"|\b(?:python3?|bash|node|tsx|ts-node|-File|deno run(?: -\S+)*) $"
+    r"|--(?:config|project|file)[ =]$"
 )
-_MAY_DO_WITHOUT = re.compile(r"\b(?:cd|rm|ls|find|git|echo|tee) |^test |\[ | -o |\|\||2>")
+_MAY_DO_WITHOUT = re.compile(r"\b(?:cd|rm|ls|find|git|echo|tee) |^test |\[ | -o |\|\||2>(?!&)")
 _SCRIPT_FOLDERS = frozenset({"scripts", "script", "bin", "tools", "hack"})
 _STATE = (".json", ".jsonl", ".yaml", ".yml", ".txt", ".log", ".lock", ".csv")
-_RELYING = ("read", "follow", "load", "run")
+_RELYING = ("read", "follow", "load", "run", "use")
 _SUBMODULE = re.compile(r"^\s*path\s*=\s*(\S+)", re.MULTILINE)
 
 
@@ -104,7 +105,8 @@ def _dead_in(analysis: Analysis, block: Block) -> Iterator[DeadPath]:
 @by_content
 def _paths_in(text: str) -> list[str]:
     words = {word for word in text.split() if "/" in word or "." in word[:-1]}
-    paths = (path for path in set(_PATH.findall(" ".join(words))) if is_path(path, quoted=True))
+    found = set(_PATH.findall(" ".join(words)))
+    paths = (path for path in found if is_path(path, quoted=True) or _is_a_program(path))
     return [path for path in paths if not (_COMES_AND_GOES.search(path) or is_made_up(path))]
 
 
@@ -119,7 +121,9 @@ def _is_worth_reading(analysis: Analysis, block: Block, written: str) -> bool:
         is_a_setting = any(
             f"config{to}{written}" in one.content for one in texts_of(block) for to in " ="
         )
-        is_a_document = path.endswith(".md") and _is_standing(block)
+        is_a_document = path.endswith(".md") and (
+            _is_standing(block) or (is_prompt(block) and stem(path).isupper())
+        )
         return is_a_script or is_a_setting or is_a_document
     if _is_document_or_script(path):
         owner = assistant_file(path)
@@ -156,10 +160,19 @@ def _is_left_out(analysis: Analysis, path: str) -> bool:
     return bool(analysis.tree and analysis.tree.why_left_out(file))
 
 
+def is_meant_to_work(statement: Statement) -> bool:
+    """A block of shell lines needs no order over it: it shows how things are run here."""
+    if statement.object.form != "shell" or statement.element.kind != "code":
+        return is_meant_to_exist(statement)
+    titles = [_title(statement), *(one.text for one in statement.element.headings())]
+    is_shown = any(has_word(one, "sample", "illustration", "hedge", "not") for one in titles)
+    return is_meant_to_exist(statement) or (statement.stance == "example" and not is_shown)
+
+
 def _is_relied_on(statement: Statement, written: str) -> bool:
     """Not a sample, one of several to look for, or what a shell line may make or do without."""
     one, passage = statement.object, statement.passage
-    if not is_meant_to_exist(statement) or statement.alternatives or _is_making(statement):
+    if not is_meant_to_work(statement) or statement.alternatives or _is_making(statement):
         return False
     if one.form == "shell":
         return not _MAY_DO_WITHOUT.search(one.name)
@@ -177,6 +190,8 @@ def _is_of_this_project(
     written, form = found[0], statement.object.form
     if form == "shell" and not (elsewhere or _NEEDING.search(found.string, 0, found.start())):
         return False
+    if statement.stance == "example" and not (elsewhere or _starts_here(analysis, block, written)):
+        return False
     if written.startswith("../"):  # but for a link, it is not known where it starts
         return form == "link"
     path = _tidied(written)
@@ -185,8 +200,9 @@ def _is_of_this_project(
     is_sent_to = statement.verb in _RELYING or form in ("link", "shell")
     if not rest:
         is_read = statement.verb in ("read", "follow") and statement.standing == "alone"
+        is_read |= found.string == written and f"@{written}" in statement.sentence
         return form in ("link", "shell") or (is_read and path.endswith(".md"))
-    starts_here = existing(analysis, block, f"{top}/") is not None
+    starts_here = _starts_here(analysis, block, written)
     if written.startswith("/") and not starts_here:  # from the disk's top, not as on GitHub
         return False
     if _is_document_or_script(path):
@@ -198,6 +214,11 @@ def _is_of_this_project(
         return bool(elsewhere) or (is_deep and (is_standing or "/src/" in f"/{path}"))
     is_beside_others = _has_parent(analysis, path) and (is_standing or is_distinctive(stem(path)))
     return bool(elsewhere) or is_beside_others or (starts_here and is_sent_to)
+
+
+def _starts_here(analysis: Analysis, block: Block, written: str) -> bool:
+    top, _, rest = _tidied(written).partition("/")
+    return bool(rest) and existing(analysis, block, f"{top}/") is not None
 
 
 def _made(analysis: Analysis, found: Sequence[DeadPath]) -> set[str]:
@@ -240,10 +261,18 @@ def _title(statement: Statement) -> str:
     return f"{lead_in} {next((one.text for one in element.headings()), '')}"
 
 
+def _is_a_program(path: str) -> bool:
+    """Such as `bin/setup`, and not one that a package manager installs."""
+    *folders, name = _tidied(path).split("/")
+    is_installed = path[0] == "/" or any("env" in one or one == "vendor" for one in folders)
+    is_bare = bool(name) and "." not in name
+    return folders[-1:] in (["bin"], ["scripts"]) and is_bare and not is_installed
+
+
 def _is_document_or_script(path: str) -> bool:
     if path.endswith((".py", "js", ".ts")):
         return not _SCRIPT_FOLDERS.isdisjoint(path.split("/"))
-    return path.endswith((".md", ".sh", ".ps1"))
+    return path.endswith((".md", ".sh", ".ps1")) or _is_a_program(path)
 
 
 def _is_standing(block: Block) -> bool:
