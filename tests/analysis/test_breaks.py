@@ -305,3 +305,26 @@ def test_reading_the_files_is_an_alternative_to_a_program(broken):
 )
 def test_what_mkdir_or_a_person_can_do_is_no_break(broken, text, permission, is_broken):
     assert bool(broken(text, permission)) == is_broken
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("Save it to `docs/a.md`.", 1),
+        ("Save it to `docs/a.md` if useful.", 0),
+        ("Where appropriate, run `make test`.", 0),
+        ("## Suggested checks\n\n- Run `make test`", 0),
+        ("Save it to `docs/a.md`, or print it.", 0),
+        ("Save it to `docs/a.md`.\n\n## Notes\n\nIf you cannot write files, reply with it.", 0),
+        ("Finish the review (and record it in `docs/a.md`).", 0),
+        ("Scope → update `docs/a.md`.", 0),
+    ],
+)
+def test_an_order_that_leaves_a_way_out_does_not_break(broken, text, count):
+    assert len(broken(text, {"edit": "deny", "bash": "deny"})) == count
+
+
+@pytest.mark.parametrize(("purpose", "count"), [("Propose checks", 0), ("Check a change", 1)])
+def test_what_a_command_only_suggests_does_not_break(broken, purpose, count):
+    text, command = "1. Run `make test`.", {"description": purpose}
+    assert len(broken(text, {"bash": "deny"}, command=command)) == count

@@ -406,3 +406,78 @@ def test_a_command_may_use_another_that_is_a_skill_too(linked):
 )
 def test_pages_topics_data_and_advice_to_people_ask_for_nothing(linked, text, expected):
     assert linked({"AGENTS.md": text}) == expected
+
+
+TIDY = ".opencode/skills/tidy/SKILL.md"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Invoke via `/ship`.", []),
+        ("Launch this agent using `@coder`.", []),
+        ("Launch the checks using `@coder`.", ["delegates agent/coder"]),
+        ("A big job could take `docker` → `tidy` → `coder`.", []),
+        ("Load `docker` → `tidy`.", ["loads skill/docker", "loads skill/tidy"]),
+        ("Never hand-tune `out/a.md`; regenerate it.", []),
+        ("Retries: 3 (set them in `conf/app.toml`).", []),
+        ("Use just the two roles (`coder`, `scribe`).", []),
+        ("Apply the fitting skill (`tidy`).", ["loads skill/tidy"]),
+        ("Write access to `docs/design.md`.", []),
+        ("Use the Plan agent before big changes.", []),
+        ("Then create a short `topic/*` branch.", []),
+        ("Read `docs/design.md` to see a well-built skill.", READS),
+        ("Consult the Change → update chart in `docs/design.md`.", READS),
+        ("A schema change → update `docs/design.md`.", ["writes file/docs/design.md"]),
+        (
+            "| Idiom | When to use | Notes |\n|-|-|-|\n| Pools | Slow starts | `docs/design.md` |",
+            [],
+        ),
+        ("| File | When to use |\n|-|-|\n| `docs/design.md` | Slow starts |", READS),
+        ("| Task | Action |\n|-|-|\n| Styling | DECLINE → `@coder` |", []),
+        ("# A\n## Symptoms → `docker`", []),
+        ("Add the server to `~/.toolrc.json`.", []),
+        ("这个程序启动后会读取数据，整理之后写入 `out/a.md`。", []),
+        ("The layout is in `docs/design.md`. Read it first.", READS),
+        ("If `notes/a.md` does not exist, create it.", ["writes file/notes/a.md"]),
+        ("Read `docs/design.md` (may not exist yet).", READS),
+        ("Invoke @.opencode/skills/tidy/SKILL.md now.", ["loads skill/tidy"]),
+        ("## Steps\n1. Build it.\n2. Security sign-off via @coder", ["delegates agent/coder"]),
+    ],
+)
+def test_remarks_titles_and_samples_are_told_from_orders(linked, text, expected):
+    assert linked({"AGENTS.md": text}) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "is_linked"),
+    [
+        ("## When to use\n- Update `docs/design.md` after a merge", False),
+        ("## Quando usar\n- Antes de entregar: @coder usa as regras", False),
+        ("## Who needs it\n| Agent | When to invoke |\n|-|-|\n| `coder` | After edits |", False),
+        ("## Next\n| Task | Agent |\n|-|-|\n| Edits | `coder` |", True),
+        ("## Notes\nFor a release, use `/ship`.", False),
+        ("## Steps\n1. Sweep.\n2. Use `/ship`.", True),
+    ],
+)
+def test_a_skill_tells_its_occasions_and_its_users_apart_from_its_orders(linked, text, is_linked):
+    head = "---\nname: tidy\ndescription: Tidies\n---\n# Tidy\n"
+    assert bool(linked({TIDY: head + text})) == is_linked
+
+
+@pytest.mark.parametrize(
+    ("text", "is_linked"),
+    [
+        ("Run `/ship` at the end.", True),
+        ("# Go\n## Steps\n1. Build it.\n2. Run `/ship`.", True),
+        ("# Go\n## Afterwards\nIf all is well, run `/ship`.", False),
+        ("# Go\n## Help\n| Problem | Answer |\n|-|-|\n| Stuck | Run `/ship` |", False),
+    ],
+)
+def test_beside_its_steps_a_command_names_others_for_a_person(linked, text, is_linked):
+    assert bool(linked({GO: text})) == is_linked
+
+
+def test_what_is_missing_is_never_blocked(linked):
+    text = "---\npermission: {skill: deny}\n---\nLoad the `cut-release` skill."
+    assert linked({LEAD: text}) == ["loads skill/cut-release missing"]

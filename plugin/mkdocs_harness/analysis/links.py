@@ -22,16 +22,23 @@ from mkdocs_harness.analysis.security.abilities import is_internal
 from mkdocs_harness.analysis.security.delegation import delegates
 from mkdocs_harness.language import Statement, Verb
 from mkdocs_harness.language.evidence import (
+    bans_tool,
     has_an_occasion,
+    heads_its_row,
+    is_a_setting_of_the_machine,
+    is_an_aside,
     is_for_a_newcomer,
+    is_for_the_model,
     is_set_to_work,
     is_under_a_topic,
+    says_when_it_applies,
+    sets_a_limit,
 )
 from mkdocs_harness.language.lexicon import words_of_class
 from mkdocs_harness.language.references import is_made_up
 from mkdocs_harness.language.steps import title_of
 from mkdocs_harness.language.tokens import has_word
-from mkdocs_harness.model import Agent, Block, Command, Document, Key, Source
+from mkdocs_harness.model import Agent, Block, Command, Document, Key, Skill, Source
 
 LinkKind = Literal["routes", "delegates", "loads", "reads", "writes"]
 
@@ -153,25 +160,44 @@ def link_for(analysis: Analysis, origin: Block, mention: Mention) -> Link | None
     if not is_set_to_work(statement, origin.kind) or _only_looks_asked(origin, statement, target):
         return None
     found = _what_is_asked(analysis, origin, statement, target)
-    if found is None or (
-        isinstance(target, Agent) and not _can_be_handed(analysis, origin, target, statement)
-    ):
+    if found is None:
         return None
     kind, to = found
+    is_handed = kind not in ("reads", "writes") and isinstance(target, Agent)
+    if is_handed and not _can_be_handed(analysis, origin, target, statement):
+        return None
     call = call_for(analysis, kind, to, target)
     refused = refusal(analysis, origin, statement, call)
     if is_in_doubt(analysis, origin, statement, call, refused):
         return None
-    blocked = refused is not None and refused.is_denial
+    # Each person may have a missing one of their own, with rules that allow it.
+    blocked = refused is not None and refused.is_denial and (bool(target) or to.kind == "file")
     return Link(origin, kind, to, target, "asked", mention.source, blocked, statement)
 
 
 def _only_looks_asked(origin: Block, statement: Statement, target: Block | None) -> bool:
+    is_knowledge = not isinstance(origin, Agent | Command)
+    if is_an_aside(statement) or (is_knowledge and says_when_it_applies(statement)):
+        return True
+    if isinstance(origin, Skill) and isinstance(target, Agent) and heads_its_row(statement):
+        return True  # a skill lists those who load it
     if statement.verb == "write":
         is_a_guide = isinstance(origin, Document) and not origin.skill
-        return is_under_a_topic(statement) or (is_a_guide and is_for_a_newcomer(statement))
+        is_set_up = (is_a_guide and is_for_a_newcomer(statement)) or (
+            is_knowledge and is_a_setting_of_the_machine(statement)
+        )
+        is_a_diagram = isinstance(origin, Document) and statement.element.kind == "code"
+        return is_set_up or is_a_diagram or is_under_a_topic(statement)
     if isinstance(target, Command) and has_word(statement.sentence, "ready"):
         return True  # the person chooses the moment
+    is_typed = statement.object.form == "slash" and statement.verb in (
+        "run",
+        "call",
+        "use",
+        "route",
+    )
+    if is_typed and not is_for_the_model(statement, origin.kind):
+        return True
     # "Subagent → lead" names two parties, and no kind of request.
     return statement.verb == "route" and statement.request.lower() in words_of_class("agent")
 
@@ -241,12 +267,15 @@ def _missing(analysis: Analysis, statement: Statement) -> tuple[LinkKind, Key] |
     is_loose = statement.verb in ("use", "run") or (statement.is_implied and not is_listed)
     if form == "at" and is_loose:  # a decorator, or a package
         return None
+    if statement.verb == "read" and form == "word":
+        return None  # "Read it to see a well-made skill"
     link_kind = _KINDS[kind].get(statement.verb)
     return (link_kind, Key(kind, name)) if link_kind and is_clear else None
 
 
 def _can_be_handed(analysis: Analysis, origin: Block, target: Agent, statement: Statement) -> bool:
-    if is_internal(target):
+    is_selected = statement.verb == "use" and statement.object.form == "word"  # by a person
+    if is_internal(target) or (is_selected and target.mode.value == "primary"):
         return False
     if isinstance(origin, Command):  # its own agent is running it already
         run = runner(analysis, origin)
@@ -266,9 +295,12 @@ def _is_its_caller(analysis: Analysis, origin: Agent, target: Agent, statement: 
     if target.mode.value == "primary" and not target.builtin:
         return True
     before = statement.words_before
-    if statement.object.form == "call" or has_word(before, "starting"):
+    if statement.object.form == "call" or delegates(analysis, origin, 1).can:
         return False
-    if delegates(analysis, origin, 1).can:
+    is_redirect = statement.verb != "delegate" and sets_a_limit(statement)
+    if is_redirect or bans_tool(statement, analysis.harness.toolset.delegate):
+        return True
+    if has_word(before, "starting"):
         return False
     is_above = target.mode.value == "all" and any(
         one.target is origin for one in mentions_in(analysis, target)

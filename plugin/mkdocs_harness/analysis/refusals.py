@@ -26,12 +26,16 @@ from mkdocs_harness.language.evidence import (
     bans_tool,
     disowns_editing,
     has_fallback,
+    is_an_aside,
+    is_beyond_doubt,
     is_done_elsewhere,
     is_for_whoever_types,
     is_outright,
     is_own_order,
+    leaves_a_choice,
     makes_a_folder,
     names_other_means,
+    only_suggests,
     sets_a_limit,
     starts_an_agent,
     words_for_handing_over,
@@ -138,21 +142,24 @@ def is_in_doubt(
     """Whether it is denied, and may be no order at all. It is then neither a break nor a link."""
     if call is None or met is None or not met.is_denial:
         return False
-    if not is_own_order(statement):
+    if not is_own_order(statement) or leaves_a_choice(statement) or is_an_aside(statement):
         return True
-    if call.tool != analysis.harness.toolset.delegate and is_done_elsewhere(statement):
-        return True
-    if call.tool == "edit" and not call.input.endswith((".md", "/")):
-        return not is_outright(statement) or disowns_editing(statement.passage.markdown)
-    if call.tool != analysis.harness.toolset.delegate:
-        return not is_outright(statement)
+    is_handoff = call.tool == analysis.harness.toolset.delegate
+    is_plain = is_outright(statement) and is_beyond_doubt(
+        statement, origin.kind, is_handoff=is_handoff
+    )
+    if not is_handoff:
+        is_code = call.tool == "edit" and not call.input.endswith((".md", "/"))
+        is_advice = call.tool not in ("read", "skill") and only_suggests(origin.description)
+        is_advice |= is_code and disowns_editing(statement.passage.markdown)
+        return not is_plain or is_advice or is_done_elsewhere(statement)
     is_a_diagram = statement.element.kind == "code" and statement.object.form != "call"
     if is_a_diagram or names_other_means(statement, call.tool) or is_for_whoever_types(statement):
         return True
     # An agent that has a list of whom it may call is one that calls those whom its text lists.
     has_a_list = met.rule is not None and delegating(analysis, met.agent).level != "denied"
     is_started = _is_a_mention(origin, statement) or starts_an_agent(statement, call.tool)
-    return not (has_a_list or (is_outright(statement) and is_started))
+    return not (has_a_list or (is_plain and is_started))
 
 
 def _is_a_mention(origin: Block, statement: Statement) -> bool:

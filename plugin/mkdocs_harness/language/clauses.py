@@ -133,7 +133,12 @@ class ClauseReader(PhraseReader):
                 if at >= clause.start:
                     earlier.stance = weaker(earlier.stance, "described")
             condition = self.sentence.words(clause.start, self._at + 1)
-            self._begin(clause.frame._replace(condition=condition))
+            frame = clause.frame._replace(condition=condition)
+            # "It will read it, and after that write": the subject of the first part goes on.
+            words = self._tokens[clause.start : self._at]
+            first = list(takewhile(lambda one: "comma" not in one.classes, words))
+            goes_on = len(first) < len(words) and "will" in classes_in(first)
+            self._begin(frame.within("described") if goes_on else frame)
 
     def _stop(self, _: Token) -> None:
         if is_bare_otherwise(self._tokens[self._at + 1 :]):
@@ -166,6 +171,10 @@ class ClauseReader(PhraseReader):
 
     def _arrow(self, token: Token) -> None:
         """ "Bugs → `x`" is a route. A chain that starts with a name, or has words, is none."""
+        is_named = self.sentence.text[self._previous.start :][:1].isupper()
+        if is_named and self._has(self._at - 2, "article") and self._next.verb in ("write", "put"):
+            self._clause.gap += 1  # within a title: "the Change → update table"
+            return
         clause = self._resume_main()
         frame, request = self._afresh(clause.frame), self.sentence.words(0, self._at)
         before = classes_in(self._tokens[clause.start : self._at])
@@ -175,6 +184,8 @@ class ClauseReader(PhraseReader):
         if any(not one.reference.is_file for one in self.found):
             if self._previous.reference and clause.object_role:  # the next of a chain
                 frame = frame._replace(verb=clause.verb, role=clause.object_role)
+                is_told = clause.is_order and clause.actor == frame.actor
+                frame = frame.within(clause.stance if is_told else "described")
         elif clause.frame.verb and not clause.has_verb:
             frame = clause.frame._replace(request=request)
         elif request and not self._outer:

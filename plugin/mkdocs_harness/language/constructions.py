@@ -22,7 +22,7 @@ from mkdocs_harness.language.records import (
     Verb,
 )
 from mkdocs_harness.language.references import is_distinctive
-from mkdocs_harness.language.tokens import JOINS, Sentence, classes_in, has_word
+from mkdocs_harness.language.tokens import JOINS, Sentence, Token, classes_in, has_word
 
 
 def _table(*rows: tuple[str, str, Verb]) -> dict[tuple[str, str], Verb]:
@@ -107,6 +107,7 @@ def statements_in(reader: PhraseReader, passage: Passage) -> Iterator[Statement]
                 frame.is_implied and not clause.has_verb and reference.form != "call",
                 clause.has_verb,
                 _standing(sentence, run) if reference.is_file and meaning.verb else "alone",
+                clause.is_apposed,
             )
             earlier = found
 
@@ -176,19 +177,18 @@ def _object(sentence: Sentence, found: Governed) -> Meaning | None:
 
 
 def _is_a_limit(sentence: Sentence, found: Governed, verb: Verb) -> bool:
-    """ "Only change files under `src/`" says where one may, and asks for no change."""
+    """ "Only change `src/`" and "Write access to `a.md`" say where one may, and ask for nothing."""
     at, reference, clause = found
-    if verb != "write" or not (reference.name.endswith("/") or "*" in reference.name):
-        return False
-    return any(
-        sentence.token(one + 1).verb == clause.verb
-        or (
-            sentence.token(one - 1).verb == clause.verb
-            and sentence.has(one + 1, "file", "in", "to")
-        )
-        for one in range(clause.start, at)
-        if sentence.token(one).text in words_of_class("only")
-    )
+    limits = words_of_class("abilities") if reference.is_file else ()
+    for one in range(clause.start, at):
+        word, is_after = sentence.token(one).text, sentence.token(one - 1).verb == clause.verb
+        if is_after and word in limits:
+            return True
+        if verb == "write" and word in words_of_class("only"):
+            is_of_the_place = one + 1 == at or sentence.has(one + 1, "file", "in", "to")
+            if sentence.token(one + 1).verb == clause.verb or (is_after and is_of_the_place):
+                return True
+    return False
 
 
 def _listed_route(sentence: Sentence, found: Governed) -> Meaning | None:
@@ -196,6 +196,7 @@ def _listed_route(sentence: Sentence, found: Governed) -> Meaning | None:
     at = sentence.past(found.at) + 1
     if found.at or found.reference.is_file or not sentence.has(at - 1, "colon", "dash", "arrow"):
         return None
+    at += sentence.has(at, "must") and sentence.token(at + 1).verb in ("use", "load", "call")
     first = sentence.token(at)
     is_use = first.verb in ("use", "load", "call") and first.form == "order"
     at += is_use + (is_use and sentence.has(at + 1, "they"))
@@ -229,8 +230,13 @@ def _addressed(sentence: Sentence, found: Governed) -> Meaning | None:
 
 
 def _step(sentence: Sentence, found: Governed) -> Meaning | None:
-    """A step that is nothing but a shell line, or that says "Agent: x"."""
+    """A step that is nothing but a shell line, or that says "Agent: x" or "Audit via @x"."""
     at, reference, clause = found
+    is_by_an_agent = (
+        reference.form == "at" and sentence.tokens[at].is_known and clause.start < at - 1
+    )
+    if is_by_an_agent and sentence.has(at - 1, "via") and clause.frame.in_step:
+        return None if clause.is_statement or clause.has_verb or clause.main else Meaning("use")
     if not (clause.frame.in_step and clause.is_open) or clause.has_verb or clause.main:
         return None
     if reference.form == "shell":  # not "Anything risky - `git push`, deleting data - needs"
@@ -256,6 +262,8 @@ def _done_to_file(sentence: Sentence, found: Governed) -> Verb | None:
         return "write" if is_kept and not clause.has_strayed else None
     if clause.verb == "route":  # "Routing:", then "Slides → `slides.md`"
         return "use" if clause.frame.routes and clause.role == "direct" and not clause.gap else None
+    if clause.verb == "call" and reference.name.endswith("/SKILL.md") and not clause.gap:
+        return "load" if clause.role == "direct" else None
     verb = _WITH_FILES.get((clause.verb, clause.role))
     if clause.verb == "gather" and clause.role == "in":  # "List them in `x.md`" may be either
         is_moved = "to" in classes_in(sentence.tokens[clause.start : at])
@@ -359,6 +367,8 @@ def _by_means(sentence: Sentence, found: Governed) -> Verb | None:
     tools = [_TOOLS[text] for one in words if (text := one.text.strip("`")) in _TOOLS]
     if tools and clause.role == "with" and clause.verb in ("use", "call") and not reference.is_file:
         return tools[0]  # "Call the skill tool with the name `x`"
+    if _says_how_it_is_started(words, found):
+        return None
     is_near = clause.gap <= 1 or (reference.is_file and (clause.role == "per" or clause.is_apposed))
     if not (is_near and _is_marked(reference)):
         return None
@@ -378,6 +388,18 @@ def _by_means(sentence: Sentence, found: Governed) -> Verb | None:
         return None  # "Write it with TypeScript"
     # One also writes with an agent, as with a colleague, and that starts none.
     return "load" if clause.verb == "write" or reference.form == "slash" else "use"
+
+
+def _says_how_it_is_started(words: Sequence[Token], found: Governed) -> bool:
+    """In "Invoke via `/x`" and "Run this skill with `/x`", what is started is the text itself."""
+    _, reference, clause = found
+    if clause.verb not in ("call", "run", "use", "load") or clause.role == "per":
+        return False
+    if reference.is_file or reference.form == "shell" or reference.kind == "tool":
+        return False
+    verb = next((at for at, one in enumerate(words) if one.verb == clause.verb), len(words))
+    started = list(takewhile(lambda one: clause.role not in one.classes, words[verb + 1 :]))
+    return clause.has_verb and all(one.classes & {"itself", "they", "opener"} for one in started)
 
 
 def _is_marked(reference: Reference) -> bool:
@@ -416,11 +438,14 @@ def _stance(sentence: Sentence, found: Governed, meaning: Meaning) -> Stance:
     stance, at = weaker(clause.stance, meaning.stance), sentence.past(at)
     # What follows the object may take the order back: "(optional)", "in Cursor", "нельзя".
     marks = (at, sentence.end - 2)
-    if any(sentence.has(one, "opening", "dash") and sentence.has(one + 1, "may") for one in marks):
+    hedges = (one for one in marks if sentence.has(one, "opening", "dash"))
+    if any(sentence.has(one + 1, "may") and not sentence.has(one + 2, "not") for one in hedges):
         return weaker(stance, "optional")
-    if sentence.has(at, "not") and sentence.has(at + 1 + bool(sentence.token(at + 1).verb), *_ENDS):
+    # In "If `x.md` does not exist, create it", what follows is the condition's.
+    is_negated = sentence.has(at, "not") and reference.name not in clause.frame.condition
+    if is_negated and sentence.has(at + 1 + bool(sentence.token(at + 1).verb), *_ENDS):
         return weaker(stance, "forbidden")
-    if sentence.has(at, "not") and _is_a_predicate(sentence, at + 1):
+    if is_negated and _is_a_predicate(sentence, at + 1):
         return weaker(stance, "described")  # "Executar `x` não basta": the verb was its subject
     near = classes_in(sentence.tokens[at : at + 4])
     is_elsewhere = sentence.has(at, "in", "via") and near & {"assistant", "parent"}
@@ -493,6 +518,9 @@ def _standing(sentence: Sentence, run: Sequence[Governed]) -> Standing:
     (first, _, clause), last = run[0], run[-1].at
     before, after = sentence.token(first - 1), sentence.token(last + 1)
     is_described = before.is_unknown and before.text not in words_of_class("root")
+    is_a_noun = after.is_unknown and after.text.isascii() and after.text.isalpha()
+    if is_a_noun and ("article" in before.classes or is_described or before.form == "participle"):
+        return "attributive"
     is_any = not words_of_class("any").isdisjoint((before.text, after.text))
     if is_described or is_any or before.form == "participle":
         return "qualified"

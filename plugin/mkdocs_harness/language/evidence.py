@@ -10,7 +10,7 @@ import re
 from mkdocs_harness.cache import by_content
 from mkdocs_harness.language.records import Statement
 from mkdocs_harness.language.references import is_distinctive
-from mkdocs_harness.language.steps import is_in_a_step, is_step, title_of
+from mkdocs_harness.language.steps import is_in_a_step, is_step, is_title, title_of
 from mkdocs_harness.language.tokens import has_word
 from mkdocs_harness.markdown import Element, Markdown
 from mkdocs_harness.model import Kind
@@ -19,9 +19,11 @@ _BLANK = re.compile(r"(?<![\w/`$-])(?:\[[^\[\]]+\]|\{[^{}]+\})(?![\w/`.(-])")  #
 _CLAUSE_END = re.compile(r"[\n.,;:()。，；]| [—–-] ")
 _WORD = re.compile(r"[^\W\d]")
 _LABEL = re.compile(r"[:：→]|[-=]>")
+_ARROW = re.compile(r"→|[-=]>")
 _TOOL_NAME = re.compile(r"[A-Za-z][\w-]*+")
 _TOPIC = re.compile(r"[A-Za-z]+/[A-Za-z]+ (?P<noun>[A-Za-z]+)\b[^`]*(?: [—–-]|:) `?")
 _COMMAND = re.compile(r"(?<![^\s`(])/[a-z][\w:-]*+(?![/.]\w)")
+_LONGEST_OWN_TITLE = 4  # words: "When to use me"
 _FEWEST_BLANKS = 3  # of a form
 _FOLDER = re.compile(r"(?<![^\s`(])[^\s`(]*[\w>}\]]/(?![^\s`),.:])")
 
@@ -52,7 +54,10 @@ def is_beyond_doubt(statement: Statement, origin: Kind, *, is_handoff: bool) -> 
     if element.kind == "code" or reference.form == "call":
         is_due = origin == "command" or title_of(element) or any(map(is_step, holders))
         return bool(is_due) or reference.form == "call"
-    if statement.is_implied or (not statement.has_verb and _WORD.search(before)):
+    is_led_in = is_handoff and bool(statement.request)
+    if statement.is_implied or (not (statement.has_verb or is_led_in) and _WORD.search(before)):
+        return False
+    if reference.is_file and _ARROW.search(before):  # the verb after it may be a noun
         return False
     if _is_after_a_title(statement):
         return False
@@ -68,6 +73,29 @@ def _is_after_a_title(statement: Statement) -> bool:
     return any(one.kind != "code" and "→" in element.text[one.start : one.end] for one in marks)
 
 
+def leaves_a_choice(statement: Statement) -> bool:
+    """Whether the reader can keep to its text without it: "if needed", "or call `x`"."""
+    element, before = statement.element, statement.words_before
+    holders = (one for one in element.ancestors() if not is_title(one))
+    titles = [title_of(one) for one in (element, *holders) if one.kind != "item"]
+    titles = titles[element.kind != "code" :]
+    if any(has_word(one, "suggesting") for one in (before, *titles)):
+        return True
+    if any(has_word(one, "discretion") for one in (statement.sentence, *titles[:2])):
+        return True
+    if element.kind == "code":
+        return False
+    following = " ".join(statement.words_after.lstrip("` ").split()[:2])
+    near = f"{' '.join(before.split()[-3:])} {following}"
+    is_one_way = not statement.alternatives and has_word(near.replace("/", " "), "or")
+    return is_one_way or (statement.object.form == "shell" and has_word(following, "only"))
+
+
+def only_suggests(purpose: str) -> bool:
+    """Of a description: "Suggest tests for a change". What such a text lists is its advice."""
+    return has_word(" ".join(purpose.split()[:2])[:20], "suggesting")
+
+
 def is_set_to_work(statement: Statement, origin: Kind) -> bool:
     """Whether a call in a fence is one to make. Elsewhere it shows how calls are written."""
     code, form = statement.element, statement.object.form
@@ -78,6 +106,69 @@ def is_set_to_work(statement: Statement, origin: Kind) -> bool:
         return False
     is_due = origin == "command" or statement.condition or (origin == "agent" and title_of(code))
     return bool(is_due) or is_in_a_step(code)
+
+
+def is_an_aside(statement: Statement) -> bool:
+    """In brackets, a clause is as often a remark: "Retries: 3 (set in `app.toml`)"."""
+    reference = statement.object
+    if statement.is_implied and _is_only_an_arrow(statement):
+        return True
+    if not statement.is_bracketed or reference.form == "call" or statement.element.kind == "code":
+        return False
+    if statement.is_apposed:  # "Read the brief (`brief.md`)"
+        noun = statement.words_before.rpartition("(")[0].split()[-1:]
+        is_of_its_kind = not reference.is_file and has_word("".join(noun), "skill", "agent")
+        return statement.verb in ("write", "route", "use", "run") and not is_of_its_kind
+    if reference.is_file or not statement.has_verb:
+        return True
+    return not (statement.verb == "delegate" or is_in_a_step(statement.element))
+
+
+def _is_only_an_arrow(statement: Statement) -> bool:
+    """In a title or a cell, an arrow joins two topics as often as it sends a request."""
+    element = statement.element
+    if element.kind == "heading":
+        return not is_step(element)
+    return element.kind == "cell" and bool(_ARROW.search(statement.words_before))
+
+
+def says_when_it_applies(statement: Statement) -> bool:
+    """Under "When to use", a skill or a rule lists its occasions, and those who need it."""
+    element = statement.element
+    title = element.section_title
+    is_of_itself = len(title.split()) <= _LONGEST_OWN_TITLE or has_word(title, "itself")
+    if not (is_of_itself and has_word(title, "trigger")) or element.kind not in ("item", "cell"):
+        return False
+    return statement.object.is_file or statement.object.form == "at"
+
+
+def heads_its_row(statement: Statement) -> bool:
+    row = statement.element.parent
+    return (
+        statement.verb == "route"
+        and row is not None
+        and statement.element.kind == "cell"
+        and (row.children[0] is statement.element)
+    )
+
+
+def is_a_setting_of_the_machine(statement: Statement) -> bool:
+    """ "Add it to `~/.toolrc.json`" tells a person how to set up."""
+    name = statement.object.name
+    is_outside = name.startswith(("~/.", "/etc/")) and not name.endswith((".md", "/"))
+    return is_outside and not is_in_a_step(statement.element)
+
+
+def is_for_the_model(statement: Statement, origin: Kind) -> bool:
+    """Of a command to run. Outside the steps, a section's prose tells a person what to type."""
+    element = statement.element
+    is_in_a_section = any(not is_title(one) for one in element.headings())
+    if not is_in_a_section or is_in_a_step(element):
+        return True
+    if origin == "command":
+        return False
+    is_a_pointer = statement.verb == "use" and origin == "skill" and element.kind == "paragraph"
+    return has_an_occasion(statement, origin) and not is_a_pointer
 
 
 def has_an_occasion(statement: Statement, origin: Kind) -> bool:
@@ -199,7 +290,9 @@ def sets_a_limit(statement: Statement) -> bool:
         return True
     if statement.verb == "route" or statement.actor == "itself":
         return True  # it says whose job something is, or how the team works
-    is_redirect = statement.verb == "use" and any(mark in before for mark in ",;—→")
+    is_redirect = statement.verb == "use" and not has_word(
+        statement.sentence, "starting", "insisting"
+    )
     return (statement.is_bracketed or is_redirect) and not is_in_a_step(element)
 
 
@@ -238,7 +331,8 @@ def has_fallback(statement: Statement, tool: str, delegating_tool: str) -> bool:
     for place, sentence in _fallbacks(statement.passage.markdown):
         is_of_agents = has_word(sentence, "agent", "routing")
         is_named = name in sentence or f"{tool} tool" in sentence or f"`{tool}`" in sentence
-        if place in beside or place.previous is element or is_named:
+        is_named |= statement.verb == "write" and has_word(sentence, "changing", "saving")
+        if place in beside or place.previous in (element, element.parent) or is_named:
             return True
         if tool == delegating_tool and is_of_agents and not has_word(sentence, "fallback"):
             return True

@@ -123,6 +123,8 @@ def _stance_of_negation(words: Sequence[Token]) -> Stance:
         return "described"  # "Do and don't"
     fillers = {"to", "these", "opener", "must", "itself", "for", "agent", "skill", "command"}
     rest = [word for word in words[at + 1 :] if not word.classes & fillers]
+    if "may" in classes_in(rest[:1]):
+        return "forbidden"  # "Lo que no puede hacer"
     if all(word.verb in ("use", "run") for word in rest) or words[0].classes & {"if", "that"}:
         return "forbidden"
     if rest[0].verb and "these" in classes_in(words[at:]):

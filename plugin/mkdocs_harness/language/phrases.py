@@ -242,10 +242,11 @@ class PhraseReader:
         """The objects that came before their verb, by their place in `found`, with their roles."""
         clause, last = self._clause, self.found[-1]
         role = last.clause.role.removeprefix("subject").strip() or "direct"
-        if last.clause.is_order and last.clause.verb != "other":
+        is_taken = last.clause.is_order and last.clause.verb != "other"
+        if is_taken or last.clause.stance == "forbidden":
             return []
         if verb.form == "participle":  # "`x.md` must be updated"
-            fits = last.at >= clause.start and role != last.clause.role
+            fits = last.at >= clause.start and last.clause.role == "subject"
             by_something = "by" in classes_in(self._tokens[self._at : self._at + 3])
             fits &= not (verb.verb == "follow" and by_something)  # what comes after it
         elif clause.awaits_verb:  # "在 `x.md` 中记录"

@@ -162,7 +162,25 @@ class Reading:
             return ()
         is_whole |= len(element.text) <= 2 * _LONGEST_LABEL
         sentences = self.sentences(element, bool if is_whole else self._may_name, naming=True)
-        return [one for reader, passage in sentences for one in statements_in(reader, passage)]
+        found = [one for reader, passage in sentences for one in statements_in(reader, passage)]
+        return [self._taken_up(one, found) if not one.verb else one for one in found]
+
+    def _taken_up(self, statement: Statement, others: Sequence[Statement]) -> Statement:
+        """ "The map is in `map.md`. Read it.": a sentence's one file is the next one's "it"."""
+        element, end = statement.element, statement.passage.end
+        if not statement.object.is_file or not has_word(element.text[end : end + 20], "pronoun"):
+            return statement
+        is_alone = sum(one.passage == statement.passage for one in others) == 1
+        place = next((one for one in element.sentences() if one[0] >= end), None)
+        frame = self.frame_of(element)
+        is_plain = statement.stance == "described" and frame.stance == "ordered"
+        if not (is_alone and place and is_plain):
+            return statement
+        verb, then, *_ = (*self._cut(element, *place).tokens, EDGE, EDGE)
+        is_told = verb.form == "order" and verb.verb in ("read", "consult", "load")
+        if not (is_told and then.text in words_of_class("pronoun")):
+            return statement
+        return statement._replace(verb="read", stance="ordered", actor=frame.actor)
 
     def _in_code(self, code: Element) -> list[Statement]:
         """A procedure is often fenced as plain text. Only its plainest orders are taken as such."""

@@ -26,6 +26,7 @@ Standing = Literal[
     "alone",
     "listed",  # `a.md`, `b.md` or `c.md`
     "aside",  # "Check it for faults in `a.md`"
+    "attributive",  # the `a/*` branch
     "qualified",  # each `a.md`; `a.md` files
 ]
 NamedKind = Literal["agent", "skill", "command", "tool"]
@@ -98,6 +99,7 @@ class Statement(NamedTuple):
     is_implied: bool = False  # no verb asks for it: only an arrow, a column, or a noun over a list
     has_verb: bool = False  # in its own clause
     standing: Standing = "alone"
+    is_apposed: bool = False  # in brackets, it names the noun before them
 
     @property
     def is_order(self) -> bool:

@@ -48,7 +48,7 @@ _NO_FILE = re.compile(r"(?:.*/)?[Nn]ode\.js|[A-Z][a-z]+\.js|process\.env|console
 _NOT_IN_A_PATH = re.compile(r"""[\s()=,;|"'\\:]""")
 _KEYED = re.compile(r"(\S+\.(?:jsonc?|ya?ml|toml)) (?:→|->|>) [\w.]+")  # a file, and a key in it
 _LONGEST_PATH = 300
-_MADE_UP = re.compile(r"my|your|some|foo|ba[rz]|name|mentions?|example|sample|x+|y")
+_MADE_UP = re.compile(r"my|your|some|foo|ba[rz]|name|nombre|nome|mentions?|example|sample|x+|y")
 
 
 def is_made_up(name: str) -> bool:

@@ -15,6 +15,7 @@ _LONGEST_NAME_CELL = 3  # words
 _OPENING = 80  # characters of a cell in which a name counts as its subject
 _ROWS_SAMPLED = 8
 _MOST_COLUMNS = 6  # a wider table is a matrix
+_MOST_ROSTER_COLUMNS = 3
 _NO_OCCASION = frozenset({"setting", "these", "record"})  # "You need from them", "When done"
 _DOCUMENT = re.compile(r"`?[\w./-]+\.md`?")
 _STARS = re.compile("[⭐★☆\ufe0f]{2,}")
@@ -32,6 +33,7 @@ class Columns:
     ) -> None:
         header, *self._rows = table.children
         self._first_title = header.children[0].text
+        self._is_when = [has_word(cell.text, "occasion", "saying") for cell in header.children]
         self._inherited = frame
         self._tokenizer = tokenizer
         self._openings: dict[Element, Sequence[Token]] = {}
@@ -92,8 +94,8 @@ class Columns:
         title = () if self._requests is None else self._titles[self._requests]
         if verbs := [one.verb for one in title if one.verb in ("read", "load", "consult")]:
             return verbs[0]
-        if "routing" in classes_in(title):
-            return "use"
+        if "routing" in classes_in(title) and self._opens_with_reference(self._rows[0].children[0]):
+            return "use"  # of what the row is about, and not of a file that it cites
         return "" if any(frame.verb for frame in self._frames) else self._inherited.verb
 
     @cached_property
@@ -127,10 +129,12 @@ class Columns:
         if len(classes) > _MOST_COLUMNS or kind_in(classes[0]) == "command" or self._is_of_data:
             return None
         if self._targets[0] or "file" in classes[0]:
-            return next(
-                (at for at in titled if classes[at] & {"if", "for", "routing"}),
-                next(iter(titled), None),
-            )
+            # A roster says what each one is. It sends work there only if a column says when.
+            is_roster = self._targets[0] and not self._is_routing
+            is_narrow = len(classes) <= _MOST_ROSTER_COLUMNS
+            due = [at for at in titled if classes[at] & {"if", "for", "routing"}]
+            due += [at for at in titled if not is_roster or (is_narrow and self._is_when[at])]
+            return next(iter(due), None)
         is_of_things = self._opens_with_reference(self._rows[0].children[0])
         if (is_of_things and 0 not in titled) or classes[0] & {"setting", "step"}:
             return None
@@ -153,8 +157,9 @@ class Columns:
     def _is_target(self, column: int) -> bool:
         classes, verb = self._classes[column], self._frames[column].verb
         cells = (self._opening(row.children[column]) for row in self._rows[:_ROWS_SAMPLED])
-        if "role" in classes and "agent" not in classes and "agent" in self._classes[0]:
-            return False  # what the row's agent is called, be that another's name
+        is_of_agents = column and self._classes[0] & {"agent", "worker"}
+        if is_of_agents and classes & {"role", "skill"} and "agent" not in classes:
+            return False  # what the row's agent is called, or what it loads
         if self._is_announced(column):
             return any(_is_name(token) for cell in cells for token in cell[:3])
         if classes & {"request", "setting", "value"}:

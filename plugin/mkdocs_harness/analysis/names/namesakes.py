@@ -35,7 +35,8 @@ def is_certain(analysis: Analysis, block: Block, statement: Statement, path: str
     is_a_sample = stem and stem in statement.condition.lower().partition("e.g")[2]
     if not is_there and (is_a_sample or _MADE_UP.search(written)):
         return False
-    if _is_a_page(statement):
+    is_surely_a_path = is_there or written.endswith(("/", *_WORKING_FILES))
+    if _is_a_page(statement) or (statement.standing == "attributive" and not is_surely_a_path):
         return False
     if "/" in written.rstrip("/") or statement.object.form == "link":
         return True
@@ -57,7 +58,7 @@ def is_certain(analysis: Analysis, block: Block, statement: Statement, path: str
         )
     is_one_of_many = written in COMMON_NAMES or _namesakes(analysis)[written] > 1
     is_its_own = skill and written == "README.md" and statement.element.kind == "cell"
-    if is_one_of_many and (statement.standing == "qualified" or is_its_own):
+    if is_one_of_many and (statement.standing in ("qualified", "attributive") or is_its_own):
         return False
     if path not in possible_paths(analysis, block, written) and not _is_at_hand(analysis, path):
         return False
@@ -101,7 +102,8 @@ def _is_a_working_file(statement: Statement) -> bool:
         return False
     if standing == "alone" or name in COMMON_NAMES or not name.endswith(_WORKING_FILES):
         return standing == "alone" and name != "SKILL.md"
-    is_set_out = standing == "listed" and statement.object.quoted and not statement.alternatives
+    is_marked = statement.object.quoted or name.endswith(".md")
+    is_set_out = standing == "listed" and is_marked and not statement.alternatives
     return (
         statement.verb == "write"
         or is_set_out

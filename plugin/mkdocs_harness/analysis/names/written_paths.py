@@ -58,6 +58,8 @@ def _possible_paths(analysis: Analysis, home: tuple[str, ...], written: str) -> 
         return [inside("", written[start.end() :])]
     if start := _VARIABLE_FOLDER.match(written):
         written = written[start.end() :]
+        if written in COMMON_NAMES:  # any folder has one
+            return [inside(one, written) for one in home if written == "SKILL.md"]
     elif written.startswith("/"):  # as on GitHub
         return [inside("", written.lstrip("/"))]
     if is_personal(written):
