@@ -122,3 +122,12 @@ def test_chapters_that_open_with_who_the_reader_is_are_no_steps():
     text = "## 1. {}\nCheck pages.\n## 2. Browser\nUse one tab.\n## 3. Recovery\nRetry once.\n"
     assert not steps_in(parse(text.format("Identity")))
     assert len(steps_in(parse(text.format("Pages")))) == 3
+
+
+@pytest.mark.parametrize(("main", "side"), [("Steps", "Recovery"), ("Procedure", "On a timeout")])
+def test_a_longer_side_path_does_not_replace_the_steps(main, side):
+    text = (
+        f"## {main}\n### Step 1: A\n### Step 2: B\n### Step 3: C\n"
+        f"## {side}\n### Step 1: X\nx\nx\nx\n### Step 2: Y\ny\ny\ny"
+    )
+    assert [step.title for step in steps_in(parse(text))] == ["A", "B", "C"]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.language import read
 from mkdocs_harness.language.purposes import Purpose, purpose_of, triggers_in
-from mkdocs_harness.language.steps import length_of, says_steps, steps_in, title_of
+from mkdocs_harness.language.steps import is_titled, length_of, steps_in
 from mkdocs_harness.language.tokens import has_word
 from mkdocs_harness.markdown import Markdown, parse
 from mkdocs_harness.model import Skill
@@ -51,10 +51,9 @@ def _infer(markdown: Markdown, purpose: Purpose) -> tuple[SkillKind, str]:
         return "workflow", f"{has_steps}, and its description names a task to carry out."
     if purpose.called == "procedure":
         return "workflow", f"{has_steps}, and it describes itself with `{purpose.word}`."
-    section = steps[0].element.inside("heading", "tag")
     if purpose.called == "knowledge":
         return "reference", f"{has_steps}, but it describes itself with `{purpose.word}`."
-    if steps[0].form == "numbered" and not (section and says_steps(title_of(section))):
+    if steps[0].form == "numbered" and not is_titled(steps):
         return "reference", "Its numbered headings read as topics: nothing calls them steps."
     if length_of(*steps) >= length_of(markdown.root) * _STEP_SHARE:
         return "workflow", f"{has_steps}, which take up much of its text."

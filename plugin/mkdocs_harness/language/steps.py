@@ -80,6 +80,10 @@ def steps_in(
         is_around = bool(best) and run.steps[0].first <= best[0].first <= run.steps[-1].last
         if length_of(*run.steps) > 2 * length_of(*best) and (run.rank or is_around or not best):
             best = run.steps
+    # What follows the section "Steps" under another title, such as "Recovery", is a side path.
+    for run in (one for one in runs if best and one.rank == 2 and not is_titled(best)):
+        if is_titled(run.steps) and run.steps[-1].last < best[0].first and run.steps[len(best) :]:
+            best = run.steps
     # A command opens with its task. What is titled "Workflow" further down may be a part of that.
     for run in sorted(runs, key=lambda run: run.steps[0].first) if is_command else ():
         is_main = length_of(*run.steps) > 2 * length_of(*best) or _calls_for(
@@ -88,6 +92,12 @@ def steps_in(
         if is_main and run.steps[-1].last < best[0].first:
             return run.steps
     return best
+
+
+def is_titled(steps: Sequence[Step]) -> bool:
+    """Whether the title over them calls them a procedure."""
+    section = steps[0].element.inside(*_SECTIONS)
+    return section is not None and says_steps(title_of(section))
 
 
 def _calls_for(markdown: Markdown, steps: Sequence[Step], later: Sequence[Step]) -> bool:
