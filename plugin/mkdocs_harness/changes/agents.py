@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from mkdocs_harness.analysis.commands import default_agent, model_of
+from mkdocs_harness.analysis.commands import default_agent, model_of, typed
 from mkdocs_harness.analysis.security.abilities import (
     action_of,
     is_internal,
@@ -114,9 +114,15 @@ def _mode(before: Side, after: Side, old: Agent, new: Agent) -> Iterator[Change]
 
 def _model(before: Side, after: Side, old: Agent, new: Agent) -> Iterator[Change]:
     was, now = model_of(before.analysis, old)[0], model_of(after.analysis, new)[0]
-    earlier = "a refused value" if before.refuses(old, "model") else model_words(was)
-    if earlier != model_words(now) and not after.refuses(new, "model"):
-        wording = f"{WHO} will now use {model_words(now)} in place of {earlier}."
+    # With none of its own, a subagent may get that of whoever starts it, and not the config's.
+    inherits = [one.mode.value == "subagent" and not typed(one.model) for one in (old, new)]
+    if any(inherits) and not (old.model or new.model or before.refuses(old, "model")):
+        return
+    earlier = "an inherited model" if inherits[0] else model_words(was)
+    later = "an inherited model" if inherits[1] else model_words(now)
+    earlier = "a refused value" if before.refuses(old, "model") else earlier
+    if earlier != later and not after.refuses(new, "model"):
+        wording = f"{WHO} will now use {later} in place of {earlier}."
         details = setting_place(was, new.model if old.model else now)
         yield Change(subject_of(new), "changed", "medium", wording, details, cause="model")
 
@@ -129,7 +135,7 @@ def _new_in(before: Side, after: Side, agent: Agent) -> Gains:
 
 def _default_agent(before: Side, after: Side) -> Iterator[Change]:
     old, new = default_agent(before.analysis), default_agent(after.analysis)
-    was, now = (quoted(agent.name) if agent else "no agent" for agent in (old, new))
+    was, now = _default_words(before), _default_words(after)
     if was == now:
         return
     subject = Subject("config", "default_agent")
@@ -142,6 +148,16 @@ def _default_agent(before: Side, after: Side) -> Iterator[Change]:
         yield Change(subject, "changed", "medium", wording, details)
     wording = f"A new session now starts with {now} in place of {was}, and so {{gain}}."
     yield from gain_changes(after, subject, found, wording, details)
+
+
+def _default_words(side: Side) -> str:
+    """A plugin or a person's own config may supply one that is missing."""
+    if agent := default_agent(side.analysis):
+        return quoted(agent.name)
+    named = side.harness.default_agent
+    if named and named.value not in side.harness.agents:
+        return f"{quoted(named.value)} (which is not here)"
+    return "no agent"
 
 
 def _reach_changes(

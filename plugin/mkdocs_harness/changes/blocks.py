@@ -86,10 +86,15 @@ def block_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[Chang
             )
             stays_loaded = is_always_loaded(old) and is_always_loaded(new)
             yield change._replace(is_wording=_is_only_text(new) or stays_loaded)
+    redefined = {x.path for x in (*pairing.added, *pairing.removed) if not isinstance(x, Document)}
     for old, new in pairing.kept:
         # To stand in for one of OpenCode's own commands is no edit of it.
         is_swapped = isinstance(new, Command) and bool(old.source) != bool(new.source)
-        if not (is_swapped or isinstance(new, McpServer) or _is_anothers(before, after, new)):
+        # A file that starts or stops defining a block is told as that block.
+        is_told = isinstance(new, Document) and new.path in redefined and _is_only_text(new)
+        if not (
+            is_swapped or is_told or isinstance(new, McpServer) or _is_anothers(before, after, new)
+        ):
             yield from _text(after, old, new)
             yield from _fields(before, after, old, new)
         if isinstance(old, Skill) and isinstance(new, Skill):

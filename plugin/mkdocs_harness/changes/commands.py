@@ -36,6 +36,13 @@ def command_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[Cha
         if now.agent and not (was.agent or is_moved or now.is_current):
             wording = f"{WHO} will now find its agent {_who(now)}, which was not there."
             yield Change(subject, "changed", "medium", wording, place(new.source))
+        elif not (now.agent or now.is_current) and (was.agent or is_moved):
+            wording = f"{WHO} will look for the agent {_who(now)}, which is no longer here."
+            if was.name != now.name:
+                missing = f"{_who(now)}, which is not here"
+                wording = f"{WHO} will now go to {missing}, in place of {_who(was)}."
+            details = setting_place(old.agent, new.agent)
+            yield Change(subject, "changed", "medium", wording, details)
         elif is_moved or (was.subtask != now.subtask and now.agent):  # with none, it only fails
             yield from _runner_changes(before, after, old, new, is_moved)
         if new.source and not old.source:
@@ -47,6 +54,8 @@ def command_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[Cha
         models = model_words(was.model), model_words(now.model)
         if models[0] != models[1] and "command" in (was.model_from, now.model_from):
             wording = f"{WHO} will now use {models[1]} in place of {models[0]}."
+            if not (now.model or now.agent):  # its agent, which is not known, may have one
+                wording = f"{WHO} will no longer set the model {models[0]}."
             details = setting_place(old.model, new.model)
             yield Change(subject, "changed", "medium", wording, details, cause="model")
         yield from _injections(after, old, new)
@@ -92,7 +101,8 @@ def _runner_changes(
                 break
     if is_moved:
         details = setting_place(old.agent, new.agent)
-        start = f"{WHO} will now go to {_who(now)} in place of {_who(was)}"
+        earlier_one = "the agent that had that name" if _who(was) == _who(now) else _who(was)
+        start = f"{WHO} will now go to {_who(now)} in place of {earlier_one}"
     else:
         details = setting_place(old.subtask, new.subtask)
         start = f"{WHO} will now run {where}"

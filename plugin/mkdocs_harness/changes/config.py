@@ -82,7 +82,7 @@ def as_far_as_known(before: Side, changes: Sequence[Change]) -> Iterator[Change]
             if is_of_rules or (unparsed and change.cause == "model"):
                 continue
         path = subject.path or ""
-        had_file = subject.kind == "agent" and is_prose(path) and before.tree.is_file(path)
+        had_file = subject.kind == "agent" and is_prose(path) and before.tree.fingerprint(path)
         if subject.key and (had_file or path in unparsed) and wording.startswith(f"Added {WHO}"):
             wording = wording.replace("Added", "OpenCode now has", 1)
         yield change._replace(wording=wording)

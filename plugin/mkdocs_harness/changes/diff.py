@@ -30,6 +30,7 @@ from mkdocs_harness.changes.generations import generation_changes, other_sides, 
 from mkdocs_harness.changes.items import TITLES, Item, by_subject, items_of
 from mkdocs_harness.changes.orders import (
     firm_line_changes,
+    named_text_changes,
     outside_file_changes,
     written_route_changes,
 )
@@ -67,6 +68,13 @@ _OF_ONE_GENERATION = (
     agent_changes,
     delegation_changes,
 )
+_OF_WORDING = (
+    parted_copies,
+    firm_line_changes,
+    outside_file_changes,
+    written_route_changes,
+    named_text_changes,
+)
 # Each takes the two sides and their pairing, whether or not it needs all three.
 # Among changes of equal risk, this is the order in which they are shown.
 _COMPARISONS = (
@@ -80,12 +88,8 @@ _COMPARISONS = (
     loading_changes,
     file_changes,
     workflow_changes,
-    parted_copies,
-    firm_line_changes,
-    outside_file_changes,
-    written_route_changes,
+    *_OF_WORDING,
 )
-_OF_WORDING = (parted_copies, firm_line_changes, outside_file_changes, written_route_changes)
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,12 +116,22 @@ class Diff:
         mends = any(
             x.check.topic == "loading" and x.severity != "note" for x in self.fixed_findings
         )
-        return bool(self.breaks) or mends or not all(one.is_wording for one in self.changes)
+        is_wording = all(one.is_wording for one in self.changes)
+        return bool(self.breaks) or mends or self.has_idle_rule or not is_wording
 
     @property
     def breaks(self) -> list[Group]:
         """The new findings that a reviewer should see."""
         return [x for x in self.new_findings if x.severity != "note" or x in self.newly_cited]
+
+    @property
+    def has_idle_rule(self) -> bool:
+        """Whether a rule was written that does nothing, which its author will want to know."""
+        notes = (x for x in self.new_findings if not (x.is_advice or x.finding.facts.quotation))
+        rewritten = any(has_other_settings(*both) for both in self.pairing.kept)
+        return any(
+            x.check.topic == "permissions" and (rewritten or x.finding.facts.rules) for x in notes
+        )
 
     @property
     def outcome(self) -> Outcome:

@@ -14,6 +14,7 @@ from mkdocs_harness.changes.outlines import script_edit
 from mkdocs_harness.changes.prompt_files import (
     IN_SUBFOLDER,
     UNREADABLE,
+    changed_tuning,
     prompt_doubt,
     reader_of,
     troubles,
@@ -190,6 +191,8 @@ class _Accounts:
             return None
         subject, start = file_subject(path), f"{_VERBS[edit.effect]} {WHO}"
         details = place(Source(path), in_base=edit.now is None)
+        if isinstance(edit.now, tuple) and self._before.harness.paths.has_folder(path):
+            start = f"Changed {WHO}"  # a link, which led to a folder
         if doubt := self._doubt(edit, location):
             # A subfolder's set-up is mostly an example, and bears on no session at the root.
             if (found := file or location) and not is_own(found.folder) and path not in self._run:
@@ -221,6 +224,8 @@ class _Accounts:
         # Another assistant gains or loses an agent, a command or a skill.
         defines = file is not None and file.role == "prompt" and edit.effect != "changed"
         is_wording = (is_linked or not defines) and not path.endswith(PROGRAMS)
+        if file and not defines and (tuning := changed_tuning(self._before, self._after, path)):
+            details, is_wording = tuning, False
         return Change(
             subject, edit.effect, "low", f"{start}.", details, "file", is_wording=is_wording
         )
@@ -262,8 +267,10 @@ class _Accounts:
         was_a_skills = in_skills or path in self._old.skill_files
         if edit.now is None and was_a_skills and path not in self._run:
             return None
-        if isinstance(edit.was, tuple) or isinstance(edit.now, tuple):
+        if isinstance(edit.now, tuple):
             return Doubt(UNREADABLE)
+        if isinstance(edit.was, tuple):
+            return Doubt("whose earlier content cannot be read here")
         if path.endswith(_INERT):
             return None
         if path in self._run and not (is_prose(path) and path in self._new.texts):

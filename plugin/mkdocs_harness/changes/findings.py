@@ -16,8 +16,9 @@ from mkdocs_harness.analysis.names.written_paths import skill_of
 from mkdocs_harness.analysis.scope import blocks
 from mkdocs_harness.analysis.skills import is_copied
 from mkdocs_harness.changes.context import handovers, is_always_loaded
+from mkdocs_harness.changes.orders import is_still_said
 from mkdocs_harness.changes.records import Change, quoted
-from mkdocs_harness.changes.sides import Pairing
+from mkdocs_harness.changes.sides import Pairing, content_of
 from mkdocs_harness.checks import waivers
 from mkdocs_harness.checks.loading import config_refused, frontmatter_lost
 from mkdocs_harness.checks.policies import policy
@@ -85,7 +86,8 @@ def finding_changes(
     for group in map(_as_certain, grouped(after, new)):
         was = [earlier.get(one.identity) for one in group.members]
         places = ((x.check.id, kept.get(at, at)) for x in group.members for at in _about(x))
-        if past := _past(before, group, was, vacated.issuperset(places)):
+        is_opened = any(not outcome.opened.isdisjoint(x.finding.blocks) for x in group.members)
+        if past := _past(before, group, was, vacated.issuperset(places) and not is_opened):
             found.headlines[group.fingerprint], remark = past
             message = f"{group.finding.message} {remark}"
             group = group._replace(finding=group.finding._replace(message=message))
@@ -184,7 +186,7 @@ class _Outcome:
         self._lost_guards = self._removed & {
             change.subject.key for change in changes if change.effect == "unproven"
         }
-        self._opened = {
+        self.opened = {
             change.subject.key
             for change in changes
             if change.effect in ("widened", "unproven") and change.subject.kind == "agent"
@@ -213,7 +215,10 @@ class _Outcome:
         texts = list(self._kept(one))
         if any(is_always_loaded(old) and not is_always_loaded(new) for old, new in texts):
             return one.check.topic not in ("context", "loading")
-        missing = one.finding.facts.missing
+        missing, said = one.finding.facts.missing, one.finding.facts.quotation
+        if said and not missing:  # in other words, it may only be read no longer
+            edited = (content_of(b) for a, b in texts if content_of(a) != content_of(b))
+            return any(is_still_said(said.note, text) for text in edited)
         if missing is None or any(x.key == missing for x in missing_in_config(self._before)):
             return False
         if named(self._after, missing.id) or self._after.harness.paths.has_file(missing.id):
@@ -235,8 +240,8 @@ class _Outcome:
             return True
         if one.check.topic != "permissions" and one.check is not false_read_only:
             return False
-        return any(key in self._opened for key in about) or bool(
-            self._opened and not one.finding.blocks
+        return any(key in self.opened for key in about) or bool(
+            self.opened and not one.finding.blocks
         )
 
 

@@ -7,19 +7,23 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
 from typing import NamedTuple
 
+from mkdocs_harness.analysis.assistants import assistant_file, is_prose
 from mkdocs_harness.analysis.links import links_from, speakers
-from mkdocs_harness.analysis.names.lookup import reading_of
+from mkdocs_harness.analysis.names.lookup import mentions_in, reading_of
+from mkdocs_harness.analysis.names.written_paths import existing
 from mkdocs_harness.analysis.routes import routes
 from mkdocs_harness.analysis.security.prohibitions import forbidden_in
 from mkdocs_harness.analysis.twins import ordered_reading
 from mkdocs_harness.changes.context import is_always_loaded
-from mkdocs_harness.changes.records import WHO, Change, Detail, quoted, subject_of
+from mkdocs_harness.changes.records import WHO, Change, Detail, file_subject, quoted, subject_of
 from mkdocs_harness.changes.sides import Pairing, Side, content_of
 from mkdocs_harness.language.claims import constraints_in
 from mkdocs_harness.language.tokens import has_word
 from mkdocs_harness.model import Block, Document, Key, Source
+from mkdocs_harness.opencode.layout import location_of
 
 _WORD = re.compile(r"[^\W_]+")
 _FORBIDDING = re.compile(r"\b(?:never|not|don['’]t|cannot|forbidden)\b", re.IGNORECASE)
@@ -107,10 +111,30 @@ def outside_file_changes(before: Side, after: Side, pairing: Pairing) -> Iterato
         paths = set(_ELSEWHERE.findall(content_of(block))) - had
         is_a_skills = block.kind == "skill" or (isinstance(block, Document) and block.skill)
         if paths and _is_heard(after, block) and not is_a_skills:
-            wording = f"Named a file outside the repository, which was not read, in {WHO}."
+            wording = f"Named a file in a home folder or on the web, which was not read, in {WHO}."
             lines = (x for x in _lines(block) if not paths.isdisjoint(_ELSEWHERE.findall(x.text)))
             details = tuple(one._replace(text=quoted(one.text, 240)) for one in lines)
             yield Change(subject_of(block), "changed", "medium", wording, details)
+
+
+def named_text_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[Change]:
+    """Prose that is no part of the harness, though a prompt names it."""
+    compared = {block.path for block in (*chain(*pairing.kept), *pairing.added, *pairing.removed)}
+    for path in sorted(_named_texts(after) - compared):
+        was, now = (side.tree.fingerprint(path) for side in (before, after))
+        if was and now and was != now and not assistant_file(path):
+            wording = f"Changed {WHO}, which a prompt names, and which was not read."
+            yield Change(file_subject(path), "changed", "low", wording, is_wording=True)
+
+
+def _named_texts(side: Side) -> set[str]:
+    named = (
+        existing(side.analysis, block, one.statement.object.name)
+        for block in speakers(side.analysis)
+        for one in mentions_in(side.analysis, block)
+        if not one.target and one.statement.object.is_file and is_prose(one.statement.object.name)
+    )
+    return {path for path in named if path and not location_of(side.harness, path)}
 
 
 def written_route_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[Change]:
@@ -137,6 +161,13 @@ def written_route_changes(before: Side, after: Side, pairing: Pairing) -> Iterat
                 wording = f"{verb} lines that name an agent, a skill or a command, in {WHO}."
                 detail = Detail(quoted(line.text, 240), line.source, here is was)
                 yield Change(subject_of(edited[origin][1]), "changed", "low", wording, (detail,))
+
+
+def is_still_said(sentence: str, text: str) -> bool:
+    """Whether some paragraph has most of its words."""
+    words = set(_stems(sentence))
+    shared = (words.intersection(_stems(part)) for part in re.split(r"\n\W", text))
+    return any(len(one) >= _ENOUGH_IN_COMMON * len(words) > 0 for one in shared)
 
 
 def _lost_lines(

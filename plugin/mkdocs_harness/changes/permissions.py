@@ -221,7 +221,8 @@ def _call_words(before: Side, after: Side, old: Agent, new: Agent, witness: Witn
         == witness.before.action
         and decide(harness, new.permissions, Call(call.tool, name)).action == witness.after.action
     ]
-    if len(moved) == 1 and pattern != "*":
+    was_singled_out = witness.before.rule and is_literal(witness.before.rule.pattern)
+    if len(moved) == 1 and (pattern != "*" or was_singled_out):
         return phrase(harness.toolset, Call(call.tool, moved[0]))
     which = "" if pattern == "*" else f" that match {quoted(pattern)}"
     number = f"{len(moved):,} " if moved[1:] else ""

@@ -6,9 +6,10 @@ import posixpath
 import re
 
 from mkdocs_harness.analysis import Analysis, derived
-from mkdocs_harness.analysis.assistants import AssistantFile, assistant_file
-from mkdocs_harness.changes.records import Doubt, quoted
+from mkdocs_harness.analysis.assistants import AssistantFile, assistant_file, is_prose
+from mkdocs_harness.changes.records import Detail, Doubt, quoted
 from mkdocs_harness.changes.sides import Side
+from mkdocs_harness.changes.values import value_changes
 from mkdocs_harness.opencode.blocks import shell_lines
 from mkdocs_harness.opencode.layout import (
     COMMAND_FOLDERS,
@@ -30,10 +31,11 @@ _UNCERTAIN = {
     "duplicate-name": "whose name two files define, so that either may win",
 }
 _SETTLED = "whose earlier effect could not be told"
+_TUNING = ("model", "temperature", "effort")  # which grant nothing, and yet are no wording
 # The frontmatter that only describes a prompt, whichever assistant reads it.
 _WORDING_KEYS = {
     *("description", "title", "argument-hint", "when_to_use", "tags", "author", "category"),
-    *("model", "color", "temperature", "effort", *SKILL_NOTES),
+    *("color", *_TUNING, *SKILL_NOTES),
 }
 _GRANTING = re.compile("tool|permission|hook|mcp|sandbox", re.IGNORECASE)
 _UNPARSED = "---"
@@ -76,6 +78,15 @@ def prompt_doubt(
         named = listed(quoted(key) for key in keys if key != _UNPARSED)
         return Doubt(why, (f"Keys: {named}",) if named else (), "high" if grants else "medium")
     return None
+
+
+def changed_tuning(before: Side, after: Side, path: str) -> tuple[Detail, ...]:
+    """Which model answers another assistant's prompt, and how."""
+    texts = [side.text(path) or "" for side in (before, after)]
+    if not (is_prose(path) and all(texts)):
+        return ()
+    old, new = (parse_markdown(path, text).settings for text in texts)
+    return tuple(value_changes(old, new, _TUNING))
 
 
 def reader_of(path: str, file: AssistantFile) -> str:

@@ -198,7 +198,10 @@ class _Finder:
         entered = [word for text in (command.cwd, *_ENTERED.findall(line)) for word in _words(text)]
         words = dict.fromkeys([*command.words, *_words(line)])
         runners = _words(_BUN_FILE.sub("", line))
-        names = [*words, *(name for word in runners for name in _TASK_FILES.get(word, ()))]
+        tasks = [name for word in runners for name in _TASK_FILES.get(word, ())]
+        # An assistant that is started in a subfolder runs that folder's tasks, if it has any.
+        own = [command.folder + name for name in tasks if command.folder.endswith("/")]
+        names = [*words, *(list(filter(self._is_file, own)) or tasks)]
         workplaces = [path for name in entered for path in self._places(command.folder, name)]
         # An unset `{env:…}` leaves an empty word, which does not name the config's folder.
         paths = [

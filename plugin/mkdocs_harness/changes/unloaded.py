@@ -53,6 +53,11 @@ def lost_edits(before: Side, after: Side, pairing: Pairing) -> Iterator[Change]:
             wording = f"Edited the frontmatter of {WHO}, which OpenCode still cannot use."
             why = Detail(one.cause, one.source)
             yield Change(file_subject(path), "changed", "high", wording, (why,))
+        is_passed_over = one.code == "near-miss-file" and (one.code, path) in known
+        if is_passed_over and before.text(path) != after.text(path):
+            wording = f"Edited {WHO}, which OpenCode still does not load."
+            why = Detail(one.cause, one.source)
+            yield Change(file_subject(path), "changed", "medium", wording, (why,))
 
 
 def _may_be_meant(side: Side, path: str) -> bool:

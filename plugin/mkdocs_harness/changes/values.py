@@ -44,9 +44,10 @@ def changed_values(before: Side, after: Side, path: str) -> list[Detail] | None:
     return value_changes(old, new) if old and new else None
 
 
-def value_changes(old: Node, new: Node) -> list[Detail]:
+def value_changes(old: Node, new: Node, only: Container[str] | None = None) -> list[Detail]:
     safe_old, safe_new = scrub_options(old), scrub_options(new)
     found = [(keys, safe_old.get(*keys), safe_new.get(*keys)) for keys in _differing(old, new)]
+    found = [one for one in found if only is None or (one[0] and one[0][0] in only)]
     # What was there and is now otherwise matters more than what is new.
     found.sort(key=lambda x: (x[1] is None, x[2] is None, data_of(x[2]) == MASK))
     return [
@@ -170,7 +171,11 @@ def how_changed(was: Node | None, now: Node | None) -> str:
     if was.elements and now.elements:
         has_maps = any(part.is_map for part in (*was.elements, *now.elements))
         sizes = len(was.elements), len(now.elements)
-        size = "changed" if sizes[0] == sizes[1] else "went from {} entries to {}".format(*sizes)
+        size = (
+            "changed"
+            if sizes[0] == sizes[1]
+            else "went from a list of {} to one of {}".format(*sizes)
+        )
         return size if has_maps else listed(_list_moves(was, now)) or size
     if all(isinstance(one.value, str) and one.value != MASK for one in (was, now)):
         return f"went {contrasted(was.written or was.value, now.written or now.value)}"
