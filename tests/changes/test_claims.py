@@ -1,6 +1,9 @@
 """Each sentence claims only what was computed, and what changed unread is named."""
 
+import json
+
 import pytest
+from support import git
 
 HI = {"AGENTS.md": "Hi"}
 LEAD = ".opencode/agents/lead.md"
@@ -93,7 +96,7 @@ def test_another_assistants_model_is_no_wording(diffed, key, is_told):
 def test_a_text_that_a_prompt_names_is_named_as_not_read(told, body):
     before = lead(body=body) | {"team/role.md": "Plan.", "team/other.md": "A"}
     said = told(before, {"team/role.md": "Build.", "team/other.md": "B"})
-    assert "`team/role.md`, which a prompt names, and which was not read" in said
+    assert "`team/role.md` (named in a prompt, and not analysed)" in said
     assert "other.md" not in said
 
 
@@ -133,3 +136,22 @@ def test_a_command_whose_agent_was_renamed_does_not_go_to_itself(told):
 def test_a_default_agent_that_is_missing_is_named(told):
     said = told(HI, {"opencode.json": {"default_agent": "chief", "plugin": ["kit"]}})
     assert "starts with `chief` (which is not here) in place of `build`" in said
+
+
+@pytest.mark.parametrize(
+    ("after", "outcome"), [("---\nmode: all\n---\nB", "harmless"), ("A", "unproven")]
+)
+def test_what_an_absolute_link_may_lead_to_is_named(project, cli, after, outcome):
+    root = project(HI | {"team/agents/a.md": "---\nmode: all\n---\nA", ".opencode/.keep": ""})
+    (root / ".opencode/agents").symlink_to("/nowhere/checkout/team/agents")
+    git(root, "add", "-A")
+    git(root, "commit", "-qm", "base")
+    (root / "team/agents/a.md").write_text(after)
+    found = json.loads(cli("diff", "HEAD", "--root", root, "--format", "json").stdout)
+    assert [one["name"] for one in found["changes"]] == ["team/agents/a.md"]
+    assert found["outcome"] == outcome
+
+
+def test_a_fault_of_an_untouched_file_is_not_laid_to_the_change(told):
+    before = lead() | {".opencode/agents/reviewer.md": "---\ndescription: Looks.\n---\nLook."}
+    assert "This change does not edit that file" in told(before, lead("permission: {edit: deny}"))

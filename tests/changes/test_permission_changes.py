@@ -97,7 +97,7 @@ def test_tier_mode_model_and_default_agent(told):
         in text
     )
     assert "(mode `subagent` → `all`)" in text
-    assert "`a` will now use `p/m` in place of each person's own model" in text
+    assert "`a` will now use `p/m` in place of an inherited model" in text
     assert "A new session now starts with `a` in place of `build`" in text
 
 

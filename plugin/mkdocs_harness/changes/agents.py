@@ -154,8 +154,8 @@ def _default_words(side: Side) -> str:
     """A plugin or a person's own config may supply one that is missing."""
     if agent := default_agent(side.analysis):
         return quoted(agent.name)
-    named = side.harness.default_agent
-    if named and named.value not in side.harness.agents:
+    named = side.config.get("default_agent")
+    if named and str(named.value) not in side.harness.agents:
         return f"{quoted(named.value)} (which is not here)"
     return "no agent"
 

@@ -48,7 +48,12 @@ from mkdocs_harness.changes.records import (
 from mkdocs_harness.changes.settings import settings_changes
 from mkdocs_harness.changes.sides import Pairing, Side, pair, read_alike
 from mkdocs_harness.changes.texts import TextDiff, text_diffs
-from mkdocs_harness.changes.unloaded import UNLOADED, lost_edits, unloaded_changes
+from mkdocs_harness.changes.unloaded import (
+    UNLOADED,
+    edits_behind_links,
+    lost_edits,
+    unloaded_changes,
+)
 from mkdocs_harness.changes.workflows import workflow_changes
 from mkdocs_harness.checks.loading import config_refused
 from mkdocs_harness.checks.report import SEVERITIES, Group
@@ -81,6 +86,7 @@ _COMPARISONS = (
     *_OF_ONE_GENERATION,
     unloaded_changes,
     lost_edits,
+    edits_behind_links,
     code_changes,
     block_changes,
     config_changes,
@@ -117,7 +123,7 @@ class Diff:
             x.check.topic == "loading" and x.severity != "note" for x in self.fixed_findings
         )
         is_wording = all(one.is_wording for one in self.changes)
-        return bool(self.breaks) or mends or self.has_idle_rule or not is_wording
+        return bool(self.breaks) or mends or self.has_idle_setting or not is_wording
 
     @property
     def breaks(self) -> list[Group]:
@@ -125,12 +131,14 @@ class Diff:
         return [x for x in self.new_findings if x.severity != "note" or x in self.newly_cited]
 
     @property
-    def has_idle_rule(self) -> bool:
-        """Whether a rule was written that does nothing, which its author will want to know."""
+    def has_idle_setting(self) -> bool:
+        """Whether a rule or setting was written that does nothing, as its author may not know."""
         notes = (x for x in self.new_findings if not (x.is_advice or x.finding.facts.quotation))
         rewritten = any(has_other_settings(*both) for both in self.pairing.kept)
         return any(
-            x.check.topic == "permissions" and (rewritten or x.finding.facts.rules) for x in notes
+            x.check.topic == "loading"
+            or (x.check.topic == "permissions" and (rewritten or x.finding.facts.rules))
+            for x in notes
         )
 
     @property

@@ -87,7 +87,10 @@ def finding_changes(
         was = [earlier.get(one.identity) for one in group.members]
         places = ((x.check.id, kept.get(at, at)) for x in group.members for at in _about(x))
         is_opened = any(not outcome.opened.isdisjoint(x.finding.blocks) for x in group.members)
-        if past := _past(before, group, was, vacated.issuperset(places) and not is_opened):
+        past = _past(before, group, was, vacated.issuperset(places) and not is_opened)
+        if not past and all(map(outcome.is_untouched, group.members)):
+            past = "Finding", "This change does not edit that file."
+        if past:
             found.headlines[group.fingerprint], remark = past
             message = f"{group.finding.message} {remark}"
             group = group._replace(finding=group.finding._replace(message=message))
@@ -182,6 +185,7 @@ class _Outcome:
         self._broken, self._is_unreadable = _newly_broken(before, after)
         self._new = {(one.check.topic, place) for one in new for place in _about(one)}
         self._removed = {block.key for block in pairing.removed}
+        self._changed = {change.subject.key for change in changes}
         self._new_checks = {one.check.id for one in new}
         self._lost_guards = self._removed & {
             change.subject.key for change in changes if change.effect == "unproven"
@@ -210,7 +214,7 @@ class _Outcome:
         if not self._removed.isdisjoint(one.finding.blocks):  # turned off, or perhaps made anew
             path = one.finding.evidence[0].source.path if one.finding.evidence else ""
             is_there = is_prose(path) and self._after.harness.paths.has_file(path)
-            if is_there or one.check.id in self._new_checks:
+            if is_there or one.check.id in self._new_checks or one.check.topic != "loading":
                 return True
         texts = list(self._kept(one))
         if any(is_always_loaded(old) and not is_always_loaded(new) for old, new in texts):
@@ -225,6 +229,18 @@ class _Outcome:
             return False
         name = re.compile(rf"(?<![\w.-])(?<!\w/){re.escape(missing.id)}(?![\w-])")
         return any(new.text and name.search(new.text.content) for _, new in texts)
+
+    def is_untouched(self, one: Judged) -> bool:
+        """Whether a check may only now speak of what was there before."""
+        finding = one.finding
+        if finding.facts.missing or finding.facts.quotation or one.check is policy:
+            return False
+        paths = [place.source.path for place in finding.evidence]
+        trees = [side.tree for side in (self._before, self._after) if side.tree]
+        is_same = all(len({tree.fingerprint(path) for tree in trees}) == 1 for path in paths)
+        return (
+            bool(paths and finding.blocks) and is_same and self._changed.isdisjoint(finding.blocks)
+        )
 
     def _kept(self, one: Judged) -> Iterator[tuple[Block, Block]]:
         for key in one.finding.blocks:

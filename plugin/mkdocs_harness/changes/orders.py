@@ -123,7 +123,7 @@ def named_text_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[
     for path in sorted(_named_texts(after) - compared):
         was, now = (side.tree.fingerprint(path) for side in (before, after))
         if was and now and was != now and not assistant_file(path):
-            wording = f"Changed {WHO}, which a prompt names, and which was not read."
+            wording = f"Changed {WHO} (named in a prompt, and not analysed)."
             yield Change(file_subject(path), "changed", "low", wording, is_wording=True)
 
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 import posixpath
 from collections.abc import Iterator
 
-from mkdocs_harness.analysis.assistants import assistant_file
-from mkdocs_harness.changes.records import WHO, Change, Detail, file_subject, quoted
+from mkdocs_harness.analysis.assistants import assistant_file, is_prose
+from mkdocs_harness.changes.records import WHO, Change, Detail, file_subject, quoted, unproven
 from mkdocs_harness.changes.sides import Pairing, Side
 from mkdocs_harness.model import Source
 from mkdocs_harness.model.paths import stem
@@ -58,6 +58,27 @@ def lost_edits(before: Side, after: Side, pairing: Pairing) -> Iterator[Change]:
             wording = f"Edited {WHO}, which OpenCode still does not load."
             why = Detail(one.cause, one.source)
             yield Change(file_subject(path), "changed", "medium", wording, (why,))
+
+
+def edits_behind_links(before: Side, after: Side, pairing: Pairing) -> Iterator[Change]:
+    """An absolute link leads nowhere here, and may lead into this very project for its author."""
+    for link in (one.path for one in after.harness.left_out if one.reason == "outside"):
+        target = after.tree.fingerprint(link)
+        parts = target[-1].split("/") if isinstance(target, tuple) and target else []
+        for end in filter(None, ("/".join(parts[at:]) for at in range(1, len(parts)))):
+            paths = {path for side in (before, after) for path in side.harness.paths.below(end)}
+            paths.update([end] if after.tree.is_file(end) else [])
+            for path in sorted(paths - before.texts - after.texts):
+                was, now = (side.tree.fingerprint(path) for side in (before, after))
+                is_set_alike = was and now and before.frontmatter(path) == after.frontmatter(path)
+                verb = "Changed" if was and now else "Added" if now else "Removed"
+                wording = f"{verb} {WHO} (not analysed), where the link {quoted(link)} may lead."
+                if was != now and is_set_alike and is_prose(path):
+                    yield Change(file_subject(path), "changed", "low", wording, is_wording=True)
+                elif was != now:
+                    yield unproven(file_subject(path), wording, risk="medium")
+            if paths:
+                break
 
 
 def _may_be_meant(side: Side, path: str) -> bool:

@@ -91,7 +91,7 @@ def _sections(diff: Diff, url: SourceUrl) -> Iterator[_Section]:
     yield from leading[::-1] if fails and not is_graver else leading
     yield from changes("medium", is_folded=False)
     yield from changes("low", is_folded=any(item.risk != "low" for item in diff.items))
-    yield findings("New notes", notes, is_folded=not diff.has_idle_rule)
+    yield findings("New notes", notes, is_folded=not diff.has_idle_setting)
     yield _Section("Findings that are no longer reported", len(fixed), fixed, is_folded=True)
     wording = [item for item in diff.items if item.is_wording]
     yield section("Wording", wording, is_folded=diff.is_worth_a_comment)

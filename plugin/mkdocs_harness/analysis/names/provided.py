@@ -70,6 +70,8 @@ def supplier(analysis: Analysis, kind: str, name: str) -> str:
     if kind == "file":
         return ""
     source = _unseen_source(analysis, kind)
+    unread = (one.path for one in analysis.harness.left_out if kind in one.path)
+    source = next((f"`{path}`" for path in unread if path.endswith(f"/{name}.md")), source)
     if path := credited_in(analysis, name):
         return f"`{path}` names it with a plugin or a personal config, which may supply it."
     if source == _LOCK_INSTALLER and f'"{name}"' not in text_of(analysis, _SKILLS_LOCK):

@@ -129,6 +129,7 @@ def _paths_by_stem(analysis: Analysis) -> dict[str, list[str]]:
 @derived
 def _definitions(analysis: Analysis) -> dict[tuple[str, str], str]:
     loaded = {block.path for block in analysis.harness.blocks() if block.kind in ("agent", "skill")}
+    loaded.update(one.path for one in analysis.harness.left_out)  # which it may well load
     found: dict[tuple[str, str], str] = {}
     for path in analysis.harness.paths.paths:
         if path.endswith(".md") and path not in loaded:
