@@ -175,7 +175,7 @@ class _Accounts:
         gone = (edit for edit in self.edits if edit.now is None)
         self._departures = {edit.was for edit in gone if edit.path not in self._old.texts}
         has_code = any(side.harness.plugins or side.harness.tools for side in (before, after))
-        why = "which OpenCode does not load, though a plugin or tool may read it"
+        why = "which OpenCode does not load, though a plugin or tool may"
         self._data_doubt = Doubt(why, risk="medium") if has_code else None
 
     def change(self, edit: _Edit) -> Change | None:
