@@ -9,6 +9,7 @@ import shlex
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import cached_property
+from hashlib import sha1, sha256
 from pathlib import Path
 
 from mkdocs_harness.errors import HarnessError
@@ -45,15 +46,16 @@ class StoredTree(Tree):
         return self._objects.scan(place)
 
     def _content(self, place: str) -> bytes:
-        commit = self._objects.at[place].commit
-        stored = self._objects.read(place, self._path(place))
-        disk = self._disk
-        # Where git converts line ends, they are no change: give the ones that the disk has.
+        commit, disk, on_disk = self._objects.at[place].commit, self._disk, b""
         with suppress(HarnessError):  # the file on disk is too large
             on_disk = disk.read_bytes(place) or b""
-            if b"\r\n" in on_disk and b"\r" not in stored and commit.converts_line_ends(place):
-                unchanged = on_disk.replace(b"\r\n", b"\n") == stored
-                return on_disk if unchanged else stored.replace(b"\n", b"\r\n")
+        if _is_blob(self._object_id(place), on_disk):  # most are, which spares asking git
+            return on_disk
+        stored = self._objects.read(place, self._path(place))
+        # Where git converts line ends, they are no change: give the ones that the disk has.
+        if b"\r\n" in on_disk and b"\r" not in stored and commit.converts_line_ends(place):
+            unchanged = on_disk.replace(b"\r\n", b"\n") == stored
+            return on_disk if unchanged else stored.replace(b"\n", b"\r\n")
         return stored
 
     def _object_id(self, place: str) -> str:
@@ -93,6 +95,11 @@ class StoredTree(Tree):
     @cached_property
     def _shared_on_disk(self) -> WorkingTree:
         return WorkingTree(self.top)
+
+
+def _is_blob(id: str, content: bytes) -> bool:
+    blob = b"blob %d\0" % len(content) + content
+    return (sha1 if len(id) == 40 else sha256)(blob, usedforsecurity=False).hexdigest() == id
 
 
 class Revision(StoredTree):
