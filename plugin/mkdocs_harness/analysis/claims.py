@@ -11,12 +11,16 @@ from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.names.lookup import named, reading_of, texts_of
 from mkdocs_harness.analysis.names.reach import is_heard
 from mkdocs_harness.analysis.scope import blocks
+from mkdocs_harness.cache import by_content
 from mkdocs_harness.language.claims import ClaimKind, WrittenClaim, claims_in, may_claim
 from mkdocs_harness.language.tokens import has_word
 from mkdocs_harness.markdown import Element
 from mkdocs_harness.model import Agent, Block, Command, Document, Source
 
 _ENDS_READ_ONLY = re.compile(r"^[^.]*(?<! is)(?<! are)(?<! as)(?<! or)(?<! to) read-only\.?$")
+
+
+_may_claim = by_content(may_claim)  # of a whole text
 
 
 class Claim(NamedTuple):
@@ -101,7 +105,7 @@ def _is_under_a_name(element: Element, block: Block) -> bool:
 
 def _claims(analysis: Analysis, block: Block, kind: ClaimKind) -> Iterator[Claim]:
     for text in texts_of(block):
-        if not may_claim(text.content, kind):
+        if not _may_claim(text.content, kind):
             continue
         for one in claims_in(reading_of(analysis, text.content), kind):
             agent = _subject(analysis, block, one)

@@ -25,6 +25,7 @@ Writing = Literal["edit", "shell", "asks", "delegating", "no"]
 _IDEAL_STEPS = 5  # enough to show a flow, and few enough to take in
 _IDEAL_PARTIES = 3
 _MOST_TRIGGERS = 10
+_OPENING_QUOTE = re.compile("[\"'“«「]")
 _QUOTED_OR_MARK = re.compile(r"[\"'“«「].*[\"'”»」]|[\W\d]|\bor\b")
 
 
@@ -48,11 +49,11 @@ def trigger_phrases(skill: Skill) -> list[str]:
 @by_content
 def _is_said(phrase: str, texts: tuple[str, ...]) -> bool:
     """As someone's words: it opens its line, or follows "the user says" or "triggers"."""
-    quoted = re.compile(f"[\"'“«「]{re.escape(phrase)}")
     before = (
-        text[: found.start()].rpartition("\n")[2].rpartition(". ")[2]
+        text[: mark.start()].rpartition("\n")[2].rpartition(". ")[2]
         for text in texts
-        for found in quoted.finditer(text)
+        for mark in _OPENING_QUOTE.finditer(text)
+        if text.startswith(phrase, mark.end())
     )
     return any(
         has_word(words, "user", "trigger", "saying") or not _QUOTED_OR_MARK.sub("", words)

@@ -101,7 +101,6 @@ def _is_plain(sentence: Sentence, at: int, frame: Frame, kind: ClaimKind) -> boo
     return bool(classes & {"not", "rather"})
 
 
-@by_content
 def may_claim(text: str, kind: ClaimKind) -> bool:
     """Far quicker than reading it. "Files" and "default" are too common to go by alone."""
     if not has_word(text, _CUES[kind]):

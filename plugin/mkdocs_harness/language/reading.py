@@ -53,6 +53,8 @@ def read(content: str, names: frozenset[str] = frozenset()) -> Reading:
 
 @by_content
 def _held(content: str, names: frozenset[str]) -> frozenset[str]:
+    if not names:
+        return names
     lowered = content.lower()
     distinct = " ".join(set(lowered.split()))  # far shorter to search
     others = [name for part, name in _not_one_word(names) if part in distinct and name in lowered]

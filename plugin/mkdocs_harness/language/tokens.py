@@ -119,7 +119,7 @@ def has_word(text: str, *classes: str) -> bool:
     lowered = text.lower().replace("_", " ")
     is_plain = lowered.isascii() or not _OTHER_LETTER.search(lowered)
     for word in _words_for(classes, is_plain):
-        if word in lowered and _by_itself(word).search(lowered):
+        if word in lowered and _stands_alone(word, lowered):
             return True
     return False
 
@@ -130,11 +130,14 @@ def _words_for(classes: tuple[str, ...], is_plain: bool) -> list[str]:
     return [word for word in words if not (is_plain and _OTHER_LETTER.search(word))]
 
 
-@cache
-def _by_itself(word: str) -> re.Pattern[str]:
-    """It opens with the word, and looks behind afterwards, so that a search can skip ahead."""
-    is_unspaced, escaped = word[0] >= "\u3000", re.escape(word)
-    return re.compile(escaped if is_unspaced else rf"{escaped}(?<!\w{escaped})(?!\w)")
+def _stands_alone(word: str, text: str) -> bool:
+    """With no pattern, since compiling one for each word takes longer than all the searches."""
+    at, is_unspaced = -1, word[0] >= "\u3000"
+    while (at := text.find(word, at + 1)) >= 0:
+        end = at + len(word)
+        if is_unspaced or not (text[at - 1 : at].isalnum() or text[end : end + 1].isalnum()):
+            return True
+    return False
 
 
 def classes_in(tokens: Sequence[Token]) -> frozenset[str]:
