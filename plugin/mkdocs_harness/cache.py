@@ -6,7 +6,8 @@ stopped asking for, such as the parse of a file's last version, goes after a few
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
 from functools import wraps
 from typing import Any, ParamSpec, TypeVar
 
@@ -47,6 +48,16 @@ def start_load(*, ages: bool = True) -> None:
         if cache.has_grown:
             cache.older = [cache.current, *cache.older][: _GENERATIONS - 1]
             cache.current, cache.has_grown = {}, False
+
+
+@contextmanager
+def forgetting() -> Iterator[None]:
+    """Drops at its end what was cached within it, such as the parse of each file of a trial."""
+    sizes = {cache: len(cache.current) for cache in _CACHES}
+    yield
+    for cache in _CACHES:
+        while len(cache.current) > sizes.get(cache, 0):
+            cache.current.popitem()
 
 
 def at_each_load(forget: Callable[[], None]) -> None:

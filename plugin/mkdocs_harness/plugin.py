@@ -121,7 +121,7 @@ class HarnessPlugin(BasePlugin[HarnessConfig]):  # type: ignore[no-untyped-call]
                 book, self._contents, self._files = plan_files(
                     book, self.config.path, config, with_drafts=self._serving
                 )
-                prepare_report(book, self._contents)
+                prepare_report(book)
             overrides = Path(self.config.templates) if self.config.templates else None
             self._writer = Writer(book, overrides=overrides, is_repeated=self._serving)
             kept = self._kept if self._serving else None

@@ -1,11 +1,17 @@
 """What is remembered of a text must not carry over to another block that has the same text."""
 
-from mkdocs_harness.analysis import derived
+from contextlib import suppress
+
+import pytest
+from mkdocs_harness.analysis import derived, interlude
+from mkdocs_harness.analysis.names.reach import is_heard, reach_if_unloaded
 from mkdocs_harness.analysis.orders import orders_in
-from mkdocs_harness.cache import start_load
+from mkdocs_harness.analysis.security.abilities import action_of, verdict
+from mkdocs_harness.cache import by_content, forgetting, start_load
 from mkdocs_harness.checks.literals import hard_coded_id
 from mkdocs_harness.language import read
 from mkdocs_harness.markdown import parse
+from mkdocs_harness.model import Call
 
 BODY = "Run `make test`. Write the plan to `plans/next.md`. Deploy to vpc-0a9b8c7d.\n"
 
@@ -53,3 +59,46 @@ def test_an_argument_that_is_left_out_counts_as_its_default(analysed):
     for arguments in (["a"], ["a", "edit"], ["a", "edit", False], ["a", "edit", True], ["a", "x"]):
         result(analysis, *arguments)
     assert asked == [("a", "edit", False), ("a", "edit", True), ("a", "x", False)]
+
+
+def test_only_what_was_cached_before_a_trial_outlasts_it():
+    asked = []
+    remembered = by_content(asked.append)
+    remembered("before")
+    with forgetting():
+        for text in ("before", "within", "within"):
+            remembered(text)
+    remembered("before")
+    remembered("within")
+    assert asked == ["before", "within", "within"]
+
+
+def test_an_action_is_shared_only_where_all_that_decides_it_is_equal(analysed):
+    calls = [Call("bash", "cat /etc/hosts"), Call("bash", "ls"), Call("write", "a.py")]
+    seen = set()
+    for rules in ("{}", "{external_directory: deny}", "{edit: ask}", "{bash: {ls: deny}}"):
+        analysis = analysed({".opencode/agents/a.md": f"---\npermission: {rules}\n---\nWork."})
+        agent = analysis.harness.agents["a"]
+        actions = tuple(action_of(analysis, agent, call) for call in calls)
+        assert actions == tuple(verdict(analysis, agent, call).action for call in calls)
+        seen.add(actions)
+    assert len(seen) == 4
+
+
+@pytest.mark.parametrize("results_before", range(0, 40, 3))
+def test_a_search_for_what_is_heard_can_be_dropped_and_taken_up(analysed, results_before):
+    analysis = analysed(
+        {
+            "AGENTS.md": "Read `.opencode/notes/first.md`.",
+            ".opencode/notes/first.md": "Then read `.opencode/notes/second.md`.",
+            ".opencode/notes/second.md": "The end.",
+            ".opencode/notes/third.md": "Nothing leads here.",
+        }
+    )
+    notes = [one for path, one in sorted(analysis.harness.documents.items()) if "notes" in path]
+    token = interlude.set(iter([None] * results_before).__next__)
+    with suppress(StopIteration, RuntimeError):
+        is_heard(analysis, notes[1])
+    interlude.reset(token)
+    assert [is_heard(analysis, one) for one in notes] == [True, True, False]
+    assert [len(reach_if_unloaded(analysis, one).pointers) for one in notes] == [1, 1, 0]

@@ -30,7 +30,8 @@ class Analysis:
     harness: Harness
     settings: Settings = field(default_factory=Settings)
     tree: Tree | None = None  # the files that it was read from, for which a fix is drafted
-    results: dict[Any, Any] = field(default_factory=dict, repr=False)
+    # By function, and then by its arguments.
+    results: dict[Any, dict[Any, Any]] = field(default_factory=dict, repr=False)
     machine: Machine = ANY_MACHINE  # only a call that someone types can name their own folders
 
     @property
@@ -41,11 +42,15 @@ class Analysis:
         """Each `@derived` result is made here, where the outsiders' view can withhold it."""
         return function(self, *args, **kwargs)
 
+    def forget(self, *functions: Callable[..., Any]) -> None:
+        """Frees the results of some `@derived` functions."""
+        for function in functions:
+            self.results.pop(unwrap(function), None)
+
     def keep_only(self, kept: Callable[..., Any]) -> None:
         """Frees the results of every other `@derived` function."""
-        function = unwrap(kept)
-        for key in [key for key in self.results if key[0] is not function]:
-            del self.results[key]
+        for function in self.results.keys() - {unwrap(kept)}:
+            del self.results[function]
 
 
 def derived(
@@ -58,13 +63,14 @@ def derived(
     @wraps(function)
     def remembered(analysis: Analysis, /, *args: P.args, **kwargs: P.kwargs) -> R:
         if kwargs:
-            key = (function, args, *kwargs.items())
+            key: object = (args, *kwargs.items())
         else:
-            key = (function, args + defaults[len(args) - required :] if defaults else args)
-        result: R = analysis.results.get(key, _UNKNOWN)
+            key = args + defaults[len(args) - required :] if defaults else args
+        known = analysis.results.get(function) or analysis.results.setdefault(function, {})
+        result: R = known.get(key, _UNKNOWN)
         if result is _UNKNOWN:
             interlude.get()()
-            result = analysis.results[key] = analysis.work_out(function, *args, **kwargs)
+            result = known[key] = analysis.work_out(function, *args, **kwargs)
         return result
 
     return remembered

@@ -15,7 +15,6 @@ from mkdocs_harness.fixes.steps import Candidate, Scope
 from mkdocs_harness.fixes.trial import OF_TEXTS, SLOW, Trial, generations_for
 from mkdocs_harness.model import Agent, Call, Key
 from mkdocs_harness.permissions.wildcards import overlaps
-from mkdocs_harness.settings import Settings
 
 _OF_RULES = ("permissions", "promises")  # topics
 
@@ -74,7 +73,7 @@ class Objection(NamedTuple):
 
 def objections(trial: Trial, batch: Sequence[Task]) -> list[Objection]:
     """Those of the first test that has any. The quick tests come first."""
-    for test in (_calls, _findings):
+    for test in (_calls, _findings, _slow_findings):
         for number in generations_for(trial.analysis):
             if found := list(test(trial, batch, number)):
                 return found
@@ -140,13 +139,25 @@ def _strays(trial: Trial, number: int, old: Agent, new: Agent, scopes: list[Scop
 
 
 def _findings(trial: Trial, batch: Sequence[Task], number: int) -> Iterator[Objection]:
-    """The slow checks wait until the others have nothing to say."""
-    checks = _checks_for(trial, batch, number)
-    slow = [one for one in checks if one.id in SLOW or one.gives_advice]
     undone = [task for task in batch if number == trial.own and not task.is_done(trial)]
     yield from (Objection([task], number) for task in undone)
-    found = trial.new_findings(number, [one for one in checks if one not in slow])
-    for new in found if found or undone else trial.new_findings(number, slow):
+    quick = [one for one in _warning_checks(trial) if not _is_slow(one)]
+    yield from _uncovered(trial, batch, number, quick)
+
+
+def _slow_findings(trial: Trial, batch: Sequence[Task], number: int) -> Iterator[Objection]:
+    slow = list(filter(_is_slow, _checks_for(trial, batch, number)))
+    return _uncovered(trial, batch, number, slow)
+
+
+def _is_slow(check: Check) -> bool:
+    return check.id in SLOW or check.gives_advice
+
+
+def _uncovered(
+    trial: Trial, batch: Sequence[Task], number: int, checks: Sequence[Check]
+) -> Iterator[Objection]:
+    for new in trial.new_findings(number, checks):
         finding = new.finding
         paths = [place.source.path for place in finding.evidence]
         is_of_rules = new.check.topic in _OF_RULES or bool(finding.facts.rules)
@@ -174,7 +185,7 @@ def _may_cause(task: Task, is_of_rules: bool) -> bool:
 
 def _checks_for(trial: Trial, batch: Sequence[Task], number: int) -> Sequence[Check]:
     """Those that the edit may lead to an error or a warning."""
-    checks = [one for one in CHECKS if _may_warn(trial.analysis.settings, one)]
+    checks = _warning_checks(trial)
     if not (all(map(_only_rules, batch)) or trial.reads_as_before(number)):
         return checks
     idle = list(OF_TEXTS)
@@ -187,9 +198,11 @@ def _checks_for(trial: Trial, batch: Sequence[Task], number: int) -> Sequence[Ch
     return [one for one in checks if one.id not in idle and not _is_of_size(one)]
 
 
-def _may_warn(settings: Settings, check: Check) -> bool:
-    severity = settings.checks.get(check.id) or check.severity
-    return severity != "note" or _is_of_size(check)
+def _warning_checks(trial: Trial) -> list[Check]:
+    chosen = trial.analysis.settings.checks
+    return [
+        one for one in CHECKS if (chosen.get(one.id) or one.severity) != "note" or _is_of_size(one)
+    ]
 
 
 def _is_of_size(check: Check) -> bool:

@@ -16,7 +16,7 @@ from mkdocs_harness.fixes.candidates import candidates_for
 from mkdocs_harness.fixes.objections import Task
 from mkdocs_harness.fixes.prover import Proof, mend, prove_each
 from mkdocs_harness.fixes.steps import drafted, steps_of, tree_of
-from mkdocs_harness.fixes.trial import Trial, standing
+from mkdocs_harness.fixes.trial import Trial, forget_trials, standing
 from mkdocs_harness.model import EditError, Fix
 from mkdocs_harness.permissions.wording import phrase
 from mkdocs_harness.text.words import count
@@ -63,6 +63,7 @@ def offers(analysis: Analysis) -> Mapping[str, Offer]:
     for proof in prove_each(analysis, list(_tasks(analysis)), candidates_for):
         found |= {key: _offer(analysis, proved) for key, proved in _by_offer([proof]).items()}
         del proof  # it holds whole analyses
+    forget_trials(analysis)
     return {fingerprint: offer for fingerprint, offer in found.items() if offer}
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.breaks import orders_met
 from mkdocs_harness.analysis.commands import commands_of
-from mkdocs_harness.analysis.generations import under
+from mkdocs_harness.analysis.generations import under, under_other
 from mkdocs_harness.analysis.refusals import sessions_of
 from mkdocs_harness.analysis.security.abilities import action_of, visible_agents
 from mkdocs_harness.changes.diff import Diff, diff
@@ -106,10 +106,10 @@ class Trial:
         ]
 
     def _serious(self, side: Analysis, checks: Sequence[Check]) -> list[Judged]:
-        """Of the other generation only findings are kept, or it would double the peak of memory."""
+        """Only findings outlast the slow checks, or each side would add to the peak of memory."""
         every = (one for each in checks for one in standing(side, each))
         found = [one for one in every if one.severity != "note" or one.finding.bars_a_fix]
-        if side.harness.generation.number != self.own and any(one.id in SLOW for one in checks):
+        if side is not self.analysis and any(one.id in SLOW for one in checks):
             side.keep_only(found_by)
         return found
 
@@ -206,6 +206,11 @@ def _agents_by_path(analysis: Analysis) -> dict[str | None, str]:
 @derived
 def _comparisons(analysis: Analysis) -> dict[object, Comparison]:
     return {}
+
+
+def forget_trials(analysis: Analysis) -> None:
+    """Frees what they had in common."""
+    analysis.forget(under_other, _comparisons)
 
 
 def standing(analysis: Analysis, check: Check) -> list[Judged]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -109,6 +109,15 @@ def decide(
     # Among equally strict rulings, the one about the tool itself explains the most.
     strictest = max(rulings, key=lambda one: (STRICTNESS[one.action], one.permission == name))
     return Verdict(call, strictest.action, strictest.winner, rulings)
+
+
+def grounds_of(harness: Harness, rules: Sequence[Permission], tool: str) -> Hashable:
+    """All that the action of a tool's calls rests on. It holds no line, so it outlasts an edit."""
+    toolset, index = harness.toolset, _index(harness, rules)
+    names = dict.fromkeys((toolset.permission_of(tool), tool, OUTSIDE))
+    lists = (*map(index.rules_for, names), harness.tool_policies)
+    contents = (tuple([rule.identity for rule in one]) for one in lists)
+    return toolset, harness.prefix, why_absent(harness, tool), harness.is_unchecked(tool), *contents
 
 
 def _under_policy(ruling: Ruling, policy: Ruling) -> Ruling:

@@ -60,9 +60,9 @@ def contents(book: Handbook) -> Contents:
     return [(section, plans) for section, plans in planned if plans]
 
 
-def prepare_report(book: Handbook, planned: Contents) -> None:
-    """Before any page, so that a worker runs meanwhile, and pages reuse the trials' memory."""
-    if any(section.folder == "report" for section, _ in planned):
+def prepare_report(book: Handbook) -> None:
+    """First of all, so that a worker runs meanwhile, and the rest reuses the trials' memory."""
+    if book.has_pages and any(plans_of(book, one) for one in SECTIONS if one.folder == "report"):
         report.prepare(book)
 
 

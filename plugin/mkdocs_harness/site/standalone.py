@@ -27,8 +27,8 @@ _json = json.JSONEncoder(separators=(",", ":")).encode
 def write_site(book: Handbook, layout: Layout, out: Path) -> list[str]:
     """Returns a line for each dead link."""
     with colouring_meanwhile(book):
+        prepare_report(book)
         planned = contents(book)
-        prepare_report(book, planned)
     writer, sidebar = Writer(book), outline(planned)
     plans = [plan for _, section in planned for plan in section]
     pages: dict[str, Rendered] = {}

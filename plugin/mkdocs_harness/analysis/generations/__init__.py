@@ -21,11 +21,11 @@ def under(analysis: Analysis, number: int) -> Analysis:
     """The same files, documents too, as that generation reads them."""
     if number == analysis.harness.generation.number:
         return analysis  # not kept: as its own result, it would be a cycle
-    return _under_other(analysis, number)
+    return under_other(analysis, number)
 
 
 @derived
-def _under_other(analysis: Analysis, number: int) -> Analysis:
+def under_other(analysis: Analysis, number: int) -> Analysis:
     assert analysis.tree, "it is read from the project's files"
     generation = generation_of(analysis.tree, number)
     harness = load_harness(analysis.tree, True, generation=generation, is_variant=True)

@@ -37,12 +37,6 @@ class Reach(NamedTuple):
     by_folder: bool = False  # the pointers name only its folder, so the model must go looking
 
 
-class _Spread(NamedTuple):
-    reached: set[Block]  # all that is loaded, and what that leads to
-    documents: dict[Block, dict[Source, Pointer]]  # who of those points to each
-    folders: dict[str, list[Pointer]]
-
-
 @derived
 def reach(analysis: Analysis, document: Document) -> Reach:
     return _reach(analysis, document, _spread(analysis, everything=True))
@@ -56,12 +50,16 @@ def reach_if_unloaded(analysis: Analysis, document: Document) -> Reach:
     return Reach(document, "on demand" if document.loading == "never" else document.loading)
 
 
+@derived
 def is_heard(analysis: Analysis, block: Block) -> bool:
     """Whether its text can get to a model."""
-    return not isinstance(block, Document) or reach_if_unloaded(analysis, block).state != "never"
+    if not isinstance(block, Document) or block.loading != "never" or block.skill:
+        return True
+    return _spread(analysis, everything=False).reaches(analysis, block)
 
 
 def _reach(analysis: Analysis, document: Document, spread: _Spread) -> Reach:
+    spread.reaches(analysis, None)
     pointers = tuple(spread.documents.get(document, {}).values())
     if document.loading != "never":
         return Reach(document, document.loading, document.loaded_by, pointers)
@@ -80,35 +78,55 @@ def _reach(analysis: Analysis, document: Document, spread: _Spread) -> Reach:
 
 @derived
 def _spread(analysis: Analysis, *, everything: bool) -> _Spread:
-    waiting: dict[str, list[Document]] = {}
-    queue: deque[Block] = deque()
-    for block in blocks(analysis).values():
-        if isinstance(block, Document) and block.loading == "never":
-            for folder in _folders_of(analysis, block):
-                waiting.setdefault(folder, []).append(block)
-        else:
-            queue.append(block)
-    cue = None if everything else _names_an_unloaded_one(analysis)
-    found = _Spread(set(), {}, {})
-    while queue:
-        block = queue.popleft()
-        if block in found.reached:
-            continue
-        found.reached.add(block)
-        named = mentions_with(analysis, block, cue) if cue else all_mentions(analysis, block)
-        mentions = list(named)
+    return _Spread(analysis, None if everything else _names_an_unloaded_one(analysis))
+
+
+class _Spread:
+    """All that is loaded, and what that leads to. It reads only as far as it is asked to."""
+
+    def __init__(self, analysis: Analysis, cue: Cue | None) -> None:
+        self._cue = cue
+        self._waiting: dict[str, list[Document]] = {}
+        self._queue: deque[Block] = deque()
+        for block in blocks(analysis).values():
+            if isinstance(block, Document) and block.loading == "never":
+                for folder in _folders_of(analysis, block):
+                    self._waiting.setdefault(folder, []).append(block)
+            else:
+                self._queue.append(block)
+        self.reached = set(self._queue)
+        self.documents: dict[Block, dict[Source, Pointer]] = {}  # who of those points to each
+        self.folders: dict[str, list[Pointer]] = {}
+
+    def reaches(self, analysis: Analysis, document: Document | None) -> bool:
+        """With None, it reads to the end."""
+        while self._queue and document not in self.reached:
+            block, cue = self._queue[0], self._cue
+            named = mentions_with(analysis, block, cue) if cue else all_mentions(analysis, block)
+            mentions = list(named)
+            folders = list(_folders_named(analysis, block, mentions, self._waiting))
+            # Only now, since an interlude may have dropped this step, or taken it.
+            if self._queue and self._queue[0] is block:
+                self._note(self._queue.popleft(), mentions, folders)
+        return document in self.reached
+
+    def _note(
+        self, block: Block, mentions: list[Mention], folders: list[tuple[str, Pointer]]
+    ) -> None:
+        found: list[Block] = []
         for mention in mentions:
             if isinstance(mention.target, Document) and mention.target is not block:
-                queue.append(mention.target)
-                places = found.documents.setdefault(mention.target, {})
+                found.append(mention.target)
+                places = self.documents.setdefault(mention.target, {})
                 places.setdefault(mention.source, pointer_at(block, mention))
-        for folder, pointer in _folders_named(analysis, block, mentions, waiting):
-            pointers = found.folders.setdefault(folder, [])
+        for folder, pointer in folders:
+            pointers = self.folders.setdefault(folder, [])
             if not pointers:
-                queue.extend(waiting[folder])
+                found += self._waiting[folder]
             if len(pointers) < _FOLDER_POINTERS and block not in (p.origin for p in pointers):
                 pointers.append(pointer)
-    return found
+        self._queue += [one for one in dict.fromkeys(found) if one not in self.reached]
+        self.reached.update(found)
 
 
 def _names_an_unloaded_one(analysis: Analysis) -> Cue:

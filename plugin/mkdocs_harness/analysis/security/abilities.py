@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.commands import commands_of, runner
+from mkdocs_harness.cache import by_content
 from mkdocs_harness.model import Action, Agent, Block, Call, Permission, Skill, Verdict
 from mkdocs_harness.permissions.abilities import Ability, ability_of
-from mkdocs_harness.permissions.decide import decide, why_absent
+from mkdocs_harness.permissions.decide import Machine, decide, grounds_of, why_absent
 from mkdocs_harness.permissions.globs import Patterns
 from mkdocs_harness.permissions.wildcards import matching
 
@@ -124,8 +125,26 @@ def typed_verdict(
 
 
 def action_of(analysis: Analysis, agent: Agent, call: Call, as_child: bool | None = None) -> Action:
-    """The verdict's action alone, worked out once for all agents with equal rules."""
-    return verdict(analysis, lookalike(analysis, agent), call, as_child).action
+    """The verdict's action alone, worked out once for equal rules, in whichever load."""
+    known = _actions(analysis, agent, call.tool, as_child)
+    if call not in known:
+        rules = rules_of(analysis, agent, as_child)
+        known[call] = decide(analysis.harness, rules, call, analysis.machine).action
+    return known[call]
+
+
+@derived
+def _actions(
+    analysis: Analysis, agent: Agent, tool: str, as_child: bool | None
+) -> dict[Call, Action]:
+    rules = rules_of(analysis, agent, as_child)
+    return _actions_on(grounds_of(analysis.harness, rules, tool), analysis.machine)
+
+
+@by_content
+def _actions_on(grounds: Hashable, machine: Machine) -> dict[Call, Action]:
+    """Starts empty, and `action_of` fills it."""
+    return {}
 
 
 @derived

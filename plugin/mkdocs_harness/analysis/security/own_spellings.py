@@ -7,8 +7,10 @@ from collections.abc import Iterator, Sequence
 
 from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.security.abilities import ability, action_of
-from mkdocs_harness.model import STRICTNESS, Agent, Call
+from mkdocs_harness.cache import by_content
+from mkdocs_harness.model import STRICTNESS, Agent, Call, Toolset
 from mkdocs_harness.permissions.examples import example_input
+from mkdocs_harness.permissions.globs import Patterns
 
 DOES_NOTHING = {"--help", "--version", "--dry-run"}
 
@@ -26,14 +28,18 @@ _LEAD = re.compile(
 def with_own_spellings(analysis: Analysis, agent: Agent, way: Sequence[Call]) -> tuple[Call, ...]:
     """With one more, if the agent's patterns admit one that is looser than each usual line."""
     toolset = analysis.harness.toolset
-    lines = [call.input for call in way if call.tool == toolset.shell]
-    shape = ability(analysis, agent, toolset.shell).shape
+    lines = tuple([call.input for call in way if call.tool == toolset.shell])
+    calls = _spellings(toolset, ability(analysis, agent, toolset.shell).shape, lines)
+    loosest = min(calls, key=lambda one: STRICTNESS[action_of(analysis, agent, one)], default=None)
+    return tuple(way) if loosest is None or loosest in way else (*way, loosest)
+
+
+@by_content
+def _spellings(toolset: Toolset, shape: Patterns, lines: tuple[str, ...]) -> list[Call]:
     opened = (pattern.removesuffix(" *") for pattern, action in shape if action != "deny")
     samples = (example_input(toolset, toolset.shell, one) for one in opened if one.strip("* "))
     own = (line for sample in samples for line in _respelled(sample, lines))
-    calls = (Call(toolset.shell, line) for line in dict.fromkeys([*lines, *own]))
-    loosest = min(calls, key=lambda one: STRICTNESS[action_of(analysis, agent, one)], default=None)
-    return tuple(way) if loosest is None or loosest in way else (*way, loosest)
+    return [Call(toolset.shell, line) for line in dict.fromkeys([*lines, *own])]
 
 
 def _respelled(sample: str, lines: Sequence[str]) -> Iterator[str]:

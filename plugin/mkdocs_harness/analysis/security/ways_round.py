@@ -140,9 +140,9 @@ def _respellings(analysis: Analysis, agent: Agent, act: Act) -> list[WayRound]:
 
 def _denied_on_purpose(analysis: Analysis, agent: Agent, call: Call) -> bool:
     """By a rule that the team aimed at it, rather than by a catch-all for the shell."""
-    found = verdict(analysis, agent, call)
-    rule = found.rule
-    if found.action != "deny" or rule is None or rule.source is None or rule.permission == "*":
+    is_denied = action_of(analysis, agent, call) == "deny"
+    rule = verdict(analysis, agent, call).rule if is_denied else None
+    if rule is None or rule.source is None or rule.permission == "*":
         return False
     tool = ability(analysis, agent, rule.permission)
     return (

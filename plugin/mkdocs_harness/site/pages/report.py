@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from mkdocs_harness.analysis.scope import blocks
 from mkdocs_harness.analysis.versions import version_ties
+from mkdocs_harness.cache import forgetting
 from mkdocs_harness.checks.finding import Check
 from mkdocs_harness.checks.report import Group, report
 from mkdocs_harness.checks.structure import is_held_back
@@ -36,7 +37,7 @@ def prepare(book: Handbook) -> None:
     with status("Checking"):
         found = report(book.analysis)
     if book.has_patches and found.groups:
-        with status("Trying patches"):
+        with status("Trying patches"), forgetting():
             offers(book.analysis)
 
 
