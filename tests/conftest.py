@@ -1,14 +1,19 @@
 """Fixtures that turn a dict of files into a project, so that a test reads as a small harness."""
 
 import contextlib
+import gc
 import itertools
+import shutil
 from pathlib import Path
 
 import pytest
+import quick_mkdocs  # noqa: F401
 from built_site import Site
 from click.testing import CliRunner
 from hypothesis import settings
+from mkdocs_harness import garbage
 from mkdocs_harness.cli import main
+from mkdocs_harness.files.worktree import _BUILD_FOLDERS, WorkingTree
 from support import git, write_files
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -19,22 +24,50 @@ def pytest_addoption(parser):
     parser.addoption("--fail-on-skip", action="store_true", help="fail if any test is skipped")
 
 
+def pytest_configure():
+    """Looking through the tests and their imports for garbage took a seventh of the time."""
+    gc.set_threshold(50_000)
+    garbage._USUAL = gc.get_threshold()
+
+
+def pytest_collection_finish():
+    gc.freeze()
+
+
 def pytest_sessionfinish(session):
     reporter = session.config.pluginmanager.get_plugin("terminalreporter")
     if session.config.getoption("--fail-on-skip") and reporter and reporter.stats.get("skipped"):
         session.exitstatus = pytest.ExitCode.TESTS_FAILED
 
 
+@pytest.fixture(scope="session")
+def empty_repository(tmp_path_factory):
+    root = tmp_path_factory.mktemp("empty")
+    git(root, "init", "-q", "-b", "main", "--template=")
+    return root
+
+
 @pytest.fixture
-def project(tmp_path):
-    """Write files into a new git repository, and return its folder."""
+def plain_folder(tmp_path):
+    """Write files into a new folder that is no repository, and return it."""
     numbers = itertools.count()
 
-    def make(files, *, commit=False):
+    def make(files):
         root = tmp_path / f"{next(numbers)}" / "project"
         root.mkdir(parents=True)
         write_files(root, files)
-        git(root, "init", "-q", "-b", "main", "--template=")
+        return root
+
+    return make
+
+
+@pytest.fixture
+def project(plain_folder, empty_repository):
+    """Write files into a new git repository, and return its folder."""
+
+    def make(files, *, commit=False):
+        root = plain_folder(files)
+        shutil.copytree(empty_repository, root, dirs_exist_ok=True)
         if commit:
             git(root, "add", "-A")
             git(root, "commit", "-qm", "base")
@@ -44,12 +77,23 @@ def project(tmp_path):
 
 
 @pytest.fixture
-def analysed(project):
+def quick_project(project, plain_folder):
+    """A repository only if git could change what is read: asking it costs more than the reading."""
+
+    def make(files):
+        names = {name for path in files for name in path.split("/")}
+        needs_git = any(name.startswith(".git") or name in _BUILD_FOLDERS for name in names)
+        return project(files) if needs_git else plain_folder(files)
+
+    return make
+
+
+@pytest.fixture
+def analysed(quick_project):
     """The Analysis of some files."""
-    from mkdocs_harness.files.worktree import WorkingTree
     from mkdocs_harness.project import analyse
 
-    return lambda files, opencode=None: analyse(WorkingTree(project(files)), opencode)
+    return lambda files, opencode=None: analyse(WorkingTree(quick_project(files)), opencode)
 
 
 @pytest.fixture
@@ -59,11 +103,11 @@ def cli():
 
 
 @pytest.fixture
-def site(project, cli):
+def site(quick_project, cli):
     """Build the handbook of some files with `--strict`, and return it as a Site."""
 
     def build(files, *options):
-        root = files if isinstance(files, Path) else project(files)
+        root = files if isinstance(files, Path) else quick_project(files)
         result = cli("build", root, "-o", root.parent / "out", "--strict", *options)
         assert result.exit_code == 0, result.output
         return Site(root.parent / "out")

@@ -1,24 +1,25 @@
 """Runs `serve`, ours or MkDocs's, on loopback."""
 
 import socket
-import subprocess
-import sys
 import time
 import urllib.error
 import urllib.request
 from contextlib import contextmanager
 
+from processes import forked
+
 
 class ServedSite:
-    def __init__(self, url, process):
+    def __init__(self, url, process, log):
         self.url = url
         self.process = process
+        self.log = log
 
     def get(self, path, **headers):
         """The status and the text, once the server listens."""
         request = urllib.request.Request(self.url + path, headers=headers)
         while True:
-            assert self.process.poll() is None, "the server stopped"
+            assert self.process.is_alive(), "the server stopped"
             try:
                 with urllib.request.urlopen(request, timeout=60) as page:
                     return page.status, page.read().decode()
@@ -29,23 +30,26 @@ class ServedSite:
 
     def shows(self, path, words, **headers):
         """Waits until a page holds some words, or has them as its status."""
-        for _ in range(600):
-            status, text = self.get(path, **headers)
-            if words in f"{status} {text}":
-                return True
-            time.sleep(0.1)
-        return False
+        return _soon(lambda: words in "{} {}".format(*self.get(path, **headers)))
+
+    def says(self, words):
+        """Waits until the terminal has had some words."""
+        return _soon(lambda: words in self.log.read_text("utf-8"))
+
+
+def _soon(holds):
+    deadline = time.monotonic() + 60
+    while not holds():
+        if time.monotonic() > deadline:
+            return False
+        time.sleep(0.03)
+    return True
 
 
 @contextmanager
-def serving(module, root, *options, stderr=None):
+def serving(module, root, *options):
     with socket.create_server(("127.0.0.1", 0)) as listener:
         address = f"127.0.0.1:{listener.getsockname()[1]}"
-    command = [sys.executable, "-m", module, "serve", "-a", address, *options]
-    with subprocess.Popen(command, cwd=root, stderr=stderr, text=True) as process:
-        try:
-            yield ServedSite(
-                f"http://{address}/{'harness/' if module == 'mkdocs' else ''}", process
-            )
-        finally:
-            process.terminate()
+    url = f"http://{address}/{'harness/' if module == 'mkdocs' else ''}"
+    with forked(module, "serve", "-a", address, *options, cwd=root) as (process, log):
+        yield ServedSite(url, process, log)

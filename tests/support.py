@@ -28,7 +28,7 @@ def write_files(root, files):
 
 def git(root, *words):
     identity = ["-c", "user.name=test", "-c", "user.email=test@example.com"]
-    command = ["git", "-C", str(root), *identity, *words]
+    command = ["git", "-C", str(root), *identity, "-c", "maintenance.auto=false", *words]
     return subprocess.run(command, check=True, capture_output=True, text=True).stdout.strip()
 
 

@@ -1,5 +1,4 @@
 import socket
-import subprocess
 
 import pytest
 from served_site import serving
@@ -126,9 +125,10 @@ def test_ours_answers_with_the_last_save_and_only_from_the_handbook(project):
 
 def test_the_terminal_is_told_of_a_new_finding_and_of_its_fix(project):
     root = project(HARNESS)
-    with serving("mkdocs_harness", root, stderr=subprocess.PIPE) as site:
+    with serving("mkdocs_harness", root) as site:
         site.get("")
         for text, words in [("---\nagent: nobody\n---\nGo.", "nobody"), ("Go.", "fixed 1 finding")]:
+            assert words not in site.log.read_text("utf-8")
             write_files(root, {".opencode/commands/go.md": text})
             site.get("search/search_index.json")  # which follows the findings
-            assert any(words in line for line in site.process.stderr)
+            assert site.says(words)

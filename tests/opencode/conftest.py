@@ -4,10 +4,11 @@ from mkdocs_harness.opencode.load import load_harness
 
 
 @pytest.fixture
-def load(project):
+def load(project, quick_project):
     """The Harness of some files, with OpenCode started in the subfolder `start`."""
 
     def read(files, start="", **options):
-        return load_harness(WorkingTree(project(files) / start), **options)
+        root = project(files) / start if start else quick_project(files)
+        return load_harness(WorkingTree(root), **options)
 
     return read

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from mkdocs_harness.permissions.wildcards import OverlapIndex, PatternIndex, matches, overlaps
-from processes import refusal, run
+from processes import refusal, run_forked
 
 AGENT, CONFIG = ".opencode/agents/a.md", "opencode.json"
 MEGABYTE = "word " * 200_000
@@ -77,14 +77,14 @@ FLOODS = {
 @pytest.mark.parametrize("name", PAST_A_LIMIT)
 def test_past_a_limit(project, name):
     files, path, limit = PAST_A_LIMIT[name]
-    line = refusal(run("check", project(files), cpu_seconds=20))
+    line = refusal(run_forked("check", project(files)))
     assert path in line
     assert limit in line
 
 
 @pytest.mark.parametrize("name", FLOODS)
 def test_a_flood_gets_its_handbook(project, tmp_path, name):
-    result = run("build", project(FLOODS[name]), "-o", tmp_path / "out", "--strict", cpu_seconds=20)
+    result = run_forked("build", project(FLOODS[name]), "-o", tmp_path / "out", "--strict")
     assert result.returncode == 0, result.stderr
 
 

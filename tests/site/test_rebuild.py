@@ -1,8 +1,6 @@
 """What `serve` keeps between builds must never show: a rebuild equals a build in a new process."""
 
 import re
-import subprocess
-import sys
 
 import jinja2
 import pytest
@@ -11,6 +9,7 @@ from material.plugins.search.plugin import SearchIndex
 from mkdocs.commands.build import build
 from mkdocs.config import load_config
 from mkdocs_harness.site import writer
+from processes import run_forked
 from served_site import serving
 from support import git, write_files
 
@@ -108,7 +107,7 @@ def rebuild(root):
 
 def cold_build(root):
     out = root.parent / "cold"
-    subprocess.run([sys.executable, "-m", "mkdocs", "build", "-q", "-d", out], cwd=root, check=True)
+    assert run_forked("build", "-q", "-d", out, module="mkdocs", cwd=root).returncode == 0
     return Site(out).files()
 
 
