@@ -5,12 +5,12 @@ import os
 import re
 import shlex
 import shutil
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
 import yaml
+from scripts import run_script
 
 FAKE_GH = Path(__file__).parent / "scaffold" / "fake_gh.py"
 
@@ -25,7 +25,7 @@ class Runner:
         self.artifacts = {}
         self.github = scratch / "github.json"
         self.set_github(comments=[])
-        self._program("gh", f'exec {shlex.join([sys.executable, str(FAKE_GH)])} "$@"')
+        self._program("gh", f'exec {shlex.join([sys.executable, "-IS", str(FAKE_GH)])} "$@"')
         self._program("pip", 'printf "pip"; printf " <%s>" "$@"; echo')
 
     def set_github(self, **state):
@@ -84,8 +84,7 @@ class Runner:
             "GITHUB_STEP_SUMMARY": str(temp / "summary"),
             "RUNNER_TEMP": str(temp),
         }
-        shell = ["bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", step["run"]]
-        done = subprocess.run(shell, cwd=folder, env=environment, capture_output=True, text=True)
+        done = run_script(step["run"], folder, environment)
         self.log += done.stdout + done.stderr
         for key, _, value in (line.partition("=") for line in outputs.read_text().splitlines()):
             self.context[f"steps.{step['id']}.outputs.{key}"] = value

@@ -1,22 +1,21 @@
 """Reads a built site as a browser would."""
 
 import json
+import re
+from functools import cache, cached_property, lru_cache
 from html.parser import HTMLParser
+from os.path import normpath
+from pathlib import Path
 from urllib.parse import unquote, urldefrag, urlsplit
 
 
-class Document(HTMLParser):
-    """A page's elements, and the words of its article."""
-
-    def __init__(self, path):
+class _Parsed(HTMLParser):
+    def __init__(self, html):
         super().__init__()
-        self.path = path
-        self.html = path.read_text("utf-8")
         self.elements = []  # (tag, attributes, whether it is in the article)
-        self._words = []
+        self.words = []  # of the article
         self._inside = False
-        self.feed(self.html)
-        self.text = " ".join("".join(self._words).split())
+        self.feed(html)
 
     def handle_starttag(self, tag, attrs):
         self._inside |= tag == "article"
@@ -27,11 +26,43 @@ class Document(HTMLParser):
 
     def handle_data(self, data):
         if self._inside:
-            self._words.append(data)
+            self.words.append(data)
+
+    def updatepos(self, start, end):
+        return end  # counting lines takes a seventh of the time
+
+
+_parsed = lru_cache(500)(_Parsed)  # most sites have most of their articles in common
+
+
+class Document:
+    """A page's elements, and the words of its article. Only what is asked for is parsed."""
+
+    def __init__(self, path):
+        self.path = path
+        self.html = path.read_text("utf-8")
+
+    @cached_property
+    def _article(self):
+        found = re.search(r"(?s)<article\b.*</article>", self.html)
+        return _parsed(found[0] if found else self.html)
+
+    @property
+    def elements(self):
+        return _parsed(self.html).elements
+
+    @cached_property
+    def text(self):
+        return " ".join("".join(self._article.words).split())
 
     @property
     def links(self):
-        return [a["href"] for tag, a, inside in self.elements if inside and a.get("href")]
+        return [a["href"] for _, a, inside in self._article.elements if inside and a.get("href")]
+
+    def has_anchor(self, name):
+        return any(
+            a.get("id") == name for part in (self._article, self) for _, a, _ in part.elements
+        )
 
 
 class Site:
@@ -67,14 +98,17 @@ class Site:
         return [name for name, content in self.files().items() if text.encode() in content]
 
     def dead_links(self):
-        pages = {page.path.resolve(): page for page in self.pages()}
-        ids = {path: {a.get("id") for _, a, _ in page.elements} for path, page in pages.items()}
+        pages = {str(page.path): page for page in self.pages()}
+
+        @cache
+        def leads_somewhere(url, anchor):
+            target = f"{url}/index.html" if Path(url).is_dir() else url
+            return Path(target).is_file() and (not anchor or pages[target].has_anchor(anchor))
+
         dead = []
         for path, page in pages.items():
             for href in (link for link in page.links if not urlsplit(link).scheme):
                 url, anchor = map(unquote, urldefrag(href))
-                target = (path.parent / url).resolve() if url else path
-                target = target / "index.html" if target.is_dir() else target
-                if not target.is_file() or (anchor and anchor not in ids[target]):
-                    dead.append(f"{path.relative_to(self.folder)}: {href}")
+                if not leads_somewhere(normpath(page.path.parent / url) if url else path, anchor):
+                    dead.append(f"{page.path.relative_to(self.folder)}: {href}")
         return dead

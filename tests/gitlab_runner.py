@@ -12,6 +12,7 @@ from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
 import yaml
+from scripts import run_script
 
 TOKEN = "stand-in"
 BOT = {"id": 5}
@@ -129,18 +130,10 @@ class Runner:
         for name in job["needs"]:
             variables |= self._take_over(name, folder)
         path = os.pathsep.join([str(self.scratch), str(Path(sys.executable).parent)])
-        done = subprocess.run(
-            [
-                "bash",
-                "-eo",
-                "pipefail",
-                "-c",
-                "\n".join(job.get("before_script", []) + job["script"]),
-            ],
-            cwd=folder,
-            env=os.environ | variables | {"PATH": path + os.pathsep + os.environ["PATH"]},
-            capture_output=True,
-            text=True,
+        done = run_script(
+            "\n".join(job.get("before_script", []) + job["script"]),
+            folder,
+            os.environ | variables | {"PATH": path + os.pathsep + os.environ["PATH"]},
         )
         self.log = done.stdout + done.stderr
         return done.returncode == 0

@@ -1,9 +1,12 @@
-"""A real browser, and small sites on loopback for it to open."""
+"""A real browser, and small sites on loopback for it to open.
+
+The tests share a tab and an address, since only then does Chromium keep what it has compiled, and
+Mermaid takes longer to compile than to draw. A test that adds an init script must close the page.
+"""
 
 import shutil
 import threading
-from contextlib import ExitStack
-from functools import partial
+import zlib
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from importlib.resources import files
 from pathlib import Path
@@ -22,13 +25,35 @@ CHROMIUMS = ["chromium-headless-shell", "chromium", "chromium-browser"]
 SCRIPTS = ["base.js", "diagrams.js", "tables.js", "zoom.js"]
 
 
-class QuietHandler(SimpleHTTPRequestHandler):
+WINDOW = {"width": 1280, "height": 720}
+ONLY_LOOPBACK = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"]
+
+
+class Handler(SimpleHTTPRequestHandler):
+    """Has the browser ask before each use of its copy, which may be from another test's site."""
+
+    tag = ""
+
     def do_GET(self):
+        self.directory = str(self.server.folder)
+        path = Path(self.translate_path(self.path))
+        self.tag = f'"{zlib.crc32(path.read_bytes())}"' if path.is_file() else ""
+        del self.headers["If-Modified-Since"]
         if self.path == "/favicon.ico":  # the browser asks by itself
-            self.send_response(204)
-            self.end_headers()
+            self.answer(204)
+        elif self.headers["If-None-Match"] == self.tag:
+            self.answer(304)
         else:
             super().do_GET()
+
+    def answer(self, status):
+        self.send_response(status)
+        self.end_headers()
+
+    def end_headers(self):
+        self.send_header("Cache-Control", "no-cache" if self.tag else "no-store")
+        self.send_header("ETag", self.tag or '""')
+        super().end_headers()
 
     def log_message(self, *_):
         pass
@@ -41,7 +66,20 @@ def browser():
     if not chromium:
         pytest.skip("browser tests need `chromium` on PATH")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
+        yield playwright.chromium.launch(executable_path=chromium, args=ONLY_LOOPBACK)
+
+
+@pytest.fixture(scope="package")
+def context(browser):
+    return browser.new_context()
+
+
+@pytest.fixture(scope="package")
+def server():
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield server
+        server.shutdown()
 
 
 @pytest.fixture
@@ -51,42 +89,52 @@ def origins():
 
 
 @pytest.fixture
-def serve(origins):
-    """Serve a folder on loopback, and return its URL, which ends in a slash."""
-    with ExitStack() as stack:
+def serve(server, origins):
+    """Serve a folder on loopback in place of the last, and return its URL, with a final slash."""
 
-        def start(folder):
-            handler = partial(QuietHandler, directory=folder)
-            server = stack.enter_context(ThreadingHTTPServer(("127.0.0.1", 0), handler))
-            threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-            stack.callback(server.shutdown)
-            origins.append(f"http://127.0.0.1:{server.server_port}/")
-            return origins[-1]
+    def start(folder):
+        server.folder = folder
+        origins.append(f"http://127.0.0.1:{server.server_port}/")
+        return origins[-1]
 
-        yield start
+    return start
 
 
 @pytest.fixture
-def problems():
-    """Console errors and blocked requests. A test that expects some clears the list."""
+def requests():
+    """Each address that the page has asked for."""
     return []
 
 
 @pytest.fixture
-def page(browser, serve, origins, problems):
+def problems():
+    """Console errors. A test that expects some clears the list."""
+    return []
+
+
+@pytest.fixture
+def page(context, origins, requests, problems):
     """A page that fails its test on a console error, or a request that leaves its servers."""
-
-    def block(route):
-        problems.append(f"request to {route.request.url}")
-        route.abort()
-
-    with browser.new_context() as context:
-        context.route(lambda url: not url.startswith(tuple(origins)), block)
-        page = context.new_page()
-        page.on("pageerror", lambda error: problems.append(str(error)))
-        page.on("console", lambda line: line.type == "error" and problems.append(line.text))
-        yield page
+    page = context.pages[0] if context.pages else context.new_page()
+    page.set_viewport_size(WINDOW)
+    page.emulate_media(media="null", color_scheme="light", reduced_motion="no-preference")
+    listeners = {
+        "request": lambda request: requests.append(request.url),
+        "pageerror": lambda error: problems.append(str(error)),
+        "console": lambda line: line.type == "error" and problems.append(line.text),
+    }
+    for event, listener in listeners.items():
+        page.on(event, listener)
+    yield page
+    for event, listener in listeners.items():
+        page.remove_listener(event, listener)
+    if not page.is_closed():
+        page.evaluate("try { localStorage.clear(); sessionStorage.clear() } catch {}")
+        page.goto("about:blank")
+        page.unroute_all()
+        page.mouse.move(0, 0)
     assert problems == []
+    assert [url for url in requests if not url.startswith(tuple(origins))] == []
 
 
 @pytest.fixture
@@ -94,11 +142,12 @@ def serious_faults(page):
     """What axe finds in a part of the open page."""
     # Axe's whole result takes longer to hand to Python than to work out.
     script = """async ([part, options]) => {
-        const { violations } = await axe.run(part, { resultTypes: ["violations"], ...options });
-        return violations
-            .filter(({ impact }) => impact === "serious" || impact === "critical")
-            .flatMap(({ id, nodes }) =>
-                nodes.map((node) => [location.href, id, node.html, node.failureSummary]));
+        const slight = axe._audit.rules.filter((one) => ["minor", "moderate"].includes(one.impact));
+        const rules = Object.fromEntries(slight.map(({ id }) => [id, { enabled: false }]));
+        const quick = { resultTypes: ["violations"], preload: false, rules };
+        const { violations } = await axe.run(part, { ...quick, ...options });
+        return violations.flatMap(({ id, nodes }) =>
+            nodes.map((node) => [location.href, id, node.html, node.failureSummary]));
     }"""
 
     def find(part, **options):

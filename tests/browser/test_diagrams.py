@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 DRAWING = ".harness-diagram svg"
 MATERIAL = {"name": "material", "font": False, "palette": {"scheme": "default"}}
-NO_IDLE_TIME = "window.requestIdleCallback = () => {}"
+NO_IDLE_TIME = "<script>window.requestIdleCallback = () => {}</script>"
 
 
 def route(href="other.html"):
@@ -37,9 +37,7 @@ def width(page):
     return page.locator(DRAWING).bounding_box()["width"]
 
 
-def test_mermaid_is_loaded_only_where_there_is_a_diagram(page, show):
-    requests = []
-    page.on("request", lambda request: requests.append(request.url))
+def test_mermaid_is_loaded_only_where_there_is_a_diagram(show, requests):
     show("<p>Only words</p>").wait_for_load_state("networkidle")
     assert not any("mermaid" in url for url in requests)
 
@@ -77,8 +75,7 @@ def test_each_certainty_has_its_own_line(show):
     ],
 )
 def test_a_diagram_out_of_sight_waits_until_it_is_needed(page, show, reveal):
-    page.add_init_script(NO_IDLE_TIME)
-    show(f'{route()}<p style="height: 5000px"></p><details>{route()}</details>')
+    show(f'{NO_IDLE_TIME}{route()}<p style="height: 5000px"></p><details>{route()}</details>')
     expect(page.locator(DRAWING)).to_have_count(1)
     page.evaluate(reveal)
     expect(page.locator(DRAWING)).to_have_count(2)
@@ -193,9 +190,7 @@ HOSTILE = [
 ]
 
 
-def test_a_prompts_diagram_loads_runs_and_restyles_nothing(page, show):
-    requests = []
-    page.on("request", lambda request: requests.append(request.url))
+def test_a_prompts_diagram_loads_runs_and_restyles_nothing(page, show, requests):
     show("".join(map(written_diagram, HOSTILE)))
     expect(page.locator(DRAWING)).to_have_count(len(HOSTILE))
     page.wait_for_load_state("networkidle")

@@ -11,6 +11,16 @@ EXAMPLE = Path(__file__).parents[2] / "example"
 # Folders that hold a page for each block or route, so that one can stand for all.
 ALIKE = {"agents", "commands", "skills", "rules", "instructions", "references", "plugins", "files"}
 ALIKE |= {"tools", "mcp", "requests"}
+# As `serve` turns a page. In a new document, axe and Mermaid would start cold each time.
+TURN_TO = """async (url) => {
+    const next = new DOMParser().parseFromString(await (await fetch(url)).text(), "text/html");
+    history.replaceState(null, "", url);
+    document.body.dataset.mdColorScheme = "default";
+    document.querySelector(".md-container").replaceWith(next.querySelector(".md-container"));
+    document$.next(document);
+    document.querySelectorAll("article details").forEach((one) => (one.open = true));
+    dispatchEvent(new Event("beforeprint")); // which draws each diagram
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -32,13 +42,13 @@ def one_of_each_kind(handbook):
 def test_axe_finds_nothing_serious_in_what_we_add(page, serve, handbook, serious_faults):
     url = serve(handbook)
     page.emulate_media(reduced_motion="reduce")  # so that colours change at once
+    page.goto(url)
     faults = []
     for path in one_of_each_kind(handbook):
-        page.goto(url + path)
-        page.evaluate("document.querySelectorAll('article details').forEach(d => d.open = true)")
-        for diagram in page.locator(".harness-diagram:visible").all():
-            diagram.evaluate("element => element.scrollIntoView()")
-            expect(diagram).to_have_attribute("data-state", "drawn", timeout=30_000)
+        page.evaluate(TURN_TO, url + path)
+        expect(page.locator(".harness-diagram:not([data-state=drawn])")).to_have_count(
+            0, timeout=30_000
+        )
         faults += serious_faults(".harness-page")
         page.evaluate("document.body.dataset.mdColorScheme = 'slate'")
         faults += serious_faults(".harness-page", runOnly=["color-contrast", "link-in-text-block"])

@@ -258,8 +258,8 @@ def test_a_comment_beside_a_credential_goes_with_it(analysed):
 
 
 @pytest.mark.parametrize("indent", [None, 1])
-def test_a_half_typed_config_loads_and_keeps_its_credentials(project, indent):
-    root = project({"AGENTS.md": "A"})
+def test_a_half_typed_config_loads_and_keeps_its_credentials(plain_folder, indent):
+    root = plain_folder({"AGENTS.md": "A"})
     config = {
         "agent": {"a": {"permission": {"edit": "ask"}, "login": SECRET}},
         "lsp": {"l": {"command": ["ls"], "extensions": [".x"], "licence": SECRET}},

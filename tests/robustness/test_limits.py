@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from mkdocs_harness.opencode.code import tree
 from mkdocs_harness.permissions.wildcards import OverlapIndex, PatternIndex, matches, overlaps
 from processes import refusal, run_forked
 
@@ -24,7 +25,7 @@ PAST_A_LIMIT = {
         "100 MB",
     ),
     "links to links": (
-        {f".opencode/agents/{n}/{to}": Path(f"../{n + 1}") for n in range(30) for to in "ab"},
+        {f".opencode/agents/{n}/{to}": Path(f"../{n + 1}") for n in range(6) for to in range(40)},
         ".opencode/agents/",
         "20,000 files",
     ),
@@ -38,7 +39,6 @@ PAST_A_LIMIT = {
     "aliases": ({AGENT: f"---\n{ALIASES}---\n"}, AGENT, "100,000"),
     "aliases in settings": ({AGENT: "x", "mkdocs-harness.yml": ALIASES}, ".yml", "100,000"),
     "braces": ({CONFIG: {"instructions": ["{a,b}" * 50]}}, CONFIG, "1,000"),
-    "syntax errors": ({".opencode/plugins/p.ts": "a = " + "->" * 100_000}, "p.ts", "5 seconds"),
 }
 
 
@@ -80,6 +80,16 @@ def test_past_a_limit(project, name):
     line = refusal(run_forked("check", project(files)))
     assert path in line
     assert limit in line
+
+
+def test_past_the_time_for_syntax_errors(project, cli, monkeypatch):
+    assert tree.MAX_PARSE_SECONDS == 5
+    monkeypatch.setattr(tree, "MAX_PARSE_SECONDS", 0.1)
+    result = cli("check", project({".opencode/plugins/p.ts": "a = " + "->" * 100_000}))
+    (line,) = result.stderr.splitlines()
+    assert result.exit_code == 2
+    assert "p.ts" in line
+    assert "0.1 seconds" in line
 
 
 @pytest.mark.parametrize("name", FLOODS)

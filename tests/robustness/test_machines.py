@@ -97,6 +97,11 @@ def test_a_file_removed_once_it_is_listed_is_left_out(project, site, monkeypatch
     assert ".opencode/agents/gone.md" in site(root)["config"].text
 
 
+def test_the_installed_program_runs(project):
+    program = Path(sys.executable).with_name("mkdocs-harness")
+    assert json.loads(subprocess.check_output([program, "dump", project(AGENT)]))
+
+
 def test_a_closed_pipe_is_no_finding(project):
     reader, writer = os.pipe()
     os.close(reader)
