@@ -2,6 +2,7 @@
 
 import contextlib
 import gc
+import hashlib
 import itertools
 import shutil
 from pathlib import Path
@@ -21,6 +22,8 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 # Or it parses all our source for literals, and the examples vary with what a worker has imported.
 providers.is_local_module_file = lambda _: False
+
+_NUMBERS = itertools.count()  # pytest gives the path of a test that passed to a later one
 
 
 def pytest_addoption(parser):
@@ -53,10 +56,9 @@ def empty_repository(tmp_path_factory):
 @pytest.fixture
 def plain_folder(tmp_path):
     """Write files into a new folder that is no repository, and return it."""
-    numbers = itertools.count()
 
     def make(files):
-        root = tmp_path / f"{next(numbers)}" / "project"
+        root = tmp_path / f"{next(_NUMBERS)}" / "project"
         root.mkdir(parents=True)
         write_files(root, files)
         return root
@@ -105,15 +107,31 @@ def cli():
     return lambda *words: CliRunner().invoke(main, [str(w) for w in words], catch_exceptions=False)
 
 
+@pytest.fixture(scope="module")
+def built(tmp_path_factory):
+    """A folder for the sites that a module's tests share."""
+    folder = tmp_path_factory.mktemp("built")
+    yield folder
+    shutil.rmtree(folder)
+
+
 @pytest.fixture
-def site(quick_project, cli):
-    """Build the handbook of some files with `--strict`, and return it as a Site."""
+def site(quick_project, cli, built, request):
+    """Build the handbook of some files with `--strict`, and return it as a Site.
+
+    A module builds the same files once, so do not write into the result. A folder is always built
+    anew, as is anything in a test that patches.
+    """
 
     def build(files, *options):
-        root = files if isinstance(files, Path) else quick_project(files)
-        result = cli("build", root, "-o", root.parent / "out", "--strict", *options)
-        assert result.exit_code == 0, result.output
-        return Site(root.parent / "out")
+        is_shared = isinstance(files, dict) and "monkeypatch" not in request.fixturenames
+        out = built / hashlib.sha256(repr((files, options)).encode()).hexdigest()[:16]
+        if not (is_shared and (out / "index.html").exists()):
+            root = files if isinstance(files, Path) else quick_project(files)
+            out = out if is_shared else root.parent / "out"
+            result = cli("build", root, "-o", out, "--strict", *options)
+            assert result.exit_code == 0, result.output
+        return Site(out)
 
     return build
 

@@ -13,6 +13,9 @@ Review.""",
     "docs/index.md": "# Home",
 }
 EXTENSIONS = ["admonition", "pymdownx.superfences", "pymdownx.mark", "pymdownx.emoji"]
+# Material's menus would take longer than all that these tests look at.
+PLAIN = {"name": None, "custom_dir": "theme"}
+THEME = {"theme/main.html": "<article>{{ page.content }}</article>"}
 
 
 @pytest.fixture
@@ -20,8 +23,8 @@ def embedding(team_site):
     """The built page that holds some Markdown."""
 
     def build(markdown, files=(), **config):
-        files = {**HARNESS, "docs/team/page.md": markdown, **dict(files)}
-        site = team_site(files, markdown_extensions=EXTENSIONS, **config)
+        files = {**HARNESS, **THEME, "docs/team/page.md": markdown, **dict(files)}
+        site = team_site(files, theme=PLAIN, markdown_extensions=EXTENSIONS, **config)
         assert site.dead_links() == []
         return site["team/page"]
 
@@ -85,22 +88,22 @@ def test_a_fence_that_is_shown_as_code_is_left_alone(embedding, markdown):
     assert embedding(markdown).text.endswith("```harness tiers ```")
 
 
-@pytest.mark.parametrize(
-    ("markdown", "message"),
-    [
-        (fence("tears"), "there is no embed `tears`. Did you mean `tiers`?"),
-        (fence("agent reveiwer"), "there is no agent `reveiwer`. Did you mean `reviewer`?"),
-        (fence("trace review"), "there is no command or agent `review`. Did you mean `/review`?"),
-        (fence("trace reviewer"), "nobody can select `reviewer`."),
-        (fence("agent"), "which agent? Name `reviewer`, "),
-        (fence("tiers all"), "`tiers` takes no name."),
-        (fence("tiers", "harness api"), "there is no handbook at the path `api`. Name `harness`."),
-    ],
-)
-def test_a_mistake_is_a_warning_with_its_line(embedding, caplog, markdown, message):
-    embedding(f"---\ntitle: Page\n---\n\n{markdown}", strict=False)
-    (warning,) = warnings(caplog)
-    assert warning.startswith(f"harness: team/page.md:6: {message}")
+MISTAKES = [
+    (fence("tears"), "there is no embed `tears`. Did you mean `tiers`?"),
+    (fence("agent reveiwer"), "there is no agent `reveiwer`. Did you mean `reviewer`?"),
+    (fence("trace review"), "there is no command or agent `review`. Did you mean `/review`?"),
+    (fence("trace reviewer"), "nobody can select `reviewer`."),
+    (fence("agent"), "which agent? Name `reviewer`, "),
+    (fence("tiers all"), "`tiers` takes no name."),
+    (fence("tiers", "harness api"), "there is no handbook at the path `api`. Name `harness`."),
+]
+
+
+def test_a_mistake_is_a_warning_with_its_line(embedding, caplog):
+    texts = (f"---\ntitle: Page\n---\n\n{markdown}" for markdown, _ in MISTAKES)
+    embedding("", {f"docs/team/{n}.md": text for n, text in enumerate(texts)}, strict=False)
+    for n, (warning, (_, message)) in enumerate(zip(warnings(caplog), MISTAKES, strict=True)):
+        assert warning.startswith(f"harness: team/{n}.md:6: {message}")
 
 
 def test_a_hidden_agent_cannot_be_embedded(embedding, caplog):

@@ -2,8 +2,6 @@
 
 import json
 import re
-import subprocess
-import sys
 from collections import Counter
 from pathlib import Path
 
@@ -13,6 +11,7 @@ import pytest
 from built_site import Site
 from mkdocs_harness.site.to_markdown import to_markdown
 from mkdocs_harness.site.writer import Written
+from processes import run_forked
 from support import EXAMPLE, git, write_files
 
 AGENT = {".opencode/agents/a.md": "Help."}
@@ -55,8 +54,8 @@ def hosted(cli, tmp_path):
         checks = {"validation": {"anchors": "warn", "unrecognized_links": "warn"}}
         write_files(folder, {"mkdocs.yml": {"site_name": "Host", **checks, **config}})
         write_files(folder, {"private.txt": "PRIVATE"})
-        command = [sys.executable, "-m", host, "build", "--strict"]
-        subprocess.run(command, cwd=folder, check=True)
+        result = run_forked("build", "--strict", module=host, cwd=folder)
+        assert result.returncode == 0, result.stderr
         return Site(folder / "site")
 
     return build

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from bs4 import BeautifulSoup
+from bs4 import BeautifulSoup, SoupStrainer
 
 CODE = "def f():\n    if  a:\n\n        return '<b>  x'\n"
 PROMPT = f"""Say {{{{ 6 * 7 }}}} and {{% raw %}} and [Shop][shop.Shop].
@@ -43,16 +43,21 @@ OTHERS = [
 
 def preformatted(page):
     """The exact text of each `pre` element."""
-    return [pre.get_text() for pre in BeautifulSoup(page.html, "html.parser").select("pre")]
+    soup = BeautifulSoup(page.html, "html.parser", parse_only=SoupStrainer("pre"))
+    return [pre.get_text() for pre in soup.find_all("pre")]
 
 
 def diagram_data(page):
     return [a for _, a, _ in page.elements if a.get("class") == "harness-diagram"]
 
 
-@pytest.mark.parametrize("plugins", [["harness", *OTHERS], [*OTHERS, "harness"]])
-def test_each_plugin_does_its_work_and_leaves_ours_alone(team_site, plugins):
-    site, alone = team_site(FILES, plugins=plugins), team_site(FILES)
+def test_each_plugin_does_its_work_and_leaves_ours_alone(team_site):
+    alone = team_site(FILES)
+    for plugins in (["harness", *OTHERS], [*OTHERS, "harness"]):
+        assert_each_did_its_work(team_site(FILES, plugins=plugins), alone)
+
+
+def assert_each_did_its_work(site, alone):
     assert site["."].text.startswith("start 42")
     assert "Say {{ 6 * 7 }} to \"them\" & 'us'" in site["."].text
     assert "Sells things." in site["api"].text

@@ -1,6 +1,7 @@
 """`build` and `export` replace what they wrote, and lose nothing else."""
 
 import json
+import os
 import shutil
 import stat
 
@@ -69,7 +70,9 @@ def test_a_kill_at_any_point_leaves_a_folder_that_is_accepted(
 
     def copy_before(step):
         def wrapped(*arguments):
-            moments.append(shutil.copytree(out, tmp_path / f"killed-{len(moments)}"))
+            copy = tmp_path / f"killed-{len(moments)}"
+            # Links will do, since no file is changed in place.
+            moments.append(shutil.copytree(out, copy, copy_function=os.link))
             step(*arguments)
 
         return wrapped

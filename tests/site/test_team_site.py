@@ -1,8 +1,6 @@
 """`plugins: [harness]` in a site that already exists."""
 
 import re
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -11,6 +9,7 @@ from mkdocs.commands.build import build
 from mkdocs.config import load_config
 from mkdocs.exceptions import Abort
 from mkdocs_harness.site.mkdocs.config import HarnessConfig
+from processes import run_forked
 from support import REPOSITORY, git, write_files
 
 HARNESS = {
@@ -260,7 +259,7 @@ def test_gh_deploy_publishes_the_handbook(project, tmp_path):
     git(root, "remote", "add", "origin", str(tmp_path / "remote.git"))
     git(root, "config", "user.name", "test")
     git(root, "config", "user.email", "test@example.com")
-    subprocess.run([sys.executable, "-m", "mkdocs", "gh-deploy", "--strict"], cwd=root, check=True)
+    assert run_forked("gh-deploy", "--strict", module="mkdocs", cwd=root).returncode == 0
     published = git(tmp_path / "remote.git", "ls-tree", "-r", "--name-only", "gh-pages").split()
     assert "harness/agents/reviewer/index.html" in published
     assert "assets/harness/vendor/mermaid.min.js" in published
