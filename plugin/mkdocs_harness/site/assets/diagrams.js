@@ -135,11 +135,19 @@
     }
   }
 
+  function hiddenSpace() {
+    const space = document.createElementNS(SVG, "tspan");
+    space.style.fontSize = "0";
+    space.append(" ");
+    return space;
+  }
+
   function link(node, anchor) {
     const rows = [...node.querySelectorAll("text:not(:has(tspan)), tspan:not(:has(tspan))")];
     const a = document.createElementNS(SVG, "a");
     a.setAttribute("href", anchor.href);
     a.setAttribute("aria-label", rows.map((row) => row.textContent).join(" "));
+    for (const row of rows.slice(0, -1)) row.append(hiddenSpace()); // or the rows read as one word
     if (node.matches(".actor-bottom")) a.setAttribute("tabindex", "-1");
     a.append(...(node.matches(".cluster") ? node.querySelectorAll("text") : node.childNodes));
     node.append(a);
