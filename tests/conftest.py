@@ -36,10 +36,6 @@ def pytest_configure():
     garbage._USUAL = gc.get_threshold()
 
 
-def pytest_collection_finish():
-    gc.freeze()
-
-
 def pytest_sessionfinish(session):
     reporter = session.config.pluginmanager.get_plugin("terminalreporter")
     if session.config.getoption("--fail-on-skip") and reporter and reporter.stats.get("skipped"):
