@@ -328,3 +328,19 @@ def test_an_order_that_leaves_a_way_out_does_not_break(broken, text, count):
 def test_what_a_command_only_suggests_does_not_break(broken, purpose, count):
     text, command = "1. Run `make test`.", {"description": purpose}
     assert len(broken(text, {"bash": "deny"}, command=command)) == count
+
+
+@pytest.mark.parametrize(("tool", "count"), [("session", 0), ("spawn_worker", 0), ("lint", 1)])
+def test_a_granted_tool_may_hand_work_over(broken, tool, count):
+    assert len(broken("Delegate to `helper`.", {"task": "deny", tool: "allow"})) == count
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "- Run `git push`.\n- If you have no permission for that, say so.",
+        "- Ejecuta `git push`.\n- Si no hay permisos, avisa al usuario.",
+    ],
+)
+def test_a_text_that_foresees_the_refusal_does_not_break(broken, text):
+    assert broken(text, {"bash": "deny"}) == ()

@@ -423,6 +423,8 @@ TIDY = ".opencode/skills/tidy/SKILL.md"
         ("Retries: 3 (set them in `conf/app.toml`).", []),
         ("Use just the two roles (`coder`, `scribe`).", []),
         ("Apply the fitting skill (`tidy`).", ["loads skill/tidy"]),
+        ("Edit `docs/design.md` through @coder.", ["delegates agent/coder"]),
+        ("# A\n## Calling agents by hand\n1. Invoke `coder`.\n2. Read `docs/design.md`.", READS),
         ("Write access to `docs/design.md`.", []),
         ("Use the Plan agent before big changes.", []),
         ("Then create a short `topic/*` branch.", []),

@@ -30,6 +30,7 @@ from mkdocs_harness.language.evidence import (
     is_for_a_newcomer,
     is_for_the_model,
     is_set_to_work,
+    is_started_by_hand,
     is_under_a_topic,
     says_when_it_applies,
     sets_a_limit,
@@ -188,6 +189,8 @@ def _only_looks_asked(origin: Block, statement: Statement, target: Block | None)
         )
         is_a_diagram = isinstance(origin, Document) and statement.element.kind == "code"
         return is_set_up or is_a_diagram or is_under_a_topic(statement)
+    if is_knowledge and isinstance(target, Agent | Command) and is_started_by_hand(statement):
+        return True
     if isinstance(target, Command) and has_word(statement.sentence, "ready"):
         return True  # the person chooses the moment
     is_typed = statement.object.form == "slash" and statement.verb in (

@@ -225,6 +225,9 @@ def _has_other_means(
         for word in words_for_handing_over(text)
         if word in harness.tools or word.startswith(prefixes)
     ]
+    # A plugin's tools are not known, but a rule may grant one by a telling name.
+    granted = (one.permission for one in agent.own_rules if one.action == "allow")
+    means += [Call(one) for one in granted if has_word(one, "session", "handing")]
     if any("opencode run " in text for text in texts):
         means.append(Call(harness.toolset.shell, "opencode run x"))
     return any(action_of(analysis, agent, one, depth > 0) != "deny" for one in means)

@@ -449,6 +449,9 @@ def _stance(sentence: Sentence, found: Governed, meaning: Meaning) -> Stance:
         return weaker(stance, "described")  # "Executar `x` não basta": the verb was its subject
     near = classes_in(sentence.tokens[at : at + 4])
     is_elsewhere = sentence.has(at, "in", "via") and near & {"assistant", "parent"}
+    means = sentence.token(at + 1).reference if sentence.has(at, "via") else None
+    if reference.is_file and means and means.form == "at":  # that agent is to do it
+        return weaker(stance, "described")
     is_a_request = clause.frame.lists_requests and reference.is_file and not clause.frame.condition
     return weaker(stance, "described") if is_elsewhere or is_a_request else stance
 

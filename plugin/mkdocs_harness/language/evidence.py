@@ -204,6 +204,12 @@ def is_for_a_newcomer(statement: Statement) -> bool:
     return any(has_word(one.text, "adopting") for one in statement.element.headings())
 
 
+def is_started_by_hand(statement: Statement) -> bool:
+    """Under "Manual invocation", a person is told whom to call."""
+    titles = (one.text for one in statement.element.headings() if not is_title(one))
+    return not statement.object.is_file and any(has_word(one, "by_hand") for one in titles)
+
+
 def makes_a_folder(statement: Statement) -> bool:
     """ "Create `out/`", and not "Create a report in `out/`"."""
     before = statement.words_before

@@ -37,6 +37,7 @@ Under `[words]`, most classes are named after their commonest English word. The 
 Words under `[cues]` are only searched for, and play no part in reading a sentence:
 
     fallback   another way to do it       unable    the same, after "if"
+    by_hand                               a title over what a person starts
     discretion the reader is to judge     suggesting what follows is only put forward
     set_up                                a title over how to install and start
     constraint                            a sentence that says what must hold
