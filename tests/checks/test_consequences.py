@@ -70,7 +70,7 @@ ORACLE = "| `oracle` | Thinks |\n"
             ["note"],
         ),
         ("denied-need", subtask("Use `/fix` or invoke `@oracle` directly."), []),
-        ("denied-need", subtask("Invoke `@oracle` directly, or use `/fix`."), ["note"]),
+        ("denied-need", subtask("Invoke `@oracle` directly, or use `/fix`."), []),
         ("denied-need", subtask("Invoke `@oracle` directly."), ["warning"]),
         (
             "weaker-on-other-version",

@@ -24,20 +24,19 @@ def command(template, settings=""):
 @pytest.mark.parametrize(
     ("prompt", "expected"),
     [
-        ("1. Run `make docs`.", "warning"),
-        ("Run these:\n\n- `make docs`\n- `make test`", "warning"),
-        ("Record each decision in `docs/log.md`.", "warning"),
-        ("Record each decision in `docs/log.md` through the lead.", "note"),
-        ("Registra las decisiones en `docs/log.md` vía el coordinador.", "note"),
-        ("State clearly:\n\n1. What changed\n2. How to run it: `make docs`", "note"),
-        ("End your report with:\n\n1. The verdict\n2. Run `make docs`", "note"),
+        ("1. Run `make docs`.", ["warning"]),
+        ("Run these:\n\n- `make docs`\n- `make test`", ["warning"]),
+        ("Record each decision in `docs/log.md`.", ["warning"]),
+        ("Record each decision in `docs/log.md` through the lead.", []),
+        ("Registra las decisiones en `docs/log.md` vía el coordinador.", []),
+        ("State clearly:\n\n1. What changed\n2. How to run it: `make docs`", []),
+        ("End your report with:\n\n1. The verdict\n2. Run `make docs`", []),
     ],
 )
-def test_an_order_in_doubt_is_a_note_worded_as_a_guess(found, prompt, expected):
-    [group] = found(prompted_agent(prompt, NO_TOOLS), "denied-need")
-    assert group.severity == expected
-    assert ("seems" in group.finding.message) == (expected == "note")
-    assert group.finding.facts.quotation
+def test_an_order_in_doubt_is_no_finding(found, prompt, expected):
+    groups = found(prompted_agent(prompt, NO_TOOLS), "denied-need")
+    assert [group.severity for group in groups] == expected
+    assert all(group.finding.facts.quotation for group in groups)
 
 
 @pytest.mark.parametrize(

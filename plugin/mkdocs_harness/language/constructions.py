@@ -64,6 +64,7 @@ _WITH_SHELL_LINES = _table(("run use call check", "direct", "run"))
 _TOOLS: dict[str, Verb] = {"skill": "load", "task": "call"}
 _CAUSATIVES = ("have", "take", "tell")  # "Have `x` fix it", "Get `x` to", "Tell `x` to"
 _MOST_WORDS_BETWEEN = 3  # from a verb or a preposition to its object
+_BESIDE_A_NAME = frozenset({"article", "to", "skill", "agent", "tool"})
 _NEXT = frozenset({"arrow", "then"})
 _ENDS = ("stop", "dash", "colon", "comma", "opening", "closing", "arrow", "then", "but")
 
@@ -501,7 +502,7 @@ def _runs(sentence: Sentence, references: Sequence[Governed]) -> list[list[Gover
     runs: list[list[Governed]] = []
     for found in references:
         between = sentence.tokens[runs[-1][-1].at + 1 : found.at] if runs else ()
-        joins = [one for one in between if not one.classes & {"article", "to", "skill", "agent"}]
+        joins = [one for one in between if not one.classes & _BESIDE_A_NAME]
         if 0 < len(joins) <= 2 and all(one.classes & JOINS for one in joins):
             so_far = classes_in(sentence.tokens[runs[-1][0].at : runs[-1][-1].at])
             if "and" in joins[-1].classes and "or" in so_far:
