@@ -181,6 +181,18 @@ def test_a_command_counts_with_what_it_takes_in(found, text, causes):
             | {"mcp/main.py": ""},
         ),
         (
+            "path-matches-nothing",
+            "no clone has",
+            server(headers={"Key": "{file:key.txt}"}) | {".gitignore": "key.txt"},
+            server(headers={"Key": "{env:KEY}"}) | {".gitignore": "key.txt"},
+        ),
+        (
+            "absent-tool",
+            "`Agent`",
+            prompted_agent("Subagents (the `Agent` tool) are for searches."),
+            prompted_agent("Extend the `Agent` class."),
+        ),
+        (
             "idle-delegation",
             "`lead`",
             DELEGATOR | {COMMAND: "Delegate to the `lead` agent."},
@@ -225,6 +237,15 @@ def test_a_note(found, check, words, faulty, sound):
 )
 def test_what_is_of_little_effect_is_no_warning(found, check, files):
     assert {group.severity for group in found(files, check)} <= {"note"}
+
+
+@pytest.mark.parametrize(
+    ("pattern", "expected"),
+    [("*.{pem,key}", ["warning"]), ("*[Ss]ecret*", ["warning"]), ("app/[id]/*", [])],
+)
+def test_a_pattern_has_no_choices(found, pattern, expected):
+    groups = found(rules(read={pattern: "deny"}), "pattern-cannot-match")
+    assert [group.severity for group in groups] == expected
 
 
 def test_a_hole_comes_before_a_needless_question(analysed):

@@ -40,8 +40,8 @@ _WORDS = {
         "Use OpenCode's own tool, or add the plugin that has them.",
     ),
     "command": (
-        "Agents seem to be told to run commands, which only a person can type: {}.",
-        "Make it a skill, or have the agent ask the person to type it.",
+        "Models seem to be told to run commands, which only a person can type: {}.",
+        "Make it a skill, or have the model ask the person to type it.",
     ),
     "withheld": (
         "No agent may use the tools of MCP servers that are switched on: {}.",
@@ -75,7 +75,7 @@ def _sum_up(_analysis: Analysis, findings: Sequence[Finding]) -> Finding:
     about="A prompt or `AGENTS.md` that names a tool of Claude Code's, such as `AskUserQuestion` "
     "or `mcp__server__tool`, or delegates with a tool that nothing defines. A prompt or a skill "
     "that says to use an MCP server that is off or not configured. Also a rule that allows a tool "
-    "which nothing defines, a server whose tools every agent is denied, and an agent that is told "
+    "which nothing defines, a server whose tools every agent is denied, and a model that is told "
     "to run a slash command. "
     "It is only a note: a model may find the right tool, and each person "
     "may have the server.",
@@ -114,8 +114,8 @@ def _named_in(analysis: Analysis, block: Block) -> Iterator[Finding]:
 def _commands_for_a_model(analysis: Analysis) -> Iterator[Finding]:
     """A skill is a command too, and that the model can load."""
     harness, (message, fix) = analysis.harness, _WORDS["command"]
-    for agent in harness.agents.values() if harness.commands else ():
-        for link in links_from(analysis, agent):
+    for block in (*harness.agents.values(), *harness.commands.values()) if harness.commands else ():
+        for link in links_from(analysis, block):
             said, name = link.statement, link.to.id
             if link.to.kind != "command" or not link.target or name in harness.skills:
                 continue
@@ -127,7 +127,7 @@ def _commands_for_a_model(analysis: Analysis) -> Iterator[Finding]:
                     fix=fix,
                     evidence=(place,),
                     facts=Facts(quotation=place, certain="A model has no tool to run a command."),
-                    blocks=(agent.key,),
+                    blocks=(block.key,),
                     cause="command",
                 )
 

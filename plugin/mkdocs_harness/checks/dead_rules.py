@@ -24,6 +24,7 @@ _FIXES = {
     "operator": "Decide which single command of the line the rule is about.",
     "unchecked": "No shell rule can do that. `external_directory` keeps an agent in the project.",
     "outside": "Limit the folder under `external_directory`, or match the path as rules see it.",
+    "glob": "Each choice needs a rule of its own.",
     "top": "The top folder needs a rule of its own.",
     "search": "No pattern hides a file from `grep`. It passes over what git ignores, and only "
     "denying it whole keeps it from other files.",
@@ -88,7 +89,8 @@ def unknown_permission(analysis: Analysis) -> Iterator[Finding]:
     title="A pattern cannot match",
     topic="permissions",
     severity="warning",
-    about="A pattern that no call can have: `./src/*` or `~/x` under `read` or `edit`; a pipe, "
+    about="A pattern that no call can have: `./src/*`, `~/x` or `*.{js,ts}` under `read` or "
+    "`edit`; a pipe, "
     "`cd` or Claude Code's `git:*` for the shell; a file under `grep`, whose rules see the search "
     "text. Also a deny such as `**/.env`, which misses the file at the top, and on OpenCode 2 a "
     "deny on the `name` of a skill or an agent, which goes by its path. It is a note when "

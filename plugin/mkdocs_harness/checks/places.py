@@ -16,7 +16,7 @@ from mkdocs_harness.checks.loading import finding_for, lost_frontmatter, problem
 from mkdocs_harness.checks.wording import likewise
 from mkdocs_harness.language.tokens import has_word
 from mkdocs_harness.model import Block, Document, Fact, Source
-from mkdocs_harness.model.paths import beside, inside
+from mkdocs_harness.model.paths import beside, inside, is_personal
 from mkdocs_harness.opencode.layout import (
     CONFIG_FILES,
     CONFIG_FOLDER_NAME,
@@ -236,7 +236,8 @@ def _not_a_subagent(analysis: Analysis, agent: Block, source: Source) -> Finding
     "over in silence. URLs, ignored files and paths outside the project are not judged. A pattern "
     "for another assistant's files, which takes in whatever is there, is a note. So is a file "
     "that a prompt says to write, and a file of the project when an installer copies the config "
-    "to other projects, and the skills folder that OpenCode looks in anyway.",
+    "to other projects, and the skills folder that OpenCode looks in anyway. So is a `{file:}` "
+    "that git ignores.",
     summarise=likewise,
 )
 def path_matches_nothing(analysis: Analysis) -> Iterator[Finding]:
@@ -263,6 +264,17 @@ def path_matches_nothing(analysis: Analysis) -> Iterator[Finding]:
     for problem in problems(analysis, "skill-path-missing", "file-missing"):
         is_usual = inside("", problem.subject) in (harness.folder + one for one in SKILL_FOLDERS)
         yield finding_for(problem, "note" if is_usual else severity)
+    for kind, name, source, _ in harness.supplied:
+        if kind == "file" and not is_personal(name):
+            yield Finding(
+                subject=f"file: {name}",
+                message=f"The config takes in `{name}`, which no clone has. Until each person "
+                "makes it, OpenCode 1 does not start, even if that setting is switched off.",
+                fix="Use `{env:NAME}`, which may be unset, or say in the README to make the file.",
+                evidence=(Evidence(source),),
+                severity="note",
+                cause="ignored",
+            )
 
 
 def _is_written_later(analysis: Analysis, pattern: str) -> bool:

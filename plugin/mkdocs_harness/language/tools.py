@@ -10,7 +10,8 @@ from mkdocs_harness.language.tokens import has_word
 # Those of Claude Code's that OpenCode does not have under the same name in small letters.
 _FOREIGN = re.compile(
     r"\b(?:mcp__[\w-]+__[\w*-]+|AskUserQuestion|(?:Enter|Exit)PlanMode|NotebookEdit"
-    r"|Task(?:Create|Update|List)|TeamCreate)(?![\w(])"
+    r"|Task(?:Create|Update|List)|TeamCreate|SlashCommand|MultiEdit|BashOutput"
+    r"|(?<=`)Agent(?=` tool))(?![\w(])"
 )
 _SERVER = re.compile(
     r"\b(?:[Uu]s(?:e|ing)|via|through|with|[Cc]all|[Qq]uery|[Pp]refer|access to|(?<=MCP )and)"

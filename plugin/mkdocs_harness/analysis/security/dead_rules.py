@@ -17,7 +17,7 @@ from mkdocs_harness.permissions.wildcards import is_literal
 from mkdocs_harness.text.words import nearest
 
 FlawKind = Literal[
-    "name", "operator", "unchecked", "colon", "outside", "path", "top", "search", "label"
+    "name", "operator", "unchecked", "colon", "outside", "path", "top", "search", "label", "glob"
 ]
 
 OPERATOR = re.compile(r"(\|\|?|&&|;)")
@@ -27,6 +27,8 @@ _HEADINGS = ("tool", "tools", "mcp")  # people list tools under these
 _NOT_IN_A_NAME = re.compile(r"[.:/]")  # of an MCP tool, where OpenCode writes `_`
 _FOREIGN_TOOL = re.compile(r"mcp__(?P<server>[\w.-]+?)(?:__(?P<tool>.+))?")
 _FOREIGN_RULE = re.compile(r"(?P<tool>[A-Za-z]+)\((?P<pattern>.+?)(?P<prefix>:\*)?\)")
+# `{a,b}`, `[Aa]` or `[a-z]`, with the first choice. Some frameworks have folders such as `[id]`.
+_CHOICE = re.compile(r"\{([^{},]+),[^{}]*\}|\[([A-Z])[a-z]\]|\[(\w)-\w\]")
 _FILE_PATTERN = re.compile(r"/|\.(?:\w{2,8}|\*)")
 # Their arguments hold no colon, as those of `npm run` do.
 _WITH_PLAIN_SUBCOMMANDS = ("git", "gh", "rm", "docker", "kubectl", "cargo", "go", "terraform")
@@ -178,6 +180,9 @@ def _of_path_pattern(analysis: Analysis, rule: Permission) -> Flaw | None:
         why = f"paths are matched from {start}, with no `./` before them or `/` after"
         meant = pattern.removeprefix("./") + "*" * pattern.endswith("/")
         return Flaw("path", why, rule._replace(pattern=meant))
+    if (first := _CHOICE.sub(lambda one: one[1] or one[2] or one[3], pattern)) != pattern:
+        why = "only `*` and `?` are wildcards, so braces and brackets must be in the path"
+        return Flaw("glob", why, rule._replace(pattern=first))
     rest = pattern.removeprefix("**/")
     if rest != pattern and "/" not in rest.rstrip("/*") and not analysis.harness.rule_prefix:
         return Flaw(

@@ -194,7 +194,7 @@ def _live_pattern(analysis: Analysis, rule: Permission, flaw: Flaw) -> str:
         pattern = "*/" + flaw.meant.pattern.lstrip("*/")
         is_foreign = not any(matches(pattern, f"/{one}") for one in analysis.harness.paths.paths)
         return pattern if rule.action != "allow" and is_foreign and pattern.strip("*/") else ""
-    return "" if flaw.kind in ("unchecked", "search") else flaw.meant.pattern
+    return "" if flaw.kind in ("unchecked", "search", "glob") else flaw.meant.pattern
 
 
 def _renamed(
