@@ -79,7 +79,7 @@ def test_a_command_counts_with_what_it_takes_in(found, text, causes):
             "unreached-agent",
             "hidden from people",
             agent("mode: primary\nhidden: true"),
-            agent("mode: subagent\nhidden: true"),
+            agent("mode: primary\nhidden: true") | {".github/workflows/a.yml": "agent: dev"},
         ),
         (
             "unreached-agent",

@@ -12,6 +12,7 @@ from mkdocs_harness.analysis.breaks import breaks
 from mkdocs_harness.analysis.commands import commands_of, runner
 from mkdocs_harness.analysis.links import is_asked_of, links_from
 from mkdocs_harness.analysis.names.lookup import Mention, mentions_in, named, reading_of
+from mkdocs_harness.analysis.names.provided import text_of
 from mkdocs_harness.analysis.security.abilities import verdict, visible_agents
 from mkdocs_harness.analysis.security.delegation import delegating
 from mkdocs_harness.checks.finding import Evidence, Facts, Finding, check
@@ -154,8 +155,8 @@ def _listed_for_use(analysis: Analysis, block: Block) -> Iterator[tuple[Block | 
     severity="note",
     about="A subagent that is left off the allow-list of each of the team's primary agents, and "
     "that no command runs on. It works only when a person asks for it, or through OpenCode's own "
-    "agents. Also a hidden primary agent that no command runs on, and an agent whose file a "
-    "command has `general` read, in place of starting it.",
+    "agents. Also a hidden primary agent that no command or GitHub workflow names, and an agent "
+    "whose file a command has `general` read, in place of starting it.",
     summarise=likewise,
 )
 def unreached_agent(analysis: Analysis) -> Iterator[Finding]:
@@ -169,11 +170,11 @@ def unreached_agent(analysis: Analysis) -> Iterator[Finding]:
             continue
         yield from _played_by_another(analysis, agent)
         is_unlisted = agent.hidden and agent.mode.value == "primary"
-        if is_unlisted and (place := agent.mode.source):
+        if is_unlisted and (place := agent.mode.source) and agent.name not in _workflows(analysis):
             yield Finding(
                 subject=f"agent/{agent.name}",
                 message=f"`{agent.name}` is hidden from people and, as a primary agent, is offered "
-                "to no model. No command runs on it.",
+                "to no model. No command runs on it, so it takes `--agent` to start it.",
                 fix="Make it a subagent, or take `hidden` out.",
                 evidence=(Evidence(place),),
                 blocks=(agent.key,),
@@ -209,6 +210,12 @@ def _played_by_another(analysis: Analysis, agent: Agent) -> Iterator[Finding]:
                 blocks=(command.key, agent.key),
                 cause="played",
             )
+
+
+@derived
+def _workflows(analysis: Analysis) -> str:
+    paths = analysis.harness.paths.below(".github/workflows")
+    return "\n".join(text_of(analysis, path) for path in paths)
 
 
 @derived

@@ -19,7 +19,9 @@ _SERVER = re.compile(
     r"(?P<name>[A-Za-z][\w-]++)(?P<mark>[`'\"*]*+) MCP\b(?! tool\b)"
 )
 # "The `x` MCP server", and "MCP server `x`", need no verb.
-_LABELLED = re.compile(r"`([\w-]+)` MCP (?:server|tools)\b|\bMCP (?:server )?`([a-z][a-z\d-]+)`")
+_LABELLED = re.compile(
+    r"`([\w-]*[^\W_])_?` MCP (?:server|tools)\b|\bMCP (?:server )?`([a-z][a-z\d-]+)`"
+)
 # Much used, and nothing but MCP servers, so that prompts do not call them so.
 _WELL_KNOWN = re.compile(
     r"\b(?:[Uu]s(?:e|ing)|via|through|with|[Cc]all|[Qq]uery|[Cc]onsult) (?:the )?[`'\"*]*+"
