@@ -39,9 +39,9 @@ def _sum_up_needs(_analysis: Analysis, findings: Sequence[Finding]) -> Finding:
     topic="promises",
     severity="warning",
     about="A prompt or command that orders an agent to use a tool, load a skill, run a shell line, "
-    "write a file or delegate, when OpenCode is certain to refuse. A warning takes a plain order: "
+    "write a file or delegate, when OpenCode is certain to refuse. It takes a plain order: "
     "one with no verb of its own, one that goes via something else or offers another way, and an "
-    "item of a report are notes. So it is for a command that "
+    "item of a report are not reported. It is a note for a command that "
     "names no agent, when only the default one is refused; for a hand-off that a subagent can make "
     "in its report; for a step that asks for code and names no file; and for a mere mention of "
     "`git diff` or of writing files, to an agent without the tool.",
