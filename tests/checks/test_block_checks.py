@@ -72,7 +72,7 @@ CASES = [
     ),
     (
         "missing-target",
-        "warning",
+        "note",
         "`scout`",
         rules(task={"*": "deny", "scout": "allow"}),
         rules(task={"*": "deny", "explore": "allow"}),
@@ -81,7 +81,7 @@ CASES = [
         "missing-target",
         "warning",
         "skill `ship`",
-        rules(skill={"*": "deny", "ship": "allow"}),
+        rules(skill={"*": "deny", "ship": "allow"}) | {COMMAND: "Load the `ship` skill."},
         rules(skill={"*": "deny", "ship": "allow"}) | skill(),
     ),
     ("unusable-model", "error", "no slash", agent("model: sonnet"), config(model="{env:MODEL}")),
@@ -151,5 +151,6 @@ def test_an_agent_whose_name_looks_like_a_credential_is_found_and_still_masked(p
 def test_an_agent_listed_among_a_plugins_agents_is_treated_as_they_are(found, credited, severity):
     rules = "permission: {task: {'*': deny, atlas: allow, oracle: allow, looker: allow}}"
     files = agent(f"mode: primary\n{rules}") | {"README.md": f"From the plugin: {credited}."}
+    files |= {COMMAND: "Delegate to the `looker` agent."}
     [group] = [one for one in found(files, "missing-target") if "looker" in one.finding.message]
     assert group.severity == severity

@@ -212,11 +212,12 @@ def test_a_command_counts_with_what_it_takes_in(found, text, causes):
         ),
     ],
 )
-def test_a_note(found, check, words, faulty, sound):
+def test_a_note(found, mended, check, words, faulty, sound):
     (group,) = found(faulty, check)
     assert group.severity == "note"
     assert words in group.finding.message
     assert found(sound, check) == []
+    assert mended(faulty).keys() == faulty.keys()
 
 
 @pytest.mark.parametrize(

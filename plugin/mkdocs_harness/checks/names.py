@@ -173,6 +173,8 @@ def _prompts(analysis: Analysis) -> str:
 
 def _is_firm(analysis: Analysis, absence: _Absence, place: Missing) -> bool:
     is_wanted = place.use != "mention" and _is_teams_own(analysis, place.origin, place.key)
+    # A leftover on an allow-list costs nothing while no text asks for it.
+    is_wanted &= bool(absence.meant) or any(one.use != "permission" for one in absence.places)
     is_typo = place.use in ("command", "permission") and bool(absence.meant)
     is_typo = is_typo and not (absence.doubt and credited_in(analysis, place.key.id))
     # One of a kit names another without their prefix, and the model is shown both.
@@ -211,8 +213,9 @@ def _sum_up_targets(_analysis: Analysis, findings: Sequence[Finding]) -> Finding
     title="A route leads to a missing agent or skill",
     topic="names",
     severity="error",
-    about="A command whose `agent` does not exist fails. A missing name in an allow-list of "
-    "subagents or skills, or in a routing table, is a warning. Each is a note when a plugin, a "
+    about="A command whose `agent` does not exist fails. A missing name in a routing "
+    "table is a warning, and so is one in an allow-list of subagents or skills that is misspelt or "
+    "that a text names. Each is a note when a plugin, a "
     "path outside the project, an installer or an example config could supply the name, or "
     "the README credits it, or most missing agents of its allow-list, to a plugin. Declare such "
     "names under `external`.",

@@ -241,7 +241,8 @@ def _finding(
         blocks=(agent.key,),
         severity=None if _is_sure(analysis, agent, opening, claims) else "note",
         cause="code" if is_of_code else way,
-        bars_a_fix=way == "redirect" and bool(claims),
+        bars_a_fix=way == "redirect"
+        and any(one.kind == "read-only" and one.is_plain for one in claims),
         facts=Facts(
             agent=agent,
             rules=(rule,) if rule else (),

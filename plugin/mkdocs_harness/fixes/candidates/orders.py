@@ -33,9 +33,10 @@ _MOST_REPEATED = 8  # global rules. Past this, denying the rest is the shorter w
 
 def make_read_only(analysis: Analysis, judged: Judged) -> Iterator[Candidate]:
     """A note is in doubt: the agent may have the power on purpose."""
-    agent, (call,) = judged.finding.facts.agent, judged.finding.facts.calls
-    if agent is None or judged.severity == "note":
+    agent = judged.finding.facts.agent
+    if agent is None or (judged.severity == "note" and not judged.finding.bars_a_fix):
         return
+    (call,) = judged.finding.facts.calls
     has_shell = tier(analysis, agent).shell == "open"
     if call.tool == analysis.harness.toolset.shell:
         yield from (_closed_shell if has_shell else against_redirects)(analysis, agent)
