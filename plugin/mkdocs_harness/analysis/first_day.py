@@ -52,7 +52,7 @@ def _is_said(phrase: str, texts: tuple[str, ...]) -> bool:
     before = (
         text[: mark.start()].rpartition("\n")[2].rpartition(". ")[2]
         for text in texts
-        for mark in _OPENING_QUOTE.finditer(text)
+        for mark in _OPENING_QUOTE.finditer(text, max(text.find(phrase) - 1, 0), text.rfind(phrase))
         if text.startswith(phrase, mark.end())
     )
     return any(

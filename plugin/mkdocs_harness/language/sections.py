@@ -34,12 +34,8 @@ class Sections:
         self.markdown = parse(content)
         self._kept = kept
 
-    @cached_property
-    def _lines(self) -> list[str]:
-        return self.markdown.content.split("\n")
-
     def text_of(self, section: Element) -> str:
-        return "\n".join(self._lines[section.first - 1 : section.last])
+        return self.markdown.lines(section.first, section.last)
 
     def outermost(self, is_wanted: Callable[[Element], object]) -> Iterator[Element]:
         """The widest sections that are wanted. The title of the whole text is no section."""
@@ -88,7 +84,8 @@ class Sections:
 
     @cached_property
     def _by_kind(self) -> dict[str, list[int]]:
-        filled = {number for number, line in enumerate(self._lines, 1) if line.strip()}
+        written = enumerate(self.markdown.content.split("\n"), 1)
+        filled = {number for number, line in written if line.strip()}
         marked = self._marked() | {"filled": filled}
         return {kind: sorted(filled & lines) for kind, lines in marked.items()}
 

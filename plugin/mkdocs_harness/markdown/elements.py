@@ -145,6 +145,10 @@ class Markdown:
     def of_kind(self, kind: ElementKind) -> list[Element]:
         return [element for element in self.elements if element.kind == kind]
 
+    def lines(self, first: int, last: int) -> str:
+        starts = self._line_starts[0]
+        return self.content[starts[first - 1] : starts[min(last, len(starts) - 1)] - 1]
+
     def span(self, element: Element, start: int, end: int) -> TextSpan:
         """Where a part of an element's text stands in the content."""
         key = element, start, end

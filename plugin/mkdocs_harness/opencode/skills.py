@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import posixpath
-
 from mkdocs_harness.model.paths import beside, from_root, inside
 from mkdocs_harness.opencode.layout import SKILL_FILE
 from mkdocs_harness.opencode.loader import Loader
@@ -40,8 +38,8 @@ def files_by_skill(paths: list[str], skill_files: list[str]) -> dict[str, list[s
     for path in paths:
         folder = "" if path in files else path
         while folder:
-            folder = posixpath.dirname(folder)
-            owner = posixpath.join(folder, SKILL_FILE)
+            folder, slash, _ = folder.rpartition("/")
+            owner = folder + slash + SKILL_FILE
             if owner in files:
                 files[owner].append(path)
                 break

@@ -6,9 +6,11 @@ import posixpath
 import re
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from mkdocs_harness.cache import at_each_load
+from mkdocs_harness.grouping import group_by
 from mkdocs_harness.model import (
     STRICTNESS,
     Action,
@@ -197,14 +199,16 @@ class _RuleIndex:
         self._toolset = toolset
         self._rules = rules
         self._machine = machine
-        self._named = _lookup(tuple([rule.permission for rule in rules]))
+        self._positions = group_by(range(len(rules)), [rule[0] for rule in rules].__getitem__)
+        self._names = tuple(self._positions)  # far fewer than the rules, and alike in most lists
         self._by_name: dict[str, tuple[Permission, ...]] = {}
         self._lookups: dict[str, _Lookup] = {}
 
     def rules_for(self, name: str) -> tuple[Permission, ...]:
         """The rules whose name matches, whatever their pattern."""
         if name not in self._by_name:
-            self._by_name[name] = tuple([self._rules[at] for at in self._named(name)])
+            named = [self._positions[self._names[at]] for at in _lookup(self._names)(name)]
+            self._by_name[name] = tuple(map(self._rules.__getitem__, sorted(chain(*named))))
         return self._by_name[name]
 
     def hiding_rule(self, name: str) -> Permission | None:

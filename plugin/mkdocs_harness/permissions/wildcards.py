@@ -16,8 +16,7 @@ _LONGEST_HEAD = 60
 @lru_cache(maxsize=16384)
 def matches(pattern: str, text: str) -> bool:
     """Whether the pattern covers the whole text."""
-    text = slashed(text)
-    return any(fits(form, text) for form in forms(pattern))
+    return _filed(pattern)[1](slashed(text))
 
 
 def fits(glob: str, text: str) -> bool:
@@ -51,17 +50,18 @@ class PatternIndex:
     """Many patterns, filed by their longest piece so that a text meets few that cannot match."""
 
     def __init__(self, patterns: Iterable[str]) -> None:
-        self._by_piece: dict[str, list[tuple[int, _Test]]] = {}
-        for position, pattern in enumerate(patterns):
-            for form in forms(pattern):
-                self._by_piece.setdefault(_longest_piece(form), []).append((position, _test(form)))
+        self._by_piece: dict[str, list[int]] = {}
+        self._tests: list[_Test] = []
+        for position, (piece, test) in enumerate(map(_filed, patterns)):
+            self._by_piece.setdefault(piece, []).append(position)
+            self._tests.append(test)
         self._lengths = set(map(len, self._by_piece))
 
     def matching(self, text: str) -> list[int]:
         """The positions of the patterns that match, in order."""
         text = slashed(text)
-        shelves = (self._by_piece[piece] for piece in self._pieces_in(text))
-        return sorted({at for shelf in shelves for at, test in shelf if test(text)})
+        shelves = map(self._by_piece.__getitem__, self._pieces_in(text))
+        return sorted([at for shelf in shelves for at in shelf if self._tests[at](text)])
 
     def _pieces_in(self, text: str) -> Iterable[str]:
         """Goes through the pieces or through the text, whichever is less work."""
@@ -72,8 +72,12 @@ class PatternIndex:
 
 
 @lru_cache(maxsize=16384)
-def _longest_piece(glob: str) -> str:
-    return max(_WILDCARD.split(glob), key=len)
+def _filed(pattern: str) -> tuple[str, _Test]:
+    """The longest piece that each match holds, and the test of all its forms."""
+    globs = forms(pattern)
+    bare, whole = _test(globs[0]), _test(globs[-1])
+    piece = max(_WILDCARD.split(globs[0]), key=len)
+    return piece, (lambda text: whole(text) or bare(text)) if globs[1:] else whole
 
 
 @lru_cache(maxsize=16384)

@@ -246,7 +246,7 @@ def _hits(text: str) -> Sequence[_Hit]:
             hits[-1] = _Hit(last.start, end, kind, last.certain or hit.certain)
         else:
             hits.append(hit)
-    return sorted([*hits, *_random_hits(text, hits)]) if looks_random(text) else hits
+    return sorted([*hits, *_random_hits(text, hits)]) if looks_random(text) else tuple(hits)
 
 
 def _frontmatter_hits(text: str) -> Iterator[_Hit]:
