@@ -15,25 +15,35 @@ P = ParamSpec("P")
 R = TypeVar("R")
 
 _GENERATIONS = 4  # enough for loads that take turns, as the two sides of a comparison do
-_UNKNOWN: Any = object()
+_ATOMS = frozenset({str, int, bool, type(None)})
+
+
+class _Entry:
+    __slots__ = ("asked_in", "result")
+
+    def __init__(self, result: Any, asked_in: int) -> None:
+        self.result, self.asked_in = result, asked_in
 
 
 class _Cache:
     def __init__(self) -> None:
-        self.current: dict[Hashable, Any] = {}
-        self.older: list[dict[Hashable, Any]] = []  # replaced whole, as threads go through it
-        self.has_grown = False
+        self.entries: dict[Hashable, _Entry] = {}
+        self.generation = 0
+        self._has_grown = False
         _CACHES.append(self)
 
-    def fill(self, key: Hashable, work_out: Callable[[], R]) -> R:
-        """For a key that the current generation lacks."""
-        result: R = _UNKNOWN
-        for generation in self.older:
-            result = generation.pop(key, result)
-        if result is _UNKNOWN:
-            result, self.has_grown = work_out(), True
-        self.current[key] = result
-        return result
+    def add(self, key: Hashable, result: Any) -> _Entry:
+        entry = self.entries[key] = _Entry(result, self.generation)
+        self._has_grown = True
+        return entry
+
+    def age(self) -> None:
+        if self._has_grown:
+            self.generation, self._has_grown = self.generation + 1, False
+            last = self.generation - _GENERATIONS
+            # A copy, since another thread may be adding to it.
+            for key in [key for key, one in self.entries.copy().items() if one.asked_in <= last]:
+                self.entries.pop(key, None)
 
 
 _CACHES: list[_Cache] = []
@@ -45,19 +55,17 @@ def start_load(*, ages: bool = True) -> None:
     for forget in _FORGETTERS:
         forget()
     for cache in _CACHES if ages else ():
-        if cache.has_grown:
-            cache.older = [cache.current, *cache.older][: _GENERATIONS - 1]
-            cache.current, cache.has_grown = {}, False
+        cache.age()
 
 
 @contextmanager
 def forgetting() -> Iterator[None]:
     """Drops at its end what was cached within it, such as the parse of each file of a trial."""
-    sizes = {cache: len(cache.current) for cache in _CACHES}
+    sizes = {cache: len(cache.entries) for cache in _CACHES}
     yield
     for cache in _CACHES:
-        while len(cache.current) > sizes.get(cache, 0):
-            cache.current.popitem()
+        while len(cache.entries) > sizes.get(cache, 0):
+            cache.entries.popitem()
 
 
 def at_each_load(forget: Callable[[], None]) -> None:
@@ -72,8 +80,10 @@ def by_content(function: Callable[P, R]) -> Callable[P, R]:
     @wraps(function)
     def remembered(*args: P.args, **kwargs: P.kwargs) -> R:
         key = (*args, *kwargs.items()) if kwargs else args
-        result: R = cache.current.get(key, _UNKNOWN)
-        return cache.fill(key, lambda: function(*args, **kwargs)) if result is _UNKNOWN else result
+        entry = cache.entries.get(key) or cache.add(key, function(*args, **kwargs))
+        entry.asked_in = cache.generation
+        result: R = entry.result
+        return result
 
     return remembered
 
@@ -87,16 +97,20 @@ def by_identity(function: Callable[..., R]) -> Callable[..., R]:
 
     @wraps(function)
     def remembered(*args: Any) -> R:
-        key = tuple([arg if _is_plain(arg) else id(arg) for arg in args])
+        key = tuple([arg if type(arg) in _ATOMS or _is_plain(arg) else id(arg) for arg in args])
         # The arguments are kept with the result, so that no other object can get their ids.
-        kept = cache.current.get(key) or cache.fill(key, lambda: (function(*args), args))
-        result: R = kept[0]
+        entry = cache.entries.get(key) or cache.add(key, (function(*args), args))
+        entry.asked_in = cache.generation
+        result: R = entry.result[0]
         return result
 
     return remembered
 
 
 def _is_plain(value: object) -> bool:
-    if isinstance(value, tuple):
-        return all(map(_is_plain, value))
-    return value is None or isinstance(value, (str, int))
+    if not isinstance(value, tuple):
+        return value is None or isinstance(value, (str, int))
+    for part in value:  # noqa: SIM110 (`all` takes twice as long)
+        if type(part) not in _ATOMS and not _is_plain(part):
+            return False
+    return True

@@ -82,6 +82,7 @@ STORIES = {
 @pytest.fixture
 def root(project, monkeypatch):
     monkeypatch.setenv("SOURCE_DATE_EPOCH", "1700000000")
+    monkeypatch.setattr("mkdocs_harness.files.stamps._CLOCK_STEP_NS", 0)  # as if all were old
     root = project(FILES, commit=True)
     git(root, "remote", "add", "origin", "https://github.com/acme/shop")
     git(root, "branch", "base")

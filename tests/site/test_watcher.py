@@ -32,6 +32,13 @@ def test_an_edit_during_a_build_asks_for_another(root):
     assert watcher.look()
 
 
+def test_a_glance_tells_once_of_an_edit_of_the_files_that_it_is_given(root):
+    watcher = watching(read_handbook(root).tree)
+    assert not watcher.glance([AGENT])
+    write_files(root, {AGENT: "Help more."})
+    assert [watcher.glance([one]) for one in ("AGENTS.md", AGENT, AGENT)] == [False, True, False]
+
+
 def test_a_build_that_fails_is_tried_again_only_after_another_edit(root):
     tree = read_handbook(root).tree
     watcher = watching(tree)

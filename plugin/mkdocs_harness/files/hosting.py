@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Iterable
 from functools import cached_property
@@ -11,7 +12,7 @@ from typing import NamedTuple
 from urllib.parse import quote, urlsplit
 
 from mkdocs_harness.errors import HarnessError
-from mkdocs_harness.files import git
+from mkdocs_harness.files import disk, git
 from mkdocs_harness.files.objects import Commit
 from mkdocs_harness.files.repository import locate
 from mkdocs_harness.files.revision import Revision
@@ -74,9 +75,16 @@ class Hosting:
         if not (head := self._head):
             return None
         gone = (path for one in folders for path in head.walk(one) if not self._disk.is_file(path))
-        paths = chain(files, gone)
+        paths = chain(sorted(files, key=self._changed_at, reverse=True), gone)
         is_edited = any(head.fingerprint(path) != self._disk.fingerprint(path) for path in paths)
         return Checkout(head.commit, is_edited)
+
+    def _changed_at(self, path: str) -> int:
+        """The file that was saved last is the likeliest to differ."""
+        try:
+            return os.lstat(disk.name_of(self._root, path)).st_mtime_ns
+        except (OSError, ValueError):
+            return 0
 
     def _hosted(self, path: str) -> _Hosted | None:
         if path not in self._files:

@@ -187,19 +187,19 @@ class GitIndex:
     """Raises GitError if git refuses the repository."""
 
     def __init__(self, top: Path) -> None:
-        self._listing = git.Invocation(top, "ls-files", "-z", "-t", "--stage").output()
-        self.is_small = len(self._listing) < 1_000_000  # so that `files` costs next to nothing
+        self.listing = git.Invocation(top, "ls-files", "-z", "-t", "--stage").output()
+        self.is_small = len(self.listing) < 1_000_000  # so that `files` costs next to nothing
         self._unwritten: dict[str, dict[str, IndexEntry]] = {}
         self.submodules: list[str] = []
         self.skips_ignore_files = False
-        for tag, mode, id, path in _NOT_WRITTEN.findall("\0" + self._listing):
+        for tag, mode, id, path in _NOT_WRITTEN.findall("\0" + self.listing):
             self.submodules += [path] if mode == SUBMODULE else []
             self.skips_ignore_files |= f"/{path}".endswith("/.gitignore")
             self._note(path, IndexEntry(mode, id, is_skipped=tag == "S"))
 
     @cached_property
     def files(self) -> PathIndex:
-        return PathIndex(_PATH.findall(self._listing))
+        return PathIndex(_PATH.findall(self.listing))
 
     def tracks(self, path: str) -> bool:
         return self.files.has_file(path) or self.files.has_folder(path)

@@ -1,4 +1,4 @@
-"""The project as it is on disk, and noticing when something that was read from it has changed.
+"""The project as it is on disk.
 
 What git itself has left off the disk is not gone, and is read from its objects: the files that a
 sparse checkout skips, and a submodule that is not checked out.
@@ -9,8 +9,7 @@ from __future__ import annotations
 import os
 import posixpath
 import re
-import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from io import FileIO
 from pathlib import Path
 
@@ -26,15 +25,11 @@ from mkdocs_harness.files.objects import (
     StoredObject,
 )
 from mkdocs_harness.files.repository import GitIgnores, locate, require_folder
-from mkdocs_harness.files.tree import LITTER, NameTest, Tree
+from mkdocs_harness.files.stamps import Watch, WatchedFolder
+from mkdocs_harness.files.tree import LITTER, NameTest, Tree, WhyLeftOut
 
 # Where git cannot say what is generated, these stay out of the list of every file.
 _BUILD_FOLDERS = (".venv", "venv", ".tox", ".next", "build", "dist", "site", "target")
-
-_CLOCK_STEP_NS = 2_000_000_000  # the coarsest clock that a file system keeps
-_REST = 30  # after a search of the whole project, wait this many times as long as it took
-
-_Signature = tuple[int, int, int, int] | None
 
 
 class _Repository:
@@ -47,6 +42,10 @@ class _Repository:
         self.staged = GitIndex(self._folder)
         self.ignores = GitIgnores(self._folder)
         self.index = Commit(self._folder, "", place)
+
+    def surely_tracks(self, place: str) -> bool:
+        """Where that is quick to tell, it spares a question to git."""
+        return self.staged.is_small and self.staged.tracks(self.index.inner(place))
 
     def listing(self) -> tuple[list[str], list[str]]:
         """Its files, and the repositories inside it."""
@@ -66,17 +65,63 @@ def _excluding(name: str) -> str:
 
 
 class WorkingTree(Tree):
-    """Remembers each answer, so make a new one to see later edits."""
+    """Remembers each answer, so make a new one to see later edits.
 
-    def __init__(self, root: Path, include_ignored: bool = False) -> None:
+    It takes over the answers of an `earlier` one with the same options, as far as they still hold.
+    """
+
+    def __init__(
+        self, root: Path, include_ignored: bool = False, earlier: WorkingTree | None = None
+    ) -> None:
         require_folder(root)
         super().__init__(locate(root))
         self._include_ignored = include_ignored
         self._repositories: dict[str, _Repository] = {}
         self._objects = Objects(self.top)
         self._ignored: dict[str, bool] = {}
-        self._watch = _Watch(lambda: WorkingTree(root, include_ignored))
+        self._put_to_git: list[tuple[str, EntryKind]] = []  # of those, where the index did not tell
+        self._walks: dict[str, tuple[list[str], dict[str, WhyLeftOut]]] = {}
+        self._bytes: dict[str, bytes] = {}  # by place: what was read from the disk
+        self._places: dict[str, str] = {}  # of those files, by their name on the disk
+        self._watch = Watch(lambda: WorkingTree(root, include_ignored))
         self._entries("")  # so that a repository which git refuses stops us here
+        if earlier:
+            self._take_over(earlier)
+
+    def _take_over(self, earlier: WorkingTree) -> None:
+        """Only if each path leads where it did, which an edit of a file's text does not change."""
+        if (self.top, self.prefix) != (earlier.top, earlier.prefix) or earlier._objects.at:
+            return
+        doubted = earlier._watch.doubted_files()
+        edited = [earlier._places.get(path, "") for path in doubted]
+        if any(posixpath.basename(place) in ("", ".gitignore") for place in edited):
+            return  # a link, or one of git's own files
+        if not all(folder.is_as_it_was() for folder in earlier._watch.folders.values()):
+            return
+        repositories = {
+            place: self._repositories.get(place)
+            or _Repository(self.top, place, self._include_ignored)
+            for place in earlier._repositories
+        }
+        pairs = zip(repositories.values(), earlier._repositories.values(), strict=True)
+        if any(new.staged.listing != old.staged.listing for new, old in pairs):
+            return
+        self._repositories = repositories
+        # Git is asked again, since its patterns may be in files that are not watched.
+        if any(self._is_ignored(*one) != earlier._ignored[one[0]] for one in earlier._put_to_git):
+            return
+        self._put_to_git = earlier._put_to_git.copy()
+        self._folders = earlier._folders.copy()
+        # What is missing is forgotten, or each half-typed path would stay for good.
+        self._ends = {path: end for path, end in earlier._ends.items() if end.exists}
+        dead_links = [*filter(earlier._is_link, earlier._ends.keys() - self._ends.keys())]
+        self._ignored, self._walks = earlier._ignored.copy(), earlier._walks.copy()
+        self._bytes, self._places = earlier._bytes.copy(), earlier._places.copy()
+        for place in edited:
+            self._bytes.pop(place, None)
+        self._watch.take_over(earlier._watch, doubted)
+        for path in dead_links:  # which a walk that is kept would not have watched again
+            self._locate(path)
 
     def stamp(self) -> tuple[object, ...]:
         """Empty while every answer given so far still holds; it differs after each edit of those.
@@ -96,6 +141,24 @@ class WorkingTree(Tree):
             for path in git.line(self.top, "rev-parse", *options).split("\n"):
                 self._watch.file(str(self.top / path))
 
+    def has_edit_of(self, paths: Iterable[str]) -> bool:
+        """Whether one of these files has changed since it was read. If so, `stamp` has too."""
+        places = (self._locate(path).place for path in paths)
+        return any(self._watch.is_edited(disk.name_of(self.top, place)) for place in places)
+
+    def walk(self, folder: str, wanted: NameTest = bool) -> list[str]:
+        if wanted is not bool or not self._locate(folder).exists:
+            return super().walk(folder, wanted)
+        if folder not in self._walks:
+            left_out, self.left_out = self.left_out, {}
+            try:
+                self._walks[folder] = super().walk(folder), self.left_out
+            finally:
+                self.left_out = left_out
+        files, passed = self._walks[folder]
+        self.left_out.update(passed)
+        return files.copy()
+
     def search(self, wanted: NameTest) -> list[str]:
         found = super().search(wanted)
         self._watch.searches.append((wanted, found.copy()))
@@ -103,7 +166,6 @@ class WorkingTree(Tree):
 
     def _scan(self, place: str) -> Mapping[str, EntryKind] | None:
         folder = self._watched_folder(place)
-        folder.asked.add(".gitignore")
         if ".gitignore" in (folder.entries or ()):
             self._watched(posixpath.join(place, ".gitignore"))
         if place in self._objects.at:
@@ -115,8 +177,8 @@ class WorkingTree(Tree):
         is_unreadable = folder.entries is None and (not entries or os.path.lexists(folder.path))
         return None if is_unreadable else entries
 
-    def _watched_folder(self, place: str) -> _WatchedFolder:
-        folder = self._watch.folders[place] = _WatchedFolder(disk.name_of(self.top, place))
+    def _watched_folder(self, place: str) -> WatchedFolder:
+        folder = self._watch.folders[place] = WatchedFolder(disk.name_of(self.top, place))
         return folder
 
     def _unwritten(
@@ -152,13 +214,17 @@ class WorkingTree(Tree):
         return listing
 
     def _content(self, place: str) -> bytes | None:
+        if place in self._bytes:
+            return self._bytes[place]
         path = self._watched(place)
         try:
             if place in self._objects.at:
                 return self._objects.read(place, self._path(place))
             with FileIO(path) as file:
                 limits.check_size(self._path(place), os.fstat(file.fileno()).st_size)
-                return file.read()
+                content = file.read()
+            self._bytes[place], self._places[path] = content, place
+            return content
         except (OSError, NotFetched):
             return None
 
@@ -184,7 +250,13 @@ class WorkingTree(Tree):
     def _ignores(self, place: str, kind: EntryKind) -> bool:
         if place not in self._ignored:
             self._ignored[place] = not self._include_ignored and self._is_ignored(place, kind)
+            if not self._include_ignored and self._is_for_git_to_say(place):
+                self._put_to_git.append((place, kind))
         return self._ignored[place]
+
+    def _is_for_git_to_say(self, place: str) -> bool:
+        repository = self._repository_at(place.rpartition("/")[0])
+        return repository is not None and not repository.surely_tracks(place)
 
     def _would_ignore(self, place: str) -> bool:
         # On Windows, git gives up on a name from a prompt such as `..\x`.
@@ -196,8 +268,8 @@ class WorkingTree(Tree):
         if not (repository := self._repository_at(place.rpartition("/")[0])):
             return self._ignored_by_files(place, kind)
         path = repository.index.inner(place)
-        if repository.staged.is_small and repository.staged.tracks(path):
-            return False  # which spares a question to git
+        if repository.surely_tracks(place):
+            return False
         matches = repository.ignores.matches(path) or (
             repository.staged.skips_ignore_files and self._ignored_by_files(place, kind)
         )
@@ -241,64 +313,3 @@ class WorkingTree(Tree):
             [name for name in shared if entries[name] != "folder"],
             [name for name in shared if entries[name] == "folder" and name not in generated],
         )
-
-
-class _WatchedFolder:
-    def __init__(self, path: str) -> None:
-        self.path = path
-        self.signature = _signature(path)
-        # A folder changed just now could change again and keep its time.
-        self.settled = bool(
-            self.signature and time.time_ns() - max(self.signature[:2]) > _CLOCK_STEP_NS
-        )
-        self.entries = disk.scan(path)
-        self.asked: set[str] = set()
-        self.listed = False
-
-    def changes(self) -> list[tuple[str, EntryKind | None]]:
-        if self.settled and _signature(self.path) == self.signature:
-            return []
-        before: Mapping[str, EntryKind] = self.entries or {}
-        now = disk.scan(self.path) or {}
-        names = (before.keys() | now.keys()) - LITTER if self.listed else self.asked.copy()
-        return [
-            (name, now.get(name)) for name in sorted(names) if now.get(name) != before.get(name)
-        ]
-
-
-class _Watch:
-    def __init__(self, reopen: Callable[[], Tree]) -> None:
-        self.folders: dict[str, _WatchedFolder] = {}
-        self.searches: list[tuple[NameTest, list[str]]] = []  # each with its answer
-        self._files: dict[str, _Signature] = {}
-        self._reopen = reopen
-        self._found: list[object] = []
-        self._next_search = 0.0
-
-    def file(self, path: str) -> None:
-        """Call this before reading, so that an edit in between is noticed."""
-        self._files.setdefault(path, _signature(path))
-
-    def changes(self) -> list[object]:
-        # Copies, since a build may still be adding to these in another thread.
-        files, folders = self._files.copy(), self.folders.copy()
-        edited = [(path, now) for path, old in files.items() if (now := _signature(path)) != old]
-        moved = [(place, new) for place, folder in folders.items() if (new := folder.changes())]
-        return [*edited, *moved] or self._search_again()
-
-    def _search_again(self) -> list[object]:
-        started = time.monotonic()
-        if self.searches and started >= self._next_search:
-            tree = self._reopen()
-            answers = ((old, tree.search(wanted)) for wanted, old in self.searches.copy())
-            self._found = [now for old, now in answers if now != old]
-            self._next_search = started + _REST * (time.monotonic() - started)
-        return self._found
-
-
-def _signature(path: str) -> _Signature:
-    try:
-        stat = os.lstat(path)
-    except OSError:
-        return None
-    return stat.st_ctime_ns, stat.st_mtime_ns, stat.st_size, stat.st_ino

@@ -8,6 +8,7 @@ from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple, TypedDict
 
+from mkdocs_harness.cache import by_content, by_identity
 from mkdocs_harness.model import (
     Action,
     Agent,
@@ -26,7 +27,7 @@ from mkdocs_harness.model import (
 from mkdocs_harness.model.paths import from_root, is_personal
 from mkdocs_harness.opencode.credentials.lost_frontmatter import without_lost_settings
 from mkdocs_harness.opencode.layout import MODE_FOLDERS
-from mkdocs_harness.opencode.loader import Loader
+from mkdocs_harness.opencode.loader import Loader, once_per_file
 from mkdocs_harness.syntax.frontmatter import MarkdownFile
 from mkdocs_harness.syntax.nodes import Node, fact, facts, leaves, masked, places, replacing
 from mkdocs_harness.text.secrets import mask
@@ -109,6 +110,7 @@ def as_primary(entry: Node) -> Node:
     return entry.plus({"mode": replacing(entry.get("mode"), Node("primary", entry.source))})
 
 
+@once_per_file
 def block_fields(loader: Loader, block: Key, entry: Node, body: Node | None) -> BlockFields:
     sources = places(entry)
     files = [source for source in sources if source.path.endswith(".md")]
@@ -129,6 +131,7 @@ def block_fields(loader: Loader, block: Key, entry: Node, body: Node | None) -> 
     )
 
 
+@by_identity
 def fact_of(entry: Node, key: str) -> Fact[Any] | None:
     """For a setting that holds a name or a switch, and so is kept as written too."""
     node = entry.get(key)
@@ -192,29 +195,18 @@ def build_agent(
     prompt_key: str,
 ) -> Agent:
     """`base` is what it is without `entry`. Only one of OpenCode's own has a description there."""
-    agent = Agent(
-        kind="agent",
-        name=name,
-        source=None,
-        description=base.description,
-        builtin=bool(base.description),
-        mode=Fact(base.mode),
-        hidden=base.hidden,
-        permissions=rules,
-    )
-    if entry is None:
-        return agent
-    report_lost_text(loader, agent.key, entry, prompt_key)
-    parts = block_fields(loader, agent.key, entry, entry.get(prompt_key))
-    parts["description"] = parts["description"] or base.description
-    model = fact_of(entry, "model")
-    return replace(
-        agent,
-        **parts,
-        mode=fact_of(entry, "mode") or agent.mode,
-        model=model if model and (model.value or model.written) else None,
-        hidden=entry.value_of("hidden", base.hidden),
-    )
+    parts: dict[str, Any] = {"kind": "agent", "name": name, "source": None}
+    parts |= {"mode": Fact(base.mode), "hidden": base.hidden}
+    if entry is not None:
+        block = Key("agent", name)
+        report_lost_text(loader, block, entry, prompt_key)
+        parts |= block_fields(loader, block, entry, entry.get(prompt_key))
+        model = fact_of(entry, "model")
+        parts["mode"] = fact_of(entry, "mode") or parts["mode"]
+        parts["model"] = model if model and (model.value or model.written) else None
+        parts["hidden"] = entry.value_of("hidden", base.hidden)
+    parts["description"] = parts.get("description") or base.description
+    return Agent(**parts, builtin=bool(base.description), permissions=rules)
 
 
 def pick_default(
@@ -288,7 +280,7 @@ def _command(loader: Loader, block: Key, entry: Node, agents: Container[str]) ->
     report_lost_text(loader, block, entry, "template")
     parts = block_fields(loader, block, entry, entry.get("template"))
     text = parts["text"]
-    found = set(_PLACEHOLDER.findall(text.content if text else ""))
+    injections = _injections(text) if text else ()
     return Command(
         **parts,
         agent=named_agent(entry, "agent", agents),
@@ -296,20 +288,31 @@ def _command(loader: Loader, block: Key, entry: Node, agents: Container[str]) ->
         subtask=next(
             filter(None, (fact_of(entry, key) for key in loader.dialect.subtask_keys)), None
         ),
-        placeholders=tuple(sorted(found, key=lambda name: (len(name), name))),
-        injections=tuple(_injections(loader, text)) if text else (),
+        placeholders=_placeholders(text.content) if text else (),
+        injections=tuple(
+            one for one in injections if one.kind == "shell" or _may_attach(loader, one.text)
+        ),
     )
 
 
-def _injections(loader: Loader, text: Text) -> Iterator[Injection]:
+@by_content
+def _placeholders(template: str) -> tuple[str, ...]:
+    return tuple(sorted(set(_PLACEHOLDER.findall(template)), key=lambda name: (len(name), name)))
+
+
+@by_content
+def _injections(text: Text) -> list[Injection]:
+    """With each `@name`, be it a file or not."""
+    found = []
     line, counted = 1, 0
     for match in _INJECTION.finditer(text.content):
         line += text.content.count("\n", counted, match.start())
         counted = match.start()
         if match["shell"]:
-            yield Injection("shell", match["shell"], text.source_at(line))
-        elif match["file"] and _may_attach(loader, match["file"]):
-            yield Injection("file", match["file"], text.source_at(line))
+            found.append(Injection("shell", match["shell"], text.source_at(line)))
+        elif match["file"]:
+            found.append(Injection("file", match["file"], text.source_at(line)))
+    return found
 
 
 def shell_lines(template: str) -> list[str]:

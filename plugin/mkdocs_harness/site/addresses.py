@@ -8,6 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Mapping
 
+from mkdocs_harness.cache import by_content
 from mkdocs_harness.model import Block, Document, Key, Kind
 from mkdocs_harness.text.secrets import mask
 
@@ -30,6 +31,7 @@ _RESERVED = re.compile(r"index|readme|con|prn|aux|nul|(com|lpt)\d|")
 _LINK = re.compile("\x02([^\x03#]*)(?:#([^\x03]*))?\x03")
 
 
+@by_content
 def slug(name: str) -> str:
     return re.sub(r"[^a-z0-9]+", "-", mask(name).lower()).strip("-")[:80].rstrip("-")
 

@@ -51,7 +51,7 @@ def read_handbook(
     """Given the `previous` reading, what cannot be read is a notice on its pages, not an error."""
     tree = previous.tree if previous else None
     try:
-        tree = PersonalTree(root) if personal else WorkingTree(root, include_ignored)
+        tree = PersonalTree(root) if personal else WorkingTree(root, include_ignored, tree)
         tree.watch_commits(base or "")
         before = _base(root, base, opencode, previous) if base and not public else None
         analysis = read_head(tree, before, opencode).analysis if before else analyse(tree, opencode)

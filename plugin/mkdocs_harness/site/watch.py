@@ -9,6 +9,7 @@ from __future__ import annotations
 import threading
 import time
 from collections import deque
+from collections.abc import Iterable
 
 from mkdocs_harness.errors import HarnessError
 from mkdocs_harness.files.worktree import WorkingTree
@@ -20,7 +21,7 @@ GONE = (
     "or no longer loads."
 )
 
-_POLL_SECONDS = 0.025
+POLL_SECONDS = 0.025
 _REST = 15  # in a large harness, wait this many times as long as a look took
 
 
@@ -29,12 +30,15 @@ class Watcher:
         self._lock = threading.Lock()
         self._tree: WorkingTree | None = None
         self._last_seen: tuple[WorkingTree, object] | None = None  # a tree, and its stamp
+        self._told_of: WorkingTree | None = None  # the last tree in which a glance saw an edit
         self._costs = deque([0.0], maxlen=2)  # two, since now and then a look searches the project
 
     def follow(self, tree: WorkingTree | None) -> None:
         """Watch all that this tree has been asked about."""
         with self._lock:
             self._tree = tree
+            if tree and tree is not self._told_of:  # which would be kept alive
+                self._told_of = None
 
     def pause(self) -> None:
         self.follow(None)
@@ -42,7 +46,16 @@ class Watcher:
     @property
     def rest(self) -> float:
         """Seconds to wait before the next look."""
-        return max(_POLL_SECONDS, _REST * min(self._costs))
+        return max(POLL_SECONDS, _REST * min(self._costs))
+
+    def glance(self, paths: Iterable[str]) -> bool:
+        """As `look`, at a few files, however large the harness is."""
+        with self._lock:
+            tree = self._tree
+            if tree is None or tree is self._told_of or not tree.has_edit_of(paths):
+                return False
+            self._told_of = tree
+            return True
 
     def look(self) -> bool:
         """Whether there is an edit that no earlier look has told of."""

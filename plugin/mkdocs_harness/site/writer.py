@@ -183,6 +183,7 @@ def _environment(overrides: Path | None) -> jinja2.Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
         auto_reload=False,
+        cache_size=-1,  # a plain dict, which is far quicker to ask
         bytecode_cache=template_cache("harness"),
     )
     filters: dict[str, Callable[..., Any]] = {

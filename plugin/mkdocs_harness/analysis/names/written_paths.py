@@ -6,6 +6,7 @@ import posixpath
 import re
 
 from mkdocs_harness.analysis import Analysis, derived
+from mkdocs_harness.grouping import group_by
 from mkdocs_harness.language import Reference
 from mkdocs_harness.model import Block, Document, Harness, Skill
 from mkdocs_harness.model.paths import from_root, holds, inside, is_personal
@@ -113,9 +114,9 @@ def _is_output_folder(analysis: Analysis, folder: str) -> bool:
 
 def block_at(analysis: Analysis, block: Block, written: str) -> Block | None:
     """The block whose file, or skill whose folder, a written path means."""
-    by_path, by_ending = _owners(analysis)
-    last = written.rstrip("/").rpartition("/")[2]
-    if last not in by_ending:
+    by_path, by_last = _owners(analysis)
+    last = _last(written.rstrip("/"))
+    if last not in by_last:
         return _by_name(analysis.harness, written)
     for path in possible_paths(analysis, block, written):
         if path in by_path:
@@ -143,7 +144,7 @@ def _by_ending(analysis: Analysis, block: Block, written: str) -> Block | None:
     if not written.endswith(".md") or written in COMMON_NAMES:
         return None
     harness = analysis.harness
-    found = list(_owners(analysis)[1].get(written.removeprefix("./"), {}).values())
+    found = _ending_in(analysis, written.removeprefix("./"))
     if skill_of(harness, block):
         if own := [one for one in found if holds(home_of(analysis, block)[-1], one.path or "")]:
             found = own
@@ -153,20 +154,26 @@ def _by_ending(analysis: Analysis, block: Block, written: str) -> Block | None:
 
 
 @derived
-def _owners(analysis: Analysis) -> tuple[dict[str, Block], dict[str, dict[str, Block]]]:
-    """Blocks by each of their paths, and by each ending of those."""
+def _ending_in(analysis: Analysis, ending: str) -> list[Block]:
+    by_path, by_last = _owners(analysis)
+    paths = (one for one in by_last.get(_last(ending), ()) if f"/{one}".endswith(f"/{ending}"))
+    return list({by_path[path].path or path: by_path[path] for path in paths}.values())
+
+
+def _last(path: str) -> str:
+    return path.rpartition("/")[2]
+
+
+@derived
+def _owners(analysis: Analysis) -> tuple[dict[str, Block], dict[str, list[str]]]:
+    """Blocks by each of their paths, and those paths by their last part."""
     harness = analysis.harness
     by_path: dict[str, Block] = {}
     for block in harness.blocks():
         for path in _paths_of(block):
             if path not in harness.config_files:
                 by_path.setdefault(path, block)
-    by_ending: dict[str, dict[str, Block]] = {}
-    for path, block in by_path.items():
-        parts = path.split("/")
-        for at in range(len(parts)):
-            by_ending.setdefault("/".join(parts[at:]), {})[block.path or path] = block
-    return by_path, by_ending
+    return by_path, group_by(by_path, _last)
 
 
 def _paths_of(block: Block) -> list[str]:
@@ -175,7 +182,7 @@ def _paths_of(block: Block) -> list[str]:
         paths += [source.path for _, source in block.text.runs]
     if isinstance(block, Skill):
         paths += block.copies + block.rivals
-        paths += [posixpath.dirname(path) for path in paths if "/" in path]
+        paths += [path.rpartition("/")[0] for path in paths if "/" in path]
     return paths
 
 

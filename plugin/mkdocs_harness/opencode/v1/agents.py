@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
+from mkdocs_harness.cache import by_identity
 from mkdocs_harness.model import Agent, Fact, Key, Permission, Source
 from mkdocs_harness.opencode.blocks import (
     ENV_FILE_RULES,
@@ -52,6 +53,7 @@ _BUILTIN = builtin_agents(
 )
 
 _NEW = BuiltinAgent(description="", mode="all", permissions=())
+_kept_rules_of = by_identity(rules_of)
 
 
 def build_agents(loader: Loader, config: Node, shared: tuple[Permission, ...]) -> dict[str, Agent]:
@@ -67,7 +69,7 @@ def build_agents(loader: Loader, config: Node, shared: tuple[Permission, ...]) -
         rules = DEFAULT_PERMISSIONS + base.permissions + shared
         if entry:
             _check_name(loader, Key("agent", name), entry)
-            rules += rules_of(entry, "agent")
+            rules += _kept_rules_of(entry, "agent")
         agents[name] = build_agent(loader, name, base, entry, rules, "prompt")
     return agents
 

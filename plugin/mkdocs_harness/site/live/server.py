@@ -75,7 +75,8 @@ class _Handler(BaseHTTPRequestHandler):
             self._send(HTTPStatus.NO_CONTENT, url)
         else:
             folder, _, name = url.rpartition("/")
-            status, text = session.ask(f"{folder}/".lstrip("/") if name == "index.html" else url)
+            page = f"{folder}/".lstrip("/") if name == "index.html" else url
+            status, text = session.ask(page, is_following="Later-Than" in self.headers)
             if status is HTTPStatus.FOUND:
                 self._send(status, url, Location=text)
             else:

@@ -27,7 +27,7 @@ from mkdocs_harness.site.listing import LISTING
 from mkdocs_harness.site.live.edition import Edition
 from mkdocs_harness.site.reading import HandbookReading, log_new_findings
 from mkdocs_harness.site.standalone import SEARCH_INDEX
-from mkdocs_harness.site.watch import RELOADS, Watcher
+from mkdocs_harness.site.watch import POLL_SECONDS, RELOADS, Watcher
 from mkdocs_harness.text.escape import terminal
 
 log = logging.getLogger("mkdocs.plugins.harness")
@@ -41,6 +41,12 @@ class Response(NamedTuple):
     text: str = ""
 
 
+class _Request(NamedTuple):
+    url: str
+    answer: Future[Response]
+    is_following: bool
+
+
 class _Superseded(BaseException):
     """Ends the work on an edition that an edit has replaced."""
 
@@ -52,8 +58,9 @@ class LiveSession:
         self._versions = map(f"{uuid.uuid4().hex[:8]}-{{}}".format, itertools.count())
         self._read = read
         self._watcher = Watcher()
-        self._next_look = 0.0
-        self._requests: SimpleQueue[tuple[str, Future[Response]]] = SimpleQueue()
+        self._next_look = self._next_glance = 0.0
+        self._shown: list[str] = []  # the files of the block whose page was last asked for
+        self._requests: SimpleQueue[_Request] = SimpleQueue()
         self._searches: list[Future[Response]] = []  # requests that wait for the index
         self._jobs: list[Callable[[], object]] = []
         self._moved = threading.Condition()
@@ -61,10 +68,13 @@ class LiveSession:
         self._reported = reading.analysis  # the last whose findings the terminal has had
         self._start(Edition(reading, layout))
 
-    def ask(self, url: str) -> Response:
-        """From any thread. The answer holds every edit that was saved before the call."""
+    def ask(self, url: str, *, is_following: bool = False) -> Response:
+        """From any thread. The answer holds every edit that was saved before the call.
+
+        Unless the caller `is_following` the versions, and so hears of an edit that is found later.
+        """
         future: Future[Response] = Future()
-        self._requests.put((url, future))
+        self._requests.put(_Request(url, future, is_following))
         return future.result()
 
     def wait_for_other_than(self, version: str, seconds: float) -> bool:
@@ -74,7 +84,7 @@ class LiveSession:
     def run(self) -> NoReturn:
         while True:
             try:
-                self._attend(max(0, self._next_look - time.monotonic()))
+                self._attend(max(0, self._next_glance - time.monotonic()))
                 if self._jobs and time.monotonic() >= self._jobs_from:
                     self._work(self._jobs[0])
             except _Superseded:
@@ -89,6 +99,7 @@ class LiveSession:
         self._jobs_from = time.monotonic() + _HEAD_START_SECONDS
         self._failure = ""  # of a job, after which nothing of this edition can be relied on
         self._watcher.follow(edition.reading.tree)
+        self._next_look = time.monotonic() + self._watcher.rest  # the reading has just seen all
         self._new_version()
         self._resume_searches()
 
@@ -103,9 +114,11 @@ class LiveSession:
             request = self._requests.get(timeout=patience)
         except Empty:
             request = None
-        is_edited = (request or time.monotonic() >= self._next_look) and self._read_any_edit()
+        is_edited = self._is_edited(must_look=bool(request and not request.is_following))
+        if is_edited:
+            self._read_edit()
         if request:
-            self._answer(*request)
+            self._answer(request.url, request.answer)
         if is_edited:
             raise _Superseded
 
@@ -113,7 +126,7 @@ class LiveSession:
         undisturbed = copy_context()
 
         def give_way() -> None:
-            while not self._requests.empty() or time.monotonic() >= self._next_look:
+            while not self._requests.empty() or time.monotonic() >= self._next_glance:
                 undisturbed.run(self._attend)
 
         context = copy_context()
@@ -126,11 +139,18 @@ class LiveSession:
             self._new_version()
         self._resume_searches()
 
-    def _read_any_edit(self) -> bool:
-        is_edited = self._watcher.look()
-        self._next_look = time.monotonic() + self._watcher.rest
-        if not is_edited:
-            return False
+    def _is_edited(self, *, must_look: bool) -> bool:
+        """The files that are likeliest to be edited do not wait for a look at all the others."""
+        if must_look or time.monotonic() >= self._next_look:
+            is_edited = self._watcher.look()
+            self._next_look = time.monotonic() + self._watcher.rest
+        else:
+            config = self._edition.reading.analysis.harness.config_files
+            is_edited = self._watcher.glance({*self._shown, *config})
+        self._next_glance = time.monotonic() + POLL_SECONDS
+        return is_edited
+
+    def _read_edit(self) -> None:
         time.sleep(_SETTLE_SECONDS)
         last = self._edition
         try:
@@ -139,7 +159,6 @@ class LiveSession:
             book = replace(last.reading.book, stale_because=_failure(error))
             reading = last.reading._replace(book=book)
         self._start(Edition(reading, self.layout, last))
-        return True
 
     def _catch_up(self) -> None:
         self._edition.catch_up()
@@ -179,6 +198,9 @@ class LiveSession:
         plan = edition.find(url)
         if plan is None and edition.find(f"{url}/"):
             return Response(HTTPStatus.FOUND, f"/{url}/")
+        if plan and plan.block:
+            runs = plan.block.text.runs if plan.block.text else ()
+            self._shown = [one.path for one in (*plan.block.sources, *(at for _, at in runs))]
         if edition.lacks_patches(plan):
             self._queue(self._try_patches)
         status = HTTPStatus.OK if plan else HTTPStatus.NOT_FOUND
