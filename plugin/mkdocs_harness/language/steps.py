@@ -96,7 +96,7 @@ def steps_in(
 
 def is_titled(steps: Sequence[Step]) -> bool:
     """Whether the title over them calls them a procedure."""
-    section = steps[0].element.inside(*_SECTIONS)
+    section = steps[0].element.inside("heading", "tag")
     return section is not None and says_steps(title_of(section))
 
 

@@ -37,7 +37,6 @@ _HARMLESS_NAMES = """
     width length limit budget tokens ctx bytes lines retries depth window
     author maintainer origin audience category area topics stack runtime workflow phase stage
     invocation impact priority complexity tone family order agent skill rule dependencies
-    package isolation
 """
 _NAMES = frozenset(_HARMLESS_NAMES.split())
 # What goes by one of these may be a way in, though it reads as plain words.
