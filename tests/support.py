@@ -10,6 +10,8 @@ from mkdocs_harness.opencode.loader import Loader
 
 REPOSITORY = Path(__file__).parent.parent
 EXAMPLE = REPOSITORY / "example"
+# For tests of how a site is put together: these sections are most of a small harness's pages.
+FEW_PAGES = {"mkdocs-harness.yml": "hide: [guide, security, budget, report, config, lifecycle]"}
 
 
 def write_files(root, files):

@@ -1,6 +1,7 @@
 """The guide's advice works: each starter loads, has its effect, and raises no finding."""
 
 import json
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -9,9 +10,11 @@ from mkdocs_harness.analysis.guide.questions import START, answers_below
 from mkdocs_harness.analysis.security.abilities import action_of, visible_agents
 from mkdocs_harness.checks.report import report
 from mkdocs_harness.files.edited import EditedTree
+from mkdocs_harness.files.worktree import WorkingTree
 from mkdocs_harness.model import Call
 from mkdocs_harness.project import analyse
 from starters import EFFECTS, loaded_files
+from support import git, write_files
 
 EXAMPLE = Path(__file__).parents[2] / "example"
 SKILL = "---\nname: {}\ndescription: Facts about it.\n---\nFacts."
@@ -79,6 +82,18 @@ HARNESSES = {
 ON_2 = ("for 2", "singular folders, listed rules", "all in JSON")
 
 
+@pytest.fixture(scope="module")
+def unedited(tmp_path_factory):
+    @cache
+    def analysed(harness, opencode):
+        root = tmp_path_factory.mktemp("unedited") / "project"
+        write_files(root, HARNESSES[harness])
+        git(root, "init", "-q")
+        return analyse(WorkingTree(root), opencode)
+
+    return analysed
+
+
 def test_each_answer_is_tried_here():
     assert {answer.id for answer in answers_below(START)} == set(EFFECTS)
 
@@ -88,8 +103,8 @@ def test_each_answer_is_tried_here():
     ("harness", "opencode"),
     [*((name, 1) for name in HARNESSES if name != "for 2"), *((name, 2) for name in ON_2)],
 )
-def test_a_starter_works(analysed, harness, opencode, answer):
-    before = analysed(HARNESSES[harness], opencode)
+def test_a_starter_works(unedited, harness, opencode, answer):
+    before = unedited(harness, opencode)
     starter = advice(before)[answer].starter
     after = analyse(EditedTree(before.tree, starter.fix), opencode)
 

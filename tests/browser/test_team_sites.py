@@ -5,11 +5,13 @@ from importlib.resources import files
 
 import pytest
 from playwright.sync_api import expect
+from support import FEW_PAGES
 
 MERMAID = (files("mkdocs_harness") / "site/assets/vendor/mermaid.min.js").read_bytes()
 THEIRS = "```mermaid\ngraph LR\n  theirs --> drawn\n```\n\n"
 OURS = "```harness\ntrace /review\n```\n"
 FILES = {
+    **FEW_PAGES,
     ".opencode/agents/reviewer.md": "---\nmode: subagent\n---\n```mermaid\ngraph LR\n a --> b\n```",
     ".opencode/commands/review.md": "---\nagent: reviewer\n---\nReview it.",
     "docs/index.md": f"# Home\n\n{OURS}",

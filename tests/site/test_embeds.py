@@ -11,6 +11,7 @@ permission: {edit: deny}
 Review.""",
     ".opencode/commands/review.md": "---\nagent: reviewer\n---\nReview it.",
     "docs/index.md": "# Home",
+    "mkdocs-harness.yml": "hide: [guide, budget]",  # to which no embed leads
 }
 EXTENSIONS = ["admonition", "pymdownx.superfences", "pymdownx.mark", "pymdownx.emoji"]
 # Material's menus would take longer than all that these tests look at.

@@ -4,6 +4,7 @@ import json
 
 import pytest
 from bs4 import BeautifulSoup, SoupStrainer
+from support import FEW_PAGES
 
 CODE = "def f():\n    if  a:\n\n        return '<b>  x'\n"
 PROMPT = f"""Say {{{{ 6 * 7 }}}} and {{% raw %}} and [Shop][shop.Shop].
@@ -102,6 +103,7 @@ def test_a_teams_theme_lays_out_our_pages(team_site, features):
 
 
 SMALL = {
+    **FEW_PAGES,
     **{
         f".opencode/agents/{name}.md": f"---\ndescription: Knows {name}s\n---\nHelp."
         for name in "ab"

@@ -10,7 +10,7 @@ from built_site import Site
 from mkdocs_harness.cli import build
 from mkdocs_harness.site import output
 from processes import refusal, run
-from support import write_files
+from support import FEW_PAGES, write_files
 
 AGENTS = {".opencode/agents/a.md": "First words.", ".opencode/skills/s/SKILL.md": "Steps."}
 EDIT = {".opencode/agents/a.md": None, ".opencode/agents/b.md": "Second words."}
@@ -18,7 +18,7 @@ EDIT = {".opencode/agents/a.md": None, ".opencode/agents/b.md": "Second words."}
 
 @pytest.fixture
 def root(project):
-    return project(AGENTS)
+    return project({**AGENTS, **FEW_PAGES})
 
 
 @pytest.fixture

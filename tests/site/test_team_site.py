@@ -10,13 +10,14 @@ from mkdocs.config import load_config
 from mkdocs.exceptions import Abort
 from mkdocs_harness.site.mkdocs.config import HarnessConfig
 from processes import run_forked
-from support import REPOSITORY, git, write_files
+from support import FEW_PAGES, REPOSITORY, git, write_files
 
 HARNESS = {
     ".opencode/agents/reviewer.md": "---\nmode: subagent\n---\nReview with care.",
     ".opencode/commands/review.md": "---\nagent: reviewer\n---\nReview it.",
 }
-TEAM = {**HARNESS, "docs/index.md": "# Home", "docs/about.md": "# About"}
+WHOLE = {**HARNESS, "docs/index.md": "# Home", "docs/about.md": "# About"}
+TEAM = {**WHOLE, **FEW_PAGES}
 # Prints the navigation as `Title(child, child)`, with `...` for the handbook's own entries.
 OUTLINE = {
     "theme/main.html": """{% for item in nav recursive %}{{ item.title }}
@@ -52,7 +53,7 @@ def outline(team_site):
         (["index.md", {"AI": ["harness/index.md"]}, "about.md"], "Home, AI(...), About"),
         (["index.md", {"Tools": ["harness/", "about.md"]}], "Home, Tools(Harness(...), About)"),
         (
-            ["index.md", {"Audit": "harness/security/index.md"}, "about.md"],
+            ["index.md", {"Audit": "harness/agents/index.md"}, "about.md"],
             "Home, Audit, About, Harness(...)",
         ),
     ],
@@ -97,7 +98,7 @@ def test_a_navigation_plugin_places_it_too(outline, plugin, files, expected, ord
     ids=str,
 )
 def test_every_link_is_relative_and_leads_somewhere(team_site, config):
-    site = team_site(TEAM, **config)
+    site = team_site(WHOLE, **config)
     ours = [page for page in site.pages() if "harness-page" in page.html]
     assert any("Review with care." in page.html for page in ours)
     assert site.dead_links() == []
@@ -117,14 +118,14 @@ def test_every_link_is_relative_and_leads_somewhere(team_site, config):
 def test_the_root_is_found_from_a_subfolder(project, folder, files, agent):
     mkdocs = {"site_name": "Team", "plugins": ["harness"]}
     site = {f"{folder}/mkdocs.yml": mkdocs, f"{folder}/docs/index.md": "# Home"}
-    root = project({**HARNESS, **site, **files})
+    root = project({**HARNESS, **FEW_PAGES, **site, **files})
     build(load_config(str(root / folder / "mkdocs.yml"), strict=True))
     paths = [page["path"] for page in Site(root / folder / "site/harness").listing]
     assert f".opencode/agents/{agent}.md" in paths
 
 
 def test_a_site_with_no_home_page_leads_to_the_handbook(team_site):
-    site = team_site({**HARNESS, "docs/about.md": "# About"})
+    site = team_site({**HARNESS, **FEW_PAGES, "docs/about.md": "# About"})
     assert 'content="0; url=harness/"' in site["."].html
 
 
@@ -132,7 +133,9 @@ def test_a_site_with_no_home_page_leads_to_the_handbook(team_site):
     ("path", "folder"), [("/ai/book/", "ai/book"), ("./a/../b", "b"), ("a\\b", "a/b"), (".", ".")]
 )
 def test_the_path_is_normalised(team_site, path, folder):
-    site = team_site({**HARNESS, "docs/about.md": "# About"}, plugins=harness(path=path))
+    site = team_site(
+        {**HARNESS, **FEW_PAGES, "docs/about.md": "# About"}, plugins=harness(path=path)
+    )
     assert "Review with care." in Site(site.folder / folder).block("agent", "reviewer").text
 
 
@@ -158,6 +161,7 @@ def test_their_own_page_can_live_in_our_folder(team_site):
 
 
 MONOREPO = {
+    **{f"{top}/{name}": text for top in ("api", "web") for name, text in FEW_PAGES.items()},
     "api/.opencode/agents/migrator.md": "Migrate.",
     "web/.opencode/agents/designer.md": "Design.",
     "docs/index.md": "# Home",
