@@ -164,8 +164,8 @@ def link_for(analysis: Analysis, origin: Block, mention: Mention) -> Link | None
     if found is None:
         return None
     kind, to = found
-    is_handed = kind not in ("reads", "writes") and isinstance(target, Agent)
-    if is_handed and not _can_be_handed(analysis, origin, target, statement):
+    agent = target if isinstance(target, Agent) and kind not in ("reads", "writes") else None
+    if agent and not _can_be_handed(analysis, origin, agent, statement):
         return None
     call = call_for(analysis, kind, to, target)
     refused = refusal(analysis, origin, statement, call)
