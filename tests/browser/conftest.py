@@ -23,7 +23,8 @@ STYLESHEETS = ["diagrams.css", "outlines.css", "tables.css"]
 # The first takes half the time.
 CHROMIUMS = ["chromium-headless-shell", "chromium", "chromium-browser"]
 SCRIPTS = ["base.js", "diagrams.js", "tables.js", "zoom.js"]
-BLANK = "/blank"  # on `about:blank`, Chromium would end the process that holds what it compiled
+
+
 WINDOW = {"width": 1280, "height": 720}
 ONLY_LOOPBACK = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"]
 
@@ -40,8 +41,6 @@ class Handler(SimpleHTTPRequestHandler):
         del self.headers["If-Modified-Since"]
         if self.path == "/favicon.ico":  # the browser asks by itself
             self.answer(204)
-        elif self.path == BLANK:
-            self.answer(200)
         elif self.headers["If-None-Match"] == self.tag:
             self.answer(304)
         else:
@@ -49,8 +48,6 @@ class Handler(SimpleHTTPRequestHandler):
 
     def answer(self, status):
         self.send_response(status)
-        if status == 200:
-            self.send_header("Content-Type", "text/html")
         self.end_headers()
 
     def end_headers(self):
@@ -78,9 +75,8 @@ def context(browser):
 
 
 @pytest.fixture(scope="package")
-def server(tmp_path_factory):
+def server():
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.folder = tmp_path_factory.mktemp("nothing")
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield server
         server.shutdown()
@@ -117,7 +113,7 @@ def problems():
 
 
 @pytest.fixture
-def page(context, server, origins, requests, problems):
+def page(context, origins, requests, problems):
     """A page that fails its test on a console error, or a request that leaves its servers."""
     page = context.pages[0] if context.pages else context.new_page()
     page.set_viewport_size(WINDOW)
@@ -134,7 +130,7 @@ def page(context, server, origins, requests, problems):
         page.remove_listener(event, listener)
     if not page.is_closed():
         page.evaluate("try { localStorage.clear(); sessionStorage.clear() } catch {}")
-        page.goto(f"http://127.0.0.1:{server.server_port}{BLANK}")
+        page.goto("about:blank")
         page.unroute_all()
         page.mouse.move(0, 0)
     assert problems == []
