@@ -106,7 +106,7 @@ def calls_in(text: str, offset: int = 0) -> Iterator[tuple[Reference, int, int]]
 def reference_in(text: str, start: int, *, quoted: bool) -> Reference | None:
     """What one word is, or all that stands between backticks."""
     found = _classified(text, quoted)
-    return found and Reference(*found[:2], start + found.start, start + found.end, *found[4:])
+    return found and found._replace(start=start + found.start, end=start + found.end)
 
 
 @lru_cache(maxsize=1 << 16)
