@@ -155,3 +155,29 @@ def test_what_an_absolute_link_may_lead_to_is_named(project, cli, after, outcome
 def test_a_fault_of_an_untouched_file_is_not_laid_to_the_change(told):
     before = lead() | {".opencode/agents/reviewer.md": "---\ndescription: Looks.\n---\nLook."}
     assert "This change does not edit that file" in told(before, lead("permission: {edit: deny}"))
+
+
+def test_what_another_assistant_runs_is_not_stated(told):
+    said = told(HI, {".windsurf/skills/a/SKILL.md": "---\nname: a\n---\nNow: !`date`"})
+    assert "with what Windsurf may take for a new shell line" in said
+
+
+@pytest.mark.parametrize("load", ['await import("kit")', 'require("kit")'])
+def test_an_import_that_becomes_a_call_is_not_lost(told, load):
+    path, rest = ".opencode/plugins/a.ts", "export const P = async () => ({})\n"
+    said = told({path: f'import k from "kit"\n{rest}'}, {path: f"const k = {load}\n{rest}"})
+    assert "Changed the code" in said
+    assert "loses" not in said
+
+
+@pytest.mark.parametrize("entry", ["/srv/team/rules.md", "https://example.com/rules.md"])
+def test_unread_instructions_that_are_dropped_are_named(told, entry):
+    said = told(HI | {"opencode.json": {"instructions": [entry]}}, {"opencode.json": {}})
+    assert f"no longer names `{entry}`, which was not read here" in said
+
+
+def test_what_an_absolute_entry_may_lead_to_is_named(told):
+    before = {"opencode.json": {"instructions": ["/srv/app/team/a.md"]}, "team/a.md": "A"}
+    assert "`team/a.md` (not analysed), where `/srv/app/team/a.md`" in told(
+        before, {"team/a.md": "B"}
+    )

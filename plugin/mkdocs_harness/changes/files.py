@@ -377,6 +377,14 @@ def _unseen(before: Side, after: Side) -> Iterator[Change]:
             what = f"{quoted(one.path)}, {_UNSEEN[one.reason]}"  # a file, a folder or an address
             wording = f"OpenCode may now read {what}. Its effect is unknown."
             yield unproven(Subject("file", one.path), wording, place(one.source))
+    still = {one.path for one in after.harness.left_out}
+    for one in before.harness.left_out:
+        # A link that now leads to a file is told with that file.
+        is_gone = one.path not in still and not after.harness.paths.has_file(one.path)
+        if is_gone and one.source and one.reason in ("outside", "remote"):
+            wording = f"The config no longer names {quoted(one.path)}, which was not read here."
+            details = place(one.source, in_base=True)
+            yield Change(Subject("file", one.path), "removed", "medium", wording, details, "unseen")
 
 
 def _is_personal(before: Side, after: Side, left_out: LeftOut) -> bool:

@@ -67,6 +67,8 @@ def prompt_doubt(
         had = set(_shell_lines(path, old))
         if lines := [line for line in _shell_lines(path, new) if line not in had]:
             why = "with a new shell line that runs unchecked if it is used as a command"
+            if reader and path not in after.texts:
+                why = f"with what {reader} may take for a new shell line, and run unchecked"
             return Doubt(why, tuple(map(quoted, lines)))
     # Only OpenCode lets `name` choose which agent or command a file defines.
     keys = [key for key in _changed_keys(path, old, new) if key != "name" or is_definition]

@@ -61,9 +61,9 @@ def lost_edits(before: Side, after: Side, pairing: Pairing) -> Iterator[Change]:
 
 
 def edits_behind_links(before: Side, after: Side, pairing: Pairing) -> Iterator[Change]:
-    """An absolute link leads nowhere here, and may lead into this very project for its author."""
+    """An absolute link or path leads nowhere here, and for its author maybe into this project."""
     for link in (one.path for one in after.harness.left_out if one.reason == "outside"):
-        target = after.tree.fingerprint(link)
+        target = (link,) if link.startswith("/") else after.tree.fingerprint(link)
         parts = target[-1].split("/") if isinstance(target, tuple) and target else []
         for end in filter(None, ("/".join(parts[at:]) for at in range(1, len(parts)))):
             paths = {path for side in (before, after) for path in side.harness.paths.below(end)}
@@ -72,7 +72,7 @@ def edits_behind_links(before: Side, after: Side, pairing: Pairing) -> Iterator[
                 was, now = (side.tree.fingerprint(path) for side in (before, after))
                 is_set_alike = was and now and before.frontmatter(path) == after.frontmatter(path)
                 verb = "Changed" if was and now else "Added" if now else "Removed"
-                wording = f"{verb} {WHO} (not analysed), where the link {quoted(link)} may lead."
+                wording = f"{verb} {WHO} (not analysed), where {quoted(link)} may lead."
                 if was != now and is_set_alike and is_prose(path):
                     yield Change(file_subject(path), "changed", "low", wording, is_wording=True)
                 elif was != now:

@@ -36,7 +36,9 @@ def workflow_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[Ch
             if not after.tree.is_file(path):
                 wording = f"Removed {WHO}, which started OpenCode in CI."
             elif "opencode" in (after.text(path) or "").lower():
-                wording = f"Changed how {WHO} starts OpenCode in CI, if it still does."
+                wording = (
+                    f"{WHO} no longer starts OpenCode in CI, unless in a way that is not read."
+                )
                 yield unproven(subject, wording, details, risk="medium")
                 continue
             yield Change(subject, "removed", "medium", wording, details)
@@ -82,11 +84,11 @@ def _bearing(workflow: Node | None) -> Node | None:
 
 
 def _job(job: Node) -> Node:
-    """Its steps go by name, and the release of an action that is not OpenCode's is left out."""
+    """Its steps go by action or name, and the release of an action that is not OpenCode's is left out."""
     steps: dict[str, Node] = {}
     for step in job.elements_of("steps"):
         action = str(step.value_of("uses", "")).partition("@")[0]
-        name = str(step.value_of("id") or step.value_of("name") or action or "run")
+        name = str(action or step.value_of("id") or step.value_of("name") or "run")
         if action and not _starts(f"uses: {action}"):
             step = step.plus({"uses": step.members["uses"].holding(action)})
         steps[f"{name} {len(steps) + 1}" if name in steps else name] = step.without(*_IDLE)

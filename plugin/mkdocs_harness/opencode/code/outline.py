@@ -56,10 +56,11 @@ def outline(dialect: Dialect, path: str, code: str | None) -> Outline | None:
 
 def _key(dialect: Dialect, node: Node) -> tuple[str, str] | None:
     if node.type == "import_statement":
-        origin = text(field(node, "source"))[1:-1]
-        is_package = not (origin.startswith(".") or text(node).startswith("import type"))
-        return ("import", origin) if origin and is_package else None
+        return None if text(node).startswith("import type") else _import(field(node, "source"))
     if node.type == "call_expression":
+        arguments = field(node, "arguments")
+        if text(field(node, "function")) in ("import", "require") and arguments:
+            return _import(next(iter(arguments.named_children), None))
         receiver, member = method(node)
         called = member or text(field(node, "function"))
         is_a_patterns = called == "exec" and receiver is not None
@@ -74,6 +75,12 @@ def _key(dialect: Dialect, node: Node) -> tuple[str, str] | None:
         return None
     is_hook = "." in name and dialect.hook(name) is not None
     return "hook" if is_hook else "function", name
+
+
+def _import(source: Node | None) -> tuple[str, str] | None:
+    """Of a package, by a name that is written out."""
+    origin = text(source)[1:-1] if source and source.type == "string" else ""
+    return ("import", origin) if origin and not origin.startswith(".") else None
 
 
 def _tokens(root: Node) -> Iterator[str]:
