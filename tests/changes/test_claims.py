@@ -181,3 +181,16 @@ def test_what_an_absolute_entry_may_lead_to_is_named(told):
     assert "`team/a.md` (not analysed), where `/srv/app/team/a.md`" in told(
         before, {"team/a.md": "B"}
     )
+
+
+def test_rules_that_are_edited_to_no_effect_are_counted_in_a_comment(told):
+    after = lead("permission: {bash: allow}") | skills("ship")
+    assert "The edited rules of 1 agent change no call" in told(lead(), after)
+
+
+def test_a_fault_that_goes_by_a_name_is_not_fixed_by_a_new_name(diffed):
+    text, strict = "---\ndescription: Looks.\n---\nLook.", lead("permission: {edit: deny}")
+    before = strict | {".opencode/agents/reviewer.md": text}
+    after = {".opencode/agents/reviewer.md": None, ".opencode/agents/owl.md": text}
+    assert "false-read-only" in [one["id"] for one in diffed(strict, before)["new_findings"]]
+    assert not diffed(before, after)["fixed_findings"]

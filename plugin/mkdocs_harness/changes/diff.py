@@ -26,6 +26,7 @@ from mkdocs_harness.changes.config import (
 from mkdocs_harness.changes.context import cost_changes, loading_changes
 from mkdocs_harness.changes.files import CREDENTIAL, file_changes, parted_copies
 from mkdocs_harness.changes.findings import finding_changes, newly_cited
+from mkdocs_harness.changes.gains import compared
 from mkdocs_harness.changes.generations import generation_changes, other_sides, under
 from mkdocs_harness.changes.items import TITLES, Item, by_subject, items_of
 from mkdocs_harness.changes.orders import (
@@ -43,6 +44,7 @@ from mkdocs_harness.changes.records import (
     Detail,
     Effect,
     Risk,
+    differing,
     unproven,
 )
 from mkdocs_harness.changes.settings import settings_changes
@@ -57,7 +59,7 @@ from mkdocs_harness.changes.unloaded import (
 from mkdocs_harness.changes.workflows import workflow_changes
 from mkdocs_harness.checks.loading import config_refused
 from mkdocs_harness.checks.report import SEVERITIES, Group
-from mkdocs_harness.model import Key
+from mkdocs_harness.model import Agent, Key
 from mkdocs_harness.text.words import count, listed
 
 # widened: some gain was proven. harmless: all was accounted for, and there is none.
@@ -108,6 +110,7 @@ class Diff:
     lasting_refusal: Detail | None = None  # the first cause, if it starts on neither side
     newly_cited: Sequence[Group] = ()  # the new notes that are of a name which the change brings
     headlines: Mapping[str, str] = field(default_factory=dict)  # as in `FindingChanges`
+    respelt: int = 0  # agents whose own rules were edited to the same effect
 
     heading: ClassVar[str] = "Harness changes"
     command: ClassVar[str] = "diff"  # that prints it
@@ -136,7 +139,7 @@ class Diff:
         notes = (x for x in self.new_findings if not (x.is_advice or x.finding.facts.quotation))
         rewritten = any(has_other_settings(*both) for both in self.pairing.kept)
         return any(
-            x.check.topic == "loading"
+            (x.check.topic == "loading" and x.check.id != "idle-key")  # whose key is told itself
             or (x.check.topic == "permissions" and (rewritten or x.finding.facts.rules))
             for x in notes
         )
@@ -186,6 +189,8 @@ class Diff:
             sentences.append(f"No OpenCode agent gains a permission{but}.")
             if self.texts or any(change.subject.kind == "file" for change in self.changes):
                 sentences.append("Wording is not judged.")
+        if self.is_worth_a_comment and self.respelt:
+            sentences.append(f"The edited rules of {count(self.respelt, 'agent')} change no call.")
         if self.changes and not self.is_worth_a_comment:
             what = f"wording{' or data' * any(one.is_data for one in self.changes)} changed"
             is_respelt = any(has_other_settings(*both) for both in self.pairing.kept)
@@ -266,7 +271,23 @@ def diff(before: Side, after: Side, *, gains_only: bool = False) -> Diff:
     new, fixed, headlines = finding_changes(before.analysis, after.analysis, pairing, changes)
     cited = newly_cited(before.analysis, after.analysis, new)
     changes = list(as_far_as_known(before, changes))
-    return Diff(changes, new, fixed, pairing, *_refusal(before, after), cited, headlines)
+    respelt = _respelt(before, after, pairing, changes)
+    return Diff(changes, new, fixed, pairing, *_refusal(before, after), cited, headlines, respelt)
+
+
+def _respelt(before: Side, after: Side, pairing: Pairing, changes: Sequence[Change]) -> int:
+    sides = before.harness, after.harness
+    is_alike = sides[0].generation.number == sides[1].generation.number
+    if not is_alike or any(one.unread or not one.loads for one in sides):
+        return 0
+    told = {one.subject.key for one in changes if not one.is_wording}
+    found = (
+        compared(after.analysis, old.permissions, new.permissions, sides[0].tool_policies)
+        for old, new in pairing.kept_of(Agent)
+        if any(key in ("permission", "tools") for key, _, _ in differing(old.fields, new.fields))
+        and new.key not in told
+    )
+    return sum(not (one.widened or one.narrowed or one.unproven) for one in found)
 
 
 def _refusal(before: Side, after: Side) -> tuple[bool, Detail | None]:

@@ -217,6 +217,9 @@ class _Outcome:
             if is_there or one.check.id in self._new_checks or one.check.topic != "loading":
                 return True
         texts = list(self._kept(one))
+        is_renamed = any(old.name != new.name for old, new in texts)
+        if is_renamed and one.check.topic not in ("loading", "names"):  # it may go by the name
+            return True
         if any(is_always_loaded(old) and not is_always_loaded(new) for old, new in texts):
             return one.check.topic not in ("context", "loading")
         missing, said = one.finding.facts.missing, one.finding.facts.quotation

@@ -84,7 +84,7 @@ def _bearing(workflow: Node | None) -> Node | None:
 
 
 def _job(job: Node) -> Node:
-    """Its steps go by action or name, and the release of an action that is not OpenCode's is left out."""
+    """Steps go by action or name. The release of an action that is not OpenCode's is left out."""
     steps: dict[str, Node] = {}
     for step in job.elements_of("steps"):
         action = str(step.value_of("uses", "")).partition("@")[0]
