@@ -84,5 +84,7 @@ def test_a_lost_object_is_not_taken_for_a_partial_clone(project):
     root = project(FILES, commit=True)
     id = git(root, "rev-parse", "HEAD:AGENTS.md")
     (root / ".git/objects" / id[:2] / id[2:]).unlink()
+    assert Revision(root, "HEAD").read("AGENTS.md") == FILES["AGENTS.md"]  # by its hash, from disk
+    write_files(root, {"AGENTS.md": "Edited since."})
     with pytest.raises(HarnessError, match=r"AGENTS\.md of commit \w+ is lost or damaged"):
         Revision(root, "HEAD").read("AGENTS.md")
