@@ -15,6 +15,7 @@ from mkdocs_harness.analysis.scope import blocks, is_prompt
 from mkdocs_harness.analysis.security.abilities import ability, mcp_tools, visible_agents
 from mkdocs_harness.analysis.security.dead_rules import RETIRED_TOOLS, flaw_of
 from mkdocs_harness.analysis.skills import is_copied
+from mkdocs_harness.cache import by_content
 from mkdocs_harness.checks.finding import Facts, Finding, check, joined
 from mkdocs_harness.checks.layers import layers, place_of
 from mkdocs_harness.checks.wording import quotation, quoted
@@ -30,6 +31,7 @@ _Finder = Callable[[Analysis, str], Iterator[tuple[str, str]]]  # each name, wit
 # Prompts are full of sample code. Only this argument shows that a call is the model's to make.
 _DELEGATING = re.compile(r"(?<![\w.])([a-z]++(?:_[a-z]++)++)\([^()]{0,300}?\bsubagent_type\b")
 _TOOL_OF_A_SERVER = re.compile(r"`(context7|serena|deepwiki|gh_grep|playwright)_[\w*-]+`")
+_prefixed_servers = by_content(_TOOL_OF_A_SERVER.findall)
 _WORDS = {
     "foreign": (
         "Prompts name Claude Code's tools, which OpenCode has under other names or not at all: {}.",
@@ -200,7 +202,7 @@ def _absent_tools(analysis: Analysis, text: str) -> Iterator[tuple[str, str]]:
 
 
 def _absent_servers(analysis: Analysis, text: str) -> Iterator[tuple[str, str]]:
-    prefixed = _TOOL_OF_A_SERVER.findall(text)
+    prefixed = _prefixed_servers(text)
     for name in (*servers_to_use(text), *(() if analysis.harness.plugins else prefixed)):
         configured = analysis.harness.mcp.values()
         servers = [one for one in configured if _letters(name) in _letters(one.identity)]

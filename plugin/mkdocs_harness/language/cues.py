@@ -45,6 +45,11 @@ class Comparable:
 
 def holding(names: Iterable[str]) -> Cue:
     """Whether a text may hold one of some names, in any case, be it as a part of a path."""
+    return _holding(frozenset(names))
+
+
+@by_content  # as part of each text's key, an equal cue would be compared word by word
+def _holding(names: frozenset[str]) -> Cue:
     spelt = {name: _words(name) for name in names}
     words = (word for parts in spelt.values() for word in (*parts[-1:], b"-".join(parts)) if word)
     others = (name.lower() for name, parts in spelt.items() if not parts)  # in another script

@@ -322,7 +322,12 @@ def names_other_means(statement: Statement, tool: str) -> bool:
 
 def bans_tool(statement: Statement, tool: str) -> bool:
     """Whether its text says not to use a tool, and so means the order to be met in another way."""
-    lines = statement.passage.markdown.content.lower().replace("`", "").split("\n")
+    return _bans(statement.passage.markdown.content, tool)
+
+
+@by_content
+def _bans(content: str, tool: str) -> bool:
+    lines = content.lower().replace("`", "").split("\n")
     parts = (line.partition(f"{tool} tool") for line in lines)
     return any(has_word(before[-30:], "not") for before, named, _ in parts if named)
 

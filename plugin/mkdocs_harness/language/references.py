@@ -51,6 +51,7 @@ _LONGEST_PATH = 300
 _MADE_UP = re.compile(r"my|your|some|foo|ba[rz]|name|nombre|nome|mentions?|example|sample|x+|y")
 
 
+@lru_cache(maxsize=1 << 14)
 def is_made_up(name: str) -> bool:
     """Whether a name or a path stands for any: `my-skill`, `path/to/x.md`, `<name>`."""
     words = re.split(r"[/_.-]", name.lower())

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from urllib.parse import unquote
 
-from mkdocs_harness.analysis.names.lookup import reading_of, resolve
+from mkdocs_harness.analysis import Analysis
+from mkdocs_harness.analysis.names.lookup import mentions_in, reading_of, resolve
 from mkdocs_harness.analysis.names.written_paths import block_at, existing
+from mkdocs_harness.language import Statement
 from mkdocs_harness.markdown import Element, parse
 from mkdocs_harness.markdown.render import Hyperlink, heading_names
 from mkdocs_harness.model import Block, Source
@@ -17,12 +19,20 @@ OWN_TEXT = "text-"
 
 def hyperlinks(book: Handbook, block: Block, content: str) -> dict[Element, list[Hyperlink]]:
     found: dict[Element, list[Hyperlink]] = {}
-    for statement in reading_of(book.analysis, content).statements:
-        target = resolve(book.analysis, block, statement)
+    for statement, target in _targets(book.analysis, block, content):
         if target and target is not block and (href := book.href(target)):
             hyperlink = Hyperlink(statement.object.start, statement.object.end, href)
             found.setdefault(statement.element, []).append(hyperlink)
     return found
+
+
+def _targets(
+    analysis: Analysis, block: Block, content: str
+) -> list[tuple[Statement, Block | None]]:
+    if block.text and content == block.text.content:  # which the links have resolved already
+        return [(one.statement, one.target) for one in mentions_in(analysis, block)]
+    statements = reading_of(analysis, content).statements
+    return [(one, resolve(analysis, block, one)) for one in statements]
 
 
 def destination(book: Handbook, block: Block, address: str) -> str | None:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import jinja2
+import jinja2.runtime
 
 from mkdocs_harness.analysis.versions import other_version
 from mkdocs_harness.cache import by_content
@@ -164,6 +165,14 @@ def _prose_html(
 _kept_prose_html = by_content(_prose_html)
 
 
+class _Context(jinja2.runtime.Context):
+    def call(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
+        """Jinja's asks each function if it takes the context. None does, and asking is slow."""
+        kwargs.pop("_block_vars", None)
+        kwargs.pop("_loop_vars", None)
+        return function(*args, **kwargs)
+
+
 @cache
 def _own_environment() -> jinja2.Environment:
     return _environment(None)
@@ -186,6 +195,7 @@ def _environment(overrides: Path | None) -> jinja2.Environment:
         cache_size=-1,  # a plain dict, which is far quicker to ask
         bytecode_cache=template_cache("harness"),
     )
+    environment.context_class = _Context
     filters: dict[str, Callable[..., Any]] = {
         "safe": Safe,
         "code": markup.code,

@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Callable, Iterable
 
+from mkdocs_harness.cache import by_content
 from mkdocs_harness.text.secrets import mask
 
 _LONGEST_NAME = 200  # a longer one is no slip of the hand, and is slow to compare
@@ -34,6 +35,7 @@ def uncapitalised(text: str) -> str:
     return text[:1].lower() + text[1:]
 
 
+@by_content
 def shorten(text: str, length: int) -> str:
     """One line of at most this length, cut between words where there are any."""
     # Masked first: half a credential is no longer recognised.

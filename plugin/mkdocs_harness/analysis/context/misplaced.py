@@ -106,7 +106,7 @@ def _too_long(analysis: Analysis, fault: Misplacement, block: Block, text: Text)
     if fault == "skill":  # its steps are what it is for
         moves = [move for move in moves if move.destination == "reference"]
     if sum(move.lines for move in moves) < text.line_count * _WORTHWHILE:
-        moves = sorted([*moves, *_longest(text, moves)], key=lambda move: move.source)
+        moves = sorted([*moves, *_longest(text, tuple(moves))], key=lambda move: move.source)
     return _entry(fault, block, text, moves)
 
 
@@ -172,7 +172,8 @@ def _leads_on(text: str, by_name: Cue) -> object:
     return ".md" in text or by_name(text)
 
 
-def _longest(text: Text, moved: Sequence[Move]) -> list[Move]:
+@by_content
+def _longest(text: Text, moved: tuple[Move, ...]) -> list[Move]:
     contents = sections_of(text.content)
     taken = {move.source.line + offset for move in moved for offset in range(move.lines)}
     free = [

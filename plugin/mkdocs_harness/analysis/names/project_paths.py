@@ -118,9 +118,7 @@ def _is_worth_reading(analysis: Analysis, block: Block, written: str) -> bool:
         return True
     if not rest:  # most often any project's, or a working file
         is_a_script = written.startswith("./") and path.endswith(".sh")
-        is_a_setting = any(
-            f"config{to}{written}" in one.content for one in texts_of(block) for to in " ="
-        )
+        is_a_setting = any(_is_given_as_config(written, one.content) for one in texts_of(block))
         is_a_document = path.endswith(".md") and (
             _is_standing(block) or (is_prompt(block) and stem(path).isupper())
         )
@@ -132,6 +130,11 @@ def _is_worth_reading(analysis: Analysis, block: Block, written: str) -> bool:
         return False
     is_given_whole = is_prompt(block) or block.kind == "skill"
     return is_given_whole and (top in by_name(analysis) or bool(_elsewhere(analysis, path)))
+
+
+@by_content
+def _is_given_as_config(path: str, text: str) -> bool:
+    return any(f"config{to}{path}" in text for to in " =")
 
 
 def _is_absent(analysis: Analysis, block: Block, written: str) -> bool:

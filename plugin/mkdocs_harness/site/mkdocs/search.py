@@ -14,6 +14,7 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import Files
 from mkdocs.structure.pages import Page
 
+from mkdocs_harness.cache import by_identity
 from mkdocs_harness.grouping import group_by
 from mkdocs_harness.site import bundle
 from mkdocs_harness.site.mkdocs.other_plugins import is_translated
@@ -67,16 +68,16 @@ class Search:
         if not (is_kept and _MATERIALS in config.plugins and file.exists()):
             return
         index = json.loads(file.read_bytes())
-        docs = self._latest(index["docs"], gone) if self._is_dirty else self._joined(index["docs"])
-        self._entries = group_by(docs, _url)
-        file.write_text(json.dumps({**index, "docs": docs}, separators=(",", ":")), "utf-8")
+        written = index.pop("docs")
+        self._entries = self._latest(written, gone) if self._is_dirty else self._joined(written)
+        docs = ",".join(map(_members, self._entries.values()))
+        file.write_text(f'{{{_members(index)},"docs":[{docs}]}}', "utf-8")
 
-    def _joined(self, written: list[Entry]) -> list[Entry]:
-        ranks = {url: rank for rank, url in enumerate(self._urls)}
-        kept = (entry for url in self._spared for entry in self._entries[url])
-        return sorted([*written, *kept], key=lambda entry: ranks.get(_url(entry), len(ranks)))
+    def _joined(self, written: list[Entry]) -> Entries:
+        pages = group_by(written, _url) | {url: self._entries[url] for url in self._spared}
+        return {url: pages[url] for url in (*self._urls, *pages) if url in pages}
 
-    def _latest(self, written: list[Entry], gone: Collection[str]) -> list[Entry]:
+    def _latest(self, written: list[Entry], gone: Collection[str]) -> Entries:
         """Under `--dirty`, Material expects one changed page. With more, it repeats some entries
         and loses others."""
         pages = dict(self._entries)
@@ -84,7 +85,13 @@ class Search:
             url, _, anchor = entry["location"].partition("#")
             kept = pages.get(url, []) if anchor else []  # a page's own entry comes first
             pages[url] = [*(one for one in kept if one["location"] != entry["location"]), entry]
-        return [entry for url, entries in pages.items() if url not in gone for entry in entries]
+        return {url: entries for url, entries in pages.items() if url not in gone}
+
+
+@by_identity
+def _members(collection: object) -> str:
+    """As JSON, less its brackets."""
+    return json.dumps(collection, separators=(",", ":"))[1:-1]
 
 
 def _plain(page: HandbookPage) -> HandbookPage:
