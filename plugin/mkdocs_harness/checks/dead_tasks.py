@@ -10,6 +10,7 @@ from mkdocs_harness.analysis.names.pointers import mentions_with
 from mkdocs_harness.analysis.names.project_paths import is_meant_to_work
 from mkdocs_harness.analysis.names.provided import text_of
 from mkdocs_harness.analysis.scope import blocks, is_prompt
+from mkdocs_harness.cache import by_content
 from mkdocs_harness.checks.finding import Facts, Finding
 from mkdocs_harness.checks.wording import quotation
 from mkdocs_harness.language.cues import quoting
@@ -24,8 +25,8 @@ _MOST_FILES = 60
 
 def undefined_tasks(analysis: Analysis) -> Iterator[Finding]:
     for block in filter(is_prompt, blocks(analysis).values()):
-        written = _TASK.finditer(block.text.content) if block.text else ()
-        absent = {one[0] for one in written if _is_undefined(analysis, one[0])}
+        written = _tasks_in(block.text.content) if block.text else ()
+        absent = {one for one in written if _is_undefined(analysis, one)}
         for mention in mentions_with(analysis, block, quoting(absent)) if absent else ():
             statement = mention.statement
             found = (
@@ -45,6 +46,11 @@ def undefined_tasks(analysis: Analysis) -> Iterator[Finding]:
                     cause="undefined",
                     facts=Facts(quotation=said, certain=certain),
                 )
+
+
+@by_content
+def _tasks_in(text: str) -> set[str]:
+    return {one[0] for one in _TASK.finditer(text)}
 
 
 def _file_for(line: str) -> str:

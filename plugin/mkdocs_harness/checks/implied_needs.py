@@ -15,6 +15,7 @@ from mkdocs_harness.analysis.refusals import sessions_of
 from mkdocs_harness.analysis.security.abilities import action_of
 from mkdocs_harness.analysis.security.probes import source_file
 from mkdocs_harness.analysis.security.tiers import tier
+from mkdocs_harness.cache import by_content
 from mkdocs_harness.checks.finding import Facts, Finding
 from mkdocs_harness.checks.wording import quotation
 from mkdocs_harness.language.claims import coding_steps
@@ -70,10 +71,12 @@ def implied_needs(analysis: Analysis, agent: Agent) -> Iterator[Finding]:
                 break
 
 
+@by_content
 def _may_speak_of_writing(text: str) -> object:
-    return _WRITING.search(text) or has_word(text, "file")
+    return bool(_WRITING.search(text) or has_word(text, "file"))
 
 
+@by_content
 def _opens_with_writing(reading: Reading, element: Element) -> bool:
     """ "Create a report file", in another language than English."""
     for reader, _ in reading.sentences(element, bool):

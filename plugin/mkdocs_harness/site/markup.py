@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 from mkdocs_harness.analysis.security.acts import SAMPLE_URL, Act
@@ -142,6 +143,7 @@ def certainty(value: Certainty) -> Safe:
     return Safe(f'<span class="harness-badge harness-{value}">{text}</span>')
 
 
+@lru_cache(maxsize=1 << 12)
 def anchor(name: str) -> Safe:
     """A place to link to. Give `link` the same name."""
     return Safe(f'<a id="{unique_slug(name)}"></a>')

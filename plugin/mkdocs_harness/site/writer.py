@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import traceback
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, MutableMapping
 from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -60,7 +60,7 @@ class Writer:
         self._environment = _environment(overrides) if overrides else _own_environment()
         self._inserts: list[str] = []
         links = markup.Links(book, as_markdown=export)
-        self._shared = {
+        self._shared = {  # each agent's page repeats the rules that all share
             "book": book,
             "harness": book.harness,
             "dialect": book.analysis.dialect,
@@ -76,8 +76,8 @@ class Writer:
             "lines": links.lines,
             "act_links": links.acts,
             "spelling": partial(markup.spelling, book.harness.toolset),
-            "rule": links.rule,
-            "set_at": links.set_at,
+            "rule": cache(links.rule),
+            "set_at": cache(links.set_at),
             "changed": links.changed,
             "comment": markup.comment,
             "note": self._note,
@@ -173,6 +173,14 @@ class _Context(jinja2.runtime.Context):
         return function(*args, **kwargs)
 
 
+class _Environment(jinja2.Environment):
+    context_class = _Context
+
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        """Each page and each import copies them, which is slow from Jinja's chain of maps."""
+        return {**self.globals, **(d or {})}
+
+
 @cache
 def _own_environment() -> jinja2.Environment:
     return _environment(None)
@@ -184,7 +192,7 @@ def _environment(overrides: Path | None) -> jinja2.Environment:
     if overrides:
         loaders.insert(0, jinja2.FileSystemLoader(overrides))
     # Jinja's own autoescaping knows only HTML. With `finalize`, a slip escapes twice, not never.
-    environment = jinja2.Environment(
+    environment = _Environment(
         loader=jinja2.ChoiceLoader(loaders),
         finalize=markup.escaped,
         undefined=jinja2.StrictUndefined,
@@ -195,7 +203,6 @@ def _environment(overrides: Path | None) -> jinja2.Environment:
         cache_size=-1,  # a plain dict, which is far quicker to ask
         bytecode_cache=template_cache("harness"),
     )
-    environment.context_class = _Context
     filters: dict[str, Callable[..., Any]] = {
         "safe": Safe,
         "code": markup.code,

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from mkdocs_harness.analysis import Analysis, derived
-from mkdocs_harness.analysis.names.lookup import Mention, reading_of, resolve, texts_of
+from mkdocs_harness.analysis.names.lookup import Mention, mentions_in, reading_of, resolve, texts_of
 from mkdocs_harness.analysis.scope import blocks
 from mkdocs_harness.language.cues import Cue, cued_elements, holding
-from mkdocs_harness.model import Block, Skill, Source
+from mkdocs_harness.model import Block, Skill, Source, Text
 
 
 class Pointer(NamedTuple):
@@ -22,7 +22,11 @@ class Pointer(NamedTuple):
 
 def mentions_with(analysis: Analysis, block: Block, cue: Cue) -> Iterator[Mention]:
     """Those in the parts of its texts that have a cue. The rest is not read."""
-    for text in texts_of(block):
+    return _cued(analysis, block, texts_of(block), cue)
+
+
+def _cued(analysis: Analysis, block: Block, texts: Iterable[Text], cue: Cue) -> Iterator[Mention]:
+    for text in texts:
         if elements := cued_elements(text.content, cue):
             reading = reading_of(analysis, text.content)
             for one in (one for element in elements for one in reading.statements_of(element)):
@@ -31,7 +35,8 @@ def mentions_with(analysis: Analysis, block: Block, cue: Cue) -> Iterator[Mentio
 
 @derived
 def all_mentions(analysis: Analysis, block: Block) -> Sequence[Mention]:
-    return tuple(mentions_with(analysis, block, bool))
+    described = (text for text in texts_of(block) if text is not block.text)
+    return (*_cued(analysis, block, described, bool), *mentions_in(analysis, block))
 
 
 def pointer_at(block: Block, mention: Mention) -> Pointer:
