@@ -57,7 +57,7 @@ def _beaten(layer: RuleLayer, rule: Permission, winner: Permission) -> Finding:
         evidence=(*place_of(winner, "wins"), *place_of(rule, "never applies")),
         blocks=layer.blocks,
         severity="note" if is_idle else "error" if is_hole else None,
-        is_minor=winner.action == "ask" and rule.action == "allow",
+        is_minor=rule.action == "allow" and (winner.action == "ask" or winner.pattern != "*"),
         cause=as_written(winner),
         facts=Facts(agent=layer.agent, rules=(rule, winner)),
     )
