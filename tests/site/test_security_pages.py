@@ -74,6 +74,13 @@ def test_agents_that_only_seem_unable_to_write_are_marked_even_if_that_is_waived
     assert "read-only" not in site(files, "--public")["security/"].text
 
 
+@pytest.mark.parametrize("name", ["look", "build"])
+def test_a_read_only_command_marks_no_agent(site, name):
+    built = site({f".opencode/commands/{name}.md": "Sum up the branch. Do not modify any files."})
+    assert "seems to be meant to change nothing" in built["report/"].text
+    assert "build not read-only" not in built["security/"].text
+
+
 def test_a_model_from_a_variable_is_shown_as_that(site):
     agents = {"a": {"model": "{env:MODEL_MINI}"}, "b": {"model": "acme/{env:SIZE}"}}
     text = site({"opencode.json": {"agent": agents}})["security/models/"].text
