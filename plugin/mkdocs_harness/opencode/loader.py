@@ -228,19 +228,21 @@ def once_per_file(
     """
 
     @by_identity
-    def with_notes(dialect: Dialect, *args: Any) -> tuple[R, Loader]:
+    def with_notes(dialect: Dialect, *args: Any) -> tuple[R, Loader | None]:
         notes = Loader(cast(Tree, None), dialect)
-        return cast(Callable[..., R], function)(notes, *args), notes
+        result = cast(Callable[..., R], function)(notes, *args)
+        return result, None if notes == Loader(notes.tree, dialect) else notes  # most take none
 
     @wraps(function)
     def remembered(loader: Loader, /, *args: P.args, **kwargs: P.kwargs) -> R:
         result, notes = with_notes(loader.dialect, *args, **kwargs)
-        loader.problems += notes.problems
-        loader.unread += notes.unread
-        loader.secrets += notes.secrets
-        loader.used |= notes.used
-        for path, cause in notes.passed_over.items():
-            loader.passed_over.setdefault(path, cause)
+        if notes:
+            loader.problems += notes.problems
+            loader.unread += notes.unread
+            loader.secrets += notes.secrets
+            loader.used |= notes.used
+            for path, cause in notes.passed_over.items():
+                loader.passed_over.setdefault(path, cause)
         return result
 
     return remembered

@@ -119,6 +119,8 @@ class LiveSession:
             self._read_edit()
         if request:
             self._answer(request.url, request.answer)
+            if request.is_following:  # in a large harness, making the page used up the head start
+                self._jobs_from = time.monotonic() + _HEAD_START_SECONDS
         if is_edited:
             raise _Superseded
 
