@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import wraps
 from typing import Any, ParamSpec, TypeVar
 
@@ -16,6 +17,9 @@ R = TypeVar("R")
 
 _GENERATIONS = 4  # enough for loads that take turns, as the two sides of a comparison do
 _ATOMS = frozenset({str, int, bool, type(None)})
+
+# Off after a load whose work was cut short: it had no time to ask for all that is still needed.
+is_ageing: ContextVar[bool] = ContextVar("is_ageing", default=True)
 
 
 class _Entry:
@@ -54,7 +58,7 @@ def start_load(*, ages: bool = True) -> None:
     """Ages each cache that has grown since the last load."""
     for forget in _FORGETTERS:
         forget()
-    for cache in _CACHES if ages else ():
+    for cache in _CACHES if ages and is_ageing.get() else ():
         cache.age()
 
 

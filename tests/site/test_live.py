@@ -5,13 +5,14 @@ import sys
 import threading
 import time
 from contextlib import suppress
+from contextvars import copy_context
 from functools import lru_cache, partial
 from queue import SimpleQueue
 
 import pytest
 from mkdocs_harness.analysis import Analysis, interlude
 from mkdocs_harness.language.reading import Reading
-from mkdocs_harness.markdown.elements import Markdown
+from mkdocs_harness.markdown import Markdown, parse
 from mkdocs_harness.model import Harness
 from mkdocs_harness.site.layout import Layout
 from mkdocs_harness.site.live.edition import Edition
@@ -111,6 +112,21 @@ def test_long_work_gives_way_to_a_request_and_is_dropped_for_an_edit(project, mo
     assert started.get(timeout=60) == "Second."
     ending.set()
     thread.join()
+
+
+def test_edits_that_come_faster_than_the_findings_drop_nothing_that_those_need(project):
+    root = project({GO: "Go."})
+    session = LiveSession(partial(read_handbook, root), Layout("Test"))
+    needed_later = parse("Only a check reads this.")
+
+    def edits():
+        for number in range(8):
+            write_files(root, {GO: f"Go, {number} times."})
+            session._read_edit()
+            assert f"{number} times" in page(session._edition)
+
+    copy_context().run(edits)
+    assert parse("Only a check reads this.") is needed_later
 
 
 def test_memory_does_not_grow_with_the_edits(edit):

@@ -92,6 +92,11 @@ def report(analysis: Analysis, settings: Settings | None = None) -> Report:
     return _report(replace(analysis, settings=settings, results={}))
 
 
+def keep_only_report(analysis: Analysis) -> None:
+    """Frees all else that was worked out."""
+    analysis.keep_only(_report)
+
+
 def findings_of(analysis: Analysis, key: Key) -> list[Group]:
     """What a block's page shows: its own share of each cause, the waived ones last."""
     return grouped(analysis, _by_block(analysis).get(key, ()))

@@ -21,6 +21,8 @@ from queue import Empty, SimpleQueue
 from typing import NamedTuple, NoReturn
 
 from mkdocs_harness.analysis import interlude
+from mkdocs_harness.cache import is_ageing
+from mkdocs_harness.checks.report import keep_only_report
 from mkdocs_harness.errors import HarnessError
 from mkdocs_harness.site.layout import Layout, Live
 from mkdocs_harness.site.listing import LISTING
@@ -154,7 +156,9 @@ class LiveSession:
 
     def _read_edit(self) -> None:
         time.sleep(_SETTLE_SECONDS)
+        self._make_room()  # if edits come faster than the findings
         last = self._edition
+        is_ageing.set(last.book.is_complete)
         try:
             reading = self._read(previous=last.reading)
         except Exception as error:
@@ -162,7 +166,13 @@ class LiveSession:
             reading = last.reading._replace(book=book)
         self._start(Edition(reading, self.layout, last))
 
+    def _make_room(self) -> None:
+        """So that new results take the place of the old, and do not come on top."""
+        if self._reported is not self._edition.reading.analysis:
+            keep_only_report(self._reported)
+
     def _catch_up(self) -> None:
+        self._make_room()
         self._edition.catch_up()
         log_new_findings(self._reported, self._edition.reading.analysis)
         self._reported = self._edition.reading.analysis
