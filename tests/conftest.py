@@ -12,7 +12,6 @@ import quick_mkdocs  # noqa: F401
 from built_site import Site
 from click.testing import CliRunner
 from hypothesis import settings
-from hypothesis.internal.conjecture import providers
 from mkdocs_harness import garbage
 from mkdocs_harness.cli import main
 from mkdocs_harness.files.worktree import _BUILD_FOLDERS, WorkingTree
@@ -20,8 +19,6 @@ from support import git, write_files
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
-# Or it parses all our source for literals, and the examples vary with what a worker has imported.
-providers.is_local_module_file = lambda _: False
 
 _NUMBERS = itertools.count()  # pytest gives the path of a test that passed to a later one
 

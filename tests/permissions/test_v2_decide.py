@@ -111,14 +111,21 @@ def test_plan_can_start_any_subagent_and_no_primary_agent(analysed):
 
 ALLOW = Permission("*", "*", "allow")
 CALLS = [Call(*one) for one in product(("grep", "glob"), ("a", "b", "ab", "ba", "a:b", "abb"))]
+
+
+def permission(*fields):
+    """Given the class itself, hypothesis would also make up each field that has a default."""
+    return Permission(*fields)
+
+
 RULES = st.builds(
-    Permission,
+    permission,
     st.sampled_from(["grep", "g*"]),
     st.text("ab*?", min_size=1, max_size=3),
     st.sampled_from(list(STRICTNESS)),
 )
 POLICIES = st.builds(
-    Permission,
+    permission,
     st.just("tool.use"),
     st.lists(st.sampled_from(["grep:", "g", *"ab:**?"]), min_size=1, max_size=4).map("".join),
     st.sampled_from(["allow", "deny"]),
