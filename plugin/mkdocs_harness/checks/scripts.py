@@ -9,6 +9,7 @@ from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.plugins import loaded_plugins
 from mkdocs_harness.analysis.scope import blocks, is_prompt
 from mkdocs_harness.analysis.versions import other_version
+from mkdocs_harness.cache import by_content
 from mkdocs_harness.checks.finding import Evidence, Finding, check
 from mkdocs_harness.checks.loading import finding_for, problems
 from mkdocs_harness.checks.wording import likewise
@@ -152,7 +153,7 @@ def personal_path(analysis: Analysis) -> Iterator[Finding]:
             )
     for block in blocks(analysis).values():
         text = block.text if is_prompt(block) else None
-        for found in _HOME_FOLDER.finditer(text.content) if text else ():
+        for found in _home_folders_in(text.content) if text else ():
             if text and not _ANYONE.search(found[0]):
                 source = text.source_at(text.content.count("\n", 0, found.start()) + 1)
                 yield Finding(
@@ -165,3 +166,8 @@ def personal_path(analysis: Analysis) -> Iterator[Finding]:
                     cause="prompt",
                 )
                 break
+
+
+@by_content
+def _home_folders_in(text: str) -> list[re.Match[str]]:
+    return list(_HOME_FOLDER.finditer(text))

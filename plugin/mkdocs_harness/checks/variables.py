@@ -9,6 +9,7 @@ from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.lost_variables import unfilled_values
 from mkdocs_harness.analysis.names.written_paths import block_at
 from mkdocs_harness.analysis.scope import blocks, is_prompt, prompt_texts
+from mkdocs_harness.cache import by_content
 from mkdocs_harness.checks.finding import Evidence, Facts, Finding, check, joined
 from mkdocs_harness.checks.wording import quotation, quoted
 from mkdocs_harness.language.cues import elements_with
@@ -153,11 +154,13 @@ def _ignored_arguments(analysis: Analysis, command: Command) -> Iterator[Finding
             return
 
 
-def _outside_a_command(analysis: Analysis, block: Block, text: Text) -> Iterator[Finding]:
-    def cue(content: str) -> object:
-        return "$ARGUMENTS" in content or _IMPORT.search(content)
+@by_content
+def _has_command_syntax(content: str) -> bool:
+    return "$ARGUMENTS" in content or bool(_IMPORT.search(content))
 
-    for element in parse(text.content).elements if cue(text.content) else ():
+
+def _outside_a_command(analysis: Analysis, block: Block, text: Text) -> Iterator[Finding]:
+    for element in parse(text.content).elements if _has_command_syntax(text.content) else ():
         prose = "" if element.kind == "code" else _CODE.sub("", element.text)
         found = [("$ARGUMENTS", "agent")] * (block.kind == "agent" and "$ARGUMENTS" in prose)
         for path in _IMPORT.findall(prose):
