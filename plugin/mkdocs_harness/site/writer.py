@@ -165,17 +165,7 @@ def _prose_html(
 _kept_prose_html = by_content(_prose_html)
 
 
-class _Context(jinja2.runtime.Context):
-    def call(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
-        """Jinja's asks each function if it takes the context. None does, and asking is slow."""
-        kwargs.pop("_block_vars", None)
-        kwargs.pop("_loop_vars", None)
-        return function(*args, **kwargs)
-
-
 class _Environment(jinja2.Environment):
-    context_class = _Context
-
     def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
         """Each page and each import copies them, which is slow from Jinja's chain of maps."""
         return {**self.globals, **(d or {})}
