@@ -19,9 +19,10 @@ def test_agents_are_grouped_by_the_model_that_they_name_or_inherit(analysed):
     config = {"model": "p/big", "small_model": "p/cub", "agent": {"a": {"model": "q/big"}}}
     uses = model_uses(analysed({"opencode.json": config}))
     assert [(use.model, len(use.agents), len(use.inheriting), use.cheap) for use in uses] == [
-        ("p/big", 0, 4, False),
+        ("p/big", 0, 2, False),
         ("p/cub", 0, 0, True),
         ("q/big", 1, 0, False),
+        (None, 0, 2, False),  # the subagents, which `a` may start too
     ]
 
 

@@ -77,7 +77,7 @@ def unfollowed(trace):
     ("keys", "expected"),
     [
         ({}, ("build", True, False, "p/default", "config")),
-        ({"subtask": True}, ("build", True, True, "p/default", "config")),
+        ({"subtask": True}, ("build", True, True, "p/default", "caller")),
         ({"agent": "lead"}, ("lead", False, False, "p/default", "config")),
         ({"agent": "tester"}, ("tester", False, True, "p/small", "agent")),
         ({"agent": "tester", "subtask": False}, ("tester", False, False, "p/small", "agent")),

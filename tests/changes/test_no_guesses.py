@@ -166,7 +166,7 @@ def test_a_value_is_quoted_as_typed(told, after):
     [
         ("LS: true", "It can go: it stands for `list`"),
         ("LS: false", "It can go: it stands for `list`"),
-        ("Grep: true", "It can go: `grep` says the same."),
+        ("Grep: true", "It can go: calls of `grep` get `allow` without it."),
         ("grap: true", "If `grep` was meant, it can go"),
     ],
 )

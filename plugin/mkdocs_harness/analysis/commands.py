@@ -10,7 +10,8 @@ from mkdocs_harness.grouping import group_by
 from mkdocs_harness.model import Agent, Command, Fact
 
 # session: nothing in the project sets one, so it is whatever each person has selected.
-ModelOrigin = Literal["command", "agent", "config", "session"]
+# caller: that of whoever starts the subagent, which is known only if all of them have the same.
+ModelOrigin = Literal["command", "agent", "config", "session", "caller"]
 
 
 class Runner(NamedTuple):
@@ -31,12 +32,29 @@ def default_agent(analysis: Analysis) -> Agent | None:
     return analysis.harness.agents.get(chosen.value) if chosen else None
 
 
-def model_of(analysis: Analysis, agent: Agent | None) -> tuple[Fact[str] | None, ModelOrigin]:
+def model_of(
+    analysis: Analysis, agent: Agent | None, as_child: bool | None = None
+) -> tuple[Fact[str] | None, ModelOrigin]:
     """The model that an agent answers with when no command overrides it."""
     if agent and typed(agent.model):
         return agent.model, "agent"
+    if agent and (agent.mode.value == "subagent" if as_child is None else as_child):
+        return _model_of_every_caller(analysis), "caller"
     configured = analysis.harness.setting("model")
     return (configured, "config") if typed(configured) else (None, "session")
+
+
+@derived
+def _model_of_every_caller(analysis: Analysis) -> Fact[str] | None:
+    harness = analysis.harness
+    agents = (one for one in harness.agents.values() if not (one.builtin and one.hidden))
+    models = [
+        model_of(analysis, one, False)[0]
+        for one in agents
+        if one.mode.value != "subagent" or (harness.subagent_depth > 1 and typed(one.model))
+    ]
+    models += (one.model for one in harness.commands.values() if typed(one.model))
+    return models[0] if len(set(map(typed, models))) == 1 else None
 
 
 def typed(model: Fact[str] | None) -> str:
@@ -52,10 +70,10 @@ def runner(analysis: Analysis, command: Command) -> Runner:
     chosen = named or harness.default_agent
     name = chosen.value if chosen else ""
     agent = harness.agents.get(name)
-    model, model_from = model_of(analysis, agent)
+    subtask, why = _subtask(analysis, command, agent)
+    model, model_from = model_of(analysis, agent, subtask)
     if typed(command.model):
         model, model_from = command.model, "command"
-    subtask, why = _subtask(analysis, command, agent)
     if named and not subtask and analysis.dialect.commands_stay:
         why += " Its agent stays selected afterwards."
     return Runner(name, agent, named is None, model, model_from, subtask, why)

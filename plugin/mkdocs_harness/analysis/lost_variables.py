@@ -89,7 +89,7 @@ def keyless_servers(analysis: Analysis) -> list[McpServer]:
     return [
         server
         for server in analysis.harness.mcp.values()
-        if server.enabled and server not in given
+        if server.enabled and server.type and server not in given
         if not any(map(is_secret_name, (*server.environment, *server.headers)))
     ]
 

@@ -19,7 +19,9 @@ _REVIEWS = re.compile(r"(?<!p)review|audit|critic(?!al)|revisor|verif")
 
 
 class ModelUse(NamedTuple):
-    model: str | None  # as typed. None: the project sets none, so each person's choice applies
+    model: (
+        str | None
+    )  # as typed. None: each person's choice applies or, for a subagent, its caller's
     agents: tuple[Agent, ...]  # those that name it
     inheriting: tuple[Agent, ...]  # those that name no model
     commands: tuple[Command, ...]  # those that name it

@@ -12,6 +12,7 @@ from mkdocs_harness.language.sections import Sections, sections_of
 from mkdocs_harness.language.shell import lines_in_fence, needs_installing
 from mkdocs_harness.language.tokens import has_word
 from mkdocs_harness.markdown import Element
+from mkdocs_harness.model import Source
 
 _GUIDE = re.compile(
     r"(?:readme|contributing|setup|install(?:ation)?|onboarding|(?:getting[-_]started)"
@@ -23,6 +24,7 @@ _NAME = r"[A-Z][A-Z0-9]*+(?:_[A-Z0-9]++)++"
 VARIABLE_NAME = re.compile(rf"\b{_NAME}\b")
 _VARIABLE = re.compile(rf"(?<![\w$-])({_NAME})=|`({_NAME})`")
 _RELEASE = re.compile(r"(?i)^\W*(?:v\d+\.\d|\d+\.\d+\.\d+\]|\d{4}-\d\d|change ?log|release notes)")
+_OWN_CONFIG = "/.config/opencode"
 _MOST_GUESSED = 2
 
 
@@ -83,3 +85,14 @@ def _read(analysis: Analysis, path: str) -> SetUpGuide:
         list(dict.fromkeys(filter(needs_installing, programs))),
         list(dict.fromkeys(match[1] or match[2] for match in named)),
     )
+
+
+@derived
+def on_own_config(analysis: Analysis) -> list[Source]:
+    """The first line of each guide that speaks of a person's own config folder."""
+    texts = ((one.path, text_of(analysis, one.path)) for one in set_up_guides(analysis))
+    return [
+        Source(path, text.count("\n", 0, text.index(_OWN_CONFIG)) + 1)
+        for path, text in texts
+        if _OWN_CONFIG in text
+    ]

@@ -12,7 +12,7 @@ from mkdocs_harness.analysis.links import Link, links, links_from
 from mkdocs_harness.analysis.models import providers
 from mkdocs_harness.analysis.names.written_paths import PLACEHOLDER
 from mkdocs_harness.analysis.plugins import loaded_plugins
-from mkdocs_harness.language.launch_lines import needs_of
+from mkdocs_harness.language.launch_lines import is_script, needs_of
 from mkdocs_harness.language.shell import is_known, needs_installing
 from mkdocs_harness.model import Block, Harness, Plugin, Source, Tool
 from mkdocs_harness.model.paths import is_url
@@ -150,7 +150,8 @@ def _for_servers(harness: Harness) -> Iterator[Supply]:
         elif _PRIVATE_NETWORK.match(url):
             yield Supply("network", url, server.source, server)
         for kind, name in _to_start(harness, server.command):
-            if not (kind == "env" and name in server.environment):
+            is_elsewhere = "cwd" in server.fields and is_script(name)
+            if not (is_elsewhere or (kind == "env" and name in server.environment)):
                 yield Supply(kind, name, server.source, server)
 
 

@@ -117,7 +117,7 @@ def route_trace(analysis: Analysis, route: Route) -> Trace | None:
         (session,) = sessions_of(analysis, route.agent)  # as for the links of its prompt
         is_started = route.agent.mode.value != "primary"
         why = "Another agent starts it." if is_started else "A person switches to it."
-        run = _runner(analysis, route.agent, why)._replace(subtask=is_started)
+        run = _runner(analysis, route.agent, why, subtask=is_started)
         rest = {one.statement for one in orders[1:]}
         checked = orders_in(analysis, route.origin, (session,))
         orders = tuple(one for one in checked if one.statement in rest)
@@ -136,8 +136,8 @@ def route_trace(analysis: Analysis, route: Route) -> Trace | None:
     return _completed(analysis, trace, met)
 
 
-def _runner(analysis: Analysis, agent: Agent, why: str) -> Runner:
-    return Runner(agent.name, agent, False, *model_of(analysis, agent), False, why)
+def _runner(analysis: Analysis, agent: Agent, why: str, *, subtask: bool = False) -> Runner:
+    return Runner(agent.name, agent, False, *model_of(analysis, agent, subtask), subtask, why)
 
 
 def _completed(analysis: Analysis, trace: Trace, orders: list[Order]) -> Trace:

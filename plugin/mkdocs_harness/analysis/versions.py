@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.scope import is_excluded
-from mkdocs_harness.model import Harness, Plugin, Source
+from mkdocs_harness.model import Harness, McpServer, Plugin, Source
 from mkdocs_harness.model.paths import is_personal
 from mkdocs_harness.opencode.dialect import is_experimental
 
@@ -17,6 +17,7 @@ _OLD_KEYS = {
     "layout": "It no longer changes anything.",
     "reference": "Write `references` instead.",
 }
+_PACKAGE = re.compile(r"((?:@[\w.-]+/)?\w[\w.-]*)(?:@[\w.^~-]+)?")
 _EXACT_VERSION = re.compile(r".@v?\d++\.\d++\.\d++|#\w")
 
 
@@ -56,12 +57,29 @@ def _of_plugin(plugin: Plugin) -> Iterator[_Place]:
     spec = plugin.spec
     if not spec or spec.startswith((".", "file:")) or is_personal(spec):
         return
-    if _EXACT_VERSION.search(spec):
+    if is_pinned(spec):
         advice = "It stays at this version. Check that it supports the new OpenCode."
         yield f"The pinned plugin `{spec}`", advice, plugin.source
     else:
         advice = "Each person may have another version of it. Pin an exact one."
         yield f"The unpinned plugin `{spec}`", advice, plugin.source
+
+
+def unpinned_package(server: McpServer) -> str:
+    """The one that its command fetches with no exact version."""
+    words = [word for word in server.command if not word.startswith("-")]
+    fetcher = 2 if words[1:2] == ["dlx"] else int(words[:1] in (["npx"], ["bunx"], ["uvx"]))
+    package = "".join(words[fetcher : fetcher + 1]) if fetcher else ""
+    is_exact = any(is_pinned(word) or "==" in word for word in server.command)
+    return (
+        package
+        if not is_exact and _PACKAGE.fullmatch(package) and ("@" in package or "mcp" in package)
+        else ""
+    )
+
+
+def is_pinned(spec: str) -> bool:
+    return _EXACT_VERSION.search(spec) is not None
 
 
 def _of_config(harness: Harness) -> Iterator[_Place]:
@@ -81,3 +99,9 @@ def _of_agents(harness: Harness) -> Iterator[_Place]:
         for rule in converted.values():
             advice = "OpenCode converts it for now. Write the same rules under `permission`."
             yield "The legacy key `tools`", advice, rule.source
+
+
+def npm_name(spec: str | None) -> str:
+    """Empty for a path or a URL."""
+    found = _PACKAGE.fullmatch(spec or "")
+    return found[1] if found and not found[1].endswith((".js", ".ts", ".mjs")) else ""

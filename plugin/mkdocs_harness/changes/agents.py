@@ -65,12 +65,14 @@ def new_agents(before: Side, after: Side, pairing: Pairing) -> Iterator[Change]:
         wording = f"{WHO} {{gain}}, which no agent could before."
         yield from gain_changes(after, subject, found, wording, ())
         is_powerful = not is_internal(agent) and (level.edit != "none" or level.shell == "open")
+        peers = listed(map(quoted, found.matched_by), 3) if found.are_none and is_powerful else ""
+        known = f"All that {quoted(agent.name)} may do, {peers} already could"
         yield Change(
             subject,
             "added",
             "high" if is_powerful else "medium",
             f"Added {WHO}, with the permissions “{level.label}”.",
-            place(agent.source),
+            (Detail(known, agent.source),) if peers else place(agent.source),
             new_power=is_powerful,
         )
 

@@ -181,7 +181,14 @@ def _removed(after: Side, block: Block) -> Change:
 
 def _text(after: Side, old: Block, new: Block) -> Iterator[Change]:
     noun = _TEXTS.get(new.kind, "text")
-    if content_of(old) != content_of(new):
+    if isinstance(new, Agent) and new.builtin and bool(content_of(old)) != bool(content_of(new)):
+        wording = f"Removed the project's prompt of {WHO}, so OpenCode's own takes its place."
+        details = place(old.text.source if old.text else None, in_base=True)
+        if new.text and content_of(new):
+            wording = f"Replaced OpenCode's built-in prompt of {WHO} with the project's own."
+            details = place(new.text.source)
+        yield Change(subject_of(new), "changed", "medium", wording, details)
+    elif content_of(old) != content_of(new):
         wording = f"Edited the {noun} of {WHO}."
         if is_always_loaded(new):
             wording = f"Edited {WHO}, which every conversation loads."

@@ -51,7 +51,10 @@ def command_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[Cha
         elif old.source and not new.source:
             wording = f"Removed the project's version of {WHO}, so OpenCode's own takes its place."
             yield Change(subject, "changed", "medium", wording, place(old.source, in_base=True))
-        models = model_words(was.model), model_words(now.model)
+        models = [
+            "an inherited model" if one.model_from == "caller" else model_words(one.model)
+            for one in (was, now)
+        ]
         if models[0] != models[1] and "command" in (was.model_from, now.model_from):
             wording = f"{WHO} will now use {models[1]} in place of {models[0]}."
             if not (now.model or now.agent):  # its agent, which is not known, may have one

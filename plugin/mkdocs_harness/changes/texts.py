@@ -10,7 +10,7 @@ from itertools import islice, pairwise
 from typing import Literal, NamedTuple
 
 from mkdocs_harness.changes.sides import Pairing, body
-from mkdocs_harness.model import Block, Text, Tool
+from mkdocs_harness.model import Block, Source, Text, Tool
 
 Sign = Literal[" ", "-", "+"]
 Opcode = tuple[str, int, int, int, int]
@@ -63,6 +63,13 @@ def text_diffs(pairing: Pairing) -> Iterator[TextDiff]:
         shown_by_its_plugin = isinstance(new, Tool) and new.plugin
         if (text := now or was) and _lines(was) != _lines(now) and not shown_by_its_plugin:
             yield _text_diff(new, text.source.path, was, now)
+
+
+def settings_diff(block: Block, was: str, now: str) -> TextDiff:
+    """Of frontmatter as it may be shown, whose lines are not those of the file."""
+    old, new = (Text(one, ((1, Source("")),), inline=frozenset({1})) for one in (was, now))
+    found = _text_diff(block, f"Frontmatter of {block.path}", old, new)
+    return found._replace(hunks=[[one._replace(number=0) for one in hunk] for hunk in found.hunks])
 
 
 def _text_diff(block: Block, path: str, was: Text | None, now: Text | None) -> TextDiff:

@@ -69,7 +69,7 @@ def unknown_permission(analysis: Analysis) -> Iterator[Finding]:
         meant = dead.flaw.meant
         fix = f"A rule for those calls needs the name `{meant.permission}`."
         if dead.action == dead.rule.action:
-            fix = f"It can go: `{meant.permission}` says the same."
+            fix = f"It can go: calls of `{meant.permission}` get `{dead.action}` without it."
         is_sure = dead.matters and not other_version(analysis)
         is_sure &= dead.rule.permission != "mcp" or bool(analysis.harness.mcp)
         if not dead.is_hole and _is_overruled(dead):

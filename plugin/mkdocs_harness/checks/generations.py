@@ -32,7 +32,7 @@ def _sum_up(analysis: Analysis, findings: Sequence[Finding]) -> Finding:
 
 @check(
     id="weaker-on-other-version",
-    title="A limit is weaker on the other OpenCode",
+    title="A limit holds on only one of OpenCode 1 and 2",
     topic="permissions",
     severity="warning",
     about="No `opencode_version` says which generation the team runs, both would load the harness, "

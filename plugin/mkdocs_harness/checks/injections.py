@@ -44,7 +44,7 @@ _SHELL_LINES = {
 
 @check(
     id="early-shell-line",
-    title="A command's shell line runs before the model can decide",
+    title="A command's shell line runs at once, with no check",
     topic="promises",
     severity="note",
     about="OpenCode runs each shell line of a command as soon as it is typed, with no permission "

@@ -13,6 +13,8 @@ from mkdocs_harness.opencode.shell import split
 _Need = tuple[Literal["program", "file", "env"], str]
 
 _SHELLS = ("sh", "bash", "zsh", "dash")
+_INTERPRETERS = (*_SHELLS, "node", "bun", "tsx", "python", "python3")
+_SCRIPT = re.compile(r"\w[\w./-]*\.(?:[cm]?[jt]s|py|sh)")
 _PREFIXES = ("exec", "env", "command", "cmd", "cmd.exe", "/c")
 _BUILT_IN = ("set", "echo", "printf", "test", "exit", "true", "read")
 _ENV_FILE = ("--env-file", "--envfile", "--env_file", "--dotenv")
@@ -30,6 +32,8 @@ def needs_of(words: Sequence[str]) -> Iterator[_Need]:
         yield from (("file", path) for path in arguments[:1])
     elif program not in _BUILT_IN:
         yield "program", program
+    if posixpath.basename(program) in _INTERPRETERS:
+        yield from (("file", one) for one in arguments[:1] if is_script(one))
     parts = (part for one in arguments for part in _split_option(one))
     for option, value in pairwise(parts):
         if option in _ENV_FILE:
@@ -38,6 +42,11 @@ def needs_of(words: Sequence[str]) -> Iterator[_Need]:
             yield from _in_script(value)
         elif program in ("docker", "podman") and option in ("-e", "--env") and value.isidentifier():
             yield "env", value
+
+
+def is_script(word: str) -> bool:
+    """By a path inside the project."""
+    return _SCRIPT.fullmatch(word.removeprefix("./").removeprefix(".")) is not None
 
 
 def _is_prefix(word: str) -> bool:

@@ -15,6 +15,7 @@ from mkdocs_harness.analysis.scope import blocks
 from mkdocs_harness.analysis.security.abilities import visible_agents
 from mkdocs_harness.analysis.security.tiers import Access, access
 from mkdocs_harness.changes.diff import Diff
+from mkdocs_harness.changes.reach import Reach, reaches
 from mkdocs_harness.checks.report import Group
 from mkdocs_harness.files.hosting import Hosting
 from mkdocs_harness.grouping import group_by
@@ -49,7 +50,7 @@ class Handbook:
     stale_because: str = ""  # under `serve`, why the latest edit could not be read
     base: str = ""  # the revision that `changes` compares with, as it was given
     changes: Diff | None = None
-    before: Harness | None = None  # as the base has it
+    before: Analysis | None = None  # as the base has it
     excluded: frozenset[str] = frozenset()  # by the site: pages' paths, and whole sections' folders
     has_pages: bool = True  # not in a site that publishes only embeds
     # Under `serve`, a page first comes without what takes the whole harness to work out.
@@ -168,6 +169,16 @@ class Handbook:
     @cached_property
     def agents(self) -> list[Agent]:
         return [block for block in self.blocks_of("agent") if isinstance(block, Agent)]
+
+    @cached_property
+    def reaches(self) -> list[Reach]:
+        before, changes = self.before, self.changes
+        return reaches(before, self.analysis, changes) if before and changes else []
+
+    @cached_property
+    def reached(self) -> set[Key]:
+        """The agents that the previewed change reaches."""
+        return {agent.key for one in self.reaches for agent in one.agents}
 
     @cached_property
     def own_commands(self) -> list[Command]:

@@ -231,7 +231,10 @@ class Links:
             return badge("yours" if all(own) else "partly yours", "info")
         effect = self._book.changes and self._book.changes.effects.get(block.key)
         if not effect:
-            return Safe()
+            is_reached = block.key in self._book.reached
+            return (
+                self.link("changes/index.md", badge("reached"), "reach") if is_reached else Safe()
+            )
         tone: Tone = "danger" if effect in ("widened", "unproven") else "info"
         return self.link("changes/index.md", badge(effect, tone))
 

@@ -79,9 +79,9 @@ def read_handbook(
         public_view(analysis) if public else analysis,
         hosting.url,
         hosting=hosting,
-        base=named,
+        base=named.removesuffix("...").removesuffix(".."),
         changes=changes,
-        before=before.harness if before else None,
+        before=before.analysis if before else None,
     )
     return HandbookReading(book, tree, analysis, before)
 

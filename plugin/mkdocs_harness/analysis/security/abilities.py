@@ -230,3 +230,8 @@ def _exceptions_by_skill(analysis: Analysis) -> dict[str, list[tuple[Agent, Acti
         ).items():
             found.setdefault(name, []).append((agent, action))
     return found
+
+
+def tool_users(analysis: Analysis, tool: str) -> list[Agent]:
+    """The agents that are offered it."""
+    return [a for a in known_agents(analysis) if ability(analysis, a, tool).level != "denied"]

@@ -9,7 +9,8 @@ from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.plugins import hooks_that, loaded_plugins
 from mkdocs_harness.analysis.security.abilities import verdict
 from mkdocs_harness.analysis.security.dead_rules import flaw_of
-from mkdocs_harness.analysis.security.unbounded import runners_of, unjudged_in_reach
+from mkdocs_harness.analysis.security.delegation import reachable
+from mkdocs_harness.analysis.security.unbounded import runners, runners_of, unjudged_in_reach
 from mkdocs_harness.model import Agent, Call, Harness, McpServer, Verdict
 from mkdocs_harness.opencode.layout import CONFIG_FILES
 from mkdocs_harness.permissions.wildcards import matches
@@ -62,6 +63,9 @@ def on_the_unbounded(analysis: Analysis, agents: Sequence[Agent]) -> Iterator[st
     """How agents that the rules stop may do a thing all the same."""
     if names := [f"`{name}`" for name in runners_of(analysis, agents)]:
         yield f"An agent that may run {listed(names, 4, 'or')} can run any command through it."
+    reached = {one.agent: None for agent in agents for one in reachable(analysis, agent).values()}
+    if names := [f"`{one.name}`" for one in reached if runners(analysis, one, True)]:
+        yield f"Any command can be run by handing it to {listed(names, 4, 'or')}."
     if names := [f"`{name}`" for name in unjudged_in_reach(analysis, agents)]:
         yield f"Whether {listed(names, 4, 'or')} can do this is not known."
 

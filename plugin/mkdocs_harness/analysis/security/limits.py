@@ -84,7 +84,7 @@ def bypass(analysis: Analysis, agent: Agent, limit: Limit) -> Bypass | None:
         if action_of(analysis, agent, call) == "allow":
             return Bypass(call)
     wanted = [LEAVE_PROJECT] if stopped and limit.tool == OUTSIDE else stopped
-    detours = (easiest_detour(analysis, agent, one) for one in wanted)
+    detours = (easiest_detour(analysis, agent, one, wrapped=True) for one in wanted)
     found = next((one for one in detours if one and one.action == "allow"), None)
     return Bypass(found.attempt.witness, found.to) if found else None
 

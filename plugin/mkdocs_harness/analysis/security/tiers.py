@@ -90,14 +90,18 @@ class Access(NamedTuple):
 
     @property
     def meaning(self) -> str:
+        doubt = f" Whether {_any_of(self.tools)} writes or runs commands is unknown."
+        return self.meaning_in_brief + doubt * bool(self.tools)
+
+    @property
+    def meaning_in_brief(self) -> str:
+        """For where its unjudged tools are named beside it."""
         edit, shell = _EDIT_MEANINGS[self.tier.edit], _SHELL_MEANINGS[self.tier.shell]
         if self.runners:
             shell = f"Runs any command without asking, through {_any_of(self.runners)}."
-        if not self.tools:
-            return f"{edit} {shell}"
-        if self.tier.shell == "none":
+        if self.tools and self.tier.shell == "none":
             shell = "Has no shell tool."
-        return f"{edit} {shell} Whether {_any_of(self.tools)} writes or runs commands is unknown."
+        return f"{edit} {shell}"
 
 
 def _any_of(names: Iterable[str]) -> str:

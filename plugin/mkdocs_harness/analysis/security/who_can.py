@@ -87,20 +87,22 @@ def attempt(
     return _attempt(analysis, lookalike(analysis, agent), what, as_child)
 
 
-def fullest_attempt(analysis: Analysis, agent: Agent, act: Act) -> Attempt:
+def fullest_attempt(
+    analysis: Analysis, agent: Agent, act: Act, as_child: bool | None = None
+) -> Attempt:
     """Where no ordinary spelling gets through, with one inside a runner that does."""
-    return _fullest_attempt(analysis, lookalike(analysis, agent), act)
+    return _fullest_attempt(analysis, lookalike(analysis, agent), act, as_child)
 
 
 @derived
-def _fullest_attempt(analysis: Analysis, agent: Agent, act: Act) -> Attempt:
-    found, shell = attempt(analysis, agent, act), analysis.harness.toolset.shell
+def _fullest_attempt(analysis: Analysis, agent: Agent, act: Act, as_child: bool | None) -> Attempt:
+    found, shell = attempt(analysis, agent, act, as_child), analysis.harness.toolset.shell
     line = next((call.input for call, _ in found.tried if call.tool == shell), None)
-    may_run = ability(analysis, agent, shell).level in ("allowed", "limited")
+    may_run = ability(analysis, agent, shell, as_child).level in ("allowed", "limited")
     if found.action == "allow" or line is None or not may_run:
         return found
     for name, call in through_runners(analysis, line):
-        if action_of(analysis, agent, call) == "allow":
+        if action_of(analysis, agent, call, as_child) == "allow":
             return Attempt("allow", call, (*found.tried, (call, "allow")), name)
     return found
 
@@ -111,8 +113,28 @@ def detours(analysis: Analysis, agent: Agent, what: Act | Call) -> tuple[Detour,
     return () if own == "allow" else _detours(analysis, *starting_point(analysis, agent), what, own)
 
 
+def fullest_detour(analysis: Analysis, agent: Agent, act: Act) -> Detour | None:
+    """The easiest that beats its `fullest_attempt`, be it to an agent that needs a runner."""
+    than = fullest_attempt(analysis, agent, act).action
+    plain = easiest_detour(analysis, agent, act, than)
+    than = plain.action if plain else than
+    return easiest_detour(analysis, agent, act, than, wrapped=True) or plain
+
+
+@derived
+def handing_on(analysis: Analysis, act: Act) -> tuple[Agent, ...]:
+    """The agents that get an act done unasked only by handing it to another."""
+    found = ((one, fullest_detour(analysis, one, act)) for one in known_agents(analysis))
+    return tuple(agent for agent, detour in found if detour and detour.action == "allow")
+
+
 def easiest_detour(
-    analysis: Analysis, agent: Agent, what: Act | Call, than: Action | None = None
+    analysis: Analysis,
+    agent: Agent,
+    what: Act | Call,
+    than: Action | None = None,
+    *,
+    wrapped: bool = False,
 ) -> Detour | None:
     """One that is looser than its own action, or `than`, even with the hand-off's counted in."""
     than = than or attempt(analysis, agent, what).action
@@ -121,7 +143,7 @@ def easiest_detour(
     rules, depth = starting_point(analysis, agent)
     if rules == NOBODY:
         return None
-    ranking = _ranking(analysis, what, than, analysis.harness.subagent_depth - depth)
+    ranking = _ranking(analysis, what, than, analysis.harness.subagent_depth - depth, wrapped)
     found = ranking.easiest(analysis, rules)
     return found if found and looser(found.action, than) else None
 
@@ -149,10 +171,20 @@ class _Ranking:
 
 
 @derived
-def _ranking(analysis: Analysis, what: Act | Call, than: Action, hand_offs: int) -> _Ranking:
+def _ranking(
+    analysis: Analysis, what: Act | Call, than: Action, hand_offs: int, wrapped: bool
+) -> _Ranking:
     """Each agent that can do it, and for each agent, the easiest way to pass it on."""
     agents = [agent for agent in known_agents(analysis) if can_be_started(analysis, agent)]
-    tried = (Detour(Reached(a, "allow", ()), attempt(analysis, a, what, True)) for a in agents)
+    tried = (
+        Detour(
+            Reached(one, "allow", ()),
+            fullest_attempt(analysis, one, what, True)
+            if wrapped and isinstance(what, Act)
+            else attempt(analysis, one, what, True),
+        )
+        for one in agents
+    )
     direct = [one for one in tried if looser(one.action, than)]
     ranking = _Ranking(direct)
     onward: list[Detour] = []

@@ -10,7 +10,7 @@ from mkdocs_harness.site.diagrams.diagram import Diagram, Mark, Role
 from mkdocs_harness.site.diagrams.folding import MOST_NODES, folded, main_first
 from mkdocs_harness.site.diagrams.mermaid import Flowchart
 from mkdocs_harness.site.handbook import Handbook
-from mkdocs_harness.text.words import count, listed
+from mkdocs_harness.text.words import count
 
 _MOST_WHEN_FOLDED = 12  # for one tier: a longer sample of its names would say no more
 
@@ -35,17 +35,10 @@ def tiers_diagram(book: Handbook, changed: Collection[str] = ()) -> Diagram:
         )
         shown, rest = folded(agents, room)
         href = book.href("security/index.md", unique_slug(tier.label))
-        # What all of a tier's agents have is said once, in its title.
-        first, *others = (badges(analysis, agent) for agent in agents)
-        shared = [badge for badge in first if all(badge in theirs for theirs in others)]
         able = tier_access(analysis, tier)
-        title = f"{able.label}. With {listed(shared)}" if shared else able.label
-        with chart.group(tier, title, role=_risk(able), href=href, columns=4):
+        with chart.group(tier, tier.label, role=_risk(able), href=href, columns=4):
             for agent in shown:
-                text = [
-                    agent.name,
-                    *(f"with {b}" for b in badges(analysis, agent) if b not in shared),
-                ]
+                text = [agent.name, *(f"with {one}" for one in badges(analysis, agent))]
                 role: Role = "changed" if agent.name in changed else "agent"
                 chart.node(agent, text, role=role, href=book.href(agent))
             if rest:

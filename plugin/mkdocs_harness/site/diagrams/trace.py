@@ -173,7 +173,7 @@ class _Drawing:
     def _setting(self, agent: Agent) -> None:
         trace, run = self._trace, self._trace.runner
         tier = self._book.tier(agent, run.subtask or None)
-        model = typed(run.model) or "The session's model"
+        model = typed(run.model) or ("Its caller's model" if run.subtask else "The session's model")
         lines = [model, tier.label if tier else "Permissions unknown"]
         if trace.instructions:
             lines.append(f"Is given {listed(map(_short_name, trace.instructions), 1)}")

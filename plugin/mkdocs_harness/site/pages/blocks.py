@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import Any, NamedTuple
 
+from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.names.pointers import pointers_to
 from mkdocs_harness.cache import by_content
 from mkdocs_harness.checks.report import Group, findings_of
@@ -65,7 +66,7 @@ def pages_of_blocks(
             "users": _users(book, block) if book.is_complete else [],
             "findings": findings,
             "tally": _tally(findings),
-            "frontmatter": _frontmatter(book, block),
+            "frontmatter": frontmatter(book.analysis, block),
             "is_long": kind in _HAVE_DETAILS and _is_long(block),
             "unread": book.unread_for(block),
             **context(book, block),
@@ -95,9 +96,9 @@ def _tally(findings: list[Group]) -> str:
     return listed(count(number, noun) for noun, number in nouns.items())
 
 
-def _frontmatter(book: Handbook, block: Block) -> Frontmatter | None:
-    tree, path = book.analysis.tree, block.path
-    if not (tree and path and block.fields) or path in book.harness.config_files:
+def frontmatter(analysis: Analysis, block: Block) -> Frontmatter | None:
+    tree, path = analysis.tree, block.path
+    if not (tree and path and block.fields) or path in analysis.harness.config_files:
         return None
     return _frontmatter_in(path, tree.read(path) or "")
 

@@ -7,19 +7,21 @@ from dataclasses import replace
 from functools import partial
 
 from mkdocs_harness.analysis.hiding import is_unpublished
+from mkdocs_harness.analysis.security.abilities import known_agents
 from mkdocs_harness.changes.diff import Diff
 from mkdocs_harness.changes.items import ChangeStatement, label
 from mkdocs_harness.changes.records import RISKS, WHO, Change, Subject
-from mkdocs_harness.changes.texts import TextDiff
+from mkdocs_harness.changes.texts import TextDiff, settings_diff
 from mkdocs_harness.changes.upgrade.report import upgrade
 from mkdocs_harness.checks.report import Group
+from mkdocs_harness.grouping import group_by
 from mkdocs_harness.site import markup
 from mkdocs_harness.site.addresses import FOLDERS
 from mkdocs_harness.site.diagrams.routing import routing_diagrams
 from mkdocs_harness.site.diagrams.tiers import tiers_diagram
 from mkdocs_harness.site.handbook import Handbook, PagePlan
 from mkdocs_harness.site.markup import Safe
-from mkdocs_harness.site.pages.blocks import Context
+from mkdocs_harness.site.pages.blocks import Context, frontmatter
 
 _TEXTS_ON_A_PAGE = 20
 _HEADLINES = 3
@@ -29,7 +31,9 @@ def pages(book: Handbook) -> Iterator[PagePlan]:
     if book.changes is None:
         return
     # A hidden block's change is reported, and its text is not published.
-    texts = [text for text in book.changes.texts if text.block in book.kinds]
+    found = (*_frontmatters(book, book.changes), *book.changes.texts)
+    by_block = group_by((one for one in found if one.block in book.kinds), lambda one: one.block)
+    texts = [text for both in by_block.values() for text in both]
     batches = [texts[at : at + _TEXTS_ON_A_PAGE] for at in range(0, len(texts), _TEXTS_ON_A_PAGE)]
     further = [
         PagePlan(
@@ -46,10 +50,19 @@ def pages(book: Handbook) -> Iterator[PagePlan]:
     yield from further
 
 
+def _frontmatters(book: Handbook, diff: Diff) -> Iterator[TextDiff]:
+    for old, new in (*diff.pairing.kept, *((None, block) for block in diff.pairing.added)):
+        if book.before and new.key in diff.effects:
+            sides = old and frontmatter(book.before, old), frontmatter(book.analysis, new)
+            was, now = (one.yaml if one else "" for one in sides)
+            if was != now and new.path:
+                yield settings_diff(new, was, now)
+
+
 def _summary(
     book: Handbook, diff: Diff, texts: Sequence[TextDiff], further: Sequence[PagePlan]
 ) -> Context:
-    changed = diff.effects.keys()
+    changed = {*diff.effects, *book.reached}
     agents = {key.id for key in changed if key.kind == "agent"}
     routes = routing_diagrams(book, changed) if changed else []
     return {
@@ -57,6 +70,9 @@ def _summary(
         "diff": diff,
         "new_findings": [_worded(book, group) for group in diff.new_findings],
         "fixed_findings": [_worded(book, group) for group in diff.fixed_findings],
+        "reaches": book.reaches,
+        "everyone": known_agents(book.analysis),
+        "has_settings": any(one.subject.kind == "config" for one in diff.changes),
         "tiers": tiers_diagram(book, agents) if agents else None,
         "routes": [picture for picture in routes if "changed" in picture.roles.values()],
         "texts": texts,

@@ -50,7 +50,9 @@ def _page(book: Handbook, command: Command) -> Context:
         "trace": trace,
         "writing": writing_of(book, agent, run.subtask) if agent else None,
         "reserved": reserved_tools(analysis, agent) if agent and run.subtask else [],
-        "helpers": [(one, model_of(analysis, one)[0]) for one in helpers if one in book.kinds],
+        "helpers": [
+            (one, model_of(analysis, one, True)[0]) for one in helpers if one in book.kinds
+        ],
         "script": script_section(book, command),
         "tier": book.tier(agent, run.subtask),
         "skills": list(skills_loaded_by(analysis, command)),

@@ -35,7 +35,7 @@ def _context(book: Handbook) -> Context:
         (entry, [documents[path] for path in entry.matches if path in documents])
         for entry in book.harness.instructions
     ]
-    marks, removed = _changes(book.before, book.harness) if book.before else ({}, [])
+    marks, removed = _changes(book.before.harness, book.harness) if book.before else ({}, [])
     return {
         "settings": settings,
         "values": _values,

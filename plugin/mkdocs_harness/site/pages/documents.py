@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from mkdocs_harness.analysis.context.budget import text_tokens
 from mkdocs_harness.analysis.names.reach import pointed_files, reach
 from mkdocs_harness.markdown import parse
 from mkdocs_harness.model import Document
@@ -33,6 +34,7 @@ def _context(book: Handbook, document: Document) -> Context:
     headings = parse(document.text.content).of_kind("heading")
     return {
         "purpose": document.description or (headings[0].text if headings else ""),
+        "tokens": text_tokens(book.analysis, document),
         "reach": found,
         "pointers": list(dict.fromkeys(link.origin for link in found.pointers)),
         "skill": book.harness.skills.get(document.skill or ""),

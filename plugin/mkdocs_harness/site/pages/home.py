@@ -10,7 +10,7 @@ from typing import NamedTuple
 from mkdocs_harness.analysis import first_day
 from mkdocs_harness.analysis.commands import Runner, default_agent
 from mkdocs_harness.analysis.lifecycle import Workflow, workflows
-from mkdocs_harness.analysis.names.pointers import named_by, pointers_to
+from mkdocs_harness.analysis.names.pointers import all_mentions, named_by, pointers_to
 from mkdocs_harness.analysis.own_account import OwnAccount, own_accounts
 from mkdocs_harness.analysis.routes import skills_loaded_by
 from mkdocs_harness.analysis.scope import blocks
@@ -20,7 +20,7 @@ from mkdocs_harness.analysis.security.defences import interceptors, opaque_plugi
 from mkdocs_harness.analysis.security.delegation import delegating
 from mkdocs_harness.analysis.security.limits import Bypass, Limit, bypass, limits
 from mkdocs_harness.analysis.security.unbounded import unjudged_tools
-from mkdocs_harness.analysis.security.who_can import easiest_detour, fullest_attempt
+from mkdocs_harness.analysis.security.who_can import fullest_attempt, handing_on
 from mkdocs_harness.analysis.skills import skill_kind
 from mkdocs_harness.analysis.traces import command_trace
 from mkdocs_harness.markdown.render import anchor_of
@@ -41,6 +41,8 @@ from mkdocs_harness.text.words import count, shorten
 
 _MOST_LIMITS = 4
 _MOST_PATTERNS = 4  # of one limit
+# Words in the name of a command with which work tends to begin.
+_OPENERS = frozenset({"start", "onboard", "orient", "setup", "help", "brainstorm", "spec", "plan"})
 _OUTCOMES = {"deny": Badge("blocked", "danger"), "ask": Badge("asks first", "warning")}
 # For each tool, the verb for its calls, and the words for all of them.
 _USES = {
@@ -183,7 +185,17 @@ def _ranked(book: Handbook, agents: list[Agent]) -> list[Agent]:
 
 
 def _told(book: Handbook) -> list[Block]:
-    return [one for account in _accounts(book) for one in account.named]
+    """An account of the way of working leads, then the first agent's description, then lists."""
+    accounts, first = _accounts(book), default_agent(book.analysis)
+    mentions = (
+        all_mentions(book.analysis, first) if first and book.is_ranked and not book.public else ()
+    )
+    described = (one.target for one in mentions if first and one.text is not first.text)
+    return [
+        *(one for account in accounts if account.is_titled for one in account.named),
+        *(one for one in described if isinstance(one, Command)),
+        *(one for account in accounts for one in account.named),
+    ]
 
 
 def _times_named(book: Handbook, block: Block) -> int:
@@ -253,16 +265,15 @@ def _acts(book: Handbook, agent: Agent) -> dict[str, list[Act]]:
     """The risky acts that nobody is asked about."""
     found: dict[str, list[Act]] = {"itself": [], "by another": []}
     for act in ACTS.values():
-        detour = easiest_detour(book.analysis, agent, act)
         if fullest_attempt(book.analysis, agent, act).action == "allow":
             found["itself"].append(act)
-        elif detour and detour.action == "allow":
+        elif agent in handing_on(book.analysis, act):
             found["by another"].append(act)
     return found
 
 
 def _commands(book: Handbook) -> list[CommandRow]:
-    """By the team's own phases, then as its own account names them, then the most named.
+    """By the team's own phases, then as its own account names them, then by their names and use.
 
     An order that we derive may be any part of the work, so it does not lead.
     """
@@ -271,6 +282,7 @@ def _commands(book: Handbook) -> list[CommandRow]:
     told = [one for one in _told(book) if isinstance(one, Command)]
     phase_of = {command: phase.name for phase in phases for command in phase.commands}
     rest = sorted(book.own_commands, key=lambda command: -_times_named(book, command))
+    rest.sort(key=lambda command: _OPENERS.isdisjoint(command.name.replace("_", "-").split("-")))
     commands = (one for one in dict.fromkeys([*phase_of, *told, *rest]) if one in book.kinds)
     rows = (_command_row(book, command, phase_of.get(command, "")) for command in commands)
     return sorted(rows, key=lambda row: row.run.agent is None)  # those fail for everyone

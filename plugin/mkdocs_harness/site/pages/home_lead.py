@@ -9,18 +9,12 @@ from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.commands import default_agent
 from mkdocs_harness.analysis.models import model_uses
 from mkdocs_harness.analysis.security.abilities import known_agents
-from mkdocs_harness.analysis.security.acts import (
-    DELETE_TREE,
-    DISCARD_WORK,
-    EDIT_HARNESS,
-    FORCE_PUSH,
-    READ_ENV,
-    Act,
-)
+from mkdocs_harness.analysis.security.acts import EDIT_HARNESS, Act
 from mkdocs_harness.analysis.security.defences import defence, opaque_plugins
+from mkdocs_harness.analysis.security.openings import DESTRUCTIVE, HARMFUL, Opening, openings
 from mkdocs_harness.analysis.security.policy import policy_states
 from mkdocs_harness.analysis.security.unbounded import unjudged_in_reach
-from mkdocs_harness.analysis.security.who_can import easiest_detour, fullest_attempt
+from mkdocs_harness.analysis.security.who_can import handing_on
 from mkdocs_harness.changes.items import NOUNS
 from mkdocs_harness.checks.report import report
 from mkdocs_harness.files.hosting import Checkout
@@ -36,22 +30,22 @@ from mkdocs_harness.site.pages.blocks import Context
 from mkdocs_harness.site.pages.budget import at_start, shown_budgets, unloaded_count
 from mkdocs_harness.text.words import count
 
-_HARMFUL = (FORCE_PUSH, DISCARD_WORK, DELETE_TREE, READ_ENV, EDIT_HARNESS)
-
 
 class RiskSummary(NamedTuple):
     label: Badge
     open_to: list[tuple[str, list[Act]]]  # how many agents can do these unasked, the most first
     first: Agent | None  # with which a session starts, if it can do harm and not every agent can
     unjudged: tuple[str, ...]  # tools, unless every agent can do each of the acts anyway
-    acts: tuple[Act, ...] = _HARMFUL
+    handed: list[Act]  # which more agents can get done through another
+    openings: list[Opening]
+    acts: tuple[Act, ...] = HARMFUL
 
 
 def for_the_lead(book: Handbook) -> Context:
     analysis = book.analysis
     policies = unless_withheld(policy_states, analysis) if book.shows("security") else None
     return {
-        "risk": unless_withheld(_risk, analysis) if book.shows("security") else None,
+        "risk": risk_of(book),
         "policies": policies,
         "broken_policies": sum(not one.holds for one in policies or ()),
         "findings": report(analysis) if book.shows("report") and book.is_complete else None,
@@ -63,10 +57,15 @@ def for_the_lead(book: Handbook) -> Context:
     }
 
 
+def risk_of(book: Handbook) -> RiskSummary | None:
+    is_known = book.shows("security") and not book.harness.unread_for()
+    return unless_withheld(_risk, book.analysis) if is_known else None
+
+
 def _risk(analysis: Analysis) -> RiskSummary:
     """Green only if each of the acts is closed to every agent, and nothing unread may open one."""
     harness, agents = analysis.harness, len(known_agents(analysis))
-    by_number = group_by(_HARMFUL, lambda act: len(defence(analysis, act).exposed))
+    by_number = group_by(HARMFUL, lambda act: len(defence(analysis, act).exposed))
     open_to = sorted(((n, acts) for n, acts in by_number.items() if n), key=lambda one: -one[0])
     unjudged = unjudged_in_reach(analysis, known_agents(analysis))
     first = _harmful_first(analysis)
@@ -81,7 +80,12 @@ def _risk(analysis: Analysis) -> RiskSummary:
     shares = [(_share(n, agents, is_first=not at), acts) for at, (n, acts) in enumerate(open_to)]
     is_news = any(number < agents for number, _ in open_to)
     return RiskSummary(
-        label, shares, first if is_news else None, () if [*by_number] == [agents] else unjudged
+        label,
+        shares,
+        first if is_news else None,
+        () if [*by_number] == [agents] else unjudged,
+        [act for act in HARMFUL if handing_on(analysis, act)],
+        openings(analysis),
     )
 
 
@@ -94,14 +98,8 @@ def _share(number: int, agents: int, *, is_first: bool) -> str:
 def _harmful_first(analysis: Analysis) -> Agent | None:
     """Strict agents beside it are little comfort, since most work goes through this one."""
     first = default_agent(analysis)
-    if first is None or first not in known_agents(analysis):
-        return None
-    ways = (
-        way
-        for act in (FORCE_PUSH, DISCARD_WORK, DELETE_TREE)
-        for way in (fullest_attempt(analysis, first, act), easiest_detour(analysis, first, act))
-    )
-    return first if any(way and way.action == "allow" for way in ways) else None
+    able = ((*defence(analysis, act).exposed, *handing_on(analysis, act)) for act in DESTRUCTIVE)
+    return first if any(first in agents for agents in able) else None
 
 
 def _counts(book: Handbook) -> Iterator[tuple[str, str, str]]:

@@ -10,12 +10,18 @@ from mkdocs_harness.analysis import Analysis, lost_variables
 from mkdocs_harness.analysis.models import model_uses
 from mkdocs_harness.analysis.names.provided import is_provided, supplier
 from mkdocs_harness.analysis.plugins import loaded_plugins
-from mkdocs_harness.analysis.programs import build_tools, program_uses
-from mkdocs_harness.analysis.set_up_guides import SetUpGuide, set_up_guides
+from mkdocs_harness.analysis.programs import (
+    build_tools,
+    named_add_ons,
+    program_uses,
+    started_programs,
+)
+from mkdocs_harness.analysis.set_up_guides import SetUpGuide, on_own_config, set_up_guides
 from mkdocs_harness.analysis.supplies import Supply, required_files, supplies
 from mkdocs_harness.checks.finding import Finding
 from mkdocs_harness.checks.report import report
 from mkdocs_harness.grouping import group_by
+from mkdocs_harness.language.launch_lines import is_script
 from mkdocs_harness.language.shell import is_known
 from mkdocs_harness.markdown.render import anchor_of
 from mkdocs_harness.model import Block, Plugin, Problem, Source, Tool
@@ -30,6 +36,7 @@ _NOUNS = {"mcp": "MCP server", **{one: one for one in ("plugin", "tool", "agent"
 _STEPS = {
     "env": ("Set", ""),
     "read": ("See whether to set", ""),
+    "script": ("Build or fetch", "what no clone has: "),
     "file": ("Supply your own", ""),
     "path": ("Replace the paths", "that suit only one person's machine: "),
     "service": ("Start", "the server at "),
@@ -82,9 +89,17 @@ def set_up(book: Handbook) -> Context:
     run = [one for one in programs if one[0].needed_by]
     allowed = (one[0].name for one in programs if not one[0].needed_by)
     builders = unless_withheld(build_tools, analysis) or ()
+    named = _shown(book, named_add_ons) if book.is_ranked else ()
+    add_ons = [one for one in named if book.quotes(one.source)]
     listed = {one.name for all in (*programs, builders, keys, found) for one in all}
     return {
         "builders": [one for one in builders if book.quotes(one.source)],
+        "undefined": [
+            one
+            for one in book.harness.mcp.values()
+            if one.enabled and not one.type and one in book.kinds
+        ],
+        "add_ons": [all[0] for all in group_by(add_ons, lambda one: one.name).values()],
         "providers": [name for kind, name in by_name if kind == "provider"],
         "unplaced": [name for kind, name in by_name if kind == "unplaced"],
         "unpassed": [one for one in unpassed if one.server in book.kinds],
@@ -116,7 +131,7 @@ def _step_of(found: Sequence[Supply], uses: Sequence[Supply]) -> str:
     if uses[0].kind == "env" and all(isinstance(one, Plugin | Tool) for one in users):
         has_key = any(is_secret_name(one.name) for one in found if one.needed_by in users)
         return "env" if has_key else "read"
-    return uses[0].kind
+    return "script" if uses[0].kind == "file" and is_script(uses[0].name) else uses[0].kind
 
 
 def _row(uses: Sequence[Supply], remark: str) -> SupplyRow:
@@ -129,13 +144,16 @@ def _shown(book: Handbook, find: Callable[[Analysis], Sequence[Supply]]) -> list
 
 
 def _programs(book: Handbook) -> list[list[Supply]]:
-    """Each with its first use in each file. Those of the most prompts come first."""
+    """Each with its first use in each file. First those that are run with no model deciding,
+    then those of the most prompts."""
     found = _shown(book, program_uses) if book.is_ranked else ()
     shown = group_by((one for one in found if book.quotes(one.source)), lambda one: one.name)
     in_files = (
         group_by(uses, lambda one: one.source and one.source.path) for uses in shown.values()
     )
-    return sorted(([all[0] for all in one.values()] for one in in_files), key=_weight, reverse=True)
+    started = {one.name for one in _shown(book, started_programs)}
+    firsts = ([all[0] for all in one.values()] for one in in_files)
+    return sorted(firsts, key=lambda uses: (uses[0].name not in started, -_weight(uses)))
 
 
 def _weight(uses: Sequence[Supply]) -> int:
@@ -162,6 +180,7 @@ def guide_links(book: Handbook, listed: Collection[str] = ()) -> Context:
     variables = dict.fromkeys(name for one in guides for name in one.variables)
     return {
         "guides": [_links(book, one) for one in guides],
+        "own_config": [*filter(book.quotes, unless_withheld(on_own_config, book.analysis) or ())],
         "guides_name": [
             names
             for all in (programs, variables)

@@ -22,6 +22,7 @@ from mkdocs_harness.grouping import group_by
 from mkdocs_harness.model import Block
 from mkdocs_harness.site.handbook import Handbook, PagePlan
 from mkdocs_harness.site.pages.blocks import Context
+from mkdocs_harness.site.pages.home_lead import risk_of
 from mkdocs_harness.text.progress import status
 from mkdocs_harness.text.words import count
 
@@ -86,6 +87,7 @@ def _context(book: Handbook) -> Context:
     ]
     shown, shown_waived = _capped(groups), _capped(waived_groups)
     return {
+        "risk": risk_of(book),
         "tally": tally(found),
         "pages_of": partial(_pages_of, book),
         "remedy_of": partial(_remedy_of, book),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any, NamedTuple
@@ -18,7 +19,7 @@ from mkdocs_harness.analysis.security.abilities import ability, known_agents, mc
 from mkdocs_harness.analysis.security.defences import interceptors, opaque_plugins
 from mkdocs_harness.analysis.security.policy import PolicyState, policy_states
 from mkdocs_harness.analysis.security.tiers import Cell, access, badges, matrix, tier_access, tiers
-from mkdocs_harness.analysis.security.unbounded import runners_of, unjudged_in_reach
+from mkdocs_harness.analysis.security.unbounded import runners_of, unjudged_in_reach, unjudged_tools
 from mkdocs_harness.analysis.security.ways_round import (
     WayRound,
     escaping_agents,
@@ -34,6 +35,7 @@ from mkdocs_harness.site.handbook import Handbook, PagePlan
 from mkdocs_harness.site.markup import LEVELS, Badge
 from mkdocs_harness.site.pages import security_risks as risks
 from mkdocs_harness.site.pages.blocks import Context
+from mkdocs_harness.site.pages.home_lead import risk_of
 from mkdocs_harness.site.pages.security_writers import Writers, kept_read_only, writers
 
 
@@ -82,13 +84,16 @@ def overview(book: Handbook, *, has_ways: bool) -> Context:
     analysis = book.analysis
     groups = tiers(analysis)
     agents = known_agents(analysis)
+    had = Counter(tool for agent in agents for tool in unjudged_tools(analysis, agent))
     found, policies = writers(book), unless_withheld(policy_states, analysis)
     return {
         "agents": agents,
+        "risk": risk_of(book),
         "editors": sum(len(groups[tier]) for tier in groups if tier.edit != "none"),
         "kept_read_only": kept_read_only(book),
         "open_shells": sum(len(groups[tier]) for tier in groups if tier.shell == "open"),
         "tiers": [(tier_access(analysis, one), _alike(book, found, groups[one])) for one in groups],
+        "shared_tools": [tool for tool, number in had.items() if 2 * number > len(agents)],
         "unjudged": partial(unjudged_in_reach, analysis),
         "runners": runners_of(analysis, agents),
         "called_read_only": sorted(found.called_read_only.items(), key=lambda pair: pair[0].name),
@@ -112,7 +117,13 @@ def _alike(book: Handbook, found: Writers, agents: Sequence[Agent]) -> dict[Any,
     """By what they can do beyond their tier, and by their marks."""
     analysis = book.analysis
     return group_by(
-        agents, lambda one: (badges(analysis, one), access(analysis, one), found.marks(one))
+        agents,
+        lambda one: (
+            badges(analysis, one),
+            access(analysis, one).runners,
+            unjudged_tools(analysis, one),
+            found.marks(one),
+        ),
     )
 
 

@@ -7,8 +7,9 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from mkdocs_harness.analysis import Analysis
+from mkdocs_harness.analysis.commands import default_agent
 from mkdocs_harness.analysis.security.abilities import known_agents
-from mkdocs_harness.analysis.security.acts import ACTS, EVERYDAY, Act
+from mkdocs_harness.analysis.security.acts import ACTS, EVERYDAY, READ_ENV, Act
 from mkdocs_harness.analysis.security.defences import (
     Defence,
     Prohibition,
@@ -27,7 +28,7 @@ from mkdocs_harness.analysis.security.ways_round import (
     unchecked_injections,
     ways_round,
 )
-from mkdocs_harness.analysis.security.who_can import easiest_detour, fullest_attempt
+from mkdocs_harness.analysis.security.who_can import fullest_attempt, fullest_detour, handing_on
 from mkdocs_harness.grouping import group_by
 from mkdocs_harness.model import STRICTNESS, Action, Agent, Call, Toolset
 from mkdocs_harness.site import markup
@@ -43,11 +44,11 @@ class ActCell(NamedTuple):
     """One cell of the table of agents by acts."""
 
     action: Action
-    partly: bool  # some spellings are allowed, and others are not
+    partly: bool  # the most usual spelling is stopped, and another is allowed
     delegated: bool  # another agent would get a looser one
     unjudged: tuple[str, ...]  # tools that may do it, where nothing else is seen to
     runner: str  # inside which it gets through, where no ordinary spelling does
-    witness: Call | None = None  # of "some ways", where no other table gives one
+    witness: Call | None = None  # of "some ways"
 
     @property
     def answer(self) -> Safe:
@@ -59,21 +60,20 @@ class ActCell(NamedTuple):
 
     @property
     def asides(self) -> Iterator[Safe]:
-        if self.witness:
-            yield Safe(f"some ways, as {markup.code(self.witness.input)}")
-        elif self.runner:
+        if self.runner:
             yield Safe(f"wrapped in {markup.code(self.runner)}")
+        elif self.witness:
+            yield Safe(f"some ways, as {markup.code(self.witness.input)}")
         elif self.partly:
             yield Safe("some ways")
         if self.delegated:
             yield Safe("can delegate")
-        elif self.action == "deny" and self.unjudged:
-            yield Safe("no built-in way")
 
 
 def who_can(book: Handbook) -> Context:
     analysis = book.analysis
     agents = [agent for members in tiers(analysis).values() for agent in members]
+    agents.sort(key=lambda agent: agent is not default_agent(analysis))
     acts = ACTS.values()
     found = [defence(analysis, act) for act in acts]
     return {
@@ -83,6 +83,7 @@ def who_can(book: Handbook) -> Context:
         "open_acts": [one.act.phrase for one in found if one.exposed],
         "is_intercepted": any(one.unknown for one in found),
         "everyday": EVERYDAY,
+        "handing_on": partial(handing_on, analysis),
         "unjudged": partial(unjudged_in_reach, analysis),
         "opaque": opaque_plugins(analysis),
         "everyday_rows": group_by(
@@ -155,6 +156,7 @@ def defences(book: Handbook) -> Context:
     found = [defence(analysis, act) for act in ACTS.values()]
     return {
         "defences": [(one, *_sentences(one)) for one in found],
+        "handing_on": partial(handing_on, analysis),
         "closed_acts": [one.act.phrase for one in found if not one.exposed],
         "unenforced": [
             (said, _addressed(said)) for said in group_by(unenforced, lambda one: one.call).values()
@@ -179,19 +181,18 @@ def _addressed(said: list[Prohibition]) -> Sequence[Agent]:
 
 def _cell(analysis: Analysis, agent: Agent, act: Act) -> ActCell:
     found = fullest_attempt(analysis, agent, act)
-    partly = found.action == "allow" and len(found.calls("allow")) < len(found.tried)
-    is_delegated = easiest_detour(analysis, agent, act, found.action) is not None
+    # Where the most usual spelling gets through, it is no comfort that a rarer one is stopped.
+    partly = found.action == "allow" and found.tried[0][1] != "allow"
+    is_delegated = fullest_detour(analysis, agent, act) is not None
     unjudged = () if found.action == "allow" else unjudged_in_reach(analysis, [agent])
-    witness = found.witness if partly and act in EVERYDAY else None
+    witness = found.witness if partly and act in (*EVERYDAY, READ_ENV) else None
     return ActCell(found.action, partly, is_delegated, unjudged, found.runner, witness)
 
 
 def _answers(analysis: Analysis, agents: list[Agent], act: Act) -> list[Any]:
     """Each different attempt and easiest detour, with its agents; the loosest first."""
     tried = {agent: fullest_attempt(analysis, agent, act) for agent in agents}
-    groups = group_by(
-        agents, lambda a: (tried[a], easiest_detour(analysis, a, act, tried[a].action))
-    )
+    groups = group_by(agents, lambda a: (tried[a], fullest_detour(analysis, a, act)))
     return sorted(groups.items(), key=lambda group: STRICTNESS[group[0][0].action])
 
 
