@@ -344,3 +344,57 @@ def test_a_granted_tool_may_hand_work_over(broken, tool, count):
 )
 def test_a_text_that_foresees_the_refusal_does_not_break(broken, text):
     assert broken(text, {"bash": "deny"}) == ()
+
+
+@pytest.fixture
+def in_own_prompt(analysed):
+    """The links and the breaks of an agent that is given `text`."""
+
+    def of(text, permission):
+        agents = {
+            "worker": {"mode": "primary", "permission": permission, "prompt": text},
+            "helper": {"mode": "subagent"},
+        }
+        analysis = analysed({"opencode.json": {"agent": agents}})
+        return [one.blocked for one in links(analysis)], len(breaks(analysis))
+
+    return of
+
+
+TAKEN = {"edit": "deny", "task": "deny", "bash": "deny"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "## Hosting\n\n- Copy the bundle to `www/`",
+        "## Hosting\n\n- Copy the bundle to `www/`\n\nIf `www/` is unavailable, say so.",
+        "## Leaks\n\nAdd the pattern to `scan.json`.",
+        "## Troubleshooting\n\n1. Open the log.\n2. Update `conf/app.toml`.",
+        "## Steps\n\n1. Read the diff.\n2. Option A: update `conf/app.toml`.",
+        "## Steps\n\n1. Read the diff.\n2. Each route must be registered in `src/routes.go`.",
+        "## Soluciones\n\n1. Lee el registro.\n2. Actualiza `conf/app.toml`.",
+        "Invoke @helper before this agent.",
+        "Order: invoke @helper first.",
+        "1. Plan it.\n2. Invoke @helper.\n\nEach is a manual handoff.",
+        "1. Plan it.\n2. Update `conf/app.toml`.\n\nAsk the user to edit any file.",
+    ],
+)
+def test_what_may_be_for_another_does_not_outweigh_an_agents_own_rules(in_own_prompt, text):
+    assert in_own_prompt(text, {}) == ([False], 0)
+    assert in_own_prompt(text, TAKEN) == ([], 0)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "## Steps\n\n1. Read the diff.\n2. Update `conf/app.toml`.",
+        "## Steps\n\n1. Read the diff.\n2. Finish\n   - Invoke @helper",
+        "## Output\n\nSave the verdict to `out/verdict.md`.",
+        "## Rules\n\n- Always invoke @helper",
+        "When you are done, invoke @helper.",
+        "1. Plan it.\n2. Invoke @helper.\n\nAsk the user to run the tests.",
+    ],
+)
+def test_an_order_to_the_agent_itself_outweighs_its_rules(in_own_prompt, text):
+    assert in_own_prompt(text, TAKEN) == ([True], 1)

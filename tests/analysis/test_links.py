@@ -483,3 +483,23 @@ def test_beside_its_steps_a_command_names_others_for_a_person(linked, text, is_l
 def test_what_is_missing_is_never_blocked(linked):
     text = "---\npermission: {skill: deny}\n---\nLoad the `cut-release` skill."
     assert linked({LEAD: text}) == ["loads skill/cut-release missing"]
+
+
+@pytest.mark.parametrize(
+    ("text", "is_linked"),
+    [
+        ("Launch these at once:\n\n1. **The builder** (`.opencode/agents/coder.md`) - code", True),
+        ("Delegate the fix to `.opencode/agents/coder.md`.", True),
+        ("Execute the cycle: `coder` → done.", True),
+        ("Once the whole of the ticket is clear to you, execute\nthe cycle: `coder` → done.", True),
+        ("Execute the cycle: Coder → done.", False),
+        ("Assign the fix to @coder.", True),
+        ("Create a ticket and assign it to @coder.", False),
+        ("新建任务并分配给 @coder", False),
+        ("| Agent | Use for |\n|-|-|\n| @coder | Bugs |", True),
+        ("| Agent | Looks for |\n|-|-|\n| @coder | Bugs |", False),
+        ("| Problem | Origin agent |\n|-|-|\n| Timeout | @coder |", False),
+    ],
+)
+def test_a_hand_off_is_told_from_a_record_of_who_does_what(linked, text, is_linked):
+    assert [one.split()[1] for one in linked({LEAD: text})] == ["agent/coder"] * is_linked

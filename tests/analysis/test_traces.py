@@ -526,3 +526,11 @@ def test_of_a_part_only_its_own_names_are_listed(traced):
 )
 def test_alternatives_are_only_those_that_the_text_gives(traced, text, is_either):
     assert [one.is_either for one in traced(text).procedure.all_orders()] == [is_either] * 2
+
+
+@pytest.mark.parametrize(("later", "expected"), [("Call @tester.", [0, 1]), ("Stop.", [1, 0])])
+def test_a_sentence_that_looks_ahead_is_drawn_in_the_step_that_it_means(analysed, later, expected):
+    text = f"## Step 1: Count\n\nYou will pass the sum to @tester.\n\n## Step 2: End\n\n{later}"
+    analysis = analysed({"opencode.json": {"agent": AGENTS}, ".opencode/commands/c.md": text})
+    trace = command_trace(analysis, analysis.harness.commands["c"])
+    assert [len(step.orders) for step in trace.procedure.steps] == expected

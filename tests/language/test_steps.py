@@ -131,3 +131,11 @@ def test_a_longer_side_path_does_not_replace_the_steps(main, side):
         f"## {side}\n### Step 1: X\nx\nx\nx\n### Step 2: Y\ny\ny\ny"
     )
     assert [step.title for step in steps_in(parse(text))] == ["A", "B", "C"]
+
+
+def test_a_branch_of_a_numbered_section_is_not_the_procedure():
+    branch = "If a draft exists:\n\n1. Read it.\n2. Extract its goals.\n"
+    titles = ["2. Background", "3. Choose a form", "4. Wording", "5. Last look"]
+    rest = "".join(f"\n## {title}\n\nText.\n" for title in titles)
+    assert not steps_in(parse(f"## 1. The idea\n\n{branch}{rest}"), is_command=True)
+    assert len(steps_in(parse(branch), is_command=True)) == 2

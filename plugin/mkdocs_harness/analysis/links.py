@@ -32,6 +32,7 @@ from mkdocs_harness.language.evidence import (
     is_set_to_work,
     is_started_by_hand,
     is_under_a_topic,
+    names_an_assignee,
     says_when_it_applies,
     sets_a_limit,
 )
@@ -182,6 +183,8 @@ def _only_looks_asked(origin: Block, statement: Statement, target: Block | None)
         return True
     if isinstance(origin, Skill) and isinstance(target, Agent) and heads_its_row(statement):
         return True  # a skill lists those who load it
+    if statement.verb == "delegate" and names_an_assignee(statement):
+        return True
     if statement.verb == "write":
         is_a_guide = isinstance(origin, Document) and not origin.skill
         is_set_up = (is_a_guide and is_for_a_newcomer(statement)) or (
@@ -234,6 +237,8 @@ def _what_is_asked(
             kind = "reads"
         if target and kind == "reads" and verb != "read" and target.kind in ("agent", "skill"):
             kind = "loads" if target.kind == "skill" else "routes" if statement.request else kind
+        if isinstance(target, Agent) and verb in ("delegate", "call"):
+            kind = "delegates"
         if target and target.kind in ("plugin", "tool") and verb == "use":
             return None
         if not kind or _ANY_FILE.search(path) or is_excluded(analysis, path):

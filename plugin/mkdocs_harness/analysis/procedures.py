@@ -13,7 +13,7 @@ from mkdocs_harness.analysis.orders import Order, orders_in
 from mkdocs_harness.analysis.refusals import Session
 from mkdocs_harness.analysis.skills import skill_kind
 from mkdocs_harness.language.branches import conditions_in, loop_of
-from mkdocs_harness.language.evidence import is_own_order
+from mkdocs_harness.language.evidence import is_own_order, looks_ahead
 from mkdocs_harness.language.following import (
     is_of_rules,
     is_of_steps,
@@ -279,9 +279,14 @@ class _Walk:
     ) -> Iterator[Stage]:
         assert block.text
         reading = reading_of(self._analysis, block.text.content)
-        groups = [(at, list(some)) for at, some in groupby(orders, lambda one: _slot(steps, one))]
-        slots = dict(groups)
-        in_steps = {_what(one) for slot, some in groups if slot % 2 for one in some}
+        last = {_what(one): _slot(steps, one) for one in orders if _slot(steps, one) % 2}
+        orders = [
+            one
+            for one in orders
+            if _slot(steps, one) >= last.get(_what(one), 0)
+            or not (one.statement and looks_ahead(one.statement))
+        ]
+        slots = {at: list(some) for at, some in groupby(orders, lambda one: _slot(steps, one))}
         for slot in range(2 * len(steps) + 1):
             own = _distinct(slots.get(slot, ()))
             if slot % 2:
@@ -297,7 +302,7 @@ class _Walk:
                     end=block.text.source_at(step.last),
                 )
             # Outside the steps, a command that is named is nearly always for the user to type.
-            elif own := [one for one in own if _what(one) not in in_steps and not _is_to_type(one)]:
+            elif own := [one for one in own if _what(one) not in last and not _is_to_type(one)]:
                 # An agent's prompt holds orders for all kinds of request.
                 is_placed = not steps and block.kind != "agent"
                 leading = [one for one in own if is_placed or _comes_next(one, steps)]

@@ -29,13 +29,17 @@ from mkdocs_harness.language.evidence import (
     is_an_aside,
     is_beyond_doubt,
     is_done_elsewhere,
+    is_for_the_caller,
     is_for_whoever_types,
+    is_left_to_the_user,
     is_outright,
     is_own_order,
     leaves_a_choice,
     makes_a_folder,
+    names_no_doer,
     names_other_means,
     only_suggests,
+    outweighs_a_denial,
     sets_a_limit,
     starts_an_agent,
     words_for_handing_over,
@@ -53,6 +57,7 @@ _STAND_INS = {
     **dict.fromkeys(("find", "ls"), "glob"),
     **dict.fromkeys(("cat", "head", "tail"), "read"),
 }
+_LOOKING = ("read", "skill")  # no one else is advised to do these
 
 
 class Session(NamedTuple):
@@ -131,9 +136,11 @@ def refusal(
         if met.is_denial and _has_other_means(analysis, origin, session, statement, call):
             return None
         found.append(met)
-    if not found or has_fallback(statement, call.tool, toolset.delegate):
-        return None
-    return min(found, key=lambda one: one.is_denial)
+    met = min(found, key=lambda one: one.is_denial, default=None)
+    if met and has_fallback(statement, call.tool, toolset.delegate):
+        # A fallback makes no order of what is none: `is_in_doubt` is still to drop that.
+        return met if _is_for_another(analysis, origin, statement, call, met) else None
+    return met
 
 
 def is_in_doubt(
@@ -144,22 +151,44 @@ def is_in_doubt(
         return False
     if not is_own_order(statement) or leaves_a_choice(statement) or is_an_aside(statement):
         return True
+    if _is_for_another(analysis, origin, statement, call, met):
+        return True
     is_handoff = call.tool == analysis.harness.toolset.delegate
     is_plain = is_outright(statement) and is_beyond_doubt(
         statement, origin.kind, is_handoff=is_handoff
     )
     if not is_handoff:
         is_code = call.tool == "edit" and not call.input.endswith((".md", "/"))
-        is_advice = call.tool not in ("read", "skill") and only_suggests(origin.description)
+        is_advice = call.tool not in _LOOKING and only_suggests(origin.description)
         is_advice |= is_code and disowns_editing(statement.passage.markdown)
         return not is_plain or is_advice or is_done_elsewhere(statement)
     is_a_diagram = statement.element.kind == "code" and statement.object.form != "call"
     if is_a_diagram or names_other_means(statement, call.tool) or is_for_whoever_types(statement):
         return True
-    # An agent that has a list of whom it may call is one that calls those whom its text lists.
-    has_a_list = met.rule is not None and delegating(analysis, met.agent).level != "denied"
     is_started = _is_a_mention(origin, statement) or starts_an_agent(statement, call.tool)
-    return not (has_a_list or (is_plain and is_started))
+    return not (_has_a_list(analysis, call, met) or (is_plain and is_started))
+
+
+def _is_for_another(
+    analysis: Analysis, origin: Block, statement: Statement, call: Call, met: Refusal
+) -> bool:
+    """One author wrote an agent's prompt and its rules. Where they clash, we may have misread."""
+    if origin is not met.agent or not met.is_denial:
+        return False
+    if is_for_the_caller(statement):
+        return True
+    if not (met.rule and met.rule.source) or call.tool in _LOOKING:
+        return False
+    if names_no_doer(statement) or is_left_to_the_user(statement):
+        return True
+    is_taken_away = met.rule.pattern == "*" and not _has_a_list(analysis, call, met)
+    return is_taken_away and not outweighs_a_denial(statement)
+
+
+def _has_a_list(analysis: Analysis, call: Call, met: Refusal) -> bool:
+    """An agent that has a list of whom it may call is one that calls those whom its text lists."""
+    is_by_a_rule = call.tool == analysis.harness.toolset.delegate and met.rule is not None
+    return is_by_a_rule and delegating(analysis, met.agent).level != "denied"
 
 
 def _is_a_mention(origin: Block, statement: Statement) -> bool:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 
@@ -18,8 +17,7 @@ from mkdocs_harness.checks.loading import lost_frontmatter
 from mkdocs_harness.checks.modes import primary_target, to_subagent
 from mkdocs_harness.checks.precedence import permission_never_wins
 from mkdocs_harness.checks.wording import label_of, quotation, quoted
-from mkdocs_harness.language.lexicon import words_of_class
-from mkdocs_harness.language.tokens import has_word, words_in
+from mkdocs_harness.language.tokens import has_word
 from mkdocs_harness.model import Command, Permission
 from mkdocs_harness.permissions.wildcards import matches
 from mkdocs_harness.text.words import count, shorten
@@ -79,7 +77,7 @@ def _refused(analysis: Analysis, one: Break) -> Finding:
     asker = f"The prompt of `{name}`" if entry is agent else f"`{name}`"
     is_note = not one.is_sure or _is_done_by_reporting_back(analysis, one)
     # A rule that beats the allows before it is the fault, and `permission-never-wins` warns of it.
-    is_note |= rule in _beaten_allows(analysis) or _has_another_way(analysis, one)
+    is_note |= rule in _beaten_allows(analysis)
     asks = "seems to ask for a step that would" if is_note else "asks for a step that will"
     return Finding(
         subject=f"{name}: {call.tool} {shorten(call.input, 80)} by {agent.name}",
@@ -98,18 +96,6 @@ def _refused(analysis: Analysis, one: Break) -> Finding:
             certain=cause,
         ),
     )
-
-
-def _has_another_way(analysis: Analysis, one: Break) -> bool:
-    """ "Use the `question` tool, or ask in the chat": what follows the "or" takes no tool."""
-    tool, either = ("|".join(map(re.escape, words_of_class(name))) for name in ("tool", "or"))
-    pattern = (
-        rf"{re.escape(one.call.tool)}[` ]*(?:{tool})?[ ,，(（]*(?<![a-z])(?:{either})(?![a-z])"
-    )
-    found = re.search(rf"{pattern}([^.,;)。，；）]+)", one.sentence.lower())
-    if not found or "`" in found[1]:
-        return False
-    return set(words_in(found[1])).isdisjoint(analysis.harness.toolset.known)
 
 
 def _is_done_by_reporting_back(analysis: Analysis, one: Break) -> bool:

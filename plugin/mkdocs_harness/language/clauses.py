@@ -161,8 +161,11 @@ class ClauseReader(PhraseReader):
         self._begin(frame)
 
     def _names_its_object(self) -> bool:
-        """ "Write the report - `out.md`": all that follows the mark is a document."""
+        """ "Write the report - `out.md`", or "Run the loop: `a` → `b`"."""
         clause, reference = self._clause, self._next.reference
+        if self._next.is_known and self._has(self._at + 2, "arrow") and not clause.main:
+            is_marked = reference is not None and reference.form != "word"
+            return is_marked and clause.is_order and clause.has_verb and clause.verb == "run"
         is_all = self._at + 2 == self.sentence.end or self._has(self._at + 2, "opening", "dash")
         if not (reference and reference.name.endswith(".md") and is_all):
             return False

@@ -5,6 +5,7 @@ What fits none of them is a plain mention.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
@@ -61,6 +62,7 @@ _WITH_FILES = _table(
     ("produce add", "direct", "write"),
 )
 _WITH_SHELL_LINES = _table(("run use call check", "direct", "run"))
+_AGENT_FILE = re.compile(r"(?:^|/)agents?/[^*]+\.md$")
 _TOOLS: dict[str, Verb] = {"skill": "load", "task": "call"}
 _CAUSATIVES = ("have", "take", "tell")  # "Have `x` fix it", "Get `x` to", "Tell `x` to"
 _MOST_WORDS_BETWEEN = 3  # from a verb or a preposition to its object
@@ -265,6 +267,9 @@ def _done_to_file(sentence: Sentence, found: Governed) -> Verb | None:
         return "use" if clause.frame.routes and clause.role == "direct" and not clause.gap else None
     if clause.verb == "call" and reference.name.endswith("/SKILL.md") and not clause.gap:
         return "load" if clause.role == "direct" else None
+    if clause.verb in ("delegate", "call") and _AGENT_FILE.search(reference.name):
+        is_named = clause.is_apposed or not clause.gap  # "Architect (`agents/architect.md`)"
+        return _WITH_NAMES.get((clause.verb, clause.role)) if is_named else None
     verb = _WITH_FILES.get((clause.verb, clause.role))
     if clause.verb == "gather" and clause.role == "in":  # "List them in `x.md`" may be either
         is_moved = "to" in classes_in(sentence.tokens[clause.start : at])

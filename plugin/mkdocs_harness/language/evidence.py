@@ -6,12 +6,13 @@ When permissions refuse what a text seems to ask, the likeliest cause is that it
 from __future__ import annotations
 
 import re
+from itertools import pairwise
 
 from mkdocs_harness.cache import by_content
 from mkdocs_harness.language.records import Statement
 from mkdocs_harness.language.references import is_distinctive
-from mkdocs_harness.language.steps import is_in_a_step, is_step, is_title, title_of
-from mkdocs_harness.language.tokens import has_word
+from mkdocs_harness.language.steps import is_in_a_step, is_step, is_title, runs_in, title_of
+from mkdocs_harness.language.tokens import has_word, title_tokens
 from mkdocs_harness.markdown import Element, Markdown
 from mkdocs_harness.model import Kind
 
@@ -24,6 +25,7 @@ _TOOL_NAME = re.compile(r"[A-Za-z][\w-]*+")
 _TOPIC = re.compile(r"[A-Za-z]+/[A-Za-z]+ (?P<noun>[A-Za-z]+)\b[^`]*(?: [—–-]|:) `?")
 _COMMAND = re.compile(r"(?<![^\s`(])/[a-z][\w:-]*+(?![/.]\w)")
 _LONGEST_OWN_TITLE = 4  # words: "When to use me"
+_ACTS = (("delegate", "call", "send", "route"), ("write", "put", "add", "alter"), ("run",))
 _FEWEST_BLANKS = 3  # of a form
 _FOLDER = re.compile(r"(?<![^\s`(])[^\s`(]*[\w>}\]]/(?![^\s`),.:])")
 
@@ -64,6 +66,78 @@ def is_beyond_doubt(statement: Statement, origin: Kind, *, is_handoff: bool) -> 
     others = ("agent", "parent", "coordinating")
     is_through_another = has_word(after, "via") or any(has_word(before, one) for one in others)
     return not (_offers_a_command(after) if is_handoff else is_through_another)
+
+
+def outweighs_a_denial(statement: Statement) -> bool:
+    """Whether an agent's prompt surely asks for a tool that its author took from that agent.
+
+    Such a prompt is full of what others are to do: remedies, criteria, advice. So the order must
+    stand in the agent's steps, or be a sentence of its own. A mere bullet is not enough.
+    """
+    element, reference, before = statement.element, statement.object, statement.words_before
+    if reference.form == "call":
+        return True
+    titles = [title_of(one) for one in element.ancestors() if not is_title(one)]
+    titles += _LABEL.split(before)[:-1]
+    is_a_report = _saves_a_report(statement)
+    kinds = ("counsel", "suggesting", "by_hand", *(() if is_a_report else ("specimen",)))
+    if any(has_word(title, *kinds) for title in titles):
+        return False
+    steps = (step for run in runs_in(statement.passage.markdown.root) for step in run.steps)
+    is_the_only_step = is_step(element) and element.parent and not element.parent.children[1:]
+    if is_the_only_step or any(step.first <= element.first <= step.last for step in steps):
+        return True
+    if statement.verb == "write" and not is_a_report:
+        return False
+    if element.kind == "code" or not before.strip("` "):  # the order is in the words over it
+        lead_in = title_of(element if element.kind == "code" else element.parent or element)
+        return any(one.form == "order" for one in title_tokens(lead_in)[:2])
+    is_set_apart = element.kind == "paragraph" and not element.inside("item")
+    is_told = statement.has_verb and not _LABEL.search(before)
+    return is_told and (is_set_apart or has_word(before, "insisting", "you"))
+
+
+def _saves_a_report(statement: Statement) -> bool:
+    """What an agent that only reads is most often told to write."""
+    name = statement.object.name
+    is_put_away = name.endswith("/") and has_word(statement.words_before, "saving")
+    return statement.verb == "write" and (name.endswith(".md") or is_put_away)
+
+
+def names_no_doer(statement: Statement) -> bool:
+    """ "It must be registered in `x`" is as often a criterion, or another's duty."""
+    words = statement.words_before.split()[-8:] + statement.words_after.split()[:4]
+    pairs = pairwise(title_tokens(" ".join(words).replace("`", "")))
+    return any("be" in one.classes and other.form == "participle" for one, other in pairs)
+
+
+def is_for_the_caller(statement: Statement) -> bool:
+    """An order beside "this agent" is not said to that agent."""
+    return statement.actor == "reader" and has_word(statement.sentence, "itself")
+
+
+def is_left_to_the_user(statement: Statement) -> bool:
+    """Whether any sentence of its text has a person do that kind of thing."""
+    verb = "run" if statement.object.form == "shell" else statement.verb
+    verb = "call" if verb == "use" and statement.object.form == "at" else verb
+    act = next((verbs for verbs in _ACTS if verb in verbs), ())
+    is_due = statement.object.form == "call" or _saves_a_report(statement)
+    return not is_due and not _done_by_the_user(statement.passage.markdown).isdisjoint(act)
+
+
+@by_content
+def _done_by_the_user(markdown: Markdown) -> frozenset[str]:
+    """The verbs after "the user will" or "the user to", and those beside "by hand"."""
+    verbs = set()
+    for line in markdown.content.split("\n"):
+        tokens = title_tokens(line) if has_word(line, "user", "by_hand") else ()
+        for one, then, verb in zip(tokens, tokens[1:], tokens[2:], strict=False):
+            if "user" in one.classes and then.classes & {"to", "must", "will", "may"}:
+                verbs.add(verb.verb)
+        for one, then in pairwise(tokens):
+            if has_word(f"{one.text} {then.text}", "by_hand"):
+                verbs.update((one.verb, then.verb))
+    return frozenset(verbs)
 
 
 def _is_after_a_title(statement: Statement) -> bool:
@@ -208,6 +282,17 @@ def is_started_by_hand(statement: Statement) -> bool:
     """Under "Manual invocation", a person is told whom to call."""
     titles = (one.text for one in statement.element.headings() if not is_title(one))
     return not statement.object.is_file and any(has_word(one, "by_hand") for one in titles)
+
+
+def names_an_assignee(statement: Statement) -> bool:
+    """ "Create a ticket and assign it to `x`" fills in a field, and starts no one."""
+    before = statement.words_before
+    return has_word(before, "assigning") and has_word(before, "making")
+
+
+def looks_ahead(statement: Statement) -> bool:
+    """ "You will hand them to `x`" may speak of a later step."""
+    return has_word(statement.words_before, "will")
 
 
 def makes_a_folder(statement: Statement) -> bool:

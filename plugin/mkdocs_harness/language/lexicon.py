@@ -74,6 +74,8 @@ Words under `[cues]` are only searched for, and play no part in reading a senten
     yielding   makes a text, maybe in a reply saving    puts it in a file
     making     a verb for a new folder        browser   makes a page of a file
     ready      leaves the moment to a person  adopting  a title over a newcomer's steps
+    counsel    a title over ways to choose from, or to mend something
+    assigning  with `making`, names whose a new task is
     data       a column of a database's parts persona   the first chapter of a prompt
 
 `[endings]` makes a verb's other forms: `y>ies` replaces an ending. `[forms]` has irregular ones.

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import Literal, NamedTuple
 
 from mkdocs_harness.cache import by_content
@@ -74,6 +74,7 @@ def steps_in(
         run for run in runs_in(scope) if run.rank or is_command or are_much_of(scope, run.steps)
     ]
     runs = [run for run in runs if not is_quoted(markdown, run.steps[0].element)]
+    runs = [run for run in runs if run.rank or not _is_a_side_path(scope, run.steps)]
     best: Sequence[Step] = []
     for run in sorted(runs, key=lambda run: (-run.rank, -length_of(*run.steps))):
         # A few steps of setting up are not the procedure when a far longer one follows.
@@ -92,6 +93,14 @@ def steps_in(
         if is_main and run.steps[-1].last < best[0].first:
             return run.steps
     return best
+
+
+def _is_a_side_path(scope: Element, steps: Sequence[Step]) -> bool:
+    """A short list under "If ...:", within a numbered section, is one branch of that section."""
+    holder = steps[0].element.parent if steps[0].form == "list" else None
+    if not (holder and has_word(title_of(holder)[:20], "if", "else")) or are_much_of(scope, steps):
+        return False
+    return any(map(is_step, takewhile(lambda one: one is not scope, holder.ancestors())))
 
 
 def is_titled(steps: Sequence[Step]) -> bool:

@@ -126,6 +126,8 @@ class Columns:
         classes = self._classes
         titled = [at for at, one in enumerate(classes) if one & {"request", "if", "for"}]
         titled = [at for at in titled if not (classes[at] & _NO_OCCASION or self._targets[at])]
+        # "Reports on" and "Looks for" say what a row's agent does, and not when it is wanted.
+        titled = [at for at in titled if not _is_a_predicate(self._titles[at])]
         if len(classes) > _MOST_COLUMNS or kind_in(classes[0]) == "command" or self._is_of_data:
             return None
         if self._targets[0] or "file" in classes[0]:
@@ -181,6 +183,11 @@ class Columns:
         if cell not in self._openings:
             self._openings[cell] = self._tokenizer.tokens(cell, 0, min(len(cell.text), _OPENING))
         return self._openings[cell]
+
+
+def _is_a_predicate(title: Sequence[Token]) -> bool:
+    is_a_verb = title[0].form == "finite" and "request" not in title[0].classes
+    return is_a_verb and "for" in title[-1].classes
 
 
 def _is_name(token: Token) -> bool:

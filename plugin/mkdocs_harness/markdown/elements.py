@@ -125,7 +125,10 @@ def _ends_sentence(text: str, stop: re.Match[str]) -> bool:
     if mark == "\n":
         length = stop.start() - text.rfind("\n", 0, stop.start())
         is_ended = length < _SHORTEST_WRAPPED and (following.isupper() or following.isdigit())
-        return is_ended or _LABEL.match(text, stop.end()) is not None
+        label = _LABEL.match(text, stop.end())
+        # A wrapped line may happen to open with a few words and a colon, as no `key:` does.
+        runs_on = label and length >= _SHORTEST_WRAPPED and following.islower() and " " in label[0]
+        return is_ended or (label is not None and not runs_on)
     return not (following.islower() or text.endswith(_ABBREVIATIONS, 0, stop.start()))
 
 
