@@ -71,7 +71,7 @@ def test_a_prompt_for_a_built_in_agent_replaces_its_own(preview):
 def test_a_high_risk_leads_to_what_to_do(site, files, advice):
     pages = site(files)
     assert "Risk high" in pages[""].text
-    assert "What to change to lower it" in pages[""].text
+    assert "How to lower it" in pages[""].text
     assert advice in pages["security/"].text
     assert advice in pages["report/"].text.partition("Fix these first")[2]
 

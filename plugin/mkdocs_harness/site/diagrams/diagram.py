@@ -29,7 +29,7 @@ MEANINGS: Mapping[Mark, str] = {
     "danger": "Risk",
     "warning": "Take care",
     "ok": "Safe",
-    "changed": "Changed",
+    "changed": "Changed or reached",
     "muted": "Other",
     "missing": "Not in this repository",
     "enforced": "Enforced by OpenCode",
