@@ -82,6 +82,8 @@ def test_a_subagents_first_model_replaces_an_inherited_one(told):
 )
 def test_a_fault_in_other_words_is_not_fixed(diffed, after, is_fixed):
     before = {"AGENTS.md": "- Never commit unless the user explicitly asks."}
+    (note,) = diffed({"README.md": ""}, before)["new_findings"]
+    before["mkdocs-harness.yml"] = f"checks:\n  {note['id']}: warning\n"
     assert bool(diffed(before, {"AGENTS.md": after})["fixed_findings"]) == is_fixed
 
 

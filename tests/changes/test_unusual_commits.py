@@ -44,7 +44,9 @@ def test_a_value_that_opencode_could_not_use_was_not_unset(told):
 def test_lost_frontmatter_was_not_unset(told):
     agent = "---\ndescription: {}\ntemperature: 0.2\n---\nLead.\n".format
     text = told({AGENT: agent("[a")}, {AGENT: agent("a")})
-    assert "The `temperature` of the agent `lead` is now read as `0.2`" in text
+    assert "The frontmatter of the agent `lead` is now read" in text
+    assert "temperature` of" not in text
+    assert "Edited the prompt" not in text
 
 
 def test_a_mended_comma_adds_nothing(told):
@@ -122,6 +124,13 @@ def test_a_credential_that_was_there_is_not_new(told):
         ("serve('kit.repo.push:app')", "unproven"),
         ("import importlib\nimportlib.import_module('kit.' + name)", "unproven"),
         ("run([python, '-m', name])", "unproven"),
+        ("__import__('sys').exit()", "harmless"),
+        ("import importlib\nimportlib.import_module('json')", "harmless"),
+        ("run([python, '-m', 'kit.chat.route', name])", "harmless"),
+        ("run([python, '-m', 'kit.repo.push'])", "unproven"),
+        ("run([python, '-m', 'kit.repo.' + name])", "unproven"),
+        ("__import__('kit.repo', fromlist=[name])", "unproven"),
+        ("import importlib as i\ni.import_module(name)", "unproven"),
     ],
 )
 def test_python_counts_as_far_as_it_is_imported(diffed, code, outcome):

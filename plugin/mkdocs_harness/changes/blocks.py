@@ -15,6 +15,7 @@ from mkdocs_harness.analysis.twins import ordered_reading
 from mkdocs_harness.changes.agents import model_words
 from mkdocs_harness.changes.context import is_always_loaded
 from mkdocs_harness.changes.items import label
+from mkdocs_harness.changes.prompt_files import troubles
 from mkdocs_harness.changes.records import (
     NOT_ANALYSED,
     WHO,
@@ -45,6 +46,7 @@ from mkdocs_harness.model import (
 from mkdocs_harness.opencode.config_keys import is_harmless_field
 from mkdocs_harness.opencode.mistakes import SKILL_NOTES
 from mkdocs_harness.permissions.decide import denying_policy
+from mkdocs_harness.syntax.frontmatter import parse_markdown
 from mkdocs_harness.text.words import listed
 
 # Keys whose effect is compared, so that another spelling of them is no change.
@@ -95,10 +97,51 @@ def block_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[Chang
         if not (
             is_swapped or is_told or isinstance(new, McpServer) or _is_anothers(before, after, new)
         ):
-            yield from _text(after, old, new)
-            yield from _fields(before, after, old, new)
+            yield from _edits(before, after, old, new, new in pairing.swapped)
         if isinstance(old, Skill) and isinstance(new, Skill):
             yield from _rivals(before, after, old, new)
+
+
+def _edits(before: Side, after: Side, old: Block, new: Block, is_swapped: bool) -> list[Change]:
+    """What differs because something else is read was not edited, and is told as one change."""
+    text, keys = list(_text(after, old, new)), list(_fields(before, after, old, new))
+    had, has = _has_settings(before, old), _has_settings(after, new)
+    if is_swapped:
+        text, keys = [], text + keys
+        wording = f"Another file now defines {WHO}, in place of {quoted(old.path)}."
+        if isinstance(old, Skill) and isinstance(new, Skill) and new.rivals:
+            is_told = any(not one.is_wording for one in _rivals(before, after, old, new))
+            wording, keys = f"Several files define {WHO}.", [] if is_told else keys
+        elif new.path in troubles(after.analysis) or old.path in troubles(before.analysis):
+            wording = f"Another file may now define {WHO}."
+    elif isinstance(new, Document):
+        wording = f"Edited the frontmatter of {WHO}."
+    elif had is not None and has is not None and had != has:
+        wording = f"The frontmatter of {WHO} is {'now' if has else 'no longer'} read."
+        if (
+            content_of(old if has else new)
+            .strip()
+            .endswith(content_of(new if has else old).strip())
+        ):
+            text, keys = [], text + keys  # unread, it was a part of the prompt
+    else:
+        return text + keys
+    details = place(new.source)
+    if causes := [one.cause for one in keys if one.effect == "unproven"]:
+        names = listed((quoted(one[1]) for one in causes if isinstance(one, tuple)), 5)
+        why = Detail(f"Not analysed: {names}")
+        return [*text, unproven(subject_of(new), wording, (*details, why))]
+    is_wording = all(one.is_wording for one in keys)
+    change = Change(subject_of(new), "changed", "low", wording, details, is_wording=is_wording)
+    return [*text, change] if keys else text
+
+
+def _has_settings(side: Side, block: Block) -> bool | None:
+    """Whether its frontmatter is read. None if its file has nothing of the kind."""
+    text = side.text(block.path) if block.path and is_prose(block.path) else None
+    if not text or not re.search(r"^\s*---", text, re.MULTILINE):
+        return None
+    return parse_markdown(block.path or "", text).outcome in ("parsed", "retried", "unclosed")
 
 
 def has_other_settings(old: Block, new: Block) -> bool:
@@ -138,10 +181,10 @@ def _added(before: Side, after: Side, block: Block) -> Iterator[Change]:
         yield from (one for one in _fields(before, after, None, block) if one.effect == "unproven")
     else:
         wording = f"Added {WHO}."
-        if isinstance(block, Command) and not (run := runner(after.analysis, block)).is_current:
-            wording = f"Added {WHO}, for the agent {quoted(run.name)}."
-        elif _has_its_file(before, block):
+        if _has_its_file(before, block):
             wording = f"OpenCode now has {WHO}, from a file that was already there."
+        elif isinstance(block, Command) and not (run := runner(after.analysis, block)).is_current:
+            wording = f"Added {WHO}, for the agent {quoted(run.name)}."
         details, is_wording = place(block.source), _is_only_text(block)
         if isinstance(block, Skill):
             details = (Detail(_who_loads(after, block), block.source),)
@@ -219,7 +262,8 @@ def _fields(before: Side, after: Side, old: Block | None, new: Block) -> Iterato
         if isinstance(new, Agent) and not is_harmless_field(key, values):
             yield unproven(subject_of(new), wording, (*details, NOT_ANALYSED), cause)
         else:
-            if any((x.code, x.source) == ("unknown-key", now and now.source) for x in problems):
+            unknown = {(x.subject, x.source) for x in problems if x.code == "unknown-key"}
+            if now and (key, now.source) in unknown:
                 wording = f"{wording[:-1]}, though OpenCode does not know that key."
             listings = {one.is_listed for one in (old, new) if isinstance(one, Skill)}
             is_wording = isinstance(new, Document) or (key in _DESCRIBING and len(listings) < 2)

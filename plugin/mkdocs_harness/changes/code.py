@@ -103,7 +103,10 @@ def _only_looks_on(side: Side, plugin: Plugin) -> bool:
 def _new_code(before: Side, after: Side, old: Plugin | Tool, new: Plugin | Tool) -> Change:
     is_hidden = old.code and new.code and old.code.content == new.code.content
     what = "only a masked value in the code" if is_hidden else "the code"
-    edit = script_edit(before, after, (new.code.source.path if new.code else new.path) or "")
+    path = (new.code.source.path if new.code else new.path) or ""
+    if is_hidden and before.text(path) == after.text(path):  # as when only line ends differ
+        what = "the file"
+    edit = script_edit(before, after, path)
     details = edit.details if old.path == new.path and not is_hidden else ()
     if isinstance(old, Plugin) and isinstance(new, Plugin):
         details = (*_new_hooks(old, new), *details)

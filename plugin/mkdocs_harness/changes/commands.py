@@ -57,7 +57,9 @@ def command_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[Cha
         ]
         if models[0] != models[1] and "command" in (was.model_from, now.model_from):
             wording = f"{WHO} will now use {models[1]} in place of {models[0]}."
-            if not (now.model or now.agent):  # its agent, which is not known, may have one
+            if now.model and not (now.agent or now.is_current):  # it may not run at all
+                wording = f"{WHO} now names the model {models[1]}."
+            elif not (now.model or now.agent):  # its agent, which is not known, may have one
                 wording = f"{WHO} will no longer set the model {models[0]}."
             details = setting_place(old.model, new.model)
             yield Change(subject, "changed", "medium", wording, details, cause="model")

@@ -82,8 +82,10 @@ def as_far_as_known(before: Side, changes: Sequence[Change]) -> Iterator[Change]
             if is_of_rules or (unparsed and change.cause == "model"):
                 continue
         path = subject.path or ""
-        had_file = subject.kind == "agent" and is_prose(path) and before.tree.fingerprint(path)
-        if subject.key and (had_file or path in unparsed) and wording.startswith(f"Added {WHO}"):
+        had_file = is_prose(path) and before.tree.fingerprint(path)
+        was_off = subject.kind == "agent" and subject.name in before.harness.disabled_agents
+        was_written = had_file or was_off or path in unparsed
+        if subject.key and was_written and wording.startswith(f"Added {WHO}"):
             wording = wording.replace("Added", "OpenCode now has", 1)
         yield change._replace(wording=wording)
 

@@ -33,6 +33,7 @@ from mkdocs_harness.changes.orders import (
     firm_line_changes,
     named_text_changes,
     outside_file_changes,
+    risky_line_changes,
     written_route_changes,
 )
 from mkdocs_harness.changes.permissions import permission_changes
@@ -54,6 +55,7 @@ from mkdocs_harness.changes.unloaded import (
     UNLOADED,
     edits_behind_links,
     lost_edits,
+    overridden_edits,
     unloaded_changes,
 )
 from mkdocs_harness.changes.workflows import workflow_changes
@@ -78,6 +80,7 @@ _OF_ONE_GENERATION = (
 _OF_WORDING = (
     parted_copies,
     firm_line_changes,
+    risky_line_changes,
     outside_file_changes,
     written_route_changes,
     named_text_changes,
@@ -88,6 +91,7 @@ _COMPARISONS = (
     *_OF_ONE_GENERATION,
     unloaded_changes,
     lost_edits,
+    overridden_edits,
     edits_behind_links,
     code_changes,
     block_changes,
@@ -222,7 +226,7 @@ class Diff:
         if stronger := [count(kinds[kind], kind) for kind in ("agent", "command") if kinds[kind]]:
             yield f"{listed(stronger)} can do more than before."
         if kinds["config"]:
-            yield "A new session starts with a stronger agent."
+            yield "The agent that a session starts with gains a permission."
         if kinds["new"]:
             yield f"{count(kinds['new'], 'new agent')} can do what none could."
         if powerful:

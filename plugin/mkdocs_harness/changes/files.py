@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from mkdocs_harness.analysis.assistants import assistant_file, is_prose
 from mkdocs_harness.analysis.twins import other_files, text_at, wording_of
-from mkdocs_harness.changes.outlines import script_edit
+from mkdocs_harness.changes.outlines import is_same_python, script_edit
 from mkdocs_harness.changes.prompt_files import (
     IN_SUBFOLDER,
     UNREADABLE,
@@ -193,6 +193,9 @@ class _Accounts:
         details = place(Source(path), in_base=edit.now is None)
         if isinstance(edit.now, tuple) and self._before.harness.paths.has_folder(path):
             start = f"Changed {WHO}"  # a link, which led to a folder
+        if edit.effect == "changed" and is_same_python(self._before, self._after, path):
+            wording = f"Changed only comments and layout in {WHO}."
+            return Change(subject, "changed", "low", wording, details, is_wording=True)
         if doubt := self._doubt(edit, location):
             # A subfolder's set-up is mostly an example, and bears on no session at the root.
             if (found := file or location) and not is_own(found.folder) and path not in self._run:
@@ -204,8 +207,13 @@ class _Accounts:
         if edit.effect == "changed" and is_linked:
             return None
         if edit.now is None and (arrival := self._arrivals.get(edit.was)):
-            start = f"Moved {WHO} to {quoted(posixpath.dirname(arrival) + '/')}"
-        elif edit.was is None and edit.now in self._departures and not is_linked:
+            folder, name = posixpath.split(arrival)
+            start = (
+                f"Moved {WHO} to {quoted(folder + '/' if path.endswith('/' + name) else arrival)}"
+            )
+        elif (
+            edit.now in self._departures and self._arrivals.get(edit.now) == path and not is_linked
+        ):
             return None  # it is told as moved
         elif is_linked:
             start += ", which OpenCode reads through a link"

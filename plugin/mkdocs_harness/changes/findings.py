@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from mkdocs_harness.analysis import Analysis
@@ -77,9 +77,8 @@ def finding_changes(
     ]
     outcome = _Outcome(before, after, pairing, changes, new)
     doubts = outcome.hides, outcome.worsens, outcome.outlives
-    # Advice is no fault, and a check stops giving it for many reasons.
-    faults = (one for alike in left.values() for one in alike if not one.check.gives_advice)
-    fixed = [one for one in faults if not any(doubt(one) for doubt in doubts)]
+    mended = (one for alike in left.values() for one in alike if outcome.mends(one, moved))
+    fixed = [one for one in mended if not any(doubt(one) for doubt in doubts)]
     found = FindingChanges([], grouped(before, fixed), {})
     kept: dict[object, Key] = {new.key: old.key for old, new in pairing.kept}
     vacated = {(one.check.id, at) for alike in left.values() for one in alike for at in _about(one)}
@@ -120,6 +119,9 @@ def _past(
         return "Finding", "The base could not be checked for this."
     if all(earlier) and earlier[0]:
         return "Now more severe", f"The base had this as a {earlier[0].severity}."
+    had = {one.subject for one in found_by(before, group.check)}  # waived or muted, too
+    if any(one.finding.subject in had for one in group.members):
+        return "Finding", "The base had a like finding there."
     if replaces and not group.finding.facts.quotation:
         return "Finding", "The base had a like finding there."
     if group.check is not frontmatter_lost:
@@ -169,7 +171,7 @@ def _calls_an_agent(analysis: Analysis, name: str, sentence: str) -> bool:
 
 
 class _Outcome:
-    """The other reasons than a fix for which a check may have stopped reporting something."""
+    """The proof of a fix, and the other reasons for which a check may have fallen silent."""
 
     def __init__(
         self,
@@ -186,6 +188,7 @@ class _Outcome:
         self._new = {(one.check.topic, place) for one in new for place in _about(one)}
         self._removed = {block.key for block in pairing.removed}
         self._changed = {change.subject.key for change in changes}
+        self._narrowed = {change.subject.key for change in changes if change.effect == "narrowed"}
         self._new_checks = {one.check.id for one in new}
         self._lost_guards = self._removed & {
             change.subject.key for change in changes if change.effect == "unproven"
@@ -195,6 +198,34 @@ class _Outcome:
             for change in changes
             if change.effect in ("widened", "unproven") and change.subject.kind == "agent"
         }
+
+    def mends(self, one: Judged, moved: Mapping[str, str]) -> bool:
+        """Whether the place at fault was edited, and the check has nothing left to say there."""
+        check, finding, after = one.check, one.finding, self._after
+        # Notes and advice cease for many reasons, and a credential stays in the history.
+        is_soft = one.severity == "note" or check.gives_advice or check.topic == "context"
+        if is_soft or check.id == "committed-credential" or not finding.evidence:
+            return False
+        places = [x.source for x in finding.evidence]
+        path = places[0].path
+        now_at = moved.get(path, path)
+        own = {finding.subject, path, now_at, *(self._now_called.get(x, x) for x in finding.blocks)}
+        for now in found_by(after, check):
+            if own & {now.subject, *now.blocks, *(x.source.path for x in now.evidence)}:
+                return False
+        if finding.facts.missing in blocks(after).keys() - self._blocks.keys():
+            return True
+        old, new = _lines(self._before, path), _lines(after, now_at)
+        if old == new and path == now_at:
+            return False
+        if problem := finding.facts.problem:
+            return all(
+                x.source.path != now_at or x.code != problem.code for x in after.harness.problems
+            )
+        if check.topic in ("permissions", "promises") and self._narrowed & own:
+            return True
+        lines = (old[at.line - 1 : at.line] for at in places if at.path == path)
+        return all(line and line[0] not in new for line in lines)
 
     def hides(self, one: Judged) -> bool:
         """Whether a file that it rests on has broken. With no block, it rests on them all."""
@@ -207,8 +238,6 @@ class _Outcome:
 
     def outlives(self, one: Judged) -> bool:
         """Whether the fault is still written there, and the check only says no more of it."""
-        if any(now.subject == one.finding.subject for now in found_by(self._after, one.check)):
-            return True
         if one.check is config_refused and not self._after.harness.loads:
             return True
         if not self._removed.isdisjoint(one.finding.blocks):  # turned off, or perhaps made anew
@@ -276,6 +305,11 @@ def _if_still_cited(before: Analysis, after: Analysis, one: Judged, removed: set
         missing.kind == "file" and before.harness.paths.has_file(missing.id)
     )
     return one._replace(severity="warning") if is_gone else one
+
+
+def _lines(analysis: Analysis, path: str) -> list[str]:
+    text = text_of(analysis, path) if analysis.harness.paths.has_file(path) else ""
+    return [line.strip().removesuffix(",") for line in text.split("\n")]
 
 
 def _about(one: Judged) -> Sequence[object]:

@@ -34,12 +34,14 @@ _BANNING = re.compile(
     re.IGNORECASE,
 )
 # These tell how things are: "widgets that don't exist", "logs don't leak", "it never edits",
-# "You write fast, but never sloppily".
+# "You write fast, but never sloppily", "the job never finished".
 _DESCRIBING = re.compile(
     r"\b(?:that|which|who|they|if you|when you) (?:do not|don['’]t|never|cannot)\b"
     r"|\b[Tt]he (?!agent|model|assistant)(?:[a-z]+ ){1,2}(?:do not|don['’]t)\b"
     r"|\b(?!(?:[Yy]ou|[Ww]e|[Aa]gents|[Ss]ubagents|[Aa]lways)\b)\w+[^\Wsu]s (?:do not|don['’]t)\b"
     r"|\bnever (?!always)[a-z]+[^\Wsui]s\b"
+    r"|(?<=\w )(?<!\bis )(?<!\bare )(?<!\band )(?<!\bbut )"
+    r"never (?:was|were|had|did|(?!embed|shred)[a-z]{2,}[^\We]ed)\b"
     r"|^You (?!must|shall|should|may|can|will|do|never|always|are (?:not|never|forb))[a-z][^A-Z]*$"
 )
 _AGAINST = re.compile(rf"{_FORBIDDING.pattern}|\b(?:no|avoid)\b", re.IGNORECASE)
@@ -48,6 +50,8 @@ _ELSEWHERE = re.compile(
     r"(?<![\w./-])(?:~|\$\{?HOME\}?|/(?:home|Users)/[\w.-]++|https://(?:raw|gist)\.[\w.]++)"
     r"/[\w./@-]*\.(?:mdc?|txt|sh|py)\b"
 )
+# What cannot be taken back, or reaches everyone with no review.
+_RISKY = re.compile(r"git (?:push\b.* (?:--force\b|(?:-f|main|master)(?![\w/-]))|reset --hard)")
 _CODE = re.compile(r"`[^`]+`")
 _ENOUGH_IN_COMMON = 0.6  # of a sentence's longer words, for another to be a rewording of it
 
@@ -90,7 +94,7 @@ class _Demand(NamedTuple):
 
 def firm_line_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[Change]:
     deleted = [(block, None) for block in pairing.removed if is_always_loaded(block)]
-    edited = [(old, new) for old, new in pairing.kept if content_of(old) != content_of(new)]
+    edited = pairing.edited
     if not (heard := [both for both in (*edited, *deleted) if _is_heard(before, both[0])]):
         return
     # A line may have moved to another text that reaches a model.
@@ -117,6 +121,22 @@ def outside_file_changes(before: Side, after: Side, pairing: Pairing) -> Iterato
             yield Change(subject_of(block), "changed", "medium", wording, details)
 
 
+def risky_line_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[Change]:
+    """Leave is given in too many ways to tell, so any new mention counts but a ban or a sample."""
+    had = "\n".join(content_of(old) for old, _ in pairing.kept)
+    for _, new in pairing.edited:
+        if new.text and _RISKY.search(new.text.content) and _is_heard(after, new):
+            lines = {
+                Detail(quoted(one.sentence, 240), new.text.source_at(one.span.line)): None
+                for one in reading_of(after.analysis, new.text.content).statements
+                if _RISKY.match(one.object.name) and one.object.name not in had
+                if one.stance not in ("forbidden", "example")
+            }
+            if lines:
+                wording = f"Added or rewrote lines that name a risky git command, in {WHO}."
+                yield Change(subject_of(new), "changed", "medium", wording, tuple(lines))
+
+
 def named_text_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[Change]:
     """Prose that is no part of the harness, though a prompt names it."""
     compared = {block.path for block in (*chain(*pairing.kept), *pairing.added, *pairing.removed)}
@@ -140,9 +160,7 @@ def _named_texts(side: Side) -> set[str]:
 def written_route_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[Change]:
     """Whom an edited prompt hands work to, and the skills that it has loaded."""
     now_called = {old.key: new.key for old, new in pairing.kept}
-    edited = {
-        new.key: (old, new) for old, new in pairing.kept if content_of(old) != content_of(new)
-    }
+    edited = {new.key: (old, new) for old, new in pairing.edited}
     was = _written(before, [old for old, _ in edited.values()], now_called)
     now = _written(after, [new for _, new in edited.values()], {})
     for here, there, verb in ((now, was, "Added or rewrote"), (was, now, "Removed or rewrote")):
@@ -179,8 +197,8 @@ def _lost_lines(
     had, still = _letters(was), _letters(now) | moved
     fresh = [one for one in now if one.letters not in had]
     gone = [one for one in was if one.letters not in still]
-    # It may stand whole where no sentence is looked for, as in a block of code.
-    whole = _joined(content_of(new))
+    # It may stand whole where no sentence is looked for, as in code or in frontmatter.
+    whole = _joined(after.frontmatter(new.path or "") + content_of(new)) if new else ""
     gone = [x for x in gone if x.letters not in whole or any(x.letters in y.letters for y in fresh)]
     written = set(content_of(new).split("\n")) - set(content_of(old).split("\n"))
     lost = {

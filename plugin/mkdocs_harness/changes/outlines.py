@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import ast
 import posixpath
+import re
+import warnings
 from typing import NamedTuple
 
 from mkdocs_harness.changes.records import Detail, quoted
@@ -15,6 +18,10 @@ MODULES = (".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs")
 
 # The most telling first.
 _NOUNS = ("tool", "hook", "call", "import", "function")
+# Python comments that choose the interpreter, or the packages that it installs.
+_ACTIVE = re.compile(r"\A#!.*|^# /// (?s:.*)^# ///.*", re.MULTILINE)
+# In another encoding, what looks like a comment may be code.
+_RECODED = re.compile(r"#.*coding[:=](?![ \t]*utf-?8\s)|\ufffd")
 
 
 class ScriptEdit(NamedTuple):
@@ -44,6 +51,21 @@ def script_edit(before: Side, after: Side, path: str) -> ScriptEdit:
             details.append(Detail(f"{start} {_named(keys)}", parts[first].source, parts is was))
     is_telling = any(noun in _NOUNS[:3] for noun, _ in (*added, *removed))
     return ScriptEdit(tuple(details), is_telling)
+
+
+def is_same_python(before: Side, after: Side, path: str) -> bool:
+    """Whether two different texts have one syntax tree."""
+    if not path.endswith(".py"):
+        return False
+    was, now = before.text(path), after.text(path)
+    if not was or not now or was == now or any(map(_RECODED.search, (was, now))):
+        return False
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            old, new = ((ast.dump(ast.parse(x)), _ACTIVE.findall(x)) for x in (was, now))
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return False
+    return old == new
 
 
 def _named(keys: list[tuple[str, str]]) -> str:

@@ -48,6 +48,12 @@ _MODULE_IN_QUOTES = re.compile(r"""["'](\w++(?:\.\w++)++)["':]""")
 _COMPUTES = re.compile(
     r"""importlib|__import__|runpy|pkgutil|import \*|\b(?:exec|eval)\(|["']-m["']|-m \{"""
 )
+# The same means, with the whole name written out.
+_LITERAL_IMPORT = re.compile(
+    r"""(?:\b__import__|\bimportlib\.import_module)\(\s*+["'](\w[\w.]*+)["']\s*+\)"""
+)
+_LITERAL_RUN = re.compile(r"""["']-m["'],\s*+["'](\w[\w.]*+)["'](?=\s*+[,\])])""")
+_BARE_IMPORTLIB = re.compile(r"^[ \t]*+import importlib$", re.MULTILINE)
 _LOCAL_PACKAGE = re.compile(r'"(?:file|link):([^"]++)"')
 _ENTERED = re.compile(r"\bcd ++([^\s;&]++) *+(?:&&|;)")
 # One package of a registry, with a version or as an MCP server, and no path or further command.
@@ -233,8 +239,10 @@ class _Finder:
                 yield from filter(self._is_file, _as_imported(path) if "/" in word else [path])
         if script.endswith(".py"):
             names = [*_imported(text), *_MODULE_IN_QUOTES.findall(text)]
+            names += _LITERAL_IMPORT.findall(text)
+            text = _LITERAL_RUN.sub(r" -m \1 ", _LITERAL_IMPORT.sub("", text))
             yield from self._python_modules(folder, names)
-            if _COMPUTES.search(text):
+            if _COMPUTES.search(_BARE_IMPORTLIB.sub("", text)):
                 own = [".", *re.findall(r"\w+", folder)] if script in self._modules else []
                 yield from self._python_packages(folder, [*names, *own])
         yield from self._run_as_modules(folder, text)

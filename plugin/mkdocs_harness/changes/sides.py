@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from mkdocs_harness.analysis import Analysis
-from mkdocs_harness.analysis.assistants import assistant_file
+from mkdocs_harness.analysis.assistants import assistant_file, is_prose
 from mkdocs_harness.analysis.security.policy import policy_states
 from mkdocs_harness.analysis.twins import ordered_reading, text_at
 from mkdocs_harness.checks.report import report
@@ -84,6 +84,13 @@ class Pairing(NamedTuple):
     kept: list[tuple[Block, Block]]  # renamed ones too
     added: list[Block]
     removed: list[Block]
+    swapped: frozenset[Block] = frozenset()  # the kept that now come from another of two files
+
+    @property
+    def edited(self) -> list[tuple[Block, Block]]:
+        """Those whose text was edited, and not only taken from elsewhere."""
+        pairs = (both for both in self.kept if both[1] not in self.swapped)
+        return [(old, new) for old, new in pairs if content_of(old) != content_of(new)]
 
     def kept_of(self, kind: type[B]) -> Iterator[tuple[B, B]]:
         return ((a, b) for a, b in self.kept if isinstance(a, kind) and isinstance(b, kind))
@@ -175,12 +182,19 @@ def pair(before: Harness, after: Harness, texts: Iterable[str] = ()) -> Pairing:
     added = [block for identity, block in new.items() if identity not in old]
     renamed = alike(removed, added)
     taken = set(renamed.values())
+    kept = [(old[identity], block) for identity, block in new.items() if identity in old]
     return Pairing(
-        [(old[identity], block) for identity, block in new.items() if identity in old]
-        + list(renamed.items()),
+        kept + list(renamed.items()),
         [block for block in added if block not in taken],
         [block for block in removed if block not in renamed],
+        frozenset(b for a, b in kept if _is_swapped(before, after, a.path or "", b.path or "")),
     )
+
+
+def _is_swapped(before: Harness, after: Harness, was: str, now: str) -> bool:
+    """One side has both files, so neither is an edit of the other."""
+    has_both = after.paths.has_file(was) or before.paths.has_file(now)
+    return was != now and is_prose(was) and is_prose(now) and has_both
 
 
 def body(block: Block) -> Text | None:

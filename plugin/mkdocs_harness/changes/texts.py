@@ -58,7 +58,8 @@ class TextDiff(NamedTuple):
 
 def text_diffs(pairing: Pairing) -> Iterator[TextDiff]:
     """For the texts that were edited, then those that are new."""
-    for old, new in (*pairing.kept, *((None, block) for block in pairing.added)):
+    kept = (both for both in pairing.kept if both[1] not in pairing.swapped)
+    for old, new in (*kept, *((None, block) for block in pairing.added)):
         was, now = body(old) if old else None, body(new)
         shown_by_its_plugin = isinstance(new, Tool) and new.plugin
         if (text := now or was) and _lines(was) != _lines(now) and not shown_by_its_plugin:

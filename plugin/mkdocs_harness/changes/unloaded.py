@@ -6,16 +6,27 @@ import posixpath
 from collections.abc import Iterator
 
 from mkdocs_harness.analysis.assistants import assistant_file, is_prose
-from mkdocs_harness.changes.records import WHO, Change, Detail, file_subject, quoted, unproven
+from mkdocs_harness.changes.records import (
+    WHO,
+    Change,
+    Detail,
+    differing,
+    file_subject,
+    quoted,
+    subject_of,
+    unproven,
+)
 from mkdocs_harness.changes.sides import Pairing, Side
-from mkdocs_harness.model import Source
+from mkdocs_harness.model import Agent, Source
 from mkdocs_harness.model.paths import stem
 from mkdocs_harness.opencode.layout import AGENT_FOLDERS, COMMAND_FOLDERS, SKILL_FILE, location_of
 from mkdocs_harness.syntax.frontmatter import parse_markdown
+from mkdocs_harness.syntax.nodes import data_of
 
 UNLOADED = "unloaded"  # the cause of such a change
 
 _FOLDERS = {*AGENT_FOLDERS, *COMMAND_FOLDERS, "subagents"}
+_LABELS = ("description", "color")
 _FORKS = ("Kilo Code",)  # which share OpenCode's form
 
 
@@ -58,6 +69,22 @@ def lost_edits(before: Side, after: Side, pairing: Pairing) -> Iterator[Change]:
             wording = f"Edited {WHO}, which OpenCode still does not load."
             why = Detail(one.cause, one.source)
             yield Change(file_subject(path), "changed", "medium", wording, (why,))
+
+
+def overridden_edits(before: Side, after: Side, pairing: Pairing) -> Iterator[Change]:
+    """A value in the config, where the agent's own file has the last word."""
+    for old, new in pairing.kept_of(Agent):
+        edited = {key for key, _, _ in differing(old.fields, new.fields)}
+        for key, fact in new.fields.items():
+            was, now = (side.config.get("agent", new.name, key) for side in (before, after))
+            if key in edited or not (was and now and fact.source) or now.parts:
+                continue
+            is_lost = data_of(now) not in (data_of(was), fact.value) and not now.written
+            if is_lost and fact.source.path == new.path and is_prose(new.path):
+                wording = f"Changed the {quoted(key)} of {WHO} in the config, to no effect."
+                details = Detail("", now.source), Detail("Its own file overrides it", fact.source)
+                change = Change(subject_of(new), "changed", "medium", wording, details)
+                yield change._replace(risk="low", is_wording=True) if key in _LABELS else change
 
 
 def edits_behind_links(before: Side, after: Side, pairing: Pairing) -> Iterator[Change]:
