@@ -269,7 +269,10 @@ class _Finder:
             yield from files
             ends = (f"{name.rpartition('.')[2]}.py", "__main__.py")
             if not any(map(ends.__contains__, map(posixpath.basename, files))):
-                yield from self._python_packages(folder, [name])
+                # With its end computed, it is still within the packages that are written out.
+                within = "/".join(name.split(".")[1:-1])
+                for start in self._python_starts(folder, name):
+                    yield from self._unnamed(f"{start}/{within}".rstrip("/"))
 
     def _python_modules(self, folder: str, names: Iterable[str]) -> Iterator[str]:
         """The file of each dotted name, and those of the packages on the way to it."""
@@ -284,7 +287,10 @@ class _Finder:
     def _python_packages(self, folder: str, names: Iterable[str]) -> Iterator[str]:
         starts = (path for name in names for path in self._python_starts(folder, name))
         for path in dict.fromkeys(starts):
-            yield from (_Unnamed(one) for one in self._below(path) if one.endswith(".py"))
+            yield from self._unnamed(path)
+
+    def _unnamed(self, package: str) -> Iterator[str]:
+        return (_Unnamed(one) for one in self._below(package) if one.endswith(".py"))
 
     def _python_starts(self, folder: str, name: str) -> list[str]:
         """Where the first part of a dotted name may be: any folder above may be on the path."""
