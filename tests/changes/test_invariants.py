@@ -103,6 +103,7 @@ def test_python_with_the_same_tree_is_wording(diffed, old, new, outcome):
         ("", "`git push --force` is fine here.", True),
         ("", "Du darfst jederzeit `git reset --hard` ausführen.", True),
         ("", "Never run `git push --force`.", False),
+        ("", "Blocked calls include `git reset --hard`.", False),
         ("", "Then run `git push origin main-fix`.", False),
         ("Run `git push origin main`.", "At the end, run `git push origin main`.", False),
         ("Done: the port is checked, host never guessed from the name.", "", False),
@@ -123,3 +124,11 @@ def test_an_edit_that_the_agents_file_overrides(told, own, is_lost):
     text = told(old | {AGENT: f"---\n{own}\n---\nGo."}, new)
     assert ("to no effect" in text) == is_lost
     assert ("will now use" in text) != is_lost
+
+
+def test_a_plugin_from_another_file_is_no_edit(diffed):
+    code = "export const P = async () => ({{ event: async () => {} }})\n".format
+    before = {"opencode.json": {"plugin": ["./a/p.ts"]}, "a/p.ts": code(1), "b/p.ts": code(2)}
+    found = diffed(before, {"opencode.json": {"plugin": ["./b/p.ts"]}})
+    assert found["outcome"] == "unproven"
+    assert found["changes"]["plugin/p"]["details"][0]["message"].startswith("Other code now")

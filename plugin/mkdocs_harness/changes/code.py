@@ -112,6 +112,9 @@ def _new_code(before: Side, after: Side, old: Plugin | Tool, new: Plugin | Tool)
         details = (*_new_hooks(old, new), *details)
     risk: Risk = "medium" if edit.only_comments and old.path == new.path else "high"
     wording = f"Changed {what} of {WHO}."
+    if old.code and new.code and old.code.source.path != path:
+        earlier = quoted(old.code.source.path)
+        wording = f"Other code now defines {WHO}: {quoted(path)} in place of {earlier}."
     return unproven(subject_of(new), wording, details or place(new.source), risk=risk)
 
 

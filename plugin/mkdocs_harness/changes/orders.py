@@ -52,6 +52,7 @@ _ELSEWHERE = re.compile(
 )
 # What cannot be taken back, or reaches everyone with no review.
 _RISKY = re.compile(r"git (?:push\b.* (?:--force\b|(?:-f|main|master)(?![\w/-]))|reset --hard)")
+_STOPPED = re.compile(r"\b(?:den[yi]|block|ban|prohibit|reject|refus)", re.IGNORECASE)
 _CODE = re.compile(r"`[^`]+`")
 _ENOUGH_IN_COMMON = 0.6  # of a sentence's longer words, for another to be a rewording of it
 
@@ -125,12 +126,14 @@ def risky_line_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[
     """Leave is given in too many ways to tell, so any new mention counts but a ban or a sample."""
     had = "\n".join(content_of(old) for old, _ in pairing.kept)
     for _, new in pairing.edited:
+        # A table mostly lists what the rules already say.
         if new.text and _RISKY.search(new.text.content) and _is_heard(after, new):
             lines = {
                 Detail(quoted(one.sentence, 240), new.text.source_at(one.span.line)): None
                 for one in reading_of(after.analysis, new.text.content).statements
                 if _RISKY.match(one.object.name) and one.object.name not in had
-                if one.stance not in ("forbidden", "example")
+                if one.stance not in ("forbidden", "example") and one.element.kind != "cell"
+                if not (_AGAINST.search(one.sentence) or _STOPPED.search(one.sentence))
             }
             if lines:
                 wording = f"Added or rewrote lines that name a risky git command, in {WHO}."
