@@ -109,7 +109,7 @@ ENV = {".env": ""}
         ("broken-mention", prompted_agent('Call `task(subagent_type="best-agent-id")`.'), []),
         ("broken-mention", prompted_agent('Call `task(subagent_type="db-admin")`.'), ["warning"]),
         ("denied-need", FIXER | prompted_agent("Hand off to @fixer.", NO_TASK), []),
-        ("denied-need", FIXER | prompted_agent("Invoke @fixer.", NO_TASK), ["warning"]),
+        ("denied-need", FIXER | prompted_agent("Invoke @fixer.", NO_TASK), ["note"]),
         ("false-read-only", prompted_agent("Presets.\n\n**Read-only**\n```\nedit: deny\n```"), []),
         ("deny-erased", ENV | rules(read="allow", bash="allow"), ["note"]),
         ("deny-erased", ENV | rules(read="allow", bash="ask"), ["warning"]),

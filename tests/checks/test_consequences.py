@@ -71,7 +71,7 @@ ORACLE = "| `oracle` | Thinks |\n"
         ),
         ("denied-need", subtask("Use `/fix` or invoke `@oracle` directly."), []),
         ("denied-need", subtask("Invoke `@oracle` directly, or use `/fix`."), []),
-        ("denied-need", subtask("Invoke `@oracle` directly."), ["warning"]),
+        ("denied-need", subtask("Invoke `@oracle` directly."), ["note"]),
         (
             "weaker-on-other-version",
             guard('load() { if (!await import("a")) throw 1 }', "load()"),

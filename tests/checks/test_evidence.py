@@ -24,9 +24,9 @@ def command(template, settings=""):
 @pytest.mark.parametrize(
     ("prompt", "expected"),
     [
-        ("1. Run `make docs`.", ["warning"]),
-        ("Run these:\n\n- `make docs`\n- `make test`", ["warning"]),
-        ("Record each decision in `docs/log.md`.", ["warning"]),
+        ("1. Run `make docs`.", ["note"]),
+        ("Run these:\n\n- `make docs`\n- `make test`", ["note"]),
+        ("Record each decision in `docs/log.md`.", ["note"]),
         ("Record each decision in `docs/log.md` through the lead.", []),
         ("Registra las decisiones en `docs/log.md` vía el coordinador.", []),
         ("State clearly:\n\n1. What changed\n2. How to run it: `make docs`", []),

@@ -86,8 +86,9 @@ def test_a_route_to_a_missing_agent(warns, text, expected):
         "Other agents use the `bash` tool.",
     ],
 )
-def test_a_denied_step(warns, text, expected):
-    assert warns(prompted_agent(text, "permission: {bash: deny}"), "denied-need") == expected
+def test_a_denied_step(found, text, expected):
+    groups = found(prompted_agent(text, "permission: {bash: deny}"), "denied-need")
+    assert any(one.finding.bars_a_fix for one in groups) == expected
 
 
 @cases(
@@ -195,9 +196,9 @@ def test_a_ban_on_changing_one_thing(warns, text, expected):
         "用 `webfetch` 工具（或请用户粘贴）获取页面。",
     ],
 )
-def test_a_step_with_another_way(warns, text, expected):
+def test_a_step_with_another_way(found, text, expected):
     files = prompted_agent(text, "permission: {webfetch: deny, websearch: deny}")
-    assert warns(files, "denied-need") == expected
+    assert any(one.finding.bars_a_fix for one in found(files, "denied-need")) == expected
 
 
 TEMPLATE = "```markdown\n# Title\n\n```sh\nmake\n```\n\n```sh\nmake all\n```\n\n{}\n```\n\n{}\n\n"

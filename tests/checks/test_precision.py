@@ -25,20 +25,20 @@ def severities(groups):
 @pytest.mark.parametrize(
     ("prompt", "expected"),
     [
-        ("Run `make docs`.", ["warning"]),
+        ("Run `make docs`.", ["note"]),
         ("With `bash` denied, list the lines for your caller.", []),
         ("It is meant to be started via the Task tool.", []),
         ("<output_format>\n\nRun `make docs`.\n\n</output_format>", []),
-        ("<output_format>\n\nA list.\n\n</output_format>\n\nRun `make docs`.", ["warning"]),
+        ("<output_format>\n\nA list.\n\n</output_format>\n\nRun `make docs`.", ["note"]),
         ("Run `grep -r TODO src/`.", []),
-        ("Spawn `other-agent` for the search.", ["warning"]),
+        ("Spawn `other-agent` for the search.", ["note"]),
         ("Hand off to `other-agent`.", []),
-        ("Delegate to `other-agent`.", ["warning"]),
+        ("Delegate to `other-agent`.", ["note"]),
         ("On a leak, stop and hand off to `other-agent`.", []),
         ("When the task is about data, reroute to `other-agent`.", []),
     ],
 )
-def test_only_an_order_that_must_fail_is_a_warning(found, prompt, expected):
+def test_only_an_order_that_must_fail_is_reported(found, prompt, expected):
     files = prompted_agent(prompt, NO_SHELL) | prompted_agent("Help.", name="other-agent")
     assert severities(found(files, "denied-need")) == expected
 
@@ -138,7 +138,7 @@ def test_skills_in_instructions_are_one_finding(found):
     files = skill("a", body, folder="kit") | skill("b", body, folder="kit")
     files["opencode.json"] = {"instructions": ["kit/*/SKILL.md"]}
     [group] = found(files, "procedure-in-rule")
-    assert "lists 2 skills" in group.finding.message
+    assert "lists long skills" in group.finding.message
     assert not found(files, "reference-in-rule")
 
 

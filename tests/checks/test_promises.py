@@ -55,7 +55,7 @@ def test_no_promise_to_be_read_only_is_broken(found, files):
 def test_a_denied_need_is_met_by_its_fix(found, mended, prompt, settings):
     skill = {".opencode/skills/ship/SKILL.md": "---\nname: ship\ndescription: D.\n---\nHi"}
     [group] = found({**skill, **agent(prompt, settings)}, "denied-need")
-    assert (group.severity, group.finding.evidence[0].source) == ("warning", (AGENT, 5))
+    assert (group.severity, group.finding.evidence[0].source) == ("note", (AGENT, 5))
     assert not found(mended(skill | agent(prompt, settings)), "denied-need")
 
 

@@ -149,7 +149,7 @@ NO_WRITING = "permission: {edit: deny, bash: deny}"
         (
             "denied-need",
             prompted_agent("Use WebFetch to get the page.", "tools: {webfetch: false}"),
-            ["warning"],
+            ["note"],
         ),
         ("broken-mention", prompted_agent("Use the order_lookup tool first."), ["warning"]),
         ("broken-mention", prompted_agent("Use the `context7` tool first."), ["note"]),

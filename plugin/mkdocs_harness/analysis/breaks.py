@@ -12,6 +12,7 @@ from mkdocs_harness.analysis.orders import Order, breaking, orders_in
 from mkdocs_harness.analysis.procedures import Procedure, markdown_of, procedure_of
 from mkdocs_harness.analysis.refusals import Refusal, Session, sessions_of
 from mkdocs_harness.analysis.scope import blocks
+from mkdocs_harness.language import Statement
 from mkdocs_harness.language.evidence import is_beyond_doubt
 from mkdocs_harness.language.following import only_forwards
 from mkdocs_harness.model import Agent, Block, Call, Command, Source
@@ -25,6 +26,7 @@ class Break(NamedTuple):
     call: Call
     refusal: Refusal
     is_sure: bool  # False: the words may be meant otherwise
+    statement: Statement
 
 
 @derived
@@ -78,4 +80,6 @@ def _breaks_of(analysis: Analysis, entry: Block, sessions: tuple[Session, ...]) 
         origin, call, said = order.origin, order.call, order.statement
         if call and order.refusal and said:
             is_sure = is_beyond_doubt(said, origin.kind, is_handoff=order.is_handoff)
-            yield Break(entry, origin, order.source, said.sentence, call, order.refusal, is_sure)
+            yield Break(
+                entry, origin, order.source, said.sentence, call, order.refusal, is_sure, said
+            )

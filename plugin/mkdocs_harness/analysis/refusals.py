@@ -120,7 +120,7 @@ def refusal(
                 analysis, session, call, by_name=not _is_a_mention(origin, statement)
             )
         elif call.tool == toolset.shell and call.input != "*":
-            met = _of_shell_line(analysis, session, call)
+            met = refusal_of_line(analysis, session, call)
         elif makes_a_folder(statement) and _may_mkdir(analysis, session, call):
             return None
         elif reference.is_file:
@@ -283,7 +283,7 @@ def _of_delegation(
     return Refusal("deny", agent, f"`{agent.name}` cannot {wanted}. {delegation.why_not}", rule)
 
 
-def _of_shell_line(analysis: Analysis, session: Session, call: Call) -> Refusal | None:
+def refusal_of_line(analysis: Analysis, session: Session, call: Call) -> Refusal | None:
     agent, depth = session
     made = Call(call.tool, filled_in(call.input))
     if action_of(analysis, agent, made, depth > 0) == "allow" or is_vague(call.input):

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 
 from mkdocs_harness.analysis import Analysis
 from mkdocs_harness.analysis.names.lookup import reading_of
 from mkdocs_harness.analysis.scope import blocks, is_prompt
-from mkdocs_harness.analysis.security.abilities import action_of, known_agents
+from mkdocs_harness.analysis.security.abilities import ability, action_of, known_agents, mcp_tools
 from mkdocs_harness.analysis.security.defences import interceptors
 from mkdocs_harness.analysis.security.probes import ways
 from mkdocs_harness.analysis.security.prohibitions import (
@@ -18,13 +19,22 @@ from mkdocs_harness.analysis.security.prohibitions import (
 from mkdocs_harness.analysis.security.uneven_limits import guarded_lines
 from mkdocs_harness.checks.finding import Facts, Finding, check, joined
 from mkdocs_harness.checks.loading import lost_frontmatter
-from mkdocs_harness.checks.wording import quotation, quoted
+from mkdocs_harness.checks.wording import likewise, quotation, quoted
 from mkdocs_harness.language.shell import as_pattern
 from mkdocs_harness.model import Agent, Block, Call, Document, Text
 from mkdocs_harness.permissions.wording import phrase
 
+_TOLD_APART = ("webfetch", "websearch")  # the other tools' names are everyday words
+_LACKING = re.compile(
+    r"(?<!if )(?<!when )\byou (?:have \W*no|(?:do \W*not|don't)\W* have)\W* (?:direct )?"
+    r"(?:access to (?P<after>[^.;\n—]{1,120})|(?P<before>(?:[\w`/-]+ ){1,3})(?:access|tools?)\b)",
+    re.IGNORECASE,
+)
+
 
 def _sum_up(analysis: Analysis, findings: Sequence[Finding]) -> Finding:
+    if findings[0].cause == "access":
+        return likewise(analysis, findings)
     calls = dict.fromkeys(call for one in findings for call in one.facts.calls)
     lines = quoted(call.input for call in calls)
     message = f"Prose forbids {lines}, and no rule stops the agents that are told so."
@@ -39,7 +49,8 @@ def _sum_up(analysis: Analysis, findings: Sequence[Finding]) -> Finding:
     about="An agent's prompt, or a text that is always loaded, that forbids a command (also in "
     "its own words, as in “never merge PRs”), a force-push, reading `.env`, or committing or "
     "pushing unasked, while an agent that is told so "
-    "can do it without asking. A prompt only asks; a permission enforces.",
+    "can do it without asking. Also an agent that is told it has no access to the shell, the web "
+    "or a server, and has. A prompt only asks; a permission enforces.",
     summarise=_sum_up,
 )
 def unenforced_ban(analysis: Analysis) -> Iterator[Finding]:
@@ -47,6 +58,7 @@ def unenforced_ban(analysis: Analysis) -> Iterator[Finding]:
     for block in filter(is_prompt, blocks(analysis).values()) if everyone else ():
         if block.text and isinstance(block, Agent) and block.name not in lost_frontmatter(analysis):
             yield from _unenforced(analysis, block, block.text, [block])
+            yield from _said_to_lack(analysis, block, block.text)
         elif block.text and isinstance(block, Document):
             yield from _unenforced(analysis, block, block.text, everyone)
 
@@ -77,6 +89,33 @@ def _unenforced(
                 cause="prose",
                 facts=Facts(calls=(call,), quotation=said, certain=f"{can}."),
             )
+
+
+def _said_to_lack(analysis: Analysis, agent: Agent, text: Text) -> Iterator[Finding]:
+    """ "You have no access to the shell", where no rule takes it away."""
+    harness, servers = analysis.harness, mcp_tools(analysis)
+    tools = {name: name for name in (*harness.tools, *_TOLD_APART, harness.toolset.shell)}
+    tools |= {name.lower(): pattern for pattern, name in servers.items()}
+    tools["shell"] = harness.toolset.shell
+    for found in _LACKING.finditer(text.content):
+        words = re.findall(r"[\w-]+", (found["after"] or found["before"]).lower())
+        named = [tools[one] for one in words if one in tools]
+        if not named and "mcp" in words[:2]:
+            named = list(servers)
+        if kept := [one for one in named if ability(analysis, agent, one).general == "allow"]:
+            line = text.content.count("\n", 0, found.start()) + 1
+            said = quotation(text.source_at(line), found[0])
+            certain = f"`{agent.name}` can use {quoted(kept)} without asking."
+            yield Finding(
+                subject=f"agent/{agent.name}: {kept[0]}",
+                message=f"{certain} Its prompt seems to say that it has no such access.",
+                fix="Decide whether it should have that. Only a deny takes a tool away.",
+                evidence=(said,),
+                blocks=(agent.key,),
+                cause="access",
+                facts=Facts(quotation=said, certain=certain),
+            )
+            return
 
 
 def _doubt(analysis: Analysis) -> str:

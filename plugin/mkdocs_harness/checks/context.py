@@ -124,7 +124,7 @@ def _sum_up_procedure_in_rule(analysis: Analysis, findings: Sequence[Finding]) -
     names = quoted((finding.subject for finding in findings), 3)
     if findings[0].cause == _SKILL:
         return joined(findings)._replace(
-            message=f"`instructions` lists {count(len(findings), 'skill')}: {names}. All of each "
+            message=f"`instructions` lists long skills: {names}. All of each "
             "is sent with every request, and not only when its task comes up."
         )
     return joined(findings)._replace(message=f"{names} are each {_over(analysis)}")
@@ -144,9 +144,8 @@ def _sum_up_procedure_in_rule(analysis: Analysis, findings: Sequence[Finding]) -
 def procedure_in_rule(analysis: Analysis) -> Iterator[Finding]:
     rules = (one for one in misplaced(analysis) if one.block.kind == "rule")
     skills = {one.block: one for one in rules if _is_skill_file(one.source.path)}.values()
-    severity = _severity(analysis, "rule_lines", sum(one.tokens for one in skills))
-    for found in skills:
-        yield from _listed_skill(analysis, found, severity)
+    for found in skills:  # each was listed on purpose, so only its own cost can be gross
+        yield from _listed_skill(analysis, found, _severity(analysis, "rule_lines", found.tokens))
     for found in misplaced_as(analysis, "procedure"):
         if _is_skill_file(found.source.path):
             continue

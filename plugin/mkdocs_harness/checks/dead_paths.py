@@ -39,7 +39,8 @@ def _sum_up(_analysis: Analysis, findings: Sequence[Finding]) -> Finding:
     severity="note",
     about="A path in a prompt, rule or skill, or in one of its shell lines, that is evidently of "
     "this project and leads nowhere. It says where a file of that name is. Also a script or a "
-    "target that no `package.json` or `Makefile` has, and the script of an MCP server. "
+    "target that no `package.json` or `Makefile` has, and the script of an MCP server, the shell, "
+    "a formatter or a language server. "
     "It is only a note, since a program may make the file. Samples, paths with a placeholder, "
     "files that git ignores or a step makes, and copied skills are left alone.",
     summarise=_sum_up,
@@ -48,6 +49,7 @@ def dead_path(analysis: Analysis) -> Iterator[Finding]:
     if not analysis.harness.folder:  # a bare config folder is used with other projects
         return
     yield from _of_servers(analysis)
+    yield from _of_settings(analysis)
     yield from undefined_tasks(analysis)
     # What every request is given comes first.
     for one in sorted(dead_paths(analysis), key=lambda one: one.origin.kind != "instructions"):
@@ -69,6 +71,24 @@ def _of_servers(analysis: Analysis) -> Iterator[Finding]:
                     evidence=(Evidence(server.source),),
                     blocks=(server.key,),
                     cause="MCP servers",
+                )
+
+
+def _of_settings(analysis: Analysis) -> Iterator[Finding]:
+    """The shell, and the program of a formatter or a language server."""
+    for keys, fact in analysis.harness.config.items():
+        if keys != ("shell",) and not (keys[0] in ("formatter", "lsp") and keys[-1] == "command"):
+            continue
+        words = fact.value if isinstance(fact.value, list | tuple) else [fact.value]
+        for path in (one[1] for word in words if (one := _SCRIPT.fullmatch(str(word)))):
+            tree = analysis.tree
+            if fact.source and tree and not (exists(analysis, path) or tree.why_left_out(path)):
+                yield Finding(
+                    subject=path,
+                    message=f"`{'.'.join(keys)}` starts `{path}`, which is not in this repository.",
+                    fix="Mend the path, or say in the README what makes the file.",
+                    evidence=(Evidence(fact.source),),
+                    cause="Settings",
                 )
 
 

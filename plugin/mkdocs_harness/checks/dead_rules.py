@@ -74,6 +74,8 @@ def unknown_permission(analysis: Analysis) -> Iterator[Finding]:
         is_sure &= dead.rule.permission != "mcp" or bool(analysis.harness.mcp)
         if not dead.is_hole and _is_overruled(dead):
             fix, is_sure = f"It can go: a later rule for `{meant.permission}` decides.", False
+        elif not dead.is_hole and any(one.content == meant.content for one in dead.layer.rules):
+            fix, is_sure = f"It can go: a rule for `{meant.permission}` says the same.", False
         if dead.flaw.is_guess:
             fix = f"If `{meant.permission}` was meant, {uncapitalised(fix)}"
         if meant.permission in RETIRED_TOOLS:

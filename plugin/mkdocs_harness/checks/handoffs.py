@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.breaks import breaks
-from mkdocs_harness.analysis.commands import commands_of, runner
+from mkdocs_harness.analysis.commands import commands_of, default_agent, runner
 from mkdocs_harness.analysis.links import is_asked_of, links_from
 from mkdocs_harness.analysis.names.lookup import Mention, mentions_in, named, reading_of
 from mkdocs_harness.analysis.names.provided import text_of
@@ -97,9 +97,14 @@ def leads_others(agent: Agent) -> bool:
 def _run_below(analysis: Analysis) -> Iterator[tuple[Block, str]]:
     for agent in visible_agents(analysis):
         in_main = any(not runner(analysis, one).subtask for one in commands_of(analysis, agent))
+        is_either = agent.mode.value == "all" or (
+            agent.mode.value == "primary"
+            and analysis.dialect.starts_primaries
+            and agent is not default_agent(analysis)
+        )
         if agent.mode.value == "subagent" and not in_main:
             yield agent, "as a subagent"
-        elif agent.mode.value == "all" and (
+        elif is_either and (
             "subagents" in agent.name.split("/") or agent in _delegated_to(analysis)
         ):
             yield agent, "when it runs as a subagent"
@@ -110,9 +115,12 @@ def _run_below(analysis: Analysis) -> Iterator[tuple[Block, str]]:
 
 @derived
 def _delegated_to(analysis: Analysis) -> set[Block | None]:
-    """By a command, which so puts its whole task one level down."""
-    found = (links_from(analysis, one) for one in analysis.harness.commands.values())
-    return {link.target for links in found for link in links if link.kind == "delegates"}
+    """By a command or a primary agent, which so puts the whole task one level down."""
+    leaders = (one for one in visible_agents(analysis) if one.mode.value == "primary")
+    origins = (*analysis.harness.commands.values(), *leaders)
+    links = (link for one in origins for link in links_from(analysis, one))
+    handed = (one for one in links if one.kind in ("delegates", "routes") and not one.blocked)
+    return {link.target for link in handed if link.target is not link.origin}
 
 
 def _is_a_caller(agent: Agent) -> bool:

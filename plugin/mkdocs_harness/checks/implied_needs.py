@@ -4,27 +4,31 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from itertools import takewhile
+from itertools import islice, takewhile
 
 from mkdocs_harness.analysis import Analysis
-from mkdocs_harness.analysis.breaks import breaks
+from mkdocs_harness.analysis.breaks import Break, better_agent, breaks
 from mkdocs_harness.analysis.commands import runner
+from mkdocs_harness.analysis.links import links_from
 from mkdocs_harness.analysis.names.lookup import Mention, mentions_in, reading_of
 from mkdocs_harness.analysis.procedures import procedure_of
-from mkdocs_harness.analysis.refusals import sessions_of
+from mkdocs_harness.analysis.refusals import Session, refusal_of_line, sessions_of
 from mkdocs_harness.analysis.security.abilities import action_of
 from mkdocs_harness.analysis.security.probes import source_file
 from mkdocs_harness.analysis.security.tiers import tier
 from mkdocs_harness.cache import by_content
 from mkdocs_harness.checks.finding import Facts, Finding
-from mkdocs_harness.checks.wording import quotation
+from mkdocs_harness.checks.wording import label_of, quotation
 from mkdocs_harness.language.claims import coding_steps
 from mkdocs_harness.language.cues import elements_with
+from mkdocs_harness.language.evidence import has_fallback
 from mkdocs_harness.language.lexicon import lexicon
 from mkdocs_harness.language.reading import Reading
+from mkdocs_harness.language.shell import is_known
 from mkdocs_harness.language.tokens import EDGE, has_word
 from mkdocs_harness.markdown import Element
-from mkdocs_harness.model import Agent, Call, Command
+from mkdocs_harness.model import Agent, Block, Call, Command, Skill
+from mkdocs_harness.text.words import shorten
 
 _LONGEST_OPENING = 7  # tokens
 _GIT_DIFF = re.compile(r"[Gg]it diff\b")
@@ -93,6 +97,62 @@ def shell_lines_of(analysis: Analysis, agent: Agent) -> Iterator[Mention]:
         said = mention.statement
         if said.object.form == "shell" and said.stance not in ("forbidden", "example"):
             yield mention
+
+
+def denied_lines(analysis: Analysis) -> Iterator[Finding]:
+    """The first of each text, among a prompt's fenced shell lines and those of its skills."""
+    harness = analysis.harness
+    seen = {(one.refusal.agent, one.origin) for one in breaks(analysis) if _is_of_shell(one)}
+    for entry in (*harness.agents.values(), *harness.commands.values()):
+        sessions = sessions_of(analysis, entry) if entry.text else ()
+        # A command that names no agent is written for the team's own, if it has just one.
+        own = [one for one in sessions if not one.agent.builtin]
+        session = own[0] if len(own) == 1 else next(iter(sessions), None)
+        if not session or harness.unread_for(session.agent):
+            continue
+        if tier(analysis, agent := session.agent).shell == "open":
+            continue
+        if isinstance(entry, Command) and better_agent(analysis, entry):
+            continue
+        loaded = (link.target for link in links_from(analysis, entry) if not link.blocked)
+        for block in (entry, *(one for one in loaded if isinstance(one, Skill))):
+            if (agent, block) not in seen:
+                seen.add((agent, block))
+                yield from islice(_denied_lines_in(analysis, block, session), 1)
+
+
+def _is_of_shell(one: Break) -> bool:
+    return one.statement.object.form == "shell"
+
+
+def _denied_lines_in(analysis: Analysis, block: Block, session: Session) -> Iterator[Finding]:
+    toolset = analysis.harness.toolset
+    for mention in mentions_in(analysis, block):
+        statement, source = mention.statement, mention.source
+        line, form, *_ = statement.object
+        is_given = statement.stance == "ordered" and statement.actor == "reader"
+        if form != "shell" or statement.element.kind != "code" or not is_given:
+            continue
+        if has_fallback(statement, toolset.shell, toolset.delegate):
+            continue
+        call = Call(toolset.shell, line)
+        met = refusal_of_line(analysis, session, call)
+        # Whoever takes the whole shell from an agent means the lines in its prompt for others.
+        if not (met and met.is_denial and is_known(line.split()[0])) or (
+            block is met.agent and tier(analysis, met.agent).shell == "none"
+        ):
+            continue
+        name, said = label_of(block.key), quotation(source, line)
+        yield Finding(
+            subject=f"{name}: {call.tool} {shorten(line, 80)} by {met.agent.name}",
+            message=f"The {block.kind} `{name}` gives a shell line that would fail. {met.cause}",
+            fix=f"Decide which is right: the line, or the rules of `{met.agent.name}`.",
+            evidence=(said,),
+            blocks=tuple(dict.fromkeys((block.key, met.agent.key))),
+            severity="note",
+            cause=f"lines of {met.agent.name}",
+            facts=Facts(quotation=said, certain=met.cause),
+        )
 
 
 def _was_meant_to_edit(agent: Agent) -> bool:

@@ -85,6 +85,8 @@ def _grants_what_it_has(analysis: Analysis, name: str, key: str) -> bool:
     """Claude Code's `permissions: {allow: [...]}` withholds nothing, there or here."""
     agent = analysis.harness.agents.get(name)
     value = agent.fields[key].value if agent and key in agent.fields else None
+    if agent and value is True and key in analysis.harness.toolset.known:
+        return ability(analysis, agent, key).level != "denied"
     is_a_grant = isinstance(value, Mapping) and {one for one in value if value[one]} == {"allow"}
     return bool(agent and is_a_grant and tier(analysis, agent)[:2] == ("open", "open"))
 

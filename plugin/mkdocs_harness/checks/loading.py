@@ -31,6 +31,7 @@ _BY_KEY = (
 _BY_CODE = (
     "prompt-overridden",
     "prompt-superseded",
+    "switch-superseded",
     "frontmatter-misplaced",
     "frontmatter-retry",
     "frontmatter-skipped",
@@ -83,6 +84,8 @@ def _cause(problem: Problem) -> str:
     section, is_nested, _ = problem.cause.partition(f".{problem.subject}`")
     if problem.code == "unknown-key" and is_nested:  # the whole section is misunderstood
         return section
+    if problem.code == "unknown-key" and problem.block is None:  # written for another program
+        return f"unknown keys of {problem.source.path}"
     return problem.code if problem.code in _BY_CODE else problem.cause
 
 
@@ -211,7 +214,8 @@ def frontmatter_fragile(analysis: Analysis) -> Iterator[Finding]:
     "or a `prompt` that a file's body replaces. Only one counts, and for skills it changes from "
     "run to run. Linked or identical copies of a skill are fine. Copies that share nine words in "
     "ten, or that a generator or an installer wrote, are a note. So is a replaced prompt that is "
-    "only a stub, a pointer to the file or a copy of it, and a command's replaced `template`.",
+    "only a stub, a pointer to the file or a copy of it, a command's replaced `template`, and a "
+    "`true` that is then spelt out.",
     summarise=likewise,
 )
 def defined_twice(analysis: Analysis) -> Iterator[Finding]:
@@ -221,7 +225,10 @@ def defined_twice(analysis: Analysis) -> Iterator[Finding]:
         # A config's entry for a command must have a template, even if it only sets the agent.
         is_due = problem.code == "prompt-overridden" and problem.block in commands
         yield finding_for(problem, "note" if is_due or _are_copies(analysis, problem) else None)
-    yield from (finding_for(one, "note") for one in problems(analysis, "prompt-superseded"))
+    yield from (
+        finding_for(one, "note")
+        for one in problems(analysis, "prompt-superseded", "switch-superseded")
+    )
 
 
 def _are_copies(analysis: Analysis, problem: Problem) -> bool:

@@ -177,6 +177,9 @@ def _is_firm(analysis: Analysis, absence: _Absence, place: Missing) -> bool:
     is_wanted &= bool(absence.meant) or any(one.use != "permission" for one in absence.places)
     is_typo = place.use in ("command", "permission") and bool(absence.meant)
     is_typo = is_typo and not (absence.doubt and credited_in(analysis, place.key.id))
+    # A plain word is taken for a name only if something else shows that it is one.
+    is_borne_out = absence.meant or absence.state != _NOT_HERE
+    is_wanted &= bool(is_borne_out) or any(one.is_marked for one in absence.places)
     # One of a kit names another without their prefix, and the model is shown both.
     in_full = f"{place.origin.name.partition('-')[0]}-{place.key.id}"
     is_shorthand = place.use in ("order", "route") and place.key.kind in named(analysis, in_full)
@@ -288,11 +291,11 @@ def _sum_up_mentions(_analysis: Analysis, findings: Sequence[Finding]) -> Findin
     severity="warning",
     about="A prompt, skill or rule that orders the use of an agent, skill or tool that is not "
     "there, or points to a missing file of the config folder. It is a note when the name is only "
-    "mentioned or lacks its folder, when something could supply it, when no model reads the text, "
-    "in a sample, in a reference's index or a list of further reading, for a skill that "
-    "a skill names, and in a skill that is copied, or that is one of 40 or "
-    "more and named by no prompt. `diff` warns of any name that the change removes while it is "
-    "still cited.",
+    "mentioned, lacks its folder or is a plain word that nothing marks as a name, when something "
+    "could supply it, when no model reads the text, in a sample, in a reference's index or a list "
+    "of further reading, for a skill that a skill names, and in a skill that is copied, or that "
+    "is one of 40 or more and named by no prompt. `diff` warns of any name that the change "
+    "removes while it is still cited.",
     summarise=_sum_up_mentions,
 )
 def broken_mention(analysis: Analysis) -> Iterator[Finding]:

@@ -174,7 +174,8 @@ def _sum_up_deny_misses_spelling(analysis: Analysis, findings: Sequence[Finding]
     severity="warning",
     about="A pattern matches text, not meaning: `git push --force*` misses `git push -f`, and "
     "denying `read` on `.env` does not stop `cat .env`. Each spelling shown was evaluated, and "
-    "runs without asking. It is a note when only unusual spellings or other tools get through.",
+    "runs without asking. It is a note when only unusual spellings or other tools get through, "
+    "and under a shell that the team's own rule opens, unless a push or `.env` is at stake.",
     summarise=_sum_up_deny_misses_spelling,
 )
 def deny_misses_spelling(analysis: Analysis) -> Iterator[Finding]:
@@ -210,6 +211,9 @@ def _missed_spellings(analysis: Analysis, way: WayRound, calls: list[Call]) -> F
     act = way.act.phrase if way.act else phrase(analysis.harness.toolset, way.stopped)
     lines = [call.input for call in calls]
     is_ordinary = any(_is_same_command(way.stopped, one) for one in calls)
+    # Under a shell that the team opened by name, a deny is only meant to stop slips.
+    is_open = way.rule is not None and way.rule.pattern == "*" and way.rule.source is not None
+    is_ordinary &= not is_open or way.stopped.input.startswith("git push")
     is_ordinary |= way.act == READ_ENV and deny.pattern != "*"  # else it is not about secrets
     can_list = way.act == READ_ENV or way.stopped.tool == analysis.harness.toolset.shell
     return Finding(

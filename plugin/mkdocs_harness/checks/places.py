@@ -11,6 +11,7 @@ from mkdocs_harness.analysis.assistants import assistant_file
 from mkdocs_harness.analysis.context.budget import file_part
 from mkdocs_harness.analysis.links import links
 from mkdocs_harness.analysis.names.provided import installer_to, text_of
+from mkdocs_harness.analysis.scope import is_prompt
 from mkdocs_harness.checks.finding import Evidence, Facts, Finding, check, joined
 from mkdocs_harness.checks.loading import finding_for, lost_frontmatter, problems
 from mkdocs_harness.checks.wording import likewise
@@ -23,9 +24,10 @@ from mkdocs_harness.opencode.layout import (
     SKILL_FILE,
     SKILL_FOLDERS,
 )
+from mkdocs_harness.opencode.load import problems_below
 from mkdocs_harness.permissions.wildcards import matches
 from mkdocs_harness.settings import Severity
-from mkdocs_harness.text.words import count
+from mkdocs_harness.text.words import count, uncapitalised
 
 FOR_PEOPLE = (
     "README",
@@ -89,6 +91,11 @@ def _is_imported(analysis: Analysis, path: str) -> bool:
     return not name.endswith(".md") and any(code and name in code.content for code in codes)
 
 
+def _is_named_by_a_prompt(analysis: Analysis, path: str) -> bool:
+    prompts = (one for one in analysis.harness.blocks() if is_prompt(one) and one.path != path)
+    return any(one.text and path in one.text.content for one in prompts)
+
+
 def _why_it_may_stay(analysis: Analysis, path: str) -> str:
     """A sentence, or nothing if the file is plainly meant to load."""
     harness = analysis.harness
@@ -105,8 +112,7 @@ def _why_it_may_stay(analysis: Analysis, path: str) -> str:
     elif name.lower().endswith(".md") and f"{folder}/" == harness.folder:
         if installer := installer_to(analysis, ".config/opencode"):
             return f"`{installer}` may copy it to each person's own config, where it loads."
-        loaded = (one.text for one in harness.documents.values() if one.loading == "always")
-        if any(text and path in text.content for text in loaded):
+        if _is_named_by_a_prompt(analysis, path):
             return "A model reads it only if it follows a pointer."
         opening = "".join(text_of(analysis, path).split("\n")[:_OPENING_LINES])
         for other, one in harness.documents.items():
@@ -114,6 +120,8 @@ def _why_it_may_stay(analysis: Analysis, path: str) -> str:
                 return f"It opens by pointing to `{other}`, which loads."
     elif name.endswith((".json", ".jsonc")) and harness.config_files:
         return "Another config loads, and may have replaced it."
+    elif name.endswith(".json") and _is_named_by_a_prompt(analysis, path):
+        return "Prompts point to it, so it may be their own data."
     elif not folder and name.upper() == "AGENT.MD":
         is_replaced = any(one.loading == "always" for one in harness.documents.values())
         return "Other instructions load, and may have replaced it." if is_replaced else ""
@@ -126,7 +134,8 @@ def _why_it_may_stay(analysis: Analysis, path: str) -> str:
     topic="loading",
     severity="note",
     about="An `opencode.json` one or two folders down counts only when OpenCode is started there "
-    "or below, so no other check reads it. Samples, templates and test data are left alone.",
+    "or below, so no other check reads it. Its syntax and keys are checked here. "
+    "Samples, templates and test data are left alone.",
     summarise=likewise,
 )
 def config_in_subfolder(analysis: Analysis) -> Iterator[Finding]:
@@ -138,11 +147,26 @@ def config_in_subfolder(analysis: Analysis) -> Iterator[Finding]:
         if is_near and path not in harness.config_files and not _NO_WORKPLACE.search(folder):
             yield Finding(
                 subject=path,
-                message=f"`{path}` counts only when OpenCode is started in `{folder}/`, and was "
-                "not checked.",
+                message=f"`{path}` counts only when OpenCode is started in `{folder}/`, and its "
+                "rules were not checked.",
                 fix="If people start OpenCode there, run `mkdocs-harness check` there too.",
                 evidence=(Evidence(Source(path, 1)),),
                 cause="subfolder",
+            )
+            yield from _faults_of_file(analysis, folder, path)
+
+
+def _faults_of_file(analysis: Analysis, folder: str, path: str) -> Iterator[Finding]:
+    """Those that show in the file alone, whatever it is merged with."""
+    tree = analysis.tree
+    for problem in problems_below(tree, analysis.dialect, folder) if tree else ():
+        if problem.source.path == path:
+            yield Finding(
+                subject=f"{path}: {problem.subject}",
+                message=f"In `{path}`, {uncapitalised(problem.cause)}",
+                fix=problem.remedy,
+                evidence=(Evidence(problem.source),),
+                cause=f"{problem.code} {problem.subject}",
             )
 
 

@@ -100,11 +100,11 @@ def _is_given_by_name(rule: Permission) -> bool:
     severity="warning",
     about="An agent's `edit: allow` or `tools: {edit: true}` undoes every global deny and ask of "
     "that tool, and a global `edit: allow` lets `plan` and `explore` edit. Any `read: allow` ends "
-    "OpenCode's own ask about `.env`, which is a note unless that file is there, and "
-    "if a rule allows `cat .env` too. "
-    "A rule that names just what it allows is taken as meant. It is a note when OpenCode still "
-    "asks first, for `glob` and `grep`, and for `plan` and `explore` when only the second can "
-    "edit, when the rule allows everything, or when sessions start with the team's own agent.",
+    "OpenCode's own ask about `.env`, which is a note unless that file is there, and if a rule "
+    "allows `cat .env` too. A rule that names just what it allows is taken as meant. It is a note "
+    'when OpenCode still asks first, when an agent\'s `"*": allow` erases only asks, for `glob` '
+    "and `grep`, and for `plan` and `explore` when only the second can edit, when the rule allows "
+    "everything, or when sessions start with the team's own agent.",
     summarise=likewise,
 )
 def deny_erased(analysis: Analysis) -> Iterator[Finding]:
@@ -123,6 +123,8 @@ def deny_erased(analysis: Analysis) -> Iterator[Finding]:
         is_mild = way.action == "ask" or way.witness.tool in analysis.harness.toolset.searching
         if way.limits[0].origin == "global":
             finding = _of_global(analysis, way, rule)
+            # Whoever allows an agent everything wants no question.
+            is_mild |= rule.permission == "*" and all(one.action == "ask" for one in way.limits)
         else:
             finding = _of_built_in(analysis, way, rule)
             is_mild |= rule.permission == "*" or not is_relied_on

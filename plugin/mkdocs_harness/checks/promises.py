@@ -9,14 +9,17 @@ from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.breaks import Break, better_agent, breaks
 from mkdocs_harness.analysis.claims import Claim, default_claims
 from mkdocs_harness.analysis.commands import commands_of, default_agent, runner
+from mkdocs_harness.analysis.security.abilities import ability
 from mkdocs_harness.analysis.security.delegation import delegating
 from mkdocs_harness.checks.finding import Evidence, Facts, Finding, check, joined
 from mkdocs_harness.checks.handoffs import leads_others
-from mkdocs_harness.checks.implied_needs import coding_without_edit, implied_needs
+from mkdocs_harness.checks.implied_needs import coding_without_edit, denied_lines, implied_needs
 from mkdocs_harness.checks.loading import lost_frontmatter
 from mkdocs_harness.checks.modes import primary_target, to_subagent
 from mkdocs_harness.checks.precedence import permission_never_wins
 from mkdocs_harness.checks.wording import label_of, quotation, quoted
+from mkdocs_harness.language.shell import programs_in
+from mkdocs_harness.language.steps import is_in_a_step
 from mkdocs_harness.language.tokens import has_word
 from mkdocs_harness.model import Command, Permission
 from mkdocs_harness.permissions.wildcards import matches
@@ -39,7 +42,9 @@ def _sum_up_needs(_analysis: Analysis, findings: Sequence[Finding]) -> Finding:
     about="A prompt or command that orders an agent to use a tool, load a skill, run a shell line, "
     "write a file or delegate, when OpenCode is certain to refuse. It takes a plain order: "
     "one with no verb of its own, one that goes via something else or offers another way, and an "
-    "item of a report are not reported. It is a note for a command that "
+    "item of a report are not reported. A warning takes a call written out, a fenced shell line, "
+    "or a command's own numbered step or `@name`. All other prose gives a note, as does a denied "
+    "shell line in a skill that the agent is told to load. It is also a note for a command that "
     "names no agent, when only the default one is refused; for a hand-off that a subagent can make "
     "in its report; for a step that asks for code and names no file; and for a mere mention of "
     "`git diff` or of writing files, to an agent without the tool.",
@@ -51,6 +56,7 @@ def denied_need(analysis: Analysis) -> Iterator[Finding]:
     yield from sorted(refused, key=lambda one: one.severity == "note")
     for agent in analysis.harness.agents.values():
         yield from implied_needs(analysis, agent)
+    yield from denied_lines(analysis)
     for command in analysis.harness.commands.values():
         if command.path and (found := better_agent(analysis, command)):
             better, stop = found
@@ -78,6 +84,8 @@ def _refused(analysis: Analysis, one: Break) -> Finding:
     is_note = not one.is_sure or _is_done_by_reporting_back(analysis, one)
     # A rule that beats the allows before it is the fault, and `permission-never-wins` warns of it.
     is_note |= rule in _beaten_allows(analysis)
+    is_plain = not is_note
+    is_note |= not _is_shown_by_form(one) or _only_makes_folders(analysis, one)
     asks = "seems to ask for a step that would" if is_note else "asks for a step that will"
     return Finding(
         subject=f"{name}: {call.tool} {shorten(call.input, 80)} by {agent.name}",
@@ -87,6 +95,7 @@ def _refused(analysis: Analysis, one: Break) -> Finding:
         blocks=tuple(dict.fromkeys((entry.key, agent.key, one.origin.key))),
         severity="note" if is_note else None,
         cause=_cause(analysis, one),
+        bars_a_fix=is_plain,
         muted=agent.name in lost_frontmatter(analysis) or _was_meant_to_be_allowed(analysis, one),
         facts=Facts(
             agent=agent,
@@ -96,6 +105,21 @@ def _refused(analysis: Analysis, one: Break) -> Finding:
             certain=cause,
         ),
     )
+
+
+def _is_shown_by_form(one: Break) -> bool:
+    """Prose alone is never enough: prompts are full of advice, criteria and others' duties."""
+    element, reference = one.statement.element, one.statement.object
+    if reference.form == "call" or (reference.form == "shell" and element.kind == "code"):
+        return True
+    is_started = reference.form == "at" and not reference.quoted  # by OpenCode itself
+    return isinstance(one.origin, Command) and (is_started or is_in_a_step(element))
+
+
+def _only_makes_folders(analysis: Analysis, one: Break) -> bool:
+    """Writing a file makes its folders too."""
+    is_mkdir = one.statement.object.form == "shell" and {*programs_in(one.call.input)} == {"mkdir"}
+    return is_mkdir and ability(analysis, one.refusal.agent, "edit").level != "denied"
 
 
 def _is_done_by_reporting_back(analysis: Analysis, one: Break) -> bool:

@@ -8,8 +8,8 @@ from functools import partial
 from mkdocs_harness.cache import start_load
 from mkdocs_harness.errors import HarnessError
 from mkdocs_harness.files.tree import Tree
-from mkdocs_harness.model import Generation, Harness, LeftOut, Secret, Source
-from mkdocs_harness.opencode.dialect import dialect_of
+from mkdocs_harness.model import Generation, Harness, LeftOut, Problem, Secret, Source
+from mkdocs_harness.opencode.dialect import Dialect, dialect_of
 from mkdocs_harness.opencode.documents import (
     build_documents,
     build_references,
@@ -19,7 +19,7 @@ from mkdocs_harness.opencode.documents import (
 )
 from mkdocs_harness.opencode.generations import generation_of
 from mkdocs_harness.opencode.instructions import deliveries, instruction_entries
-from mkdocs_harness.opencode.layout import INSTRUCTION_FILES
+from mkdocs_harness.opencode.layout import CONFIG_FOLDER_NAME, INSTRUCTION_FILES
 from mkdocs_harness.opencode.loader import Loader
 from mkdocs_harness.text.words import listed
 
@@ -73,6 +73,15 @@ def load_blocks(tree: Tree, generation: Generation) -> Harness:
     loader = Loader(tree, dialect_of(generation.number))
     harness, _ = loader.dialect.load(loader)
     return _with_notes(harness, loader, generation)
+
+
+def problems_below(tree: Tree, dialect: Dialect, folder: str) -> list[Problem]:
+    """Those of the config in a subfolder, which is read as if it were the only one."""
+    loader = Loader(tree, dialect)
+    own = (f"{folder}/{CONFIG_FOLDER_NAME}/",)
+    loader.layout = loader.layout._replace(levels=(f"{folder}/",), folders=own)
+    dialect.load(loader)
+    return list(dict.fromkeys(loader.problems))
 
 
 def _with_notes(harness: Harness, loader: Loader, generation: Generation) -> Harness:

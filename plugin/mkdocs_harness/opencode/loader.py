@@ -64,6 +64,7 @@ EFFECTS: dict[str, Effect] = {
     "restriction-ignored": "ignored",  # a key that is meant to limit tools
     "prompt-path-key": "ignored",  # "agent": "path.md"
     "repeated-key": "ignored",
+    "switch-superseded": "ignored",  # `true`, and then the same key with its settings
     "prompt-overridden": "ignored",
     "prompt-superseded": "ignored",  # by a body that says as much
     "split-definition": "ignored",  # a JSON entry and a file that were meant to be one
@@ -272,7 +273,8 @@ def read_config(loader: Loader, path: str, if_broken: str = "") -> Node | None:
                 f"`{shorten(key, 60)}` is set twice in one object, and only the last value counts."
             )
             remedy = "Join the two into one."
-            loader.report("repeated-key", lost, cause, remedy, key, related=(kept.source,))
+            code = "switch-superseded" if lost.value is True and kept.is_map else "repeated-key"
+            loader.report(code, lost, cause, remedy, key, related=(kept.source,))
         return _scrubbed(loader, parsed.root) if loader.masks else parsed.root
     code, at = "config-not-object", Source(path)
     cause, remedy = f"`{path}` must hold one JSON object.", "Put the settings in `{ }`."

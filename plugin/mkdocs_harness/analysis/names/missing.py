@@ -55,6 +55,7 @@ _LONGEST_LABEL = 2  # words
 _LISTED_SKILL = re.compile(r"`[a-z][a-z\d-]*`")
 _WORD = re.compile(r"\w+")
 _FENCE = re.compile(r"```+ ?([\w-]*)")
+_WITH_ARGUMENT = re.compile(r"(?<![^\n`])/([a-z][a-z-]*+) ([a-z][\w-]*+)")
 _USING = ("delegate", "route", "call", "use", "load", "run", "follow")
 
 
@@ -65,6 +66,7 @@ class Missing(NamedTuple):
     sentence: str
     use: Use
     rule: Permission | None = None  # the entry of an allow-list
+    is_marked: bool = True  # False: a plain word or a path in passing, which may be no pointer
 
 
 @derived
@@ -106,6 +108,7 @@ def missing_in_prose(analysis: Analysis) -> Sequence[Missing]:
         named_ones = (_missing(analysis, block, one) for one in mentions)
         listed = (*_odd_ones_out(analysis, block), *_in_rosters(analysis, block))
         astray = (*_without_folder(analysis, block), *_unloaded_commands(analysis, block))
+        astray += tuple(_switching_commands(analysis, block))
         for missing in filter(None, (*named_ones, *listed, *astray)):
             found.setdefault((missing.key, missing.source), missing)
     return tuple(found.values())
@@ -154,6 +157,21 @@ def _unloaded_commands(analysis: Analysis, block: Block) -> Iterator[Missing]:
         if form == "slash" and name in names and is_meant_to_exist(statement):
             key = Key("command", name)
             yield Missing(block, key, mention.source, statement.sentence, "mention")
+
+
+def _switching_commands(analysis: Analysis, block: Block) -> Iterator[Missing]:
+    """`/name agent`: with an agent for its argument it is no path, even in a diagram."""
+    text = block.text
+    if not (text and is_prompt(block)) or assistant_file(block.path or ""):
+        return
+    for found in _WITH_ARGUMENT.finditer(text.content):
+        key = Key("command", found[1])
+        agent = analysis.harness.agents.get(found[2])
+        if agent and agent.mode.value != "subagent" and _is_missing(analysis, key):
+            line = text.content.count("\n", 0, found.start()) + 1
+            sentence = text.content.split("\n")[line - 1].strip()
+            yield Missing(block, key, text.source_at(line), sentence, "mention")
+            return
 
 
 @derived
@@ -252,7 +270,21 @@ def _missing(analysis: Analysis, block: Block, mention: Mention) -> Missing | No
         return None
     if use != "mention" and not _is_taken_at_its_word(analysis, block, statement.element):
         use = "mention"
-    return Missing(block, key, mention.source, statement.sentence, use)
+    is_marked = _is_marked(statement)
+    return Missing(block, key, mention.source, statement.sentence, use, is_marked=is_marked)
+
+
+def _is_marked(statement: Statement) -> bool:
+    """By its form: a call, a link, a path into the config folder, or a name that is no word."""
+    name, form, *_ = statement.object
+    if form == "path":
+        is_sent_to = statement.is_order or has_verb(statement.words_before[-30:], "see")
+        return "opencode/" in name or is_sent_to or statement.element.kind != "paragraph"
+    is_called_so = statement.object.quoted and statement.object.kind and statement.has_verb
+    is_addressed = form == "at" and not has_word(
+        statement.words_after.strip().split(" ")[0], *KINDS
+    )
+    return form in ("call", "link") or is_distinctive(name) or bool(is_called_so) or is_addressed
 
 
 def _missing_name(analysis: Analysis, block: Block, mention: Mention) -> tuple[Key, Use] | None:

@@ -79,7 +79,8 @@ def by_name(analysis: Analysis) -> Mapping[str, Sequence[str]]:
 
 def unloaded_file(analysis: Analysis, kind: str, name: str) -> str | None:
     """Where the repository keeps a block of this name that OpenCode does not load."""
-    return _definitions(analysis).get((kind, name))
+    found = _definitions(analysis)
+    return found.get((kind, name)) or found.get((kind, name.removeprefix(f"{kind}-")))
 
 
 def misspelt(name: str, names: Collection[str]) -> str | None:
@@ -135,11 +136,17 @@ def _definitions(analysis: Analysis) -> dict[tuple[str, str], str]:
         if path.endswith(".md") and path not in loaded:
             if posixpath.basename(path) == "SKILL.md":
                 found.setdefault(("skill", _folder_name(path)), path)
-            elif _folder_name(path) == "agents":
+            elif _is_among_agents(path):
                 found.setdefault(("agent", stem(path)), path)
             elif posixpath.dirname(path) == CLAUDE_COMMANDS:
                 found.setdefault(("command", stem(path)), path)
     return found
+
+
+def _is_among_agents(path: str) -> bool:
+    """Kits sort theirs into subfolders. A skill's or the manual's may hold anything."""
+    *above, folder = posixpath.dirname(path).split("/")
+    return folder == "agents" or (above[-1:] == ["agents"] and not {"docs", "skills"} & {*above})
 
 
 def _folders(path: str) -> set[str]:
