@@ -1,13 +1,16 @@
 """A warning rests on the config or on a text's form. What only prose shows is a note."""
 
 import pytest
-from pieces import COMMAND, prompted_agent, rules, skill
+from pieces import COMMAND, prompted_agent, rules
 
 NO_SHELL = "permission: {bash: deny}"
 LISTED = 'permission: {bash: {"*": deny, "ls *": allow}}'
 SERVER = {"type": "local", "command": ["x"]}
 WITH_SERVER = {"opencode.json": {"mcp": {"tracker": SERVER}}}
-DEPLOY = skill("deploy", "Run:\n\n```sh\nmake deploy\n```")
+DEPLOY = {
+    ".opencode/skills/deploy/SKILL.md": "---\nname: deploy\ndescription: Deploys.\n---\n"
+    "Run:\n\n```sh\nmake deploy\n```"
+}
 LEAD = {".opencode/agents/build-orchestrator.md": "---\nmode: primary\n---\nLead."}
 GLOBAL_ASK, GLOBAL_DENY = (rules(bash={"git push*": one}) for one in ("ask", "deny"))
 
@@ -40,6 +43,15 @@ CASES = [
     ("unenforced-ban", prompted_agent("If you have no shell access, say so."), []),
     ("idle-delegation", LEAD | primary("Delegate to @build-orchestrator."), ["note"]),
     ("idle-delegation", LEAD | primary("Help."), []),
+    (
+        "idle-delegation",
+        LEAD | primary("Delegate to @general.") | command("Go.", "front\nsubtask: true"),
+        ["note"],
+    ),
+    ("unfilled-variable", {COMMAND: "Lint {{target_dir}} now"}, ["note"]),
+    ("unfilled-variable", {COMMAND: "Fill in this form.\n\nTitle: {{title}}"}, []),
+    ("absent-tool", rules(task={"*": "allow", "edit": "deny"}), ["note"]),
+    ("absent-tool", rules(task={"*": "allow", "general": "deny"}), []),
     ("dead-path", {"opencode.json": {"shell": "bin/env.sh"}}, ["note"]),
     ("dead-path", {"opencode.json": {"shell": "bin/env.sh"}, "bin/env.sh": ""}, []),
     ("dead-path", {"opencode.json": {"shell": "/bin/zsh"}}, []),

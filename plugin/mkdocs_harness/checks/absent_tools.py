@@ -53,6 +53,10 @@ _WORDS = {
         "Rules allow tools that nothing in the project defines: {}.",
         "Add the tool or its MCP server, or take the rule out.",
     ),
+    "misplaced": (
+        "Rules on subagents name tools, and so decide nothing about them: {}.",
+        "Move each up a level, to be a permission of its own.",
+    ),
     "unknown": (
         "Prompts count on MCP servers that the project does not configure: {}.",
         "Add each under `mcp`, unless everyone has it in their own config.",
@@ -77,15 +81,15 @@ def _sum_up(_analysis: Analysis, findings: Sequence[Finding]) -> Finding:
     about="A prompt or `AGENTS.md` that names a tool of Claude Code's, such as `AskUserQuestion` "
     "or `mcp__server__tool`, or delegates with a tool that nothing defines. A prompt or a skill "
     "that says to use an MCP server that is off or not configured. Also a rule that allows a tool "
-    "which nothing defines, a server whose tools every agent is denied, and a model that is told "
-    "to run a slash command. "
-    "It is only a note: a model may find the right tool, and each person "
-    "may have the server.",
+    "which nothing defines, a tool listed among subagents, a server whose tools every agent is "
+    "denied, and a model that is told to run a slash command. It is only a note: a model may find "
+    "the right tool, and each person may have the server.",
     summarise=_sum_up,
 )
 def absent_tool(analysis: Analysis) -> Iterator[Finding]:
     yield from _granted(analysis)
     yield from _withheld(analysis)
+    yield from _among_subagents(analysis)
     yield from _commands_for_a_model(analysis)
     reported = {one.key.id for one in missing_in_prose(analysis) if one.key.kind == "tool"}
     for block in blocks(analysis).values():
@@ -151,6 +155,23 @@ def _withheld(analysis: Analysis) -> Iterator[Finding]:
                 blocks=(analysis.harness.mcp[name].key,),
                 cause="withheld",
             )
+
+
+def _among_subagents(analysis: Analysis) -> Iterator[Finding]:
+    harness, (message, fix) = analysis.harness, _WORDS["misplaced"]
+    for layer in layers(analysis):
+        for rule in layer.rules:
+            name = rule.pattern
+            is_a_tool = name in harness.toolset.builtin and name not in harness.agents
+            if rule.permission == harness.toolset.delegate and is_a_tool and rule.source:
+                yield Finding(
+                    subject=name,
+                    message=message.format(f"`{name}`"),
+                    fix=fix,
+                    evidence=place_of(rule),
+                    blocks=layer.blocks,
+                    cause="misplaced",
+                )
 
 
 def _granted(analysis: Analysis) -> Iterator[Finding]:

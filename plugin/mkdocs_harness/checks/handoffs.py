@@ -85,6 +85,11 @@ def _signs(analysis: Analysis, block: Block) -> Iterator[_Sign]:
         if leads_others(block):
             yield _Sign("leader", "is meant to lead other agents", Evidence(block.mode.source))
     own = runner(analysis, block).agent if isinstance(block, Command) else block
+    if isinstance(block, Command) and block.agent and (source := block.agent.source):
+        leader = runner(analysis, block).agent
+        if leader and leader.mode.value == "primary" and any(_ordered(analysis, leader)):
+            words = f"runs on `{leader.name}`, which seems to be told to hand work on"
+            yield _Sign("runner", words, Evidence(source))
     for target, said in chain(_ordered(analysis, block), _listed_for_use(analysis, block)):
         if isinstance(target, Agent) and target is not own and not _is_a_caller(target):
             yield _Sign("hand-off", f"seems to be told to hand work to `{target.name}`", said)

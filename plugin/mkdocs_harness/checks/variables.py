@@ -24,6 +24,7 @@ _VARIABLE = re.compile(
     r"(?<![\w$\\])\$(?!ARGUMENTS)(?P<name>[A-Z][A-Z_]{2,}+)(?![\w/])"
     rf"|\$\{{(?i:arguments|args)\}}|\$(?:arguments|args)\b|{_OTHERS_ARGUMENTS.pattern}"
 )
+_VARIABLE_OR_BLANK = re.compile(rf"{_VARIABLE.pattern}|(?<![\w$=])\{{\{{ ?\w+ ?\}}\}}")
 _BARE_SHELL_LINE = re.compile(r"^[ \t]*`?!([a-z./][^`\n]*)`?$", re.MULTILINE)
 _SHELL_LINE = re.compile(r"!`[^`]+`")
 _IMPORT = re.compile(r"^(?:@|\{file:)([\w./-]+\.md)\}?[ \t]*$", re.MULTILINE)
@@ -93,13 +94,16 @@ def unfilled_variable(analysis: Analysis) -> Iterator[Finding]:
         yield from _ignored_arguments(analysis, command)
         yield from _not_run(command)
         text = command.text
-        if not (text and _VARIABLE.search(text.content)):
+        # In one line, with nothing else for what is typed, a blank is no part of a form.
+        is_one_line = text and "\n" not in text.content.strip() and not command.placeholders
+        variable = _VARIABLE_OR_BLANK if is_one_line else _VARIABLE
+        if not (text and variable.search(text.content)):
             continue
-        for element in elements_with(parse(text.content), _VARIABLE.search):
+        for element in elements_with(parse(text.content), variable.search):
             prose = "" if element.kind == "code" else _CODE.sub("", element.text)
             if not command.placeholders:  # then in code too, it can mean nothing else
                 prose = " ".join([prose, *_OTHERS_ARGUMENTS.findall(element.text)])
-            for found in {one[0]: one for one in _VARIABLE.finditer(prose)}.values():
+            for found in {one[0]: one for one in variable.finditer(prose)}.values():
                 if not (found["name"] and _is_explained(found["name"], text.content)):
                     yield Finding(
                         subject=f"/{command.name}: {found[0]}",
