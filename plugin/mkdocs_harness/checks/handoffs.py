@@ -85,11 +85,6 @@ def _signs(analysis: Analysis, block: Block) -> Iterator[_Sign]:
         if leads_others(block):
             yield _Sign("leader", "is meant to lead other agents", Evidence(block.mode.source))
     own = runner(analysis, block).agent if isinstance(block, Command) else block
-    if isinstance(block, Command) and block.agent and (source := block.agent.source):
-        leader = runner(analysis, block).agent
-        if leader and leader.mode.value == "primary" and any(_ordered(analysis, leader)):
-            words = f"runs on `{leader.name}`, which seems to be told to hand work on"
-            yield _Sign("runner", words, Evidence(source))
     for target, said in chain(_ordered(analysis, block), _listed_for_use(analysis, block)):
         if isinstance(target, Agent) and target is not own and not _is_a_caller(target):
             yield _Sign("hand-off", f"seems to be told to hand work to `{target.name}`", said)
@@ -102,10 +97,11 @@ def leads_others(agent: Agent) -> bool:
 def _run_below(analysis: Analysis) -> Iterator[tuple[Block, str]]:
     for agent in visible_agents(analysis):
         in_main = any(not runner(analysis, one).subtask for one in commands_of(analysis, agent))
+        in_subtask = any(runner(analysis, one).subtask for one in commands_of(analysis, agent))
         is_either = agent.mode.value == "all" or (
             agent.mode.value == "primary"
             and analysis.dialect.starts_primaries
-            and agent is not default_agent(analysis)
+            and (agent is not default_agent(analysis) or in_subtask)
         )
         if agent.mode.value == "subagent" and not in_main:
             yield agent, "as a subagent"
