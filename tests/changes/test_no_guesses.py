@@ -31,7 +31,7 @@ def test_a_tool_is_no_shell_line(diffed, line, is_shell):
     code = "export default tool({ description: 'Counts.', args: {}, execute() {} })"
     tool = {".opencode/tools/stock.ts": code}
     found = diffed(tool | no_shell("Lead."), no_shell(f"## Steps\n\n1. Run `{line}`.\n2. Stop."))
-    assert ("denied-need" in checks(found)) == is_shell
+    assert ("denied-need" in [one["id"] for one in found["new_findings"]]) == is_shell
 
 
 def test_some_read_only_files_make_no_read_only_agent(diffed):

@@ -135,7 +135,10 @@ class Diff:
     @property
     def breaks(self) -> list[Group]:
         """The new findings that a reviewer should see."""
-        return [x for x in self.new_findings if x.severity != "note" or x in self.newly_cited]
+        # A plain order that the change defeats is worth a look, though only prose shows it.
+        denied = (x for x in self.new_findings if x.check.id == "denied-need")
+        shown = [*self.newly_cited, *(x for x in denied if x.finding.bars_a_fix)]
+        return [x for x in self.new_findings if x.severity != "note" or x in shown]
 
     @property
     def has_idle_setting(self) -> bool:
