@@ -398,3 +398,22 @@ def test_what_may_be_for_another_does_not_outweigh_an_agents_own_rules(in_own_pr
 )
 def test_an_order_to_the_agent_itself_outweighs_its_rules(in_own_prompt, text):
     assert in_own_prompt(text, TAKEN) == ([True], 1)
+
+
+@pytest.mark.parametrize(
+    ("prompt", "action", "is_broken"),
+    [
+        ("Write `state.yaml` only with the `ledger_*` tools.", "allow", False),
+        ("Call ledger_put to save state.yaml.", "allow", False),
+        ("Call ledger_put to save state.yaml.", "deny", True),
+        ("Call ledger_put to save other.yaml.", "allow", True),
+    ],
+)
+def test_a_file_may_be_written_with_a_tool_that_is_named_for_it(broken, prompt, action, is_broken):
+    found = broken(
+        "Write the result to `state.yaml`.",
+        {"edit": "deny", "ledger_*": action},
+        worker={"prompt": prompt},
+        config={"mcp": {"ledger": {"type": "local", "command": ["ledger"]}}},
+    )
+    assert bool(found) == is_broken

@@ -503,3 +503,35 @@ def test_what_is_missing_is_never_blocked(linked):
 )
 def test_a_hand_off_is_told_from_a_record_of_who_does_what(linked, text, is_linked):
     assert [one.split()[1] for one in linked({LEAD: text})] == ["agent/coder"] * is_linked
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Task @coder with:\n- The brief", ["delegates agent/coder"]),
+        ("First read it, then task `coder` to mend it.", ["delegates agent/coder"]),
+        ("Each task @coder takes is small.", []),
+        ("Use the task tool with the `coder` subagent_type.", ["delegates agent/coder"]),
+        ("# Go\n## Assign it to the user\nDelegate to `coder`.", ["delegates agent/coder"]),
+        ("Extrae la lógica a un módulo en `lib/shared/`.", []),
+        ("Ask what to mend, or look for the last note in `docs/`.", ["reads file/docs/"]),
+        ("严格按以下顺序排列根 `docs/deps.txt`：", []),
+        ("When done, report:\n- What is next: write `notes/a.md`", []),
+        ("Read these for the report:\n- `docs/design.md`", ["reads file/docs/design.md"]),
+    ],
+)
+def test_an_order_is_told_from_words_that_look_like_one(linked, text, expected):
+    assert linked({GO: text}) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "is_linked"),
+    [
+        ("# Guide\n## Clean up (`tidy`)\nRead `docs/design.md` and shorten it.", False),
+        ("# Guide\n## Clean up\nRead `docs/design.md` and shorten it.", True),
+        ("If it still fails, escalate to `lead`.", False),
+        ("If it still fails, escalate to `coder`.", True),
+    ],
+)
+def test_a_guide_neither_does_a_skills_work_nor_starts_its_caller(linked, text, is_linked):
+    assert bool(linked({"AGENTS.md": text, LEAD: "---\nmode: primary\n---\nLead."})) == is_linked

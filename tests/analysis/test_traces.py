@@ -534,3 +534,35 @@ def test_a_sentence_that_looks_ahead_is_drawn_in_the_step_that_it_means(analysed
     analysis = analysed({"opencode.json": {"agent": AGENTS}, ".opencode/commands/c.md": text})
     trace = command_trace(analysis, analysis.harness.commands["c"])
     assert [len(step.orders) for step in trace.procedure.steps] == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "named"),
+    [
+        ("Rufe danach den **Tester** auf.", ["tester"]),
+        ("Three testers, side by side.", ["tester"]),
+        ("```\nRound 4: tester (on errors)\n```", ["tester"]),
+        ("## The Night Reviewer's turn", ["night-reviewer"]),
+        ("最後にtesterが確認する", ["tester"]),
+        ("A general plan for a contester, as in tester.example.com", []),
+    ],
+)
+def test_a_name_is_listed_though_its_sentence_is_not_understood(traced, text, named):
+    trace = traced(text, {".opencode/agents/night-reviewer.md": "Hoot."})
+    assert [one.name for one in trace.unfollowed] == named
+
+
+@pytest.mark.parametrize(
+    ("text", "is_conditional"),
+    [
+        ("When this command is run:\n\n1. Call `tester`.\n2. Stop.", False),
+        ("When you are invoked, call `tester`.", False),
+        ("Call `tester` before merging.", False),
+        ("After the build, call `tester`.", False),
+        ("When this command is run with no argument, call `tester`.", True),
+        ("After a failure, call `tester`.", True),
+        ("After 3 tries, call `tester`.", True),
+    ],
+)
+def test_what_always_comes_is_no_condition(traced, text, is_conditional):
+    assert [one.is_conditional for one in traced(text).procedure.all_orders()] == [is_conditional]

@@ -31,6 +31,7 @@ from mkdocs_harness.language.evidence import (
     is_for_the_model,
     is_set_to_work,
     is_started_by_hand,
+    is_to_be_reported,
     is_under_a_topic,
     names_an_assignee,
     says_when_it_applies,
@@ -161,6 +162,8 @@ def link_for(analysis: Analysis, origin: Block, mention: Mention) -> Link | None
         return None
     if not is_set_to_work(statement, origin.kind) or _only_looks_asked(origin, statement, target):
         return None
+    if is_to_be_reported(statement) or _describes_a_block(analysis, origin, statement):
+        return None
     found = _what_is_asked(analysis, origin, statement, target)
     if found is None:
         return None
@@ -206,6 +209,18 @@ def _only_looks_asked(origin: Block, statement: Statement, target: Block | None)
         return True
     # "Subagent → lead" names two parties, and no kind of request.
     return statement.verb == "route" and statement.request.lower() in words_of_class("agent")
+
+
+def _describes_a_block(analysis: Analysis, origin: Block, statement: Statement) -> bool:
+    """In a guide, the prose under a skill's or a command's name says what that one does."""
+    element = statement.element
+    if not (isinstance(origin, Document) and statement.object.is_file) or origin.skill:
+        return False
+    title = element.parent
+    if element.kind != "paragraph" or not title or title.kind != "heading" or element.previous:
+        return False
+    marked = (title.text[one.start : one.end] for one in title.inlines if one.kind == "code")
+    return any(named(analysis, one.strip("`/")).keys() & {"skill", "command"} for one in marked)
 
 
 def is_asked_of(analysis: Analysis, origin: Block, statement: Statement) -> bool:
@@ -288,7 +303,10 @@ def _can_be_handed(analysis: Analysis, origin: Block, target: Agent, statement: 
     if isinstance(origin, Command):  # its own agent is running it already
         run = runner(analysis, origin)
         return run.is_current or target is not run.agent
-    if not isinstance(origin, Agent) or origin.mode.value != "subagent":
+    if not isinstance(origin, Agent):  # whoever "escalates" to a main agent was started by it
+        is_upward = has_word(" ".join(statement.words_before.split()[-4:]), "upward")
+        return not (is_upward and target.mode.value == "primary")
+    if origin.mode.value != "subagent":
         return True
     # Under "When not to use", or speaking of "this agent", a subagent tells its caller whom to ask.
     title, holder = statement.element.section_title, statement.element.parent

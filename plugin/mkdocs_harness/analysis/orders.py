@@ -11,7 +11,7 @@ from mkdocs_harness.analysis.links import Link, LinkKind, is_asked_of, links_fro
 from mkdocs_harness.analysis.names.lookup import Mention, mentions_in
 from mkdocs_harness.analysis.refusals import Refusal, Session, call_for, is_in_doubt, refusal
 from mkdocs_harness.language import Statement
-from mkdocs_harness.language.branches import condition_of, otherwise_in, says_either
+from mkdocs_harness.language.branches import condition_of, only_says_when, otherwise_in, says_either
 from mkdocs_harness.language.shell import is_known
 from mkdocs_harness.model import Block, Call, Command, Source, Tool
 
@@ -34,6 +34,10 @@ class Order(NamedTuple):
     @property
     def is_denied(self) -> bool:
         return self.refusal is not None and self.refusal.is_denial
+
+    @property
+    def is_conditional(self) -> bool:
+        return bool(self.condition) and not only_says_when(self.condition)
 
     @property
     def is_handoff(self) -> bool:

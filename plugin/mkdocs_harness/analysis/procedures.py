@@ -99,7 +99,7 @@ class Procedure(NamedTuple):
     @property
     def is_conditional(self) -> bool:
         opener = self.opened_by
-        return self.extent == "case" or bool(opener and (opener.condition or opener.choice))
+        return self.extent == "case" or bool(opener and (opener.is_conditional or opener.choice))
 
     @property
     def has_other_steps(self) -> bool:

@@ -21,6 +21,7 @@ from mkdocs_harness.analysis.security.delegation import (
     delegating,
     usual_depth,
 )
+from mkdocs_harness.analysis.security.unbounded import unjudged_tools
 from mkdocs_harness.language import Statement
 from mkdocs_harness.language.evidence import (
     bans_tool,
@@ -43,6 +44,7 @@ from mkdocs_harness.language.evidence import (
     sets_a_limit,
     starts_an_agent,
     words_for_handing_over,
+    words_for_writing,
 )
 from mkdocs_harness.language.references import PLACEHOLDER
 from mkdocs_harness.language.shell import as_pattern, filled_in, is_vague, programs_in
@@ -239,14 +241,18 @@ def _has_others_do(analysis: Analysis, session: Session, call: Call) -> bool:
 def _has_other_means(
     analysis: Analysis, origin: Block, session: Session, statement: Statement, call: Call
 ) -> bool:
-    """Whether its texts give it a way to hand work over that is not OpenCode's own tool."""
+    """Whether its texts give it a way to write, or hand work over, that is not OpenCode's own."""
     harness, (agent, depth) = analysis.harness, session
+    texts = [one.text.content for one in (origin, agent) if one.text]
+    if call.tool == "edit" and (tools := unjudged_tools(analysis, agent, depth > 0)):
+        words = {word for text in texts for word in words_for_writing(text, call.input)}
+        if any(overlaps(word, tool) for word in words for tool in tools):
+            return True
     if call.tool != harness.toolset.delegate:
         if not _is_a_coordinator(agent):
             return False
     elif statement.object.form == "call" or f"{call.tool} tool" in statement.sentence.lower():
         return False
-    texts = [one.text.content for one in (origin, agent) if one.text]
     prefixes = tuple(one.removesuffix("*") for one in mcp_tools(analysis))
     means = [
         Call(word)

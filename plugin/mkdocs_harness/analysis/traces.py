@@ -9,7 +9,7 @@ from mkdocs_harness.analysis import Analysis, derived
 from mkdocs_harness.analysis.breaks import better_agent, orders_met, standing_steps
 from mkdocs_harness.analysis.commands import Runner, model_of, runner
 from mkdocs_harness.analysis.following import is_attached, text_meant
-from mkdocs_harness.analysis.names.lookup import mentions_in
+from mkdocs_harness.analysis.names.lookup import EVERYDAY, mentions_in, names_spelt_in
 from mkdocs_harness.analysis.names.written_paths import file_meant
 from mkdocs_harness.analysis.orders import Order, breaking, orders_in
 from mkdocs_harness.analysis.plugins import PluginCall, plugin_calls
@@ -178,6 +178,10 @@ def _unfollowed(analysis: Analysis, trace: Trace) -> tuple[Unfollowed, ...]:
         for one in _all_named(analysis, procedure):
             if drawn.isdisjoint({one.block, one.name}):
                 found.setdefault(one.block or one.name, one)
+    for procedure in trace.procedures if isinstance(trace.entry, Command) else ():
+        for one in _all_spelt(analysis, procedure):
+            if one.block not in drawn:
+                found.setdefault(one.block, one)
     return tuple(filter(None, found.values()))
 
 
@@ -200,6 +204,15 @@ def _all_named(analysis: Analysis, procedure: Procedure) -> Iterator[Unfollowed]
             path = file_meant(analysis, block, statement.object.name)
             if not is_excluded(analysis, path):
                 yield Unfollowed("file", path, text_meant(analysis, block, mention), mention.source)
+
+
+def _all_spelt(analysis: Analysis, procedure: Procedure) -> Iterator[Unfollowed]:
+    """Even where no sentence was understood. Outside a command, an everyday word is only that."""
+    block, lines = procedure.block, procedure.lines
+    for line, one in names_spelt_in(analysis, block):
+        is_a_name = isinstance(block, Command) or one.name not in EVERYDAY
+        if block.text and is_a_name and (lines is None or line in lines):
+            yield Unfollowed("block", one.name, one, block.text.source_at(line))
 
 
 def _named_in(analysis: Analysis, procedure: Procedure, *, is_whole: bool) -> Iterator[Unfollowed]:

@@ -10,7 +10,7 @@ from mkdocs_harness.language.purposes import quoted_in
 from mkdocs_harness.language.reading import Reading
 from mkdocs_harness.language.records import Statement
 from mkdocs_harness.language.steps import Step, is_in_a_step, is_step
-from mkdocs_harness.language.tokens import Sentence, has_word
+from mkdocs_harness.language.tokens import Sentence, has_word, title_tokens
 from mkdocs_harness.markdown import Element
 
 _ENDS_A_PHRASE = frozenset({"comma", "colon", "arrow", "dash", "then", "stop", "opening"})
@@ -80,7 +80,25 @@ def condition_of(statement: Statement) -> str:
     is_a_purpose = condition in text[statement.object.end :]
     if condition and is_a_purpose and has_word(condition.split()[0], "for"):
         condition = ""
+    if _always_holds(condition):
+        condition = ""
     return condition or otherwise_in(statement) or _case_over(statement.element)
+
+
+def _always_holds(condition: str) -> bool:
+    """ "When this command is run" is true whenever the text is read."""
+    words = title_tokens(condition.rstrip(":,"))
+    is_of_itself = any(one.classes & {"itself", "you", "workflow"} for one in words)
+    fillers = {"if", "while", "itself", "you", "user", "article", "is", "be", "workflow"}
+    rest = [one for one in words if not one.classes & fillers]
+    return is_of_itself and all(one.verb in ("call", "run", "use", "load") for one in rest)
+
+
+def only_says_when(condition: str) -> bool:
+    """ "Before you commit" is a time that will come. "After 3 failures" may never."""
+    if not has_word(condition.partition(" ")[0], "timing") or any(map(str.isdigit, condition)):
+        return False
+    return not has_word(condition, "if", "not", "or", "mishap")
 
 
 def _case_over(element: Element) -> str:

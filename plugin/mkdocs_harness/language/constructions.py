@@ -271,9 +271,16 @@ def _done_to_file(sentence: Sentence, found: Governed) -> Verb | None:
         is_named = clause.is_apposed or not clause.gap  # "Architect (`agents/architect.md`)"
         return _WITH_NAMES.get((clause.verb, clause.role)) if is_named else None
     verb = _WITH_FILES.get((clause.verb, clause.role))
-    if clause.verb == "gather" and clause.role == "in":  # "List them in `x.md`" may be either
-        is_moved = "to" in classes_in(sentence.tokens[clause.start : at])
-        return verb if reference.name.endswith("/") and not is_moved else None
+    if clause.verb in ("gather", "take") and clause.role == "in":
+        since = takewhile(lambda one: one.verb != clause.verb, reversed(sentence.tokens[:at]))
+        is_moved = any("to" in one.classes for one in since)
+        # "List them in `x.md`" may be to read or to write.
+        is_either = clause.verb == "gather" and not reference.name.endswith("/")
+        return None if is_moved or is_either else verb
+    if verb == "follow" and clause.awaits_verb and clause.gap and ".md" not in reference.name:
+        return (
+            None  # among unknown words may be the verb whose object it is: "按此顺序整理 `a.txt`"
+        )
     if verb == "use" and clause.role == "direct" and clause.gap:
         return None  # "Use forward slashes (`a/b.md`)"
     if not (clause.has_verb or _is_an_entry(sentence, found)):

@@ -22,6 +22,7 @@ _WORD = re.compile(r"[^\W\d]")
 _LABEL = re.compile(r"[:：→]|[-=]>")
 _ARROW = re.compile(r"→|[-=]>")
 _TOOL_NAME = re.compile(r"[A-Za-z][\w-]*+")
+_MARKED_TOOL = re.compile(r"(?<=`)[a-z][\w-]*+\*?(?=[`(])|\b[a-z][a-z\d-]*+_[\w-]*+\*?")
 _TOPIC = re.compile(r"[A-Za-z]+/[A-Za-z]+ (?P<noun>[A-Za-z]+)\b[^`]*(?: [—–-]|:) `?")
 _COMMAND = re.compile(r"(?<![^\s`(])/[a-z][\w:-]*+(?![/.]\w)")
 _LONGEST_OWN_TITLE = 4  # words: "When to use me"
@@ -216,6 +217,18 @@ def says_when_it_applies(statement: Statement) -> bool:
     return statement.object.is_file or statement.object.form == "at"
 
 
+def is_to_be_reported(statement: Statement) -> bool:
+    """Under "When done, report:" stands what the reply is to say."""
+    holder = statement.element.parent
+    lead_in = holder and holder.kind == "list" and holder.previous
+    is_a_point = statement.has_verb and not is_step(statement.element)  # and no object of its verb
+    if not (lead_in and lead_in.kind == "paragraph" and is_a_point):
+        return False
+    title = lead_in.text.rstrip()
+    is_of_a_report = title.endswith((":", "：")) and has_word(title.split()[-1][-9:], "form")
+    return is_of_a_report and not has_word(title, "saving", "changing", "making", "for_copying")
+
+
 def heads_its_row(statement: Statement) -> bool:
     row = statement.element.parent
     return (
@@ -369,6 +382,15 @@ def words_for_handing_over(content: str) -> frozenset[str]:
     lines = (one for one in content.split("\n") if has_word(one, "handing"))
     told = (one for one in lines if has_word(one, "session", "agent"))
     return frozenset(word for line in told for word in _TOOL_NAME.findall(line))
+
+
+def words_for_writing(content: str, path: str) -> set[str]:
+    """Those that may be tools, of each line that speaks of writing that file."""
+    name = path.rstrip("/").rpartition("/")[2]
+    told = (
+        one for one in content.split("\n") if name in one and has_word(one, "changing", "saving")
+    )
+    return {word for line in told for word in _MARKED_TOOL.findall(line)}
 
 
 def sets_a_limit(statement: Statement) -> bool:

@@ -81,7 +81,8 @@ def under_title(frame: Frame, tokens: Sequence[Token]) -> Frame:
 def _is_for_the_user(words: Sequence[Token]) -> bool:
     """ "Next steps", "For humans", "What to tell the user"."""
     classes = classes_in(words)
-    if len(words) > _LONGEST_TITLE or "if" in classes:
+    is_a_field = any(word.text in words_of_class("assigning") for word in words[:1])
+    if len(words) > _LONGEST_TITLE or "if" in classes or is_a_field:  # "Assign it to the user"
         return False
     nouns = [word.classes for word in words if "article" not in word.classes]
     is_addressed = any(one & {"to", "for"} and "user" in other for one, other in pairwise(nouns))

@@ -76,6 +76,7 @@ Words under `[cues]` are only searched for, and play no part in reading a senten
     ready      leaves the moment to a person  adopting  a title over a newcomer's steps
     counsel    a title over ways to choose from, or to mend something
     assigning  with `making`, names whose a new task is
+    timing     says when, and not whether     mishap    may never happen, and so says whether
     data       a column of a database's parts persona   the first chapter of a prompt
 
 `[endings]` makes a verb's other forms: `y>ies` replaces an ending. `[forms]` has irregular ones.

@@ -218,6 +218,8 @@ class Tokenizer:
                         break
             if text == "may" and _is_a_month(matches, at):
                 tokens.append(Token(text, start, end))
+            elif text.strip("`") == "subagent_type":  # beside a name, it says what that is
+                tokens.append(Token(text, start, end, frozenset({"agent"})))
             elif word := words.get(text):
                 tokens.append(Token(text, start, end, *word))
                 if "example" in word.classes and texts[at + 1 : at + 2] == ["."]:
@@ -245,6 +247,10 @@ class Tokenizer:
         if token.text[0] == "`" and not token.is_known:
             _note_program(sentence, at)
         if token.reference:
+            is_tasked = before.text == "task" and sentence.has(at - 2, *_BEFORE_A_VERB)
+            is_agent = token.reference.form == "at" or (token.is_known and token.text[0] == "`")
+            if is_tasked and is_agent and after.classes & {"with", "to", "agent"}:  # no noun here
+                before.classes, before.verb, before.form = _NO_CLASSES, "delegate", "order"
             return
         written = sentence.text[token.start : token.end]
         if token.is_known:

@@ -36,6 +36,9 @@ NAMED_KINDS: tuple[Kind, ...] = (
     "reference",
 )
 USUAL_NAME = re.compile(r"[a-z][a-z0-9]*+(?:[-_][a-z0-9]++)*+")  # such as `code-review`
+_UNSPACED = "\u3040-\u9fff\uac00-\ud7af"  # scripts that set no space after a name
+_WORD = re.compile(rf"[^\W_{_UNSPACED}]+|[{_UNSPACED}]")
+_PATH = re.compile(r"(?<![\w./-])[\w./-]++(?<=/)|(?<![\w./-])[\w/-]*+(?:\.[\w/-]++)+", re.ASCII)
 
 
 class Mention(NamedTuple):
@@ -63,6 +66,34 @@ def mentions_in(analysis: Analysis, block: Block) -> tuple[Mention, ...]:
         return ()
     statements = reading_of(analysis, text.content).statements
     return tuple(Mention(one, resolve(analysis, block, one), text) for one in statements)
+
+
+@derived
+def names_spelt_in(analysis: Analysis, block: Block) -> tuple[tuple[int, Block], ...]:
+    """Each line with the team's agents and skills whose names stand in it. It takes no grammar."""
+    index, found = _names_as_words(analysis), []
+    longest = max((name.count(" ") + 1 for name in index), default=0)
+    openings = {name.partition(" ")[0] for name in index}
+    for number, line in enumerate(block.text.content.split("\n") if block.text else (), 1):
+        words, taken = _WORD.findall(_PATH.sub(" ", line).casefold()), 0
+        for at in (at for at, word in enumerate(words) if word in openings):
+            for end in range(min(at + longest, len(words)), at, -1):
+                if end > taken and (owners := index.get(" ".join(words[at:end]))):
+                    found += [(number, one) for one in owners]
+                    taken = end  # "code reviewer" does not name `reviewer` too
+    return tuple(found)
+
+
+@derived
+def _names_as_words(analysis: Analysis) -> Mapping[str, list[Block]]:
+    """With their plurals. Those of OpenCode's own agents are words that any text has."""
+    index: dict[str, list[Block]] = {}
+    for block in blocks(analysis).values():
+        if block.kind in ("agent", "skill") and not block.builtin:
+            name = " ".join(_WORD.findall(block.name.rpartition("/")[2].casefold()))
+            for ending in ("", "s", "es"):
+                index.setdefault(name + ending, []).append(block)
+    return index
 
 
 def texts_of(block: Block) -> Iterator[Text]:

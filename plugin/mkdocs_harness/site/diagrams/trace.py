@@ -243,7 +243,7 @@ class _Drawing:
                     self._orders(stage, orders)
             return
         for orders in branches:
-            condition = _plain(orders[0].condition)
+            condition = _plain(orders[0].condition) if orders[0].is_conditional else ""
             with self._chart.frame("opt", condition) if condition else nullcontext():
                 self._orders(stage, orders)
 
