@@ -9,6 +9,7 @@ HARNESS = {
     ".opencode/agents/traductor.md": "Revisa la traducción. Önce DIŞA aktarın.",
     ".opencode/commands/qa.md": "Ask @qa, and then @qa again.",
     ".opencode/agents/deployer.md": "Deploy, and keep it.",
+    ".opencode/agents/first.md": "Design it first.",
     ".opencode/agents/keeper.md": "Keep its name.",
     ".opencode/agents/long.md": "Wait.\n\n" * 200
     + "<details><summary>More</summary>Keep deploying.</details>",

@@ -45,15 +45,17 @@ function termsOf(query) {
     const whole = new RegExp(`(?<![\\p{L}\\p{N}])${literal(exact)}(?![\\p{L}\\p{N}])`, "u");
     // "keep it" is not in "keep its". Only Latin letters bound it: some scripts have no spaces.
     const bounded = phrase && new RegExp(`(?<![a-z])${literal(exact)}(?![a-z])`);
-    return { exact, whole, bounded, loose: phrase ? exact : stem(exact) };
+    const loose = phrase ? exact : stem(exact);
+    // A stem starts a word: "signing" is not in "design".
+    return { exact, whole, bounded, loose, starting: new RegExp(`(?<![a-z])${literal(loose)}`) };
   });
   return terms.filter((term) => term.exact);
 }
 
 // 3 for the word itself, 2 for a part of a word, 1 for its stem.
-function closeness(text, { exact, whole, loose }) {
+function closeness(text, { exact, whole, loose, starting }) {
   if (!text.includes(loose)) return 0;
-  return text.includes(exact) ? 2 + whole.test(text) : 1;
+  return text.includes(exact) ? 2 + whole.test(text) : Number(starting.test(text));
 }
 
 function score(section, terms, isPageTitle) {
@@ -116,8 +118,8 @@ function shown({ section, points }, terms, page) {
 function search(query) {
   const terms = termsOf(query);
   if (!terms.length) return [];
-  const holds = (sections, { loose, bounded }) =>
-    sections.some(({ folded }) => folded.some((t) => t.includes(loose) && (!bounded || bounded.test(t))));
+  const holds = (sections, term) =>
+    sections.some(({ folded }) => folded.some((t) => closeness(t, term) && (!term.bounded || term.bounded.test(t))));
   return pages
     .filter((sections) => terms.every((term) => holds(sections, term)))
     .map((sections) => {
