@@ -40,13 +40,13 @@ def standing(text, **others):
         ),
         (
             "idle-delegation",
-            "is meant to lead other agents",
+            "is named or described as a leader of agents",
             prompted_agent("Lead.", name="release-orchestrator"),
             primary("Lead.", "", "release-orchestrator"),
         ),
         (
             "idle-delegation",
-            "is meant to lead other agents",
+            "is named or described as a leader of agents",
             prompted_agent("Lead.", "description: Coordinates the other agents."),
             prompted_agent("Build.", "description: Knows agent orchestration libraries."),
         ),

@@ -25,7 +25,7 @@ from mkdocs_harness.changes.config import (
 )
 from mkdocs_harness.changes.context import cost_changes, loading_changes
 from mkdocs_harness.changes.files import CREDENTIAL, file_changes, parted_copies
-from mkdocs_harness.changes.findings import finding_changes, newly_cited
+from mkdocs_harness.changes.findings import finding_changes, is_fact, newly_cited
 from mkdocs_harness.changes.gains import compared
 from mkdocs_harness.changes.generations import generation_changes, other_sides, under
 from mkdocs_harness.changes.items import TITLES, Item, by_subject, items_of
@@ -54,6 +54,7 @@ from mkdocs_harness.changes.texts import TextDiff, text_diffs
 from mkdocs_harness.changes.unloaded import (
     UNLOADED,
     edits_behind_links,
+    inlined_settings,
     lost_edits,
     overridden_edits,
     unloaded_changes,
@@ -91,6 +92,7 @@ _COMPARISONS = (
     *_OF_ONE_GENERATION,
     unloaded_changes,
     lost_edits,
+    inlined_settings,
     overridden_edits,
     edits_behind_links,
     code_changes,
@@ -141,14 +143,20 @@ class Diff:
         return [x for x in self.new_findings if x.severity != "note" or x in shown]
 
     @property
+    def plain_notes(self) -> list[Group]:
+        """The other new notes that a comment states: facts, which the change itself brought."""
+        told = self.breaks
+        notes = (x for x in self.new_findings if x not in told and is_fact(x))
+        return [x for x in notes if x.fingerprint not in self.headlines]
+
+    @property
     def has_idle_setting(self) -> bool:
         """Whether a rule or setting was written that does nothing, as its author may not know."""
-        notes = (x for x in self.new_findings if not (x.is_advice or x.finding.facts.quotation))
         rewritten = any(has_other_settings(*both) for both in self.pairing.kept)
         return any(
             (x.check.topic == "loading" and x.check.id != "idle-key")  # whose key is told itself
             or (x.check.topic == "permissions" and (rewritten or x.finding.facts.rules))
-            for x in notes
+            for x in self.plain_notes
         )
 
     @property
@@ -268,7 +276,8 @@ def diff(before: Side, after: Side, *, gains_only: bool = False) -> Diff:
     else:
         changes += _across_generations(*sides, pairing)
     if others := other_sides(*sides):
-        changes += _only_under(*others, changes)
+        elsewhere = _only_under(*others, changes)
+        changes = [*(_unless_gaining(one, elsewhere) for one in changes), *elsewhere]
     changes += list(unread_changes(before, after, changes))
     if changes and not gains_only:  # the cost cannot change by itself
         changes += cost_changes(*sides, pairing)
@@ -339,6 +348,13 @@ def _only_under(before: Side, after: Side, shown: Sequence[Change]) -> list[Chan
         and (change.subject, change.wording) not in said
         and not any((change.subject, detail.source) in lines for detail in change.details)
     ]
+
+
+def _unless_gaining(change: Change, elsewhere: Sequence[Change]) -> Change:
+    """That a new agent has its equals may hold on one generation only."""
+    if change.new_power and any(one.subject == change.subject for one in elsewhere):
+        return change._replace(details=tuple(one._replace(text="") for one in change.details))
+    return change
 
 
 def _with_nothing_excluded(side: Side) -> Side:

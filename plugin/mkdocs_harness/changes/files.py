@@ -74,6 +74,8 @@ _INERT = (
     *(".css", ".gitkeep", ".keep", ".gitignore", ".DS_Store", "LICENSE", "NOTICE"),
 )
 _DATA = (".json", ".jsonl", ".yaml", ".yml", ".toml", ".xml", ".csv", ".tsv", ".html", ".log")
+# Other assistants' settings, which get copied into OpenCode's folder.
+_LEFTOVERS = ("settings.json", "settings.local.json", "hooks.json", "mcp.json")
 _COMFORT = ("$schema", "theme", "keybinds")
 # What a skill keeps for the model or its author. No assistant takes settings from there.
 _SKILL_DATA = re.compile(r"/skills/[^/]+/(?:evals|examples|references|assets|templates)/[^.]")
@@ -231,7 +233,12 @@ class _Accounts:
                 start += f" (for {reader_of(path, file)}, and not analysed)"
         # Another assistant gains or loses an agent, a command or a skill.
         defines = file is not None and file.role == "prompt" and edit.effect != "changed"
-        is_wording = (is_linked or not defines) and not path.endswith(PROGRAMS)
+        # A prompt that still names a removed script is told as a finding.
+        is_loose = (
+            location and not file and location.top not in (*SCRIPT_FOLDERS, "skills", "skill")
+        )
+        is_idle = edit.now is None and is_loose and not self._data_doubt
+        is_wording = (is_linked or not defines) and bool(is_idle or not path.endswith(PROGRAMS))
         if file and not defines and (tuning := changed_tuning(self._before, self._after, path)):
             details, is_wording = tuning, False
         return Change(
@@ -312,6 +319,8 @@ class _Accounts:
             if not self._new.scripts and is_sdk_update(*both, path):  # no code here imports it
                 return None
             return Doubt("which may change the packages that plugins run", risk="medium")
+        if edit.now is None and location and location.within in _LEFTOVERS:
+            return self._data_doubt
         return None if path.endswith(PROGRAMS) else self._other_doubt(path, location)
 
     def _other_doubt(self, path: str, location: ConfigPlace | None) -> Doubt | None:

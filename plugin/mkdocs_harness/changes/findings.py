@@ -35,6 +35,11 @@ Identity = tuple[str, str]
 
 # OpenCode says nothing of these, and yet a file's text is not read.
 _LOST_TEXT = ("frontmatter-unclosed", "near-miss-file")
+# Their notes go by what a name, a sentence or the files around suggest that the author meant.
+_OF_INTENT = {
+    *("idle-delegation", "unreached-agent", "primary-as-subagent", "accidental-block"),
+    *("agent-description", "broken-mention", "dead-path", "absent-tool", "unfilled-variable"),
+}
 _OF_AGENTS = re.compile(r"agent|delegat", re.IGNORECASE)
 
 
@@ -148,6 +153,12 @@ def _as_certain(group: Group) -> Group:
     return group._replace(finding=group.finding._replace(message=message, facts=facts))
 
 
+def is_fact(group: Group) -> bool:
+    """Whether a note says only what the config does."""
+    is_read = group.finding.facts.quotation or group.check.topic in ("promises", "context")
+    return not (group.is_advice or is_read or group.check.id in _OF_INTENT)
+
+
 def newly_cited(before: Analysis, after: Analysis, new: Sequence[Group]) -> list[Group]:
     """Notes of a name that the change first tells the model to use, and that nothing here has."""
     ordered = {
@@ -167,7 +178,8 @@ def _calls_an_agent(analysis: Analysis, name: str, sentence: str) -> bool:
     called = set(re.findall(r"@([\w-]+)", sentence))
     agents = {one.rpartition("/")[2] for one in analysis.harness.agents}
     is_of_agents = not called.isdisjoint(agents) or _OF_AGENTS.search(sentence)
-    return f"@{name}" in sentence and bool(is_of_agents)
+    is_titled = "-" in name and re.search(rf"{re.escape(name)}\W+(?:sub-?)?agent\b", sentence)
+    return bool(is_titled or (f"@{name}" in sentence and is_of_agents))
 
 
 class _Outcome:

@@ -83,6 +83,8 @@ def gain_changes(
     """`wording` has `{gain}` where the words go that start with "can" or "may"."""
     toolset = after.harness.toolset
     examples = [(example_of(toolset, witness), witness) for witness in found.widened]
+    # The gain may be that of a helper, or of a new session, and not the subject's own.
+    further = f"{WHO} {{gain}}." if wording.startswith(f"{WHO} {{gain}}") else wording
     for at, (example, witness) in enumerate(sorted(examples, key=lambda pair: pair[0].rank)):
         is_cause = not witness.removed and witness.cause.action == witness.after.action
         rule = witness.cause if is_cause else witness.after.rule or NO_RULE
@@ -91,7 +93,7 @@ def gain_changes(
             subject,
             "widened",
             "high",
-            f"{WHO} can also {does}." if at else wording.replace("{gain}", f"can {does}"),
+            (further if at else wording).replace("{gain}", f"can {'also ' * bool(at)}{does}"),
             (*details, Detail(f"{rule_words(rule)} decides", rule.source)),
             cause=wording,
             witness=example,

@@ -53,6 +53,7 @@ _ELSEWHERE = re.compile(
 # What cannot be taken back, or reaches everyone with no review.
 _RISKY = re.compile(r"git (?:push\b.* (?:--force\b|(?:-f|main|master)(?![\w/-]))|reset --hard)")
 _STOPPED = re.compile(r"\b(?:den[yi]|block|ban|prohibit|reject|refus)", re.IGNORECASE)
+_LEAVE = re.compile(r"\b(?:may|might|can|could|should|optional\w*|skip)\b", re.IGNORECASE)
 _CODE = re.compile(r"`[^`]+`")
 _ENOUGH_IN_COMMON = 0.6  # of a sentence's longer words, for another to be a rewording of it
 
@@ -82,6 +83,22 @@ class _Demand(NamedTuple):
         code = _CODE.findall(_FORBIDDING.split(self.text, maxsplit=1)[-1]) if self.forbids else []
         rests = (line[found.end() :] for line in lines if (found := _AGAINST.search(line)))
         return bool(code) and any(all(one in rest for one in code) for rest in rests)
+
+    def is_ordered_in(self, lines: Iterable[str]) -> bool:
+        """Whether a sentence there has the same verb for the same code, and gives no leave."""
+        order = re.search(r"\w+ `[^`]+`", self.text)
+        if self.forbids or not order or _AGAINST.search(self.text):
+            return False
+        code = _CODE.findall(self.text)
+        return any(
+            all(one in said for one in code)
+            and not _LEAVE.search(_CODE.sub("", said))
+            and not has_word(said, "exception")
+            and not _AGAINST.search(said[:at])
+            for line in lines
+            for said in re.split(r"(?<=[.!?])\s", line)
+            if (at := said.lower().find(order[0].lower())) >= 0
+        )
 
     def is_reworded_as(self, other: _Demand) -> bool:
         shared = len(self.words & other.words)
@@ -180,7 +197,7 @@ def written_route_changes(before: Side, after: Side, pairing: Pairing) -> Iterat
             line = next((one for one in lines if one.text not in others), None)
             if line and is_certain and _is_heard(after, edited[origin][1]):
                 wording = f"{verb} lines that name an agent, a skill or a command, in {WHO}."
-                detail = Detail(quoted(line.text, 240), line.source, here is was)
+                detail = Detail(quoted(_unwrapped(own, line), 240), line.source, here is was)
                 yield Change(subject_of(edited[origin][1]), "changed", "low", wording, (detail,))
 
 
@@ -208,6 +225,7 @@ def _lost_lines(
         one.line: one.text
         for one in gone
         if one.is_emphatic and not (any(map(one.is_reworded_as, fresh)) or one.is_kept_in(written))
+        if not one.is_ordered_in(written)
     }
     # A command listed under a heading such as "Forbidden" has no firm word of its own.
     bans = forbidden_in(reading_of(after.analysis, content_of(new)))
@@ -233,6 +251,13 @@ def _is_heard(side: Side, block: Block) -> bool:
 def _lines(block: Block) -> Iterator[Detail]:
     for number, line in enumerate(content_of(block).split("\n"), 1):
         yield Detail(line.strip(), block.text.source_at(number) if block.text else None)
+
+
+def _unwrapped(block: Block, line: Detail) -> str:
+    """With the lines around it that its sentence runs over, as far as they can be shown."""
+    joined = re.sub(r"(?<=[\w,`])[ \t]*+\n[ \t]*+(?=[a-z]++[ ,]|`\w)", " ", content_of(block))
+    whole = next((one.strip() for one in joined.split("\n") if line.text in one), line.text)
+    return whole if len(whole) <= 240 else line.text
 
 
 def _demands(side: Side, block: Block | None) -> list[_Demand]:

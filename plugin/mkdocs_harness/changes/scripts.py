@@ -80,6 +80,24 @@ class _Unnamed(str):
     __slots__ = ()
 
 
+class _InFolder(str):
+    """The path of a file of which only a folder is named."""
+
+    __slots__ = ()
+
+
+class _Alike(str):
+    """The path that a word would give if it were an import, which it may not be."""
+
+    __slots__ = ()
+
+
+_GUESSES: dict[type, str] = {
+    _InFolder: "might use, as a folder above it is named",
+    _Alike: "might mean by a path with no suffix",
+}
+
+
 def scripts_run(before: Side, after: Side, watched: Sequence[str]) -> dict[str, str]:
     """Each such file after the change, with a clause on who names it. A removed one counts too.
 
@@ -96,9 +114,10 @@ def scripts_run(before: Side, after: Side, watched: Sequence[str]) -> dict[str, 
             if isinstance(path, _Unnamed):
                 packages.setdefault(str(path), owner)
             elif path not in found:
-                found[path] = f"{owner} may run or read{through and f', through {quoted(through)}'}"
+                how = _GUESSES.get(type(path), "may run or read")
+                found[str(path)] = f"{owner} {how}{through and f', through {quoted(through)}'}"
                 if _is_program(path) and path not in scripts:
-                    pending.append((path, owner))
+                    pending.append((str(path), owner))
 
     for command in _commands(after, watched):
         note(finder.in_command(command), command.owner)
@@ -234,9 +253,11 @@ class _Finder:
         quoting = "\n".join(filter(_QUOTE.search, text.split("\n"))) if needs_quotes else text
         names = [word for word in _words(quoting) if "." in word]
         paths = [word for word in _words(f"{text}\n{_JOINED.sub('/', quoting)}") if "/" in word]
-        for word in dict.fromkeys([*names, *paths]):
+        # A slash alone, as between two variables, does not name the script's folder.
+        for word in (one for one in dict.fromkeys([*names, *paths]) if one.strip("/")):
             for path in self._places(folder, word):
-                yield from filter(self._is_file, _as_imported(path) if "/" in word else [path])
+                for file in filter(self._is_file, _as_imported(path) if "/" in word else [path]):
+                    yield file if file == path or "." in word else _Alike(file)
         if script.endswith(".py"):
             names = [*_imported(text), *_MODULE_IN_QUOTES.findall(text)]
             names += _LITERAL_IMPORT.findall(text)
@@ -257,7 +278,7 @@ class _Finder:
         """All of a folder that holds a program, for a command or a plugin that names the folder."""
         if not any(self._is_file(f"{folder}/{mark}") for mark in _PACKAGE_MARKS):
             return []
-        return self._below(folder)
+        return list(map(_InFolder, self._below(folder)))
 
     def _has_no_program(self, folder: str) -> bool:
         """`npx` and its like would run the folder's own program before one from the registry."""

@@ -41,7 +41,9 @@ def settings_changes(before: Side, after: Side) -> Iterator[Change]:
         effect: Effect = "changed" if added and removed else "added" if added else "removed"
         where = f"`{key}` in `{SETTINGS_FILE}`"
         if key in lowered:
-            wording = f"Loosened {where}, so later changes are held to less."
+            # An entry that replaces another may as well be the stricter one.
+            verb = "May have loosened" if added and removed and key != "checks" else "Loosened"
+            wording = f"{verb} {where}, so later changes may be held to less."
             yield unproven(subject, wording, (*removed, *added))
             continue
         if added:

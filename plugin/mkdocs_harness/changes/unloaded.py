@@ -16,12 +16,13 @@ from mkdocs_harness.changes.records import (
     subject_of,
     unproven,
 )
-from mkdocs_harness.changes.sides import Pairing, Side
+from mkdocs_harness.changes.sides import Pairing, Side, content_of
 from mkdocs_harness.model import Agent, Source
 from mkdocs_harness.model.paths import stem
 from mkdocs_harness.opencode.layout import AGENT_FOLDERS, COMMAND_FOLDERS, SKILL_FILE, location_of
 from mkdocs_harness.syntax.frontmatter import parse_markdown
 from mkdocs_harness.syntax.nodes import data_of
+from mkdocs_harness.text.words import listed
 
 UNLOADED = "unloaded"  # the cause of such a change
 
@@ -69,6 +70,19 @@ def lost_edits(before: Side, after: Side, pairing: Pairing) -> Iterator[Change]:
             wording = f"Edited {WHO}, which OpenCode still does not load."
             why = Detail(one.cause, one.source)
             yield Change(file_subject(path), "changed", "medium", wording, (why,))
+
+
+def inlined_settings(before: Side, after: Side, pairing: Pairing) -> Iterator[Change]:
+    """`{file:…}` takes a file whole, so the limits in its frontmatter are only more prompt."""
+    added = ((None, one) for one in pairing.added if isinstance(one, Agent))
+    for old, new in (*pairing.kept_of(Agent), *added):
+        was, now = (parse_markdown("", content_of(one)).settings.members for one in (old, new))
+        limits = (key for key in ("permission", "tools") if key in now)
+        keys = [x for x in limits if x not in was or data_of(was[x]) != data_of(now[x])]
+        if keys and new.text and new.text.source.path != new.path:
+            wording = f"The frontmatter in the prompt of {WHO} is only text, and sets nothing."
+            why = Detail(f"It has {listed(map(quoted, keys))}", new.text.source)
+            yield Change(subject_of(new), "changed", "high", wording, (why,))
 
 
 def overridden_edits(before: Side, after: Side, pairing: Pairing) -> Iterator[Change]:

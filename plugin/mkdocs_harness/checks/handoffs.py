@@ -82,8 +82,12 @@ def _signs(analysis: Analysis, block: Block) -> Iterator[_Sign]:
         for rule in block.own_rules:
             if (rule.permission, rule.action) == (tool, "allow"):
                 yield from (_Sign("depth", f"is allowed `{tool}`", one) for one in place_of(rule))
-        if leads_others(block):
-            yield _Sign("leader", "is meant to lead other agents", Evidence(block.mode.source))
+        # An `orchestrator-planner` is a planner, and one that denies itself the tool leads nobody.
+        role, able = re.split(r"[\W_]", block.name)[-1], delegating(analysis, block)
+        is_leader = has_word(role, "coordinating") or _LEADING.search(block.description[:300])
+        if is_leader and able.general != "deny":
+            words = "is named or described as a leader of agents"
+            yield _Sign("leader", words, Evidence(block.mode.source))
     own = runner(analysis, block).agent if isinstance(block, Command) else block
     for target, said in chain(_ordered(analysis, block), _listed_for_use(analysis, block)):
         if isinstance(target, Agent) and target is not own and not _is_a_caller(target):

@@ -14,7 +14,7 @@ from mkdocs_harness.checks.report import Group
 from mkdocs_harness.formats.comment_text import code, code_line, sentence
 from mkdocs_harness.model import Source
 from mkdocs_harness.text import escape
-from mkdocs_harness.text.words import listed
+from mkdocs_harness.text.words import count, listed
 
 MARKER = "<!-- mkdocs-harness -->"  # by which a workflow finds its earlier comment
 
@@ -46,8 +46,9 @@ def diff_markdown(diff: Diff, source_url: SourceUrl = lambda source: None) -> st
     if diff.is_empty:
         return "\n\n".join([*parts, diff.verdict])
     answer = f"{_sign(diff)} **{diff.verdict}**"
-    # Advice, and a lesser doubt about a sentence, are for whoever runs `check`.
-    new = [one for one in diff.new_findings if one in diff.breaks or _is_certain(one)]
+    # Advice, and a lesser doubt about what was meant, are for whoever runs `check`.
+    new = [*diff.breaks, *diff.plain_notes]
+    others = len(diff.new_findings) - len(new)
     fixed = list(filter(_is_certain, diff.fixed_findings))
     diff = replace(diff, new_findings=new, fixed_findings=fixed)
     parts.append(answer + (diff.tally and f" In all: {diff.tally}."))
@@ -56,6 +57,8 @@ def diff_markdown(diff: Diff, source_url: SourceUrl = lambda source: None) -> st
     for section in _sections(diff, source_url):
         if section.size:
             parts.append(_section(section, (_ROOM - sum(map(_size, parts))) // 2, diff.command))
+    if others:
+        parts.append(f"Not shown: {count(others, 'note')}. See `mkdocs-harness check --all`.")
     return "\n\n".join(parts)
 
 
@@ -79,7 +82,6 @@ def _sections(diff: Diff, url: SourceUrl) -> Iterator[_Section]:
         return _Section(title, len(groups), (_finding(one, url) for one in groups), is_folded)
 
     serious = diff.breaks
-    notes = [group for group in diff.new_findings if group not in serious]
     fixed = [f"- {sentence(group.finding.message)}" for group in diff.fixed_findings]
     leading = [
         *changes("high", is_folded=False),
@@ -91,7 +93,7 @@ def _sections(diff: Diff, url: SourceUrl) -> Iterator[_Section]:
     yield from leading[::-1] if fails and not is_graver else leading
     yield from changes("medium", is_folded=False)
     yield from changes("low", is_folded=any(item.risk != "low" for item in diff.items))
-    yield findings("New notes", notes, is_folded=not diff.has_idle_setting)
+    yield findings("New notes", diff.plain_notes, is_folded=not diff.has_idle_setting)
     yield _Section("Findings that are no longer reported", len(fixed), fixed, is_folded=True)
     wording = [item for item in diff.items if item.is_wording]
     yield section("Wording", wording, is_folded=diff.is_worth_a_comment)
