@@ -66,7 +66,7 @@ def new_agents(before: Side, after: Side, pairing: Pairing) -> Iterator[Change]:
         yield from gain_changes(after, subject, found, wording, ())
         is_powerful = not is_internal(agent) and (level.edit != "none" or level.shell == "open")
         peers = listed(map(quoted, found.matched_by), 3) if found.are_none and is_powerful else ""
-        known = f"The earlier rules of {peers} allow all that those of {quoted(agent.name)} do"
+        known = f"{quoted(agent.name)} is allowed nothing beyond the earlier rules of {peers}"
         yield Change(
             subject,
             "added",

@@ -20,6 +20,7 @@ from mkdocs_harness.changes.orders import is_still_said
 from mkdocs_harness.changes.records import Change, quoted
 from mkdocs_harness.changes.sides import Pairing, content_of
 from mkdocs_harness.checks import waivers
+from mkdocs_harness.checks.handoffs import ALLOWED_IN_VAIN
 from mkdocs_harness.checks.loading import config_refused, frontmatter_lost
 from mkdocs_harness.checks.policies import policy
 from mkdocs_harness.checks.read_only import false_read_only
@@ -156,7 +157,8 @@ def _as_certain(group: Group) -> Group:
 def is_fact(group: Group) -> bool:
     """Whether a note says only what the config does."""
     is_read = group.finding.facts.quotation or group.check.topic in ("promises", "context")
-    return not (group.is_advice or is_read or group.check.id in _OF_INTENT)
+    is_meant = group.check.id in _OF_INTENT and group.finding.cause != ALLOWED_IN_VAIN
+    return not (group.is_advice or is_read or is_meant)
 
 
 def newly_cited(before: Analysis, after: Analysis, new: Sequence[Group]) -> list[Group]:

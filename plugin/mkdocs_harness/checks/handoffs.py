@@ -23,6 +23,8 @@ from mkdocs_harness.language.evidence import bans_tool, is_own_order, sets_a_lim
 from mkdocs_harness.language.tokens import has_word
 from mkdocs_harness.model import Agent, Block, Call, Command
 
+ALLOWED_IN_VAIN = "depth"  # the cause that a rule shows, with no guess at what was meant
+
 _LISTED_AGENT = re.compile(r"([\w-]+)\W{1,3}(?:sub-?)?agent\b")
 _GENERAL = re.compile(r"subagent_type\W{1,5}general\b")
 _LEADING = re.compile(
@@ -81,7 +83,9 @@ def _signs(analysis: Analysis, block: Block) -> Iterator[_Sign]:
     if isinstance(block, Agent) and block.mode.source and not commands_of(analysis, block):
         for rule in block.own_rules:
             if (rule.permission, rule.action) == (tool, "allow"):
-                yield from (_Sign("depth", f"is allowed `{tool}`", one) for one in place_of(rule))
+                yield from (
+                    _Sign(ALLOWED_IN_VAIN, f"is allowed `{tool}`", one) for one in place_of(rule)
+                )
         # An `orchestrator-planner` is a planner, and one that denies itself the tool leads nobody.
         role, able = re.split(r"[\W_]", block.name)[-1], delegating(analysis, block)
         is_leader = has_word(role, "coordinating") or _LEADING.search(block.description[:300])
