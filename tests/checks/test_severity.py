@@ -93,13 +93,13 @@ def test_documents_about_agents_may_be_instructions(said):
     ("files", "label"),
     [
         (skill("big", LINE * 600), "advice"),
-        (skill("big", LINE * 2000), "warning"),
+        (skill("big", LINE * 2000), "advice"),
         (skill("big", LINE * 600) | {SETTINGS: "thresholds: {skill_lines: 500}"}, "warning"),
         (skill("big", LINE * 600) | {SETTINGS: "checks: {giant-skill: error}"}, "error"),
     ],
     ids=["long", "gross", "own threshold", "own severity"],
 )
-def test_size_is_advice_unless_it_is_gross_or_the_team_cares(said, files, label):
+def test_a_skills_size_is_advice_unless_the_team_cares(said, files, label):
     assert said(files) == [(label, "giant-skill")]
 
 

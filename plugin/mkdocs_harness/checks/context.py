@@ -326,7 +326,7 @@ def giant_skill(analysis: Analysis) -> Iterator[Finding]:
             fix=f"Move {_titles(found) or 'the details'} to files {_HOW}",
             evidence=(Evidence(found.block.source or found.source, summary), *sections),
             blocks=(found.block.key,),
-            severity=_severity(analysis, "skill_lines", found.tokens // 2),
+            severity=_severity(analysis, "skill_lines", 0),  # it costs nothing until it is loaded
             cause="giant",
             tokens=found.tokens,
         )

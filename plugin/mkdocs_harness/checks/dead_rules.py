@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -20,6 +21,11 @@ from mkdocs_harness.permissions.wildcards import matches
 from mkdocs_harness.permissions.wording import as_written, asking, phrase
 from mkdocs_harness.text.words import uncapitalised
 
+# Commands that are of little use as they stand, with any flags.
+_TAKES_ARGUMENTS = re.compile(
+    r"(?:rg|grep|fd|find|cat|head|tail|sed|awk|rm|mv|cp|mkdir|sudo|curl|wget|ssh|chown|kill|killall"
+    r"|pkill|chmod|git (?:add|commit|checkout|clone|merge|rebase|blame))(?: -[\w-]+| 777)*"
+)
 _FIXES = {
     "operator": "Decide which single command of the line the rule is about.",
     "unchecked": "No shell rule can do that. `external_directory` keeps an agent in the project.",
@@ -83,6 +89,10 @@ def unknown_permission(analysis: Analysis) -> Iterator[Finding]:
                 f"It can go: it stands for `{meant.permission}`, a tool that OpenCode has dropped."
             )
             dead, is_sure = dead._replace(action=dead.rule.action), False  # no call is at stake
+        off = (one for one in analysis.harness.mcp.values() if not one.enabled)
+        if any(meant.permission.startswith(one.tool_prefix) for one in off):
+            fix = f"Its server is switched off. Once it is on, the rule needs `{meant.permission}`."
+            dead, is_sure = dead._replace(action=dead.rule.action), False
         yield _finding(analysis, dead, fix, is_sure)._replace(cause=_family(dead))
 
 
@@ -96,7 +106,7 @@ def unknown_permission(analysis: Analysis) -> Iterator[Finding]:
     "`cd` or Claude Code's `git:*` for the shell; a file under `grep`, whose rules see the search "
     "text. Also a deny such as `**/.env`, which misses the file at the top, and on OpenCode 2 a "
     "deny on the `name` of a skill or an agent, which goes by its path. It is a note when "
-    "other rules give the same result.",
+    "other rules give the same result, and for a command such as `rm -rf` or `grep` with no `*`.",
     summarise=likewise,
 )
 def pattern_cannot_match(analysis: Analysis) -> Iterator[Finding]:
@@ -111,6 +121,28 @@ def pattern_cannot_match(analysis: Analysis) -> Iterator[Finding]:
         yield _finding(analysis, dead, fix, is_sure)._replace(
             muted=is_partly_alive and not dead.is_hole
         )
+    yield from _bare_commands(analysis)
+
+
+def _bare_commands(analysis: Analysis) -> Iterator[Finding]:
+    """With no star, a pattern matches only the line that has no arguments."""
+    shell = analysis.harness.toolset.shell
+    for layer in layers(analysis):
+        rules = [one for one in layer.rules if one.permission == shell and one.pattern != "*"]
+        agent = layer.agent or default_agent(analysis)
+        for rule in (one for one in rules if _TAKES_ARGUMENTS.fullmatch(one.pattern)):
+            wider = (one for one in rules if one.pattern.startswith(rule.pattern))
+            is_exact = rule.action == "allow" and " -" in rule.pattern  # as `git add -A` is
+            if not agent or is_exact or any("*" in one.pattern for one in wider):
+                continue
+            call = Call(shell, f"{rule.pattern} x")
+            action = action_of(analysis, agent, call)
+            why = "with no `*`, it matches only the line that has no arguments"
+            flaw = Flaw("top", why, rule._replace(pattern=f"{rule.pattern} *"))
+            dead = _Dead(layer, rule, flaw, agent, call, action)
+            if dead.matters and action_of(analysis, agent, Call(shell, rule.pattern)) != action:
+                fix = "To match its arguments too, the pattern must end in ` *`."
+                yield _finding(analysis, dead, fix, False)._replace(cause=f"bare {dead.is_hole}")
 
 
 def _is_overruled(dead: _Dead) -> bool:

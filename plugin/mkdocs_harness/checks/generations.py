@@ -20,6 +20,7 @@ from mkdocs_harness.analysis.plugins import loaded_plugins
 from mkdocs_harness.checks.finding import Evidence, Finding, check, joined
 from mkdocs_harness.checks.wording import likewise, quoted
 from mkdocs_harness.model import Block
+from mkdocs_harness.permissions.wildcards import is_literal
 from mkdocs_harness.settings import SETTINGS_FILE
 
 
@@ -109,4 +110,5 @@ def _is_incidental(one: Difference) -> bool:
         return True
     before, after = one.shift.before.rule, one.shift.after.rule
     is_aimed = before is not None and after is not None and after.origin == before.origin
-    return one.cause.kind == "idle" and is_aimed
+    is_named = after is not None and after.origin == "agent" and is_literal(after.pattern)
+    return is_aimed and (one.cause.kind == "idle" or is_named)

@@ -19,13 +19,15 @@ from mkdocs_harness.checks.finding import Evidence, Facts, Finding, check
 from mkdocs_harness.checks.layers import place_of
 from mkdocs_harness.checks.wording import label_of, likewise, quotation, quoted
 from mkdocs_harness.language.branches import says_either
+from mkdocs_harness.language.claims import orders_with
 from mkdocs_harness.language.evidence import bans_tool, is_own_order, sets_a_limit
-from mkdocs_harness.language.tokens import has_word
+from mkdocs_harness.language.tokens import has_word, words_in
 from mkdocs_harness.model import Agent, Block, Call, Command
 
 ALLOWED_IN_VAIN = "depth"  # the cause that a rule shows, with no guess at what was meant
 
 _LISTED_AGENT = re.compile(r"([\w-]+)\W{1,3}(?:sub-?)?agent\b")
+_DELEGATE = re.compile(r"(?i)deleg|делегир|委派")
 _GENERAL = re.compile(r"subagent_type\W{1,5}general\b")
 _LEADING = re.compile(
     r"\b(?:(?:orchestrat|coordinat|delegat)(?:es|ing)(?:\s+\w[\w-]*){0,5}\s+(?:(?:sub-?)?agents|specialists)"
@@ -96,6 +98,12 @@ def _signs(analysis: Analysis, block: Block) -> Iterator[_Sign]:
     for target, said in chain(_ordered(analysis, block), _listed_for_use(analysis, block)):
         if isinstance(target, Agent) and target is not own and not _is_a_caller(target):
             yield _Sign("hand-off", f"seems to be told to hand work to `{target.name}`", said)
+    if isinstance(block, Command) and (text := block.text):
+        for verb, _, passage in orders_with(reading_of(analysis, text.content), _DELEGATE.search):
+            is_to_itself = own is not None and own.name.lower() in words_in(passage.text)
+            if _DELEGATE.match(verb.text) and not is_to_itself:
+                said = quotation(text.source_at(passage.span.line), passage.text)
+                yield _Sign("hand-off", "seems to be told to delegate", said)
 
 
 def leads_others(agent: Agent) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice, takewhile
 
 from mkdocs_harness.analysis import Analysis
@@ -19,19 +19,24 @@ from mkdocs_harness.analysis.security.tiers import tier
 from mkdocs_harness.cache import by_content
 from mkdocs_harness.checks.finding import Facts, Finding
 from mkdocs_harness.checks.wording import label_of, quotation
-from mkdocs_harness.language.claims import coding_steps
+from mkdocs_harness.language.claims import asking_orders, coding_steps, writing_orders
 from mkdocs_harness.language.cues import elements_with
 from mkdocs_harness.language.evidence import has_fallback
 from mkdocs_harness.language.lexicon import lexicon
 from mkdocs_harness.language.reading import Reading
+from mkdocs_harness.language.records import Passage
 from mkdocs_harness.language.shell import is_known
-from mkdocs_harness.language.tokens import EDGE, has_word
+from mkdocs_harness.language.tokens import EDGE, has_word, outside_code
 from mkdocs_harness.markdown import Element
 from mkdocs_harness.model import Agent, Block, Call, Command, Skill
 from mkdocs_harness.text.words import shorten
 
 _LONGEST_OPENING = 7  # tokens
 _GIT_DIFF = re.compile(r"[Gg]it diff\b")
+_QUESTION_TOOL = re.compile(
+    r"(?i)\b(?:use|using|via|with|call|through) (?:the )?(?:`question`|question tool)"
+    r"|`question` (?:tool|工具)|(?:tool|herramienta|ferramenta) `question`"
+)
 _WRITING = re.compile(
     r"(?:^[^\w\"'“]*|(?:[Yy]ou (?:can|may|must|will)|authori[sz]ed to) )"
     r"(?i:create|generate|update|write|save)\b[^.\n]{0,40}\b(?:files?|documentation|tests|\w\.md)\b",
@@ -43,36 +48,76 @@ def implied_needs(analysis: Analysis, agent: Agent) -> Iterator[Finding]:
     """No call is certain. Reviewers often lose, to be read-only, a tool that their job takes."""
     text, (edit, shell, _) = agent.text, tier(analysis, agent)
     needs = (
-        (analysis.harness.toolset.shell, shell, _GIT_DIFF.search, "counts on `git diff`"),
-        ("edit", edit, _may_speak_of_writing, "speaks of writing files"),
+        (analysis.harness.toolset.shell, shell, _on_diffs, "counts on `git diff`"),
+        ("edit", edit, _on_writing, "speaks of writing files"),
     )
-    for tool, level, cue, need in needs:
-        if level != "none" or not (text and cue(text.content)):
+    for tool, level, asking_for, need in needs:
+        if level != "none" or not text:
             continue
         if any(one.refusal.agent is agent and one.call.tool == tool for one in breaks(analysis)):
             continue
-        reading = reading_of(analysis, text.content)
-        for element in elements_with(reading.markdown, cue):
-            is_cued = tool != "edit" or _WRITING.search(element.text)
-            if not (is_cued or _opens_with_writing(reading, element)):
-                continue
-            is_for_others = has_word(element.text, "not", "parent", "agent")
-            frame = reading.frame_of(element)
-            is_its_own = frame.stance in ("ordered", "optional") and frame.actor == "reader"
-            if element.kind != "code" and is_its_own and not is_for_others:
-                said = quotation(text.source_at(element.first), element.text)
-                yield Finding(
-                    subject=f"{agent.name}: {tool} * by {agent.name}",
-                    message=f"The prompt of `{agent.name}` {need}, and it has no `{tool}` tool.",
-                    fix=f"Decide which is right: the prompt, or the rules of `{agent.name}`.",
-                    evidence=(said,),
-                    blocks=(agent.key,),
-                    severity="note",
-                    cause=f"implied {tool}",
-                    facts=Facts(quotation=said, certain=f"`{agent.name}` has no `{tool}` tool."),
-                    muted=tool == "edit" and _was_meant_to_edit(agent),
-                )
-                break
+        for passage in islice(asking_for(reading_of(analysis, text.content)), 1):
+            said = quotation(text.source_at(passage.span.line), passage.text)
+            yield Finding(
+                subject=f"{agent.name}: {tool} * by {agent.name}",
+                message=f"The prompt of `{agent.name}` {need}, and it has no `{tool}` tool.",
+                fix=f"Decide which is right: the prompt, or the rules of `{agent.name}`.",
+                evidence=(said,),
+                blocks=(agent.key,),
+                severity="note",
+                cause=f"implied {tool}",
+                facts=Facts(quotation=said, certain=f"`{agent.name}` has no `{tool}` tool."),
+                muted=tool == "edit" and _was_meant_to_edit(agent),
+            )
+
+
+def _its_own(reading: Reading, cue: Callable[[str], object]) -> Iterator[Passage]:
+    for element in elements_with(reading.markdown, cue):
+        frame = reading.frame_of(element)
+        is_its_own = frame.stance in ("ordered", "optional") and frame.actor == "reader"
+        is_for_others = has_word(element.text, "not", "parent", "agent")
+        if element.kind != "code" and is_its_own and not is_for_others:
+            yield Passage(reading.markdown, element, 0, len(element.text))
+
+
+def _on_diffs(reading: Reading) -> Iterator[Passage]:
+    return _its_own(reading, _GIT_DIFF.search)
+
+
+def _on_writing(reading: Reading) -> Iterator[Passage]:
+    for one in _its_own(reading, _may_speak_of_writing):
+        if _WRITING.search(one.element.text) or _opens_with_writing(reading, one.element):
+            yield one
+    orders = writing_orders(reading)
+    yield from (one for one in orders if not has_word(outside_code(one.text), "parent", "agent"))
+
+
+def unasked_questions(analysis: Analysis, block: Block) -> Iterator[Finding]:
+    """In the main session a model can ask in its reply. In a subtask, that goes to its caller."""
+    text, sessions = block.text, sessions_of(analysis, block)
+    if not (text and sessions) or analysis.harness.unread_for(agent := sessions[0].agent):
+        return
+    if any(action_of(analysis, one, Call("question"), at > 0) != "deny" for one, at in sessions):
+        return
+    reading, lack = reading_of(analysis, text.content), f"`{agent.name}` has no `question` tool"
+    need, asking = "to use `question`", _its_own(reading, _QUESTION_TOOL.search)
+    passage = next(asking, None)
+    if passage is None and all(one.depth for one in sessions):
+        need, lack = "to ask the user", f"{lack}, and in a subtask its reply goes to its caller"
+        orders = (one for one in asking_orders(reading) if not has_word(one.text, "parent"))
+        passage = next(orders, None)
+    if passage:
+        name, said = label_of(block.key), quotation(text.source_at(passage.span.line), passage.text)
+        yield Finding(
+            subject=f"{name}: question * by {agent.name}",
+            message=f"`{name}` seems to be told {need}. {lack}.",
+            fix=f"Decide which is right: the prompt, or the rules of `{agent.name}`.",
+            evidence=(said,),
+            blocks=tuple(dict.fromkeys((block.key, agent.key))),
+            severity="note",
+            cause=need,
+            facts=Facts(quotation=said, certain=f"{lack}."),
+        )
 
 
 @by_content
@@ -156,9 +201,9 @@ def _denied_lines_in(analysis: Analysis, block: Block, session: Session) -> Iter
 
 
 def _was_meant_to_edit(agent: Agent) -> bool:
-    """By a switch that `permission-never-wins` warns of."""
+    """By a rule or a switch that `permission-never-wins` warns of."""
     edits = (rule for rule in agent.own_rules if rule.permission == "edit")
-    return any(lost.action == "allow" for rule in edits for lost in rule.overrode)
+    return any(lost.action == "allow" for rule in edits for lost in (rule, *rule.overrode))
 
 
 def coding_without_edit(analysis: Analysis, command: Command) -> Iterator[Finding]:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 from mkdocs_harness.analysis import Analysis
+from mkdocs_harness.analysis.names.provided import text_of
 from mkdocs_harness.analysis.security.abilities import ability
 from mkdocs_harness.analysis.security.tiers import tier
 from mkdocs_harness.analysis.versions import other_version
@@ -158,6 +159,12 @@ def _is_harmless(analysis: Analysis, problem: Problem) -> bool:
     if any(one.key == problem.block and not one.enabled for one in servers):
         return True
     if problem.code == "misspelt-key":
+        if problem.meant == "paths":  # of skills, which may load without it
+            line = text_of(analysis, problem.source.path).split("\n")[problem.source.line - 1]
+            homes = (
+                one.path.rsplit("/", 2)[0] for one in analysis.harness.skills.values() if one.path
+            )
+            return any(f'"{home}"' in line.replace('"./', '"') for home in set(homes))
         is_of_a_command = problem.block is not None and problem.block.kind == "command"
         return problem.meant is None or (is_of_a_command and problem.meant == "description")
     is_of_a_model = ".models." in problem.cause  # other tools list what a model can do

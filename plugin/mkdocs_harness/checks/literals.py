@@ -25,8 +25,8 @@ _RESULT = "Once the resource is replaced, the model will go on using the old val
     severity="error",
     about="A key, token or password in the config. One in a prompt or script, where it may be an "
     "example, is a warning. What only looks like one is a note, and so is a value of no known "
-    "issuer in a block of code in Markdown. A variable, a placeholder or a pattern is none. The "
-    "value is never shown.",
+    "issuer in a block of code in Markdown. A variable, a placeholder, a pattern or an id with a "
+    "version is none. The value is never shown.",
     summarise=likewise,
 )
 def committed_credential(analysis: Analysis) -> Iterator[Finding]:
@@ -48,7 +48,7 @@ def committed_credential(analysis: Analysis) -> Iterator[Finding]:
             evidence=(Evidence(source, kind),),
             blocks=(owners[path],) if path in owners and not in_config else (),
             severity="note" if not certain else None if in_config else "warning",
-            cause=path if certain else "unsure",
+            cause="unsure" if not certain else path if in_config else kind,
         )
 
 

@@ -42,7 +42,9 @@ _BY_CODE = (
 )
 _WORD = re.compile(r"\w+")
 _HOW_IT_RUNS = re.compile(r"^\W*(?:agent|model|variant|subtask|subagent)\W*:", re.MULTILINE)
+_ALL_SETTINGS = "none of its settings or restrictions"
 _FEW_GARBLED = 3  # characters
+_OPENING = 300  # characters
 _ALIKE = 0.9  # the share of their words that two copies of one text have in common
 _NOT_IN_USE = frozenset({"template", "templates", "archive", "archived", "deprecated", "backup"})
 
@@ -140,6 +142,8 @@ def _lost(analysis: Analysis, problem: Problem, severity: Severity | None = None
     finding = finding_for(problem, severity)._replace(is_minor=is_of_a_skill)
     if _loses_only_a_description(analysis, problem):
         return finding._replace(severity="note", cause=f"description {finding.cause}")
+    if problem.block and problem.block.kind == "agent":
+        return _beside_its_entry(analysis, finding, problem, problem.block.id)
     name = posixpath.basename(posixpath.dirname(problem.source.path))
     skill = analysis.harness.skills.get(name) if is_of_a_skill else None
     paths = (skill.path, *skill.rivals) if skill else ()
@@ -147,6 +151,29 @@ def _lost(analysis: Analysis, problem: Problem, severity: Severity | None = None
         message = f"{finding.message} A skill of that name still loads from `{sound}`."
         return finding._replace(message=message, severity="note", cause="spare copy")
     return finding
+
+
+def _beside_its_entry(analysis: Analysis, finding: Finding, problem: Problem, name: str) -> Finding:
+    """What the config sets for an agent stays, whatever becomes of its file."""
+    harness, path = analysis.harness, problem.source.path
+    agent = harness.agents.get(name)
+    entries = [one for one in agent.sources if one.path in harness.config_files] if agent else []
+    if not (agent and entries and _ALL_SETTINGS in finding.message):
+        return finding
+    message = finding.message.replace(_ALL_SETTINGS, f"only what `{entries[0].path}` sets for it")
+    facts = [one for key, one in agent.fields.items() if key in ("mode", "model")]
+    is_repeated = all(
+        any(was.value == one.value for was in one.overrode)
+        for one in facts
+        if one.source and one.source.path == path
+    ) and all(
+        any(was.action == one.action for was in one.overrode)
+        for one in agent.own_rules
+        if one.source and one.source.path == path
+    )
+    # Frontmatter that was never read may hold anything.
+    severity = "note" if is_repeated and problem.code == "frontmatter-retry" else finding.severity
+    return finding._replace(message=message, severity=severity, cause=f"{severity} {finding.cause}")
 
 
 def _loses_only_a_description(analysis: Analysis, problem: Problem) -> bool:
@@ -196,7 +223,8 @@ def file_skipped(analysis: Analysis) -> Iterator[Finding]:
     severity="warning",
     about="Frontmatter that OpenCode has to repair, which works only until the project is "
     "reloaded; that has no closing `---`; or that OpenCode runs as JavaScript. It is a note "
-    "when only a command's description is at stake.",
+    "when only a command's description is at stake, or the config repeats an agent's mode, model "
+    "and rules.",
     summarise=likewise,
 )
 def frontmatter_fragile(analysis: Analysis) -> Iterator[Finding]:
@@ -213,7 +241,8 @@ def frontmatter_fragile(analysis: Analysis) -> Iterator[Finding]:
     about="Two files for one agent, command, skill or tool; a key set twice in one JSON object; "
     "or a `prompt` that a file's body replaces. Only one counts, and for skills it changes from "
     "run to run. Linked or identical copies of a skill are fine. Copies that share nine words in "
-    "ten, or that a generator or an installer wrote, are a note. So is a replaced prompt that is "
+    "ten, that only point to another, or that a generator or an installer wrote, are a note. "
+    "So is a replaced prompt that is "
     "only a stub, a pointer to the file or a copy of it, a command's replaced `template`, and a "
     "`true` that is then spelt out.",
     summarise=likewise,
@@ -239,7 +268,9 @@ def _are_copies(analysis: Analysis, problem: Problem) -> bool:
     if is_copied(analysis, skill):
         return True
     paths = (problem.source.path, *skill.rivals)
-    bodies = (text_of(analysis, path).split("\n---", 1)[-1] for path in paths)
+    bodies = [text_of(analysis, path).split("\n---", 1)[-1] for path in paths]
+    pointer = f"/{skill.name}/{SKILL_FILE}"
+    bodies = [one for one in bodies if pointer not in one[:_OPENING]] or [""]  # less the wrappers
     own, *others = (Counter(_WORD.findall(body.lower())) for body in bodies)
     return all((own & one).total() >= _ALIKE * (own | one).total() for one in others)
 

@@ -18,6 +18,7 @@ from mkdocs_harness.analysis.security.abilities import (
 )
 from mkdocs_harness.analysis.security.delegation import can_be_started, delegating
 from mkdocs_harness.checks.finding import Evidence, Facts, Finding, check
+from mkdocs_harness.checks.handoffs import leads_others
 from mkdocs_harness.checks.layers import layers, place_of
 from mkdocs_harness.checks.wording import label_of, likewise, quotation, quoted
 from mkdocs_harness.language.tokens import has_word
@@ -83,11 +84,11 @@ def to_subagent(agent: Agent) -> str:
     "`mode` is primary. This finds one that an allow-list of subagents names, and one that is "
     "`hidden` with no `mode`, so that nothing can use it. An order to start one is `denied-need`. "
     "On OpenCode 1 with no `opencode_version`, a prompt that hands work to one, or a "
-    "rule that names one, is a note.",
+    "rule that names one, is a note. So is an orchestrator whose team are all primary.",
     summarise=likewise,
 )
 def primary_as_subagent(analysis: Analysis) -> Iterator[Finding]:
-    yield from _started_only_here(analysis)
+    yield from list(_started_only_here(analysis)) or _leader_of_primaries(analysis)
     tool = analysis.harness.toolset.delegate
     allows = [
         rule
@@ -116,6 +117,26 @@ def primary_as_subagent(analysis: Analysis) -> Iterator[Finding]:
             cause=why,
             muted=any(primary_target(analysis, one.call) is agent for one in breaks(analysis)),
             facts=Facts(agent=agent, rules=tuple(naming)),
+        )
+
+
+def _leader_of_primaries(analysis: Analysis) -> Iterator[Finding]:
+    own = [one for one in visible_agents(analysis) if not one.builtin]
+    leader = next(filter(leads_others, own), None)
+    others = [one for one in own if not leads_others(one)]
+    if not (leader and leader.source) or delegating(analysis, leader).level == "denied":
+        return
+    if any(primary_target(analysis, one.call) for one in breaks(analysis)):
+        return
+    if len(others) > 1 and all(one.mode.value == "primary" for one in own):
+        yield Finding(
+            subject=f"agent/{leader.name}: leads",
+            message=f"`{leader.name}` seems meant to lead {quoted(one.name for one in others)}. "
+            "All are primary agents, so none is on its list of subagents.",
+            fix="Decide whether people switch between them. If not, their `mode` must say so.",
+            evidence=(Evidence(leader.source),),
+            blocks=(leader.key,),
+            severity="note",
         )
 
 

@@ -123,6 +123,7 @@ def deny_erased(analysis: Analysis) -> Iterator[Finding]:
         is_mild = way.action == "ask" or way.witness.tool in analysis.harness.toolset.searching
         if way.limits[0].origin == "global":
             finding = _of_global(analysis, way, rule)
+            is_mild |= all(one in _dead_globals(analysis) for one in way.limits)
             # Whoever allows an agent everything wants no question.
             is_mild |= rule.permission == "*" and all(one.action == "ask" for one in way.limits)
         else:
@@ -133,6 +134,13 @@ def deny_erased(analysis: Analysis) -> Iterator[Finding]:
     reported = {rule for way, rule in erasures if way.witness.tool == "read"}
     for agent in agents:
         yield from _of_env(analysis, agent, reported)
+
+
+@derived
+def _dead_globals(analysis: Analysis) -> set[Permission]:
+    """`permission-never-wins` warns of these."""
+    shared = (one for one in layers(analysis) if one.agent is None)
+    return {rule for layer in shared for rule, _ in shadowed(layer.rules)}
 
 
 def _names_no_tool(analysis: Analysis, limit: Permission) -> bool:

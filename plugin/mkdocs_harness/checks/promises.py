@@ -13,7 +13,12 @@ from mkdocs_harness.analysis.security.abilities import ability
 from mkdocs_harness.analysis.security.delegation import delegating
 from mkdocs_harness.checks.finding import Evidence, Facts, Finding, check, joined
 from mkdocs_harness.checks.handoffs import leads_others
-from mkdocs_harness.checks.implied_needs import coding_without_edit, denied_lines, implied_needs
+from mkdocs_harness.checks.implied_needs import (
+    coding_without_edit,
+    denied_lines,
+    implied_needs,
+    unasked_questions,
+)
 from mkdocs_harness.checks.loading import lost_frontmatter
 from mkdocs_harness.checks.modes import primary_target, to_subagent
 from mkdocs_harness.checks.precedence import permission_never_wins
@@ -47,7 +52,8 @@ def _sum_up_needs(_analysis: Analysis, findings: Sequence[Finding]) -> Finding:
     "shell line in a skill that the agent is told to load. It is also a note for a command that "
     "names no agent, when only the default one is refused; for a hand-off that a subagent can make "
     "in its report; for a step that asks for code and names no file; and for a mere mention of "
-    "`git diff` or of writing files, to an agent without the tool.",
+    "`git diff`, of writing files or of `question`, to an agent without the tool. Asking the user "
+    "from a subtask takes `question` too.",
     summarise=_sum_up_needs,
 )
 def denied_need(analysis: Analysis) -> Iterator[Finding]:
@@ -57,6 +63,9 @@ def denied_need(analysis: Analysis) -> Iterator[Finding]:
     for agent in analysis.harness.agents.values():
         yield from implied_needs(analysis, agent)
     yield from denied_lines(analysis)
+    stopped = {one.origin for one in breaks(analysis) if one.call.tool == "question"}
+    for block in (*analysis.harness.agents.values(), *analysis.harness.commands.values()):
+        yield from unasked_questions(analysis, block) if block not in stopped else ()
     for command in analysis.harness.commands.values():
         if command.path and (found := better_agent(analysis, command)):
             better, stop = found

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import dropwhile, pairwise, takewhile
 from typing import Literal, NamedTuple
@@ -38,6 +38,13 @@ _BEFORE_A_CLAIM = frozenset(
     {"you", "itself", "is", "be", "must", "article", "opener", "in", "agent"}
 )
 _BEFORE_A_BAN = frozenset({"you", "must", "may", "will", "not", "opener", "rather"})
+_BEFORE_AN_ORDER = frozenset({"you", "must", "may", "will", "opener", "then"})
+_TO_THE_READER = ("puedes", "debes")  # the verb's form says "you"
+_ENDS = frozenset({"stop", "colon", "dash", "opening", "closing"})
+_AFTER_AN_OBJECT = frozenset(
+    {"for", "of", "with", "from", "that", "if", "while", "per", "via", "preposition", "as", "comma"}
+)
+_OUTPUT_PATH = re.compile(r"(?i)output (?:file|path|folder|directory)[\w ]{0,12}: *`?[\w.-]+/")
 _QUALIFIERS = frozenset({"if", "while", "step", "example", "assistant", "but"})
 _BARE_DEFAULT = ("default", "默认")
 _IN_PART = ("just", "only", "simply", "existing")  # "Don't just write code"
@@ -212,7 +219,7 @@ def _antecedent(sentence: Sentence, at: int) -> str | None:
 
 def _is_of_a_worker(sentence: Sentence, at: int) -> bool:
     """ "You are a read-only reviewer", but not "Create a read-only user"."""
-    if _labels_something_else(sentence, at):
+    if _labels_something_else(sentence, at) or _is_of_others(sentence, at):
         return False
     before = _clause_before(sentence, at)
     others = [one for one in before if not (one.classes & _BEFORE_A_CLAIM or one.reference)]
@@ -233,6 +240,18 @@ def _is_of_a_worker(sentence: Sentence, at: int) -> bool:
         if token.classes & {"for", "to", "in", "of"}:
             return False
     return False
+
+
+def _is_of_others(sentence: Sentence, at: int) -> bool:
+    """ "Read-only research through subagents", or one thing among those that are permitted."""
+    if classes_in(_clause_before(sentence, at)) & {"you", "itself", "is", "article"}:
+        return False
+    after = list(takewhile(lambda one: not one.classes & _MARKS, sentence.tokens[at + 1 :]))
+    means = list(dropwhile(lambda one: not one.classes & {"via", "by"}, after))
+    is_permitted = any(one.text in ("permitted", "allowed", "fine") for one in after)
+    is_permitted &= not any(one.text == "only" or "not" in one.classes for one in sentence.tokens)
+    is_plural = any(one.text.endswith("agents") for one in after[:2])
+    return is_plural or is_permitted or any("agent" in t.classes or t.is_known for t in means)
 
 
 def _labels_something_else(sentence: Sentence, at: int) -> bool:
@@ -369,6 +388,65 @@ def coding_steps(reading: Reading) -> Iterator[Passage]:
         words = takewhile(lambda one: not one.classes & (_MARKS | {"for", "to", "in", "of"}), rest)
         is_of_code = any("programming" in one.classes for one in words)
         if verb.verb in ("write", "add") and verb.form == "order" and is_of_code:
+            yield passage
+
+
+def orders_with(
+    reading: Reading, cue: Callable[[str], object]
+) -> Iterator[tuple[Token, Sequence[Token], Passage]]:
+    """Each verb that the reader is told, or allowed, to act on, with the rest of its clause."""
+    for element in elements_with(reading.markdown, cue):
+        frame = reading.frame_of(element)
+        is_its_own = frame.stance in ("ordered", "optional") and frame.actor == "reader"
+        if not is_its_own or element.kind in ("code", "heading", "cell"):
+            continue
+        for reader, passage in reading.sentences(element, cue):
+            sentence = reader.sentence
+            for at, verb in enumerate(sentence.tokens):
+                if verb.form != "order" or verb.quoted:
+                    continue
+                before = _clause_before(sentence, at)
+                # A ban runs on through a list: "Never run tests, edit files or push".
+                earlier = takewhile(lambda t: not t.classes & _ENDS, sentence.tokens[:at][::-1])
+                classes = classes_in(list(earlier))
+                if "example" in classes or (classes & {"not", "rather"} and "if" not in classes):
+                    continue
+                if "if" in classes and sentence.has(at - 1, "comma"):
+                    before = ()
+                modal = bool(before) and before[-1].text in _TO_THE_READER
+                if modal or all(one.classes & _BEFORE_AN_ORDER for one in before):
+                    rest = sentence.tokens[at + 1 :]
+                    yield verb, list(takewhile(lambda t: not t.classes & _ENDS, rest)), passage
+
+
+def writing_orders(reading: Reading) -> Iterator[Passage]:
+    """ "Write the design documents". What is produced or drafted may go in the reply."""
+    for verb, rest, passage in orders_with(reading, _may_order_writing):
+        words = list(takewhile(lambda one: not one.classes & _AFTER_AN_OBJECT, rest))
+        if verb.verb != "write" or classes_in(words) & {"no", "not"}:
+            continue
+        is_placed = any(
+            first.classes & {"in", "to"} and second.reference and second.reference.is_file
+            for first, second in pairwise(words)
+        )
+        words = list(takewhile(lambda one: not one.classes & {"in", "to"}, words))
+        is_of_files = any(has_word(one.text, "written") for one in words[: 2 + _MOST_ADJECTIVES])
+        if is_placed or (is_of_files and not has_word(verb.text, "yielding")):
+            yield passage
+    for element in elements_with(reading.markdown, _OUTPUT_PATH.search):
+        if element.kind != "code" and reading.frame_of(element).stance == "ordered":
+            yield Passage(reading.markdown, element, 0, len(element.text))
+
+
+def _may_order_writing(text: str) -> bool:
+    return "/" in text or has_word(text, "written")
+
+
+def asking_orders(reading: Reading) -> Iterator[Passage]:
+    """ "Confirm the plan with the user"."""
+    for verb, rest, passage in orders_with(reading, lambda text: has_word(text, "user")):
+        whom = [one.text for one in rest[: 2 + _MOST_ADJECTIVES] if "user" in one.classes]
+        if has_word(verb.text, "asking") and whom and not whom[0].endswith("s"):  # a product's
             yield passage
 
 

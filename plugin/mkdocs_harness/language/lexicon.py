@@ -49,6 +49,7 @@ Words under `[cues]` are only searched for, and play no part in reading a senten
     rules                                 the title of a numbered list that is no procedure
     for_copying                           in the path of a text that is meant for another place
     starting, stopping                    an agent is to start another itself; or to leave off
+    written    what is kept in a file     asking    a verb that awaits an answer
     changing                              a verb in a ban on edits
     copied                                a comment with which a generator signs a text
     partial, mode, exception              a claim that holds only in part

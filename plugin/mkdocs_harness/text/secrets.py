@@ -8,7 +8,7 @@ from functools import cache
 from typing import NamedTuple
 
 from mkdocs_harness.cache import by_content
-from mkdocs_harness.text.randomness import looks_random, random_spans
+from mkdocs_harness.text.randomness import is_name, looks_random, random_spans
 
 MASK = "••••••••"  # means nothing to Markdown, HTML or Mermaid
 PRIVATE_MAPS = ("headers", "environment", "env", "oauth")  # no value under these keys is shown
@@ -143,6 +143,7 @@ _EXAMPLE = re.compile(
 # Words joined as code joins them: `string`, `process.env.API_KEY`, `base64Token`, `oauth2-flow`.
 _WORDS = re.compile(r"(?:[^\W\d]|[-./:?!*。，]|(?<=[a-zA-Z])(?:2|32|64|256)(?![\da-z]))++")
 _ONE_WORD = re.compile("[a-z]+")  # unlike `db_password`, hardly a variable
+_VERSION = re.compile(r"[-_]v?\d+\.\d+")
 _SHORT_WORD = re.compile("[A-Za-z][a-z]{1,11}")
 _STOCK_PASSWORDS = re.compile(
     r"pass(?:word|wd)?|pwd|secret|token|string|[A-Z_]+|postgres|root|admin|test"
@@ -288,7 +289,11 @@ def _scan(text: str, lowered: str, cue: str, detector: _Detector) -> Iterator[_H
         if match and _is_literal(match, detector):
             value = match["secret"]
             kind = "" if is_stand_in(value) else detector.kind
-            yield _Hit(*match.span("secret"), kind, _looks_real(value, detector))
+            is_real = _looks_real(value, detector)
+            # After a label alone, words and numbers may be an id. With a version, they are one.
+            if kind in NO_ISSUER and is_name(value) and "=" not in text[at : match.start("secret")]:
+                kind, is_real = "" if _VERSION.search(value) else kind, False
+            yield _Hit(*match.span("secret"), kind, is_real)
         at = lowered.find(cue, match.end() if match else at + 1)
 
 

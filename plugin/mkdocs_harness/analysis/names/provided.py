@@ -139,6 +139,9 @@ def _unseen_source(analysis: Analysis, kind: str) -> str:
         return f"the MCP server {listed(servers, 2, 'or')}"
     if kind == "tool" and _PLUGIN_PACKAGE.search(text_of(analysis, "package.json")):
         return "the plugin that this project builds"
+    package = text_of(analysis, f"{harness.folder}package.json")
+    if kind == "agent" and '"main"' in package and _PLUGIN_PACKAGE.search(package):
+        return "the plugin that this project builds"
     if example := example_config(analysis):
         return f"each person's copy of `{example}`"
     if kind == "skill" and harness.paths.has_file(_SKILLS_LOCK):

@@ -263,6 +263,8 @@ def _calls_matching(analysis: Analysis, name: str, *patterns: str) -> list[Call]
 def _beats(ruling: Ruling, rule: Permission, deny: Permission) -> bool:
     """Whether the rule wins, where the deny would have been its own layer's last word."""
     same_layer = [beaten for beaten in ruling.beaten if beaten.origin == deny.origin]
+    if deny.action == "deny" and same_layer and same_layer[-1][1:3] == ("*", "ask"):
+        same_layer.pop()  # a catch-all that stands last by mistake still left a limit
     return ruling.winner == rule and same_layer[-1:] == [deny]
 
 

@@ -199,7 +199,8 @@ def _credential(name: str, text: str) -> tuple[str, bool] | None:
         return None
     if is_secret_name(name) and not _ABOUT_A_SECRET.search(name):
         is_choice = value.isalpha() and re.search("(?<!api)(?<!api.)key$|auth$", name.lower())
-        is_harmless = not looks_random(value) and (is_choice or values.is_path(value))
+        is_of_code = name.lower().endswith("signature")  # functions have one too
+        is_harmless = not looks_random(value) and (is_choice or is_of_code or values.is_path(value))
         return None if is_harmless else ("password or key", is_certain)
     if len(name) <= 2 and value.isalnum() and looks_random(value):  # no name says what it is
         return "password or key", is_certain and not is_hex(value)
