@@ -94,3 +94,10 @@ def test_a_newly_ordered_agent_that_is_not_there(diffed):
 def test_a_narrower_exclude_is_not_called_loosened(told):
     before, after = ({"mkdocs-harness.yml": f"exclude: ['{x}/**']"} for x in ("old", "old/a"))
     assert "May have loosened `exclude`" in told(HI | before, after)
+
+
+def test_taking_a_skill_that_a_prompt_orders_is_a_warning(diffed):
+    skill = {".opencode/skills/triage/SKILL.md": "---\nname: triage\ndescription: Sorts.\n---\nGo."}
+    order = "Load the `triage` skill."
+    found = diffed(skill | agent("desk", body=order), agent("desk", "tools: {skill: false}", order))
+    assert ("denied-need", "warning") in [(x["id"], x["severity"]) for x in found["new_findings"]]

@@ -75,8 +75,9 @@ def finding_changes(
     for identity, one in standing.items():
         if identity not in earlier and (alike := left.get(_wherever(one, before))):
             earlier[identity] = alike.pop()
+    narrowed = {change.subject.key for change in changes if change.effect == "narrowed"}
     new = [
-        one
+        _if_skill_taken(after, one, narrowed)
         for identity, one in standing.items()
         if identity not in earlier or not is_at_least(earlier[identity].severity, one.severity)
         if can_run(before, one.check) or one.severity != "note"
@@ -319,6 +320,16 @@ def _if_still_cited(before: Analysis, after: Analysis, one: Judged, removed: set
         missing.kind == "file" and before.harness.paths.has_file(missing.id)
     )
     return one._replace(severity="warning") if is_gone else one
+
+
+def _if_skill_taken(after: Analysis, one: Judged, narrowed: set[Key | None]) -> Judged:
+    """As with a removed name: the change itself takes a skill that a plain order names."""
+    facts = one.finding.facts
+    is_order = one.check.id == "denied-need" and one.finding.bars_a_fix
+    is_taken = facts.agent and facts.agent.key in narrowed
+    is_skill = any(x.tool == "skill" and x.input in after.harness.skills for x in facts.calls)
+    is_raised = is_order and is_taken and is_skill and one.check.id not in after.settings.checks
+    return one._replace(severity="warning") if is_raised else one
 
 
 def _lines(analysis: Analysis, path: str) -> list[str]:
