@@ -52,6 +52,18 @@ def named(found):
         ({"model": "p/m", "provider": {"p": {"env": ["P_KEY"]}}}, [("P_KEY", "provider.p")]),
         ({"disabled_providers": ["p"], "provider": {"p": {"options": {"apiKey": "{env:K}"}}}}, []),
         ({"instructions": ["~/me.md", "https://example.com/a.md"]}, [("~/me.md", "instructions")]),
+        ({"shell": "/bin/zsh"}, [("zsh", "shell")]),
+        ({"shell": "pwsh"}, [("pwsh", "shell")]),
+        ({"shell": "/usr/bin/bash"}, []),
+        ({"model": "${MODEL:-acme/big}"}, []),
+        ({"instructions": ["http://wiki.lan/a.md"]}, [("http://wiki.lan/a.md", "instructions")]),
+        (
+            {"references": {"a": "../lib", "b": "o/r"}},
+            [("../lib", "references"), ("o/r", "references")],
+        ),
+        ({"plugin": ["../guard.ts", "from-npm"]}, [("../guard.ts", "plugin")]),
+        ({"skills": {"paths": ["~/skills"]}}, [("~/skills", "skills.paths")]),
+        ({"mcp": {"a": {"type": "local", "command": ["git"], "cwd": "/srv/a"}}}, [("/srv/a", "a")]),
     ],
 )
 def test_the_config_asks_for(analysed, config, expected):
@@ -206,3 +218,15 @@ def test_a_key_that_a_servers_entry_does_not_name(analysed):
     }
     found = [(one.name, one.needed_by.name) for one in unnamed_keys(analysed(files))]
     assert found == [("TRACKER_API_TOKEN", "tracker-mcp"), ("NOTES_API_KEY", "own")]
+
+
+def test_a_model_that_is_a_shells_variable_is_unfilled(analysed):
+    config = {"model": "${BIG:-acme/big}", "agent": {"a": {"model": "${SMALL}"}}}
+    found = unfilled_values(analysed({"opencode.json": config}))
+    assert named(found) == [("SMALL", "a"), ("BIG", "model")]
+
+
+def test_a_path_written_from_the_config_folder_is_not_to_be_supplied(analysed):
+    config = {"instructions": ["../AGENTS.md", "../docs/*.md", "../../team.md"]}
+    files = {".opencode/opencode.json": config, "AGENTS.md": "Be brief."}
+    assert named(supplies(analysed(files))) == [("../../team.md", "instructions")]

@@ -264,3 +264,33 @@ def test_any_text_is_read_and_problems_point_into_it(code):
     read_tools(loader, PATH, code)
     for problem in (*read(code)[2], *loader.problems):
         assert 1 <= problem.source.line <= code.count("\n") + 1
+
+
+GUARD = "export const Guard: Plugin = async () => ({})"
+
+
+@pytest.mark.parametrize(
+    ("path", "code", "more", "opencode", "is_lost"),
+    [
+        ("plugins/guard/index.ts", GUARD, {}, 1, True),
+        ("tool/db/query.js", "export default tool({})", {}, 1, True),
+        ("plugins/guard/index.ts", GUARD, {}, 2, False),
+        ("plugins/guard/deep/main.ts", GUARD, {}, 2, True),
+        (
+            "plugins/guard/index.ts",
+            GUARD,
+            {"opencode.json": {"plugin": ["./plugins/guard"]}},
+            1,
+            False,
+        ),
+        ("plugins/guard/index.ts", GUARD, {"plugins/all.ts": "export * from './guard'"}, 1, False),
+        ("plugins/lib/paths.ts", "export const root = 1", {}, 1, False),
+        ("plugins/__tests__/guard.ts", GUARD, {}, 1, False),
+    ],
+)
+def test_a_script_in_a_subfolder_is_reported_if_nothing_loads_it(
+    analysed, path, code, more, opencode, is_lost
+):
+    files = {f".opencode/{name}": text for name, text in {path: code, **more}.items()}
+    problems = analysed(files, opencode).harness.problems
+    assert any(one.code == "near-miss-file" for one in problems) == is_lost

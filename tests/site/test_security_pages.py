@@ -74,13 +74,6 @@ def test_agents_that_only_seem_unable_to_write_are_marked_even_if_that_is_waived
     assert "read-only" not in site(files, "--public")["security/"].text
 
 
-@pytest.mark.parametrize("name", ["look", "build"])
-def test_a_read_only_command_marks_no_agent(site, name):
-    built = site({f".opencode/commands/{name}.md": "Sum up the branch. Do not modify any files."})
-    assert "seems to be meant to change nothing" in built["report/"].text
-    assert "build not read-only" not in built["security/"].text
-
-
 def test_a_model_from_a_variable_is_shown_as_that(site):
     agents = {"a": {"model": "{env:MODEL_MINI}"}, "b": {"model": "acme/{env:SIZE}"}}
     text = site({"opencode.json": {"agent": agents}})["security/models/"].text
@@ -114,3 +107,16 @@ def test_a_crowded_diagram_folds_but_keeps_the_changed_agents(analysed):
     assert "agent-150" in diagram.source
     assert "more agents" in diagram.source
     assert diagram.outline.count(" href=") == len(diagram.roles)
+
+
+@pytest.mark.parametrize(
+    ("prompt", "is_a_ban"),
+    [
+        ("Do not modify any files.", True),
+        ("Get approval before each change, and do not modify any files.", False),
+        ("Never edit files without confirmation.", False),
+        ("写入之前要得到用户同意，不得修改文件。", False),
+    ],
+)
+def test_to_ask_before_writing_is_no_ban(found, prompt, is_a_ban):
+    assert bool(found({".opencode/agents/scribe.md": prompt}, "false-read-only")) == is_a_ban

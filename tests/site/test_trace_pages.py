@@ -159,3 +159,30 @@ def test_a_file_that_is_followed_is_not_quoted_where_it_may_not_be(site, setting
     }
     assert site(files).holding("quokka")
     assert site({**files, "mkdocs-harness.yml": settings}, *options).holding("quokka") == []
+
+
+def test_a_trace_that_leaves_out_named_agents_says_so_first(site):
+    names = ("scout", "sizer", "judge")
+    files = {f".opencode/agents/{one}.md": "---\nmode: subagent\n---\nWork." for one in names}
+    files[".opencode/commands/go.md"] = (
+        "When this command is invoked:\n\n1. Delegate to @scout.\n2. Keep to the stages:\n"
+        "   - Stage A: `sizer`\n   - Stage B: `judge`\n"
+    )
+    text = site(files).block("command", "go").text
+    assert (
+        "it leaves out at least 2 agents that the text names, and may hand work to: sizer and judge"
+        in text
+    )
+    assert "At least scout" in text
+
+
+@pytest.mark.parametrize(
+    ("lead", "condition"),
+    [("When this command is invoked", ""), ("When called", ""), ("When it fails", "When it fails")],
+)
+def test_to_be_run_is_no_condition(analysed, lead, condition):
+    analysis = analysed(
+        {".opencode/commands/go.md": f"{lead}:\n\n1. Delegate to @general.\n2. Stop."}
+    )
+    trace = trace_of(Handbook(analysis), analysis.harness.commands["go"])
+    assert [one.condition for one in trace.facts.procedure.all_orders()] == [condition]

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import product
 from typing import NamedTuple
 
 from mkdocs_harness.analysis import Analysis, derived
@@ -60,17 +59,6 @@ def _called_read_only(analysis: Analysis) -> Mapping[Agent, Sequence[Claim]]:
             for claim in _claims(analysis, block, "no-edits"):
                 found.setdefault(claim.agent, []).append(claim)
     return found
-
-
-def changes_nothing(analysis: Analysis, command: Command) -> Iterator[tuple[Source, str]]:
-    """Where a command says so of its whole task."""
-    kinds: tuple[ClaimKind, ...] = ("read-only", "no-edits")
-    for text, kind in product(texts_of(command), kinds):
-        if may_claim(text.content, kind):
-            for one in claims_in(reading_of(analysis, text.content), kind):
-                is_of_all = one.is_plain and not has_word(one.passage.text, "program_text")
-                if is_of_all and not (one.name or one.is_qualified or one.is_in_passing):
-                    yield text.source_at(one.passage.span.line), one.passage.text
 
 
 def default_claims(analysis: Analysis) -> Iterator[Claim]:

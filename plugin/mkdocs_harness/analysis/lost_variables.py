@@ -10,7 +10,7 @@ from mkdocs_harness.analysis.models import providers
 from mkdocs_harness.analysis.names.provided import text_of
 from mkdocs_harness.analysis.set_up_guides import VARIABLE_NAME, set_up_guides
 from mkdocs_harness.analysis.supplies import Supply, entry_of, is_in_a_home, supplies
-from mkdocs_harness.model import Block, McpServer, Problem, Source
+from mkdocs_harness.model import Agent, Block, Command, McpServer, Problem, Source
 from mkdocs_harness.opencode.credentials.places import what_it_holds
 from mkdocs_harness.syntax.jsonc import JsoncError, parse_jsonc
 from mkdocs_harness.syntax.nodes import Node, leaves
@@ -43,8 +43,15 @@ def unpassed_variables(analysis: Analysis) -> list[Unpassed]:
 
 @derived
 def unfilled_values(analysis: Analysis) -> list[Supply]:
-    """Those of servers and providers that are a blank to fill in, or a shell's `${NAME}`."""
+    """Those of models, servers and providers that are a blank, or a shell's `${NAME}`."""
+    harness = analysis.harness
+    models = [(one.model, one) for one in harness.blocks() if isinstance(one, Agent | Command)]
     return [
+        Supply("env", name, model.source, user)
+        for model, user in (*models, *((harness.setting(x), x) for x in ("model", "small_model")))
+        if model and not model.written
+        for name in re.findall(r"\$\{(\w+)", str(model.value))
+    ] + [
         one._replace(name=mask(next(iter(_IN_SHELLS.findall(value)), one.name)))
         for one, value in _private_values(analysis)
         if _is_unfilled(one.name, value, is_of_server=not isinstance(one.needed_by, str))

@@ -29,7 +29,8 @@ class ModelUse(NamedTuple):
 
     @property
     def provider(self) -> str:
-        return provider_of(self.model) if self.model else ""
+        """OpenCode does not fill in a shell's variable, so that names none."""
+        return provider_of(self.model) if self.model and "${" not in self.model else ""
 
     @property
     def is_supplied(self) -> bool:

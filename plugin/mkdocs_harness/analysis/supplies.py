@@ -15,13 +15,15 @@ from mkdocs_harness.analysis.plugins import loaded_plugins
 from mkdocs_harness.language.launch_lines import is_script, needs_of
 from mkdocs_harness.language.shell import is_known, needs_installing
 from mkdocs_harness.model import Block, Harness, Plugin, Source, Tool
-from mkdocs_harness.model.paths import is_url
+from mkdocs_harness.model.paths import beside, inside, is_url
 from mkdocs_harness.text.secrets import MASK, is_secret_name
 
 # A "provider" is to be signed in to. The config has its own models for an "unplaced" one, and no
 # address. A "service" runs on each person's machine, and a "network" one on a private network.
 # A "path" is written for one person's machine.
-SupplyKind = Literal["provider", "unplaced", "service", "network", "env", "file", "path", "program"]
+SupplyKind = Literal[
+    "provider", "unplaced", "service", "network", "env", "file", "path", "program", "repository"
+]
 
 # The system or a terminal sets these.
 _GIVEN = (
@@ -64,12 +66,8 @@ def supplies(analysis: Analysis) -> list[Supply]:
         *(one for block in harness.tools.values() for one in _in_script(block)),
         *_for_servers(harness),
         *_for_editing(harness),
-        *_listed_instructions(harness),
-        *(
-            Supply("path", one.path, one.source, "references")
-            for one in harness.references.values()
-            if one.path and is_in_a_home(one.path)
-        ),
+        *_for_the_shell(harness),
+        *_listed_places(harness),
     ]
     return [
         one._replace(kind="path") if one.kind == "file" and is_in_a_home(one.name) else one
@@ -136,19 +134,51 @@ def _in_script(block: Plugin | Tool) -> Iterator[Supply]:
             yield Supply("env", name, source, block, is_optional)
 
 
-def _listed_instructions(harness: Harness) -> Iterator[Supply]:
-    for entry in harness.instructions:
-        pattern = entry.pattern
-        if not (entry.knowable or pattern.written or is_url(pattern.value)):
-            yield Supply("file", pattern.value, pattern.source, "instructions")
+def _listed_places(harness: Harness) -> Iterator[Supply]:
+    """Instructions, references, plugins and folders of skills that no clone has."""
+    for pattern in (one.pattern for one in harness.instructions if not one.knowable):
+        if not pattern.written:
+            yield from _at(pattern.value, pattern.source, "instructions")
+    absent = {one.path for one in harness.left_out if one.reason in ("ignored", "outside")}
+    for source, path, repository, _ in harness.references.values():
+        if repository:
+            yield Supply("repository", repository, source, "references")
+        elif path in absent:
+            yield Supply("file", path, source, "references")
+    for entry in harness.plugin_entries:
+        path = entry.source and beside(entry.source.path, entry.value.removeprefix("file://"))
+        if path and path in absent and not entry.written:
+            yield Supply("file", path, entry.source, "plugin")
+    for keys, listed in harness.config.items():
+        for place in listed.value if keys[0] == "skills" and not listed.written else ():
+            if is_url(place) or inside("", place) in absent:
+                yield from _at(place, listed.source, ".".join(keys))
+
+
+def _at(place: str, source: Source | None, user: Block | str) -> Iterator[Supply]:
+    """A path that was written from the config's own folder is a slip, and nobody's to supply."""
+    if _OWN_MACHINE.match(place):
+        yield Supply("service", place, source, user)
+    elif _PRIVATE_NETWORK.match(place):
+        yield Supply("network", place, source, user)
+    elif not is_url(place):
+        meant = beside(source.path, place) if source else place
+        if meant.startswith("../") or not place.startswith("../"):
+            yield Supply("file", place, source, user)
+
+
+def _for_the_shell(harness: Harness) -> Iterator[Supply]:
+    if (shell := harness.setting("shell")) and not shell.written:
+        for kind, name in _to_start(harness, [shell.value]):
+            yield Supply(kind, name, shell.source, "shell")
 
 
 def _for_servers(harness: Harness) -> Iterator[Supply]:
     for server in (one for one in harness.mcp.values() if one.enabled):
-        if _OWN_MACHINE.match(url := server.url or ""):
-            yield Supply("service", url, server.source, server)
-        elif _PRIVATE_NETWORK.match(url):
-            yield Supply("network", url, server.source, server)
+        if server.url and is_url(server.url):
+            yield from _at(server.url, server.source, server)
+        if (folder := server.fields.get("cwd")) and _ABSOLUTE.match(folder.value):
+            yield Supply("path", folder.value, folder.source, server)
         for kind, name in _to_start(harness, server.command):
             is_elsewhere = "cwd" in server.fields and is_script(name)
             if not (is_elsewhere or (kind == "env" and name in server.environment)):
@@ -183,7 +213,7 @@ def _to_start(harness: Harness, command: Sequence[str]) -> Iterator[tuple[Supply
 def _to_run(harness: Harness, program: str) -> Iterator[tuple[SupplyKind, str]]:
     """A path is nothing to install, though it may end in the name of something that is."""
     name = PureWindowsPath(program).name.removesuffix(".exe").removesuffix(".cmd")
-    is_bare = not re.search(r"[/\\]", program)
+    is_bare = not re.search(r"[/\\]", program.removeprefix("/usr").removeprefix("/bin/"))
     if harness.paths.has_file(program.removeprefix("./")):
         return
     if (is_bare or is_known(name)) and needs_installing(name):

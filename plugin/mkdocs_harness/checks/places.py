@@ -52,7 +52,8 @@ _PROMPT_FOLDERS = ("agent", "agents", "command", "commands")
     topic="loading",
     severity="warning",
     about="A file that OpenCode would read under a slightly different name or in another folder, "
-    "such as `.opencode/AGENT.md`, `skill.md` or a plugin that ends in `.mjs`. It is a note "
+    "such as `.opencode/AGENT.md`, `skill.md` or a plugin that ends in `.mjs` or lies in a "
+    "subfolder. It is a note "
     "when the file may be meant to stay as it is: an index among real skills, a copy of a skill "
     "that loads, instructions that a model is pointed to or that open by pointing to those that "
     "load, a file that another has replaced, or one that an installer copies to each person's own "
@@ -322,7 +323,7 @@ def _meant_entry(analysis: Analysis, pattern: str, source: Source) -> tuple[str,
     if moved != folder and (paths.has_file(moved) or (fixed_part and paths.has_folder(fixed_part))):
         return (
             moved,
-            f"An entry starts at the project, from where it is `{moved}`.",
+            f"An entry starts at the project's root, so write `{moved}`.",
         )
     return "", "Correct the entry, or remove it."
 

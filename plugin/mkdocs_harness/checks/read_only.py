@@ -4,15 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import islice
 from typing import Literal, NamedTuple
 
 from mkdocs_harness.analysis import Analysis, derived
-from mkdocs_harness.analysis.claims import Claim, changes_nothing, read_only_claims
-from mkdocs_harness.analysis.commands import runner
+from mkdocs_harness.analysis.claims import Claim, read_only_claims
 from mkdocs_harness.analysis.links import links_from
 from mkdocs_harness.analysis.models import second_opinion
-from mkdocs_harness.analysis.security.abilities import ability, action_of, mcp_tools, visible_agents
+from mkdocs_harness.analysis.security.abilities import ability, mcp_tools, visible_agents
 from mkdocs_harness.analysis.security.delegation import delegating
 from mkdocs_harness.analysis.security.probes import source_file
 from mkdocs_harness.analysis.security.tiers import tier
@@ -24,7 +22,7 @@ from mkdocs_harness.checks.layers import place_of
 from mkdocs_harness.checks.loading import lost_frontmatter, problems
 from mkdocs_harness.checks.wording import quotation, quoted
 from mkdocs_harness.language.tokens import has_word
-from mkdocs_harness.model import Agent, Call, Command, McpServer, Permission
+from mkdocs_harness.model import Agent, Call, McpServer, Permission
 
 _Way = Literal["edit", "shell", "redirect", "unchecked", "server", "delegate"]
 
@@ -86,8 +84,7 @@ def _sum_up(_analysis: Analysis, findings: Sequence[Finding]) -> Finding:
     "its prompt names, "
     "and one that can delegate to a writer. So is one "
     "that no text calls read-only: it is denied `edit` and keeps an open shell or such a delegate, "
-    "or it is named as a reviewer and was left out when others were denied `edit`. So is a "
-    "command that is called read-only, and runs on an agent that may edit.",
+    "or it is named as a reviewer and was left out when others were denied `edit`.",
     summarise=_sum_up,
 )
 def false_read_only(analysis: Analysis) -> Iterator[Finding]:
@@ -110,25 +107,6 @@ def false_read_only(analysis: Analysis) -> Iterator[Finding]:
             yield finding._replace(muted=is_repeat or agent.name in lost_frontmatter(analysis))
         if openings and not (claims or agent.key in misspelt):
             yield from _unclaimed(analysis, agent, openings)
-    for command in analysis.harness.commands.values():
-        yield from _on_a_writer(analysis, command)
-
-
-def _on_a_writer(analysis: Analysis, command: Command) -> Iterator[Finding]:
-    agent, call = runner(analysis, command).agent, Call("edit", source_file(analysis))
-    if agent and action_of(analysis, agent, call) == "allow":
-        for source, sentence in islice(changes_nothing(analysis, command), 1):
-            said, can = quotation(source, sentence), f"runs on `{agent.name}`, which may edit files"
-            yield Finding(
-                subject=f"/{command.name}: edit",
-                message=f"`/{command.name}` seems to be meant to change nothing, but {can}.",
-                fix="Set its `agent` to one that is denied `edit`.",
-                evidence=(said,),
-                blocks=(command.key,),
-                severity="note",
-                cause="command",
-                facts=Facts(quotation=said, certain=f"`/{command.name}` {can}."),
-            )
 
 
 def _is_opened_with_plan(analysis: Analysis, agent: Agent) -> bool:

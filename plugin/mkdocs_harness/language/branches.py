@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from mkdocs_harness.cache import by_content
@@ -14,6 +15,13 @@ from mkdocs_harness.language.tokens import Sentence, has_word, title_tokens
 from mkdocs_harness.markdown import Element
 
 _ENDS_A_PHRASE = frozenset({"comma", "colon", "arrow", "dash", "then", "stop", "opening"})
+# It holds whenever the text is read at all.
+_ON_BEING_RUN = re.compile(
+    r"(?:when(?:ever)?|once) (?:(?:(?:this|the) (?:command|skill|agent) is |you(?: are|'re) )?"
+    r"(?:invoked|called|run|executed|triggered|activated)"
+    r"|(?:the |a )?user (?:invokes|calls|runs|types) this(?: command| skill)?)\W*",
+    re.IGNORECASE,
+)
 
 
 @by_content
@@ -78,7 +86,8 @@ def condition_of(statement: Statement) -> str:
         return statement.request
     condition, text = statement.condition, statement.element.text
     is_a_purpose = condition in text[statement.object.end :]
-    if condition and is_a_purpose and has_word(condition.split()[0], "for"):
+    is_a_purpose = is_a_purpose and has_word(condition.partition(" ")[0], "for")
+    if is_a_purpose or _ON_BEING_RUN.fullmatch(condition):
         condition = ""
     if _always_holds(condition):
         condition = ""

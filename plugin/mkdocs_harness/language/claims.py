@@ -58,6 +58,13 @@ _UNASKED = re.compile(
     r"[.;—-]|$|automatically|yourself|to (?:the )?\W*(?:main|master|remote|origin|git)\b"
     r"|(?:unless|without|until)\b.{0,30}(?:ask|explicit|approv|permission|confirm|request|user)"
 )
+# "Confirm before you write, and never just edit files" holds an edit up, and bans none.
+_ON_CONSENT = re.compile(
+    r"\b(?:before|without)\b.{0,60}\b(?:approv|confirm|consent|permission|asking)"
+    r"|\b(?:approval|confirm\w*|consent|ask)\b.{0,40}\bbefore\b"
+    r"|(?:之前|未经|未获).{0,40}(?:确认|同意|批准)",
+    re.IGNORECASE,
+)
 _MOST_ADJECTIVES = 3
 _SMALLEST_ROSTER = 2  # known names
 _LONGEST_LABEL = 3  # tokens, with its colon
@@ -90,6 +97,7 @@ def claims_in(reading: Reading, kind: ClaimKind) -> Sequence[WrittenClaim]:
                 name = name or _topic(reading, passage, frame)
                 if name or kind != "default":
                     is_qualified = _is_qualified(sentence, passage, frame)
+                    is_qualified |= kind == "no-edits" and bool(_ON_CONSENT.search(passage.text))
                     in_passing = kind == "read-only" and not name and _is_in_passing(sentence, at)
                     is_plain = _is_plain(sentence, at, frame, kind)
                     found.append(

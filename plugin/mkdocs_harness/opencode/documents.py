@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import posixpath
+import re
 from collections.abc import Container, Iterator, Mapping
 from typing import NamedTuple
 
@@ -38,6 +39,11 @@ _CONFIG_NAMES = (
     *("opencode.json5", "opencode.yaml", "opencode.yml", "opencode.config.json"),
 )
 _INSTRUCTION_NAMES = ("AGENT.md", "agents.md", "Agents.md", "AGENTS.MD", "agent.md", "OPENCODE.md")
+# What sets a plugin or a tool apart from a helper, a test or a file of types.
+_DEFINES = re.compile(
+    r"""^export\b.*(?:\bPlugin\b(?!.*\bfrom\b)|\btool\()|^\s*["']tool\.execute\.\w+["']\s*[:(]""",
+    re.MULTILINE,
+)
 
 
 def config_folder_files(loader: Loader) -> dict[str, str]:
@@ -180,6 +186,9 @@ def report_near_misses(
         is_settled = path in taken or path in loader.passed_over
         if not is_settled and (miss := _in_config_folder(loader, path, within, skill_folders)):
             misses[path] = miss
+        elif not is_settled and _is_nested_script(loader, path, files):
+            remedy = f"To load it, export it from a script directly in `{within.split('/')[0]}/`"
+            misses[path] = _Miss("it is in a subfolder, and nothing imports or lists it", remedy)
     # A file that loads through a link is the same file.
     loaded = set(map(loader.tree.real, taken)) if misses else set()
     for path, miss in misses.items():
@@ -255,6 +264,32 @@ def _in_config_folder(
     if top in SKILL_FOLDERS and extension.lower() == ".md":
         return _misnamed_skill(loader, path, rest, skill_folders)
     return None
+
+
+def _is_nested_script(loader: Loader, path: str, files: Mapping[str, str]) -> bool:
+    """A plugin or a tool, in a folder that no other script and no config leads into."""
+    top, *below = files[path].split("/")
+    if top not in SCRIPT_FOLDERS or not below[1:] or not _is_source(files[path], ".ts", ".js"):
+        return False
+    folder = f"{path.removesuffix(files[path])}{top}/{below[0]}/"
+    if any(one.startswith(folder) for one in loader.used):
+        return False
+    others = (
+        one
+        for one in (*loader.used, *files, "tui.json", "tui.jsonc")
+        if _is_source(one, ".ts", ".js", ".mjs", ".json", ".jsonc") and not one.startswith(folder)
+    )
+    way_in = re.compile(rf"""/{re.escape(below[0])}[/"'`]""")
+    try:
+        is_one = _DEFINES.search(loader.tree.read(path) or "")
+        return bool(is_one) and not any(way_in.search(loader.tree.read(x) or "") for x in others)
+    except HarnessError:  # a bundle past the limit on size
+        return False
+
+
+def _is_source(path: str, *endings: str) -> bool:
+    is_aside = re.search(r"(?<![^./_])(?:tests?|spec|examples?|templates?|d)[./_]", path)
+    return path.endswith(endings) and not is_aside
 
 
 def _is_notes(loader: Loader, path: str) -> bool:

@@ -87,7 +87,7 @@ def _passages(analysis: Analysis, agent: Agent, act: Act) -> list[_Passage]:
 
 def _advice(analysis: Analysis, one: _Passage) -> str:
     tool, shell = one.call.tool, analysis.harness.toolset.shell
-    after = "After it" if one.rule.source else "In the config"
+    after = "In a later rule" if one.rule.source else "In the config"
     if tool != shell and one.act is READ_ENV:
         return f"{after}, have `{tool}` ask for `*.env` and `*.env.*`."
     if tool != shell:

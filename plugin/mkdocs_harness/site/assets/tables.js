@@ -45,7 +45,7 @@
         item.toggleAttribute("hidden", !matches || ++found > limit);
       }
       count.textContent =
-        found === items.length ? `${found} in all` : `${found} of ${items.length}`;
+        found === items.length ? `${found} listed` : `${found} of ${items.length}`;
       more.textContent = `Show all ${found}`;
       more.hidden = found <= limit;
       memory.set(`filter ${name}`, { typed: box.value, chosen: [...chosen], limit });

@@ -132,7 +132,9 @@ def _home(book: Handbook) -> Context:
         "writing": partial(agents.writing_of, book, as_child=True),
         "guards": [plugin for plugin in guards if plugin in book.kinds and plugin not in opaque],
         "opaque": opaque,
-        "cards": _cards(book, first_day.tour(analysis, commands)),
+        "cards": _cards(
+            book, first_day.tour(analysis, [x for x in _told(book) if x in commands] or commands)
+        ),
         **for_the_lead(book),
     }
 

@@ -39,6 +39,7 @@ _STEPS = {
     "script": ("Build or fetch", "what no clone has: "),
     "file": ("Supply your own", ""),
     "path": ("Replace the paths", "that suit only one person's machine: "),
+    "repository": ("See that git can clone", ""),
     "service": ("Start", "the server at "),
     "network": ("Join the network", "of the server at "),
 }
@@ -101,6 +102,7 @@ def set_up(book: Handbook) -> Context:
         ],
         "add_ons": [all[0] for all in group_by(add_ons, lambda one: one.name).values()],
         "providers": [name for kind, name in by_name if kind == "provider"],
+        "enabled": enabled.value if (enabled := book.harness.setting("enabled_providers")) else (),
         "unplaced": [name for kind, name in by_name if kind == "unplaced"],
         "unpassed": [one for one in unpassed if one.server in book.kinds],
         "unfilled": _shown(book, lost_variables.unfilled_values),

@@ -81,6 +81,12 @@ class ShownTrace(NamedTuple):
     lacks_rules: bool  # the harness has rules, and none is loaded
 
     @property
+    def undrawn_agents(self) -> list[Agent]:
+        """Those that its texts name, in their order, with no order to them that was understood."""
+        named = (one.block for one in self.facts.unfollowed if one.why == "block")
+        return [one for one in named if isinstance(one, Agent)]
+
+    @property
     def omits_standing_orders(self) -> bool:
         trace, agent = self.facts, self.facts.runner.agent
         return bool(agent and agent.text and agent != trace.entry and not trace.standing)
