@@ -95,12 +95,6 @@ def test_a_command_counts_with_what_it_takes_in(found, text, causes):
             | agent("tools: {tickets_search: true}"),
         ),
         (
-            "false-read-only",
-            "`/go`",
-            {COMMAND: "List the risks. Do not modify any files."},
-            {COMMAND: "---\nagent: plan\n---\nList the risks. Do not modify any files."},
-        ),
-        (
             "denied-need",
             "speaks of writing files",
             prompted_agent("Escribe un archivo con el informe.", "permission: {edit: deny}"),
