@@ -23,7 +23,7 @@ from mkdocs_harness.language.cues import elements_with
 from mkdocs_harness.language.tokens import has_word
 from mkdocs_harness.language.tools import foreign_tools, servers_to_use
 from mkdocs_harness.markdown import parse
-from mkdocs_harness.model import Block, Skill
+from mkdocs_harness.model import Block, Key, Permission, Skill
 from mkdocs_harness.permissions.wildcards import overlaps
 
 _Finder = Callable[[Analysis, str], Iterator[tuple[str, str]]]  # each name, with its cause
@@ -140,45 +140,30 @@ def _commands_for_a_model(analysis: Analysis) -> Iterator[Finding]:
 
 def _withheld(analysis: Analysis) -> Iterator[Finding]:
     """Teams switch a server's tools off for all, and forget to switch them on for one agent."""
-    agents, (message, fix) = visible_agents(analysis), _WORDS["withheld"]
+    agents = visible_agents(analysis)
     rules = [rule for layer in layers(analysis) for rule in layer.rules if rule.permission != "*"]
     for tools, name in mcp_tools(analysis).items():
         own = [rule for rule in rules if overlaps(rule.permission, tools)]
         if not own or any(rule.action != "deny" for rule in own):
             continue
         if all(ability(analysis, one, tools).level == "denied" for one in agents):
-            yield Finding(
-                subject=name,
-                message=message.format(f"`{name}`"),
-                fix=fix,
-                evidence=place_of(own[0]),
-                blocks=(analysis.harness.mcp[name].key,),
-                cause="withheld",
-            )
+            yield _of_a_rule("withheld", name, own[0], (analysis.harness.mcp[name].key,))
 
 
 def _among_subagents(analysis: Analysis) -> Iterator[Finding]:
-    harness, (message, fix) = analysis.harness, _WORDS["misplaced"]
+    harness = analysis.harness
     for layer in layers(analysis):
         for rule in layer.rules:
             name = rule.pattern
             is_a_tool = name in harness.toolset.builtin and name not in harness.agents
             if rule.permission == harness.toolset.delegate and is_a_tool and rule.source:
-                yield Finding(
-                    subject=name,
-                    message=message.format(f"`{name}`"),
-                    fix=fix,
-                    evidence=place_of(rule),
-                    blocks=layer.blocks,
-                    cause="misplaced",
-                )
+                yield _of_a_rule("misplaced", name, rule, layer.blocks)
 
 
 def _granted(analysis: Analysis) -> Iterator[Finding]:
     harness = analysis.harness
     prefixes = [server.tool_prefix for server in harness.mcp.values()]
     real = [*harness.toolset.known, *harness.tools, *(f"{one}*" for one in prefixes)]
-    message, fix = _WORDS["granted"]
     for layer in layers(analysis):
         for rule in layer.rules:
             name = rule.permission
@@ -187,14 +172,19 @@ def _granted(analysis: Analysis) -> Iterator[Finding]:
             if any(overlaps(name, one) for one in real) or flaw_of(analysis, rule):
                 continue
             if not (harness.plugins or harness.left_out) and rule.source:
-                yield Finding(
-                    subject=name,
-                    message=message.format(f"`{name}`"),
-                    fix=fix,
-                    evidence=place_of(rule),
-                    blocks=layer.blocks,
-                    cause="granted",
-                )
+                yield _of_a_rule("granted", name, rule, layer.blocks)
+
+
+def _of_a_rule(cause: str, name: str, rule: Permission, keys: tuple[Key, ...]) -> Finding:
+    message, fix = _WORDS[cause]
+    return Finding(
+        subject=name,
+        message=message.format(f"`{name}`"),
+        fix=fix,
+        evidence=place_of(rule),
+        blocks=keys,
+        cause=cause,
+    )
 
 
 def _finder(analysis: Analysis, block: Block) -> _Finder | None:
