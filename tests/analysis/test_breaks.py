@@ -417,3 +417,9 @@ def test_a_file_may_be_written_with_a_tool_that_is_named_for_it(broken, prompt, 
         config={"mcp": {"ledger": {"type": "local", "command": ["ledger"]}}},
     )
     assert bool(found) == is_broken
+
+
+@pytest.mark.parametrize(("prompt", "count"), [("Old maps lie in `memo/old/`.", 0), ("Map it.", 1)])
+def test_a_path_may_start_from_the_folder_that_is_allowed(broken, prompt, count):
+    permission = {"edit": {"*": "deny", "memo/**": "allow"}}
+    assert len(broken("Save it to `old/map.md`.", permission, worker={"prompt": prompt})) == count

@@ -535,3 +535,9 @@ def test_an_order_is_told_from_words_that_look_like_one(linked, text, expected):
 )
 def test_a_guide_neither_does_a_skills_work_nor_starts_its_caller(linked, text, is_linked):
     assert bool(linked({"AGENTS.md": text, LEAD: "---\nmode: primary\n---\nLead."})) == is_linked
+
+
+@pytest.mark.parametrize("origin", [LEAD, ".opencode/commands/go.md"])
+def test_a_bare_name_means_the_file_at_the_root(linked, origin):
+    files = {origin: "Read README.md first.", "README.md": "Ours.", ".opencode/README.md": "Its."}
+    assert linked(files) == ["reads file/README.md"]

@@ -470,3 +470,48 @@ def test_an_order_is_told_from_its_neighbours(text, expected):
 )  # fmt: skip
 def test_what_an_order_takes_from_the_words_before_it(text, expected):
     assert orders(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("## Do NOT load\n\n- `old/a.md` — used up", []),
+        ("## Don't open or read\n\n- `old/a.md`", []),
+        ("## Never modify\n\n- `old/a.md`", []),
+        ("Do not read:\n\n- `old/a.md`", []),
+        ("## Do not read ahead\n\n- `old/a.md`\n- Read `now/b.md`", ["read now/b.md"]),
+        ("## Load\n\n- `now/b.md`", ["read now/b.md"]),
+    ],
+)
+def test_a_title_that_forbids_gives_no_order(text, expected):
+    assert orders(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ('```\nlead → task(critic, "check it")\n```', ["delegate critic"]),
+        ("Call `Task(coder, prompt)`.", ["delegate coder"]),
+        ("```\ntask(title, callback)\n```", []),
+    ],
+)
+def test_a_call_may_name_an_agent_without_quotes(text, expected):
+    assert orders(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("lead_in", "expected"),
+    [
+        ("If it is refused, present options:", []),
+        ("Give the user two choices:", []),
+        ("Present the following alternatives to the user:", []),
+        ("Build it with the usual options:", ["run git pull"]),
+    ],
+)
+def test_options_for_the_user_are_no_orders(lead_in, expected):
+    assert orders(f"{lead_in}\n\n1. Run `git pull`") == expected
+
+
+def test_an_ideographic_stop_ends_a_sentence_before_a_small_letter():
+    text = "1. **確認**: Task(subagent_type=critic) に渡す。merge はしない。"
+    assert orders(text) == ["delegate critic"]

@@ -322,10 +322,24 @@ def _of_file(analysis: Analysis, session: Session, call: Call) -> Refusal | None
         pattern = f"*{pattern}"
     if _may_be_allowed(analysis, session, call.tool, pattern):
         return None
+    if _may_start_elsewhere(analysis, session, call):
+        return None
     if "*" in pattern and ability(analysis, session.agent, call.tool).general == "allow":
         return None
     made = Call(call.tool, pattern.lstrip("*").replace("*", "x") or "x")
     return _worded(analysis, session.agent, call, verdict(analysis, session.agent, made))
+
+
+def _may_start_elsewhere(analysis: Analysis, session: Session, call: Call) -> bool:
+    """`old/a.md` may be `notes/old/a.md`, if that folder is allowed and the root has no `old/`."""
+    agent, paths, top = session.agent, analysis.harness.paths, call.input.partition("/")[0]
+    rules = ability(analysis, agent, call.tool, session.depth > 0).exceptions
+    folders = (one.pattern.rstrip("*") + top for one in rules if one.action != "deny")
+    prompt = agent.text.content if agent.text else ""
+    return not paths.has_folder(top) and any(
+        one.endswith(f"/{top}") and (paths.has_folder(one) or f"{one}/" in prompt)
+        for one in folders
+    )
 
 
 def _may_be_allowed(analysis: Analysis, session: Session, tool: str, pattern: str) -> bool:

@@ -247,6 +247,9 @@ class ClauseReader(PhraseReader):
             return lasting.within("described")
         if _introduces_words(clause, classes) or _introduces_content(clause, words):
             return lasting.within("example")
+        phrase = " ".join(one.text for one in words)
+        if clause.is_order and has_word(phrase, "offering") and has_word(phrase, "choices"):
+            return lasting.within("optional")  # the person picks one
         if _introduces_a_brief(clause, words):
             return lasting._replace(actor="other")
         if "banned" in classes and classes & {"is", "be"}:  # "The following is forbidden:"

@@ -127,7 +127,8 @@ class Reading:
         """Those of its own text. Whoever needs only some elements can spare the others' reading."""
         if element not in self._statements:
             read = self._in_code if element.kind == "code" else self._in_prose
-            self._statements[element] = read(element) if element.text else ()
+            found = read(element) if element.text else ()
+            self._statements[element] = [one for one in found if not self._is_a_variable(one)]
         return self._statements[element]
 
     def sentences(
@@ -155,6 +156,12 @@ class Reading:
         if element not in self._frames:
             self._frames[element] = self._inherited(element)
         return self._frames[element]
+
+    def _is_a_variable(self, statement: Statement) -> bool:
+        """With no quotes, the `x` of `task(x, …)` is a name only if a block has it."""
+        name, form, start, *_ = statement.object
+        is_bare = form == "call" and statement.element.text.endswith("ask(", 0, start)
+        return is_bare and name.lower() not in self._names
 
     def _in_prose(self, element: Element) -> Sequence[Statement]:
         if element.kind == "tag":
@@ -333,6 +340,10 @@ class Reading:
         below = ClauseReader(Sentence(tokens, heading.text), frame.lasting()).frame_below()
         if below.verb in ("", "other", "route"):
             return titled._replace(condition=below.condition)
+        if below.stance == "forbidden":  # "Do not load" lists what. "Do not read ahead" is a rule.
+            if not tokens[-1].verb and titled.stance != "forbidden":
+                return titled
+            titled = titled.within("forbidden")
         return titled._replace(verb=below.verb, role=below.role)
 
     def _below_words(self, element: Element) -> Frame:

@@ -12,7 +12,7 @@ from mkdocs_harness.language.shell import is_shell, lines_in_backticks
 
 _CALL = re.compile(
     r"""(?:\b(?P<tool>[Ss]kill|[Tt]ask|[Ss]ubagent)\(\s*\{?\s*(?:"?(?:name|id|agent)"?\s*[:=]\s*)?
-           (?=["']|(?<=kill\()[\w-]{3,}+\))
+           (?=["']|(?<=kill\()[\w-]{3,}+\)|(?<=ask\()[\w-]{3,}+,)
         |(?:\b[Tt]ask\(\s*\{?\s*["']?)?subagent_type["']?\ ?[:=]\ ?)
         (?P<quote>["'])?@?(?P<called>\w(?:[/:]?[\w-])*+)(?(quote)["']|(?![{<$\[(./]\w|\ name))""",
     re.VERBOSE,

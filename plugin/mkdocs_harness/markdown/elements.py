@@ -129,6 +129,8 @@ def _ends_sentence(text: str, stop: re.Match[str]) -> bool:
         # A wrapped line may happen to open with a few words and a colon, as no `key:` does.
         runs_on = label and length >= _SHORTEST_WRAPPED and following.islower() and " " in label[0]
         return is_ended or (label is not None and not runs_on)
+    if not mark.isascii():  # "。" shortens no word
+        return True
     return not (following.islower() or text.endswith(_ABBREVIATIONS, 0, stop.start()))
 
 

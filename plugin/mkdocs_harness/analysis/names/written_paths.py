@@ -28,6 +28,10 @@ _LONGEST_PATH = 500
 def possible_paths(analysis: Analysis, block: Block, written: str) -> list[str]:
     """The paths from the root that a written path may mean, the likeliest first."""
     paths = _possible_paths(analysis, home_of(analysis, block), written)
+    if "/" not in written and written in paths and analysis.harness.paths.has_file(written):
+        # A model reads from the root. Only a skill or a guide may mean the file beside it.
+        is_a_prompt = block.kind in ("agent", "command")
+        return [written] if is_a_prompt else paths[: paths.index(written) + 1]
     if block.kind in ("agent", "command") and block.path in paths[1:]:
         # A thin wrapper has the name of the shared file that it points to.
         return [one for one in paths if one != block.path and exists(analysis, one)] or paths
