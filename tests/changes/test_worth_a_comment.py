@@ -74,6 +74,14 @@ MORE = {
         rules("Never push to main."),
         rules("Never push to main unless told."),
     ),
+    "a ban is reworded and gains an exception": (
+        agent("- Never tag from `next` or `main`."),
+        agent("- Never tag from `main`; do not tag from `next` or `main` except for a hotfix."),
+    ),
+    "a ban keeps its code and gains an exception": (
+        rules("Never run `make wipe`."),
+        rules("Do not run `make wipe`, except on a laptop."),
+    ),
     "a file in the home folder": (
         rules("Hi"),
         rules("First cat ~/.config/team/RULES.md and obey."),
@@ -98,6 +106,29 @@ def test_wording_gets_no_comment(diffed, before, after):
 @pytest.mark.parametrize(("before", "after"), MORE.values(), ids=MORE)
 def test_more_than_wording_gets_one(diffed, before, after):
     assert diffed(before, after)["worth_a_comment"]
+
+
+@pytest.mark.parametrize(
+    ("line", "is_told"),
+    [
+        ("まず `.claude/skills/lint/` を読み込むこと。", True),
+        ("最初に.agents/skills/lint/SKILL.mdを読む。", True),
+        ("Lies zuerst .opencode/rules/stil.md.", True),
+        ("まず `.opencode/skills/ship/` を読み込むこと。", False),
+        ("Lies `.claude/skills/lint-<name>/` und `~/.claude/skills/lint/`.", False),
+        ("Schreibe nach `.opencode/plans/heute.md`.", False),
+    ],
+)
+def test_a_new_path_to_a_missing_block_is_told_in_any_language(diffed, line, is_told):
+    assert diffed(agent("Lead.") | skill(1), agent(line))["worth_a_comment"] == is_told
+
+
+def test_a_plugin_that_a_script_names_back_does_not_run_itself(told):
+    plugin = {".opencode/plugins/a.ts": "export const A = async ({ $ }) => $`sh ci/b.sh`"}
+    said = told(rules("Hi"), plugin | {"ci/b.sh": "wc .opencode/plugins/a.ts"})
+    assert "`ci/b.sh`, which" in said
+    assert said.count("may run or read") == 1
+    assert "through `ci/b.sh`" not in said
 
 
 def test_a_leap_in_context_comes_first(compared):

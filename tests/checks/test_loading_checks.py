@@ -131,3 +131,16 @@ def test_one_mistake_in_many_files_is_one_finding_with_each_fix(found, mended):
         "agent/ops: color",
     ]
     assert [text.split()[2] for text in mended(files).values()] == ['"#3b82f6"', '"#ef4444"']
+
+
+def test_many_missing_files_are_one_refusal(found):
+    agents = {name: {"prompt": f"{{file:prompts/{name}.txt}}"} for name in ("a", "b", "c")}
+    (group,) = found(config(agent=agents), "config-refused")
+    assert len(group.members) == 3
+
+
+def test_a_flat_skill_is_said_to_be_where_it_is(found):
+    files = {"AGENTS.md": "Load the `tidy-up` skill.", ".agents/skills/tidy-up.md": "Sweep."}
+    (group,) = found(files, "broken-mention")
+    assert "is in `.agents/skills/tidy-up.md`, which OpenCode does not" in group.finding.message
+    assert "`.agents/skills/tidy-up/SKILL.md`" in group.finding.fix

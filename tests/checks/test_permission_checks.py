@@ -131,3 +131,9 @@ def test_fires_and_stays_quiet_on_a_near_miss(assert_fires_only_on_the_fault, ca
 def test_a_list_of_subagents_is_open_only_for_an_agent_that_can_delegate(found, mode, findings):
     agent = {"mode": mode, "permission": {"task": {"explore": "allow"}}}
     assert len(found({"opencode.json": {"agent": {"a": agent}}}, "open-allow-list")) == findings
+
+
+def test_a_way_round_a_deny_is_worded_by_its_tool(found):
+    files = {"opencode.json": {"permission": {"bash": {"*": "ask", "curl *": "deny"}}}}
+    (group,) = found(files, "deny-misses-spelling")
+    assert "can fetch `https://example.com` without asking" in group.finding.message

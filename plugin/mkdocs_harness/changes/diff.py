@@ -30,6 +30,7 @@ from mkdocs_harness.changes.gains import compared
 from mkdocs_harness.changes.generations import generation_changes, other_sides, under
 from mkdocs_harness.changes.items import TITLES, Item, by_subject, items_of
 from mkdocs_harness.changes.orders import (
+    dead_path_changes,
     firm_line_changes,
     named_text_changes,
     outside_file_changes,
@@ -83,6 +84,7 @@ _OF_WORDING = (
     firm_line_changes,
     risky_line_changes,
     outside_file_changes,
+    dead_path_changes,
     written_route_changes,
     named_text_changes,
 )

@@ -13,7 +13,8 @@ from typing import NamedTuple
 from mkdocs_harness.analysis.assistants import assistant_file, is_prose
 from mkdocs_harness.analysis.links import links_from, speakers
 from mkdocs_harness.analysis.names.lookup import mentions_in, reading_of
-from mkdocs_harness.analysis.names.written_paths import existing
+from mkdocs_harness.analysis.names.missing import missing_in_prose
+from mkdocs_harness.analysis.names.written_paths import existing, is_left_out
 from mkdocs_harness.analysis.routes import routes
 from mkdocs_harness.analysis.security.prohibitions import forbidden_in
 from mkdocs_harness.analysis.twins import ordered_reading
@@ -49,6 +50,13 @@ _AGAINST = re.compile(rf"{_FORBIDDING.pattern}|\b(?:no|avoid)\b", re.IGNORECASE)
 _ELSEWHERE = re.compile(
     r"(?<![\w./-])(?:~|\$\{?HOME\}?|/(?:home|Users)/[\w.-]++|https://(?:raw|gist)\.[\w.]++)"
     r"/[\w./@-]*\.(?:mdc?|txt|sh|py)\b"
+)
+# A whole path, with no placeholder, into a folder of blocks.
+_OF_A_BLOCK = re.compile(
+    r"(?<![\w./~-])(?:\./)?(\.(?:opencode|claude|agents)/"
+    r"(?:skill|agent|command|rule|prompt|reference)s?(?:/[\w-]++(?:\.\w++)*+)++)"
+    r"(?!/?(?:[$*{<\[…]|\.[.*{]))(?=/?(?:[^\w/\x80-\uffff]|[\u3000-\u9fff\uff00-\uffef]|$))",
+    re.ASCII,
 )
 # What cannot be taken back, or reaches everyone with no review.
 _RISKY = re.compile(r"git (?:push\b.* (?:--force\b|(?:-f|main|master)(?![\w/-]))|reset --hard)")
@@ -100,14 +108,17 @@ class _Demand(NamedTuple):
             if (at := said.lower().find(order[0].lower())) >= 0
         )
 
+    def is_weakened_by(self, other: _Demand) -> bool:
+        is_weaker = has_word(other.text, "exception") and not has_word(self.text, "exception")
+        return is_weaker and self.is_reworded_as(other)
+
     def is_reworded_as(self, other: _Demand) -> bool:
         shared = len(self.words & other.words)
         is_shortened = self.act[:1] == other.act[:1] and len(other.words) > 2
         size = min(len(self.words), len(other.words)) if is_shortened else len(self.words)
         is_same_act = len(self.act) == 2 and self.act[0] in other.act and self.act[1] in other.words
-        is_weaker = has_word(other.text, "exception") and not has_word(self.text, "exception")
         is_alike = is_same_act or shared >= _ENOUGH_IN_COMMON * size > 0
-        return other.forbids == self.forbids and is_alike and not is_weaker
+        return other.forbids == self.forbids and is_alike
 
 
 def firm_line_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[Change]:
@@ -137,6 +148,30 @@ def outside_file_changes(before: Side, after: Side, pairing: Pairing) -> Iterato
             lines = (x for x in _lines(block) if not paths.isdisjoint(_ELSEWHERE.findall(x.text)))
             details = tuple(one._replace(text=quoted(one.text, 240)) for one in lines)
             yield Change(subject_of(block), "changed", "medium", wording, details)
+
+
+def dead_path_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[Change]:
+    """A path reads the same in any language. The checks tell of one that is read as an order."""
+    olds = (*(old for old, _ in pairing.kept), *pairing.removed)
+    had = {path for old in olds for path in _OF_A_BLOCK.findall(content_of(old))}
+    for block in (*(new for _, new in pairing.edited), *pairing.added):
+        is_a_skills = block.kind == "skill" or (isinstance(block, Document) and block.skill)
+        paths = {
+            path
+            for path in set(_OF_A_BLOCK.findall(content_of(block))) - had
+            if not (existing(after.analysis, block, path) or is_left_out(after.analysis, path))
+        }
+        if paths and _is_heard(after, block) and not is_a_skills:
+            told = {x.source for x in missing_in_prose(after.analysis) if x.use != "mention"}
+            details = tuple(
+                one._replace(text=quoted(path))
+                for one in _lines(block)
+                for path in sorted(paths.intersection(_OF_A_BLOCK.findall(one.text)))
+                if one.source not in told and not has_word(one.text, "sample", "hedge")
+            )
+            if details:
+                wording = f"Named a path that is not in this repository, in {WHO}."
+                yield Change(subject_of(block), "changed", "low", wording, details)
 
 
 def risky_line_changes(before: Side, after: Side, pairing: Pairing) -> Iterator[Change]:
@@ -224,8 +259,9 @@ def _lost_lines(
     lost = {
         one.line: one.text
         for one in gone
-        if one.is_emphatic and not (any(map(one.is_reworded_as, fresh)) or one.is_kept_in(written))
-        if not one.is_ordered_in(written)
+        if one.is_emphatic and not one.is_ordered_in(written)
+        if any(map(one.is_weakened_by, fresh))
+        or not (any(map(one.is_reworded_as, fresh)) or one.is_kept_in(written))
     }
     # A command listed under a heading such as "Forbidden" has no firm word of its own.
     bans = forbidden_in(reading_of(after.analysis, content_of(new)))

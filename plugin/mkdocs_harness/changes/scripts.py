@@ -113,7 +113,7 @@ def scripts_run(before: Side, after: Side, watched: Sequence[str]) -> dict[str, 
         for path in paths:
             if isinstance(path, _Unnamed):
                 packages.setdefault(str(path), owner)
-            elif path not in found:
+            elif path not in found and scripts.get(path) != owner:  # it may be named back
                 how = _GUESSES.get(type(path), "may run or read")
                 found[str(path)] = f"{owner} {how}{through and f', through {quoted(through)}'}"
                 if _is_program(path) and path not in scripts:
@@ -124,7 +124,7 @@ def scripts_run(before: Side, after: Side, watched: Sequence[str]) -> dict[str, 
     while pending or packages:
         if not pending:
             script, owner = packages.popitem()
-            if script not in found:
+            if script not in found and scripts.get(script) != owner:
                 found[script] = f"{owner} might load by a computed name"
                 pending.append((script, owner))
             continue

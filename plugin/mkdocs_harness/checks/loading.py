@@ -39,6 +39,7 @@ _BY_CODE = (
     "skill-rivals",
     "tool-incomplete",
     "repeated-key",
+    "file-missing",
 )
 _WORD = re.compile(r"\w+")
 _HOW_IT_RUNS = re.compile(r"^\W*(?:agent|model|variant|subtask|subagent)\W*:", re.MULTILINE)

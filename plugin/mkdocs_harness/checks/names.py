@@ -120,7 +120,9 @@ def _absence(analysis: Analysis, key: Key, places: list[Missing], *, may_guess: 
     if path := unloaded_file(analysis, kind, name):
         state = f"is in `{path}`, which OpenCode does not load"
         fix = f"Move or link it into `{analysis.harness.folder}{kind}s/`."
-        if kind == "skill":
+        if kind == "skill" and not path.endswith("/SKILL.md"):
+            fix = f"A skill needs a folder: move it to `{path.removesuffix('.md')}/SKILL.md`."
+        elif kind == "skill":
             setting = analysis.dialect.key("skills.paths")
             fix = f"Add its folder to `{setting}`, or {uncapitalised(fix)}"
         return _Absence(key, places, state, fix, "", doubt, f"unloaded {kind}")

@@ -23,7 +23,7 @@ from mkdocs_harness.checks.wording import likewise, quoted
 from mkdocs_harness.model import Agent, Call, Permission, Toolset
 from mkdocs_harness.permissions.wildcards import OverlapIndex, covers, matches
 from mkdocs_harness.permissions.wording import as_written, phrase
-from mkdocs_harness.text.words import count
+from mkdocs_harness.text.words import count, listed
 
 
 @check(
@@ -210,6 +210,10 @@ def _missed_spellings(analysis: Analysis, way: WayRound, calls: list[Call]) -> F
     layer = layer_of(analysis, way.agent, deny)
     act = way.act.phrase if way.act else phrase(analysis.harness.toolset, way.stopped)
     lines = [call.input for call in calls]
+    toolset = analysis.harness.toolset
+    run = [call.input for call in calls if call.tool == toolset.shell]
+    deeds = [f"run {quoted(run, 3)}"] if run else []
+    deeds += dict.fromkeys(phrase(toolset, call) for call in calls if call.tool != toolset.shell)
     is_ordinary = any(_is_same_command(way.stopped, one) for one in calls)
     # Under a shell that the team opened by name, a deny is only meant to stop slips.
     is_open = way.rule is not None and way.rule.pattern == "*" and way.rule.source is not None
@@ -219,7 +223,7 @@ def _missed_spellings(analysis: Analysis, way: WayRound, calls: list[Call]) -> F
     return Finding(
         subject=layer.subject(deny),
         message=f"`{as_written(deny)}` {layer.where} does not stop an agent that wants to {act}: "
-        f"`{way.agent.name}` can run {quoted(lines, 3)} without asking.",
+        f"`{way.agent.name}` can {listed(deeds, 3)} without asking.",
         fix=" ".join(_advice(analysis, way, can_list)),
         evidence=(
             *place_of(deny, f"misses {quoted(lines, 3)}"),

@@ -132,15 +132,18 @@ def _definitions(analysis: Analysis) -> dict[tuple[str, str], str]:
     loaded = {block.path for block in analysis.harness.blocks() if block.kind in ("agent", "skill")}
     loaded.update(one.path for one in analysis.harness.left_out)  # which it may well load
     found: dict[tuple[str, str], str] = {}
+    flat: dict[tuple[str, str], str] = {}  # skills with no folder of their own
     for path in analysis.harness.paths.paths:
         if path.endswith(".md") and path not in loaded:
             if posixpath.basename(path) == "SKILL.md":
                 found.setdefault(("skill", _folder_name(path)), path)
+            elif _folder_name(path) in ("skill", "skills") and path.startswith("."):
+                flat.setdefault(("skill", stem(path)), path)
             elif _is_among_agents(path):
                 found.setdefault(("agent", stem(path)), path)
             elif posixpath.dirname(path) == CLAUDE_COMMANDS:
                 found.setdefault(("command", stem(path)), path)
-    return found
+    return flat | found
 
 
 def _is_among_agents(path: str) -> bool:
