@@ -170,8 +170,9 @@ def main() -> None:
     parser.add_argument("--corpus", type=Path, default=Path("../shared/corpus"))
     parser.add_argument("--runs", type=int, default=3)
     arguments = parser.parse_args()
-    if not (arguments.corpus / f"{SMALL}.tar.gz").is_file():
-        parser.error(f"{arguments.corpus} holds no {SMALL}.tar.gz. Name the folder with --corpus.")
+    for name in arguments.inputs or [SMALL]:
+        if not (name.isdecimal() or (arguments.corpus / f"{name}.tar.gz").is_file()):
+            parser.error(f"{arguments.corpus} holds no {name}.tar.gz. Name a folder with --corpus.")
     compileall.compile_dir(Path(mkdocs_harness.__file__).parent, quiet=1)
     print("| Measure | Input | Ours | Against | Ratio | Target |\n|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch:
