@@ -192,8 +192,8 @@ def test_a_commands_page_names_whom_it_hands_work_to_and_their_model(site):
 
 
 def test_programs_that_commands_run_are_among_what_to_supply(site):
-    assert "tells agents to run: gh." in site(REVIEWING)[""].text
-    assert "tells agents to run" not in site(REVIEWING, "--public")[""].text
+    assert "the harness may run: gh." in site(REVIEWING)[""].text
+    assert "the harness may run" not in site(REVIEWING, "--public")[""].text
 
 
 def test_a_tuned_built_in_agent_is_not_counted_as_the_projects(site):

@@ -138,7 +138,7 @@ def test_the_set_up_says_what_it_was_drawn_from(site):
     }
     files = {"opencode.json": config, "AGENTS.md": "- **Lint**: `taskr lint`", "api/go.mod": ""}
     text = site(files)[""].text
-    assert "tells agents to run: taskr." in text
+    assert "the harness may run: taskr." in text
     assert "its files suggest go (api/go.mod)." in text
     assert "one person's machine: /home/kim/sdk" in text
     assert "and the names of build files." in text

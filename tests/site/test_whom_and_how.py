@@ -116,7 +116,7 @@ def test_a_plugin_that_only_a_prompt_names_is_a_step(site, sentence, is_named):
 )
 def test_a_banned_command_is_no_need(site, ban):
     text = site({"AGENTS.md": f"Run `pnpm test` first.\n\n{ban}"})[""].text
-    assert "tells agents to run: pnpm." in text
+    assert "the harness may run: pnpm." in text
 
 
 @pytest.mark.parametrize(
