@@ -10,6 +10,7 @@ from mkdocs_harness.analysis.models import providers
 from mkdocs_harness.analysis.names.provided import text_of
 from mkdocs_harness.analysis.set_up_guides import VARIABLE_NAME, set_up_guides
 from mkdocs_harness.analysis.supplies import Supply, entry_of, is_in_a_home, supplies
+from mkdocs_harness.language.launch_lines import is_script
 from mkdocs_harness.model import Agent, Block, Command, McpServer, Problem, Source
 from mkdocs_harness.opencode.credentials.places import what_it_holds
 from mkdocs_harness.syntax.jsonc import JsoncError, parse_jsonc
@@ -18,7 +19,6 @@ from mkdocs_harness.text.secrets import is_secret_name, mask
 
 _SHELLS_VARIABLE = re.compile(r"\$\{[A-Z_][A-Z0-9_]*(?::-[^}]*)?\}|(?:^| )\$[A-Z_][A-Z0-9_]*$")
 _IN_SHELLS = re.compile(r"(?:^| )\$\{?([A-Z]+(?:_[A-Z0-9]+)+)\b")
-_SCRIPT = re.compile(r"\.(?:[cm]?[jt]s|py|sh)$")
 # Narrower than what masking takes for a stand-in: a path, or "password", may well be the value.
 _BLANK = re.compile(r"(?i)^(?:Bearer )?(?:$|your[-_ ]|<.*>$|change.?me$|replace[-_ ])")
 
@@ -77,7 +77,7 @@ def unnamed_keys(analysis: Analysis) -> list[Supply]:
     guides = [one.path for one in set_up_guides(analysis)]
     found: dict[tuple[str, McpServer], Supply] = {}
     for server in keyless_servers(analysis):
-        scripts = [one.removeprefix("./") for one in server.command if _SCRIPT.search(one)]
+        scripts = [one.removeprefix("./") for one in server.command if is_script(one)]
         words = tuple(f"{one}_" for one in re.split(r"[\W_]+", server.name.upper()) if one != "MCP")
         for path in (*filter(analysis.harness.paths.has_file, scripts), *guides):
             for number, line in enumerate(text_of(analysis, path).split("\n"), 1):

@@ -103,8 +103,7 @@ def _said_to_lack(analysis: Analysis, agent: Agent, text: Text) -> Iterator[Find
         if not named and "mcp" in words[:2]:
             named = list(servers)
         if kept := [one for one in named if ability(analysis, agent, one).general == "allow"]:
-            line = text.content.count("\n", 0, found.start()) + 1
-            said = quotation(text.source_at(line), found[0])
+            said = quotation(text.source_of(found.start()), found[0])
             certain = f"`{agent.name}` can use {quoted(kept)} without asking."
             yield Finding(
                 subject=f"agent/{agent.name}: {kept[0]}",

@@ -225,7 +225,7 @@ def _played_by_another(analysis: Analysis, agent: Agent) -> Iterator[Finding]:
     """A command has `general` read its file, which gives that one its words and not its rules."""
     for command in _starting_general(analysis) if agent.own_rules or agent.model else ():
         if (text := command.text) and agent.path and (at := text.content.find(agent.path)) >= 0:
-            place = Evidence(text.source_at(text.content.count("\n", 0, at) + 1))
+            place = Evidence(text.source_of(at))
             yield Finding(
                 subject=f"command/{command.name}: {agent.name}",
                 message=f"`/{command.name}` seems to have `general` play `{agent.name}` from its "

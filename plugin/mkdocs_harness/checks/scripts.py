@@ -155,7 +155,7 @@ def personal_path(analysis: Analysis) -> Iterator[Finding]:
         text = block.text if is_prompt(block) else None
         for found in _home_folders_in(text.content) if text else ():
             if text and not _ANYONE.search(found[0]):
-                source = text.source_at(text.content.count("\n", 0, found.start()) + 1)
+                source = text.source_of(found.start())
                 yield Finding(
                     subject=f"{block.kind}/{block.key.id}",
                     message=f"`{source.path}` gives the model a path in one person's home folder.",

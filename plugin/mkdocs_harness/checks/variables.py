@@ -120,7 +120,7 @@ def _not_run(command: Command) -> Iterator[Finding]:
     text = command.text
     for found in _BARE_SHELL_LINE.finditer(text.content) if text else ():
         if text and is_shell(line := found[1]):
-            source = text.source_at(text.content.count("\n", 0, found.start()) + 1)
+            source = text.source_of(found.start())
             shown = f"!{shorten(line, 40)}"
             yield Finding(
                 subject=f"/{command.name}: {shown}",
@@ -142,9 +142,7 @@ def _ignored_arguments(analysis: Analysis, command: Command) -> Iterator[Finding
     call = re.compile(rf"`/{re.escape(command.name)} [^`\n]+`")
     for other in prompt_texts(analysis):
         if found := call.search(other.content):
-            said = quotation(
-                other.source_at(other.content.count("\n", 0, found.start()) + 1), found[0]
-            )
+            said = quotation(other.source_of(found.start()), found[0])
             certain = f"`/{command.name}` only runs a shell line, and passes it no arguments."
             yield Finding(
                 subject=f"command/{command.name}: /{command.name}",

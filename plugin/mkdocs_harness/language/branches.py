@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from mkdocs_harness.cache import by_content
@@ -15,13 +14,6 @@ from mkdocs_harness.language.tokens import Sentence, has_word, title_tokens
 from mkdocs_harness.markdown import Element
 
 _ENDS_A_PHRASE = frozenset({"comma", "colon", "arrow", "dash", "then", "stop", "opening"})
-# It holds whenever the text is read at all.
-_ON_BEING_RUN = re.compile(
-    r"(?:when(?:ever)?|once) (?:(?:(?:this|the) (?:command|skill|agent) is |you(?: are|'re) )?"
-    r"(?:invoked|called|run|executed|triggered|activated)"
-    r"|(?:the |a )?user (?:invokes|calls|runs|types) this(?: command| skill)?)\W*",
-    re.IGNORECASE,
-)
 
 
 @by_content
@@ -87,9 +79,7 @@ def condition_of(statement: Statement) -> str:
     condition, text = statement.condition, statement.element.text
     is_a_purpose = condition in text[statement.object.end :]
     is_a_purpose = is_a_purpose and has_word(condition.partition(" ")[0], "for")
-    if is_a_purpose or _ON_BEING_RUN.fullmatch(condition):
-        condition = ""
-    if _always_holds(condition):
+    if is_a_purpose or _always_holds(condition):
         condition = ""
     return condition or otherwise_in(statement) or _case_over(statement.element)
 
@@ -98,6 +88,7 @@ def _always_holds(condition: str) -> bool:
     """ "When this command is run" is true whenever the text is read."""
     words = title_tokens(condition.rstrip(":,"))
     is_of_itself = any(one.classes & {"itself", "you", "workflow"} for one in words)
+    is_of_itself |= len(words) == 2 and words[1].form == "participle"  # "When called"
     fillers = {"if", "while", "itself", "you", "user", "article", "is", "be", "workflow"}
     rest = [one for one in words if not one.classes & fillers]
     return is_of_itself and all(one.verb in ("call", "run", "use", "load") for one in rest)

@@ -74,3 +74,7 @@ class Text:
         """Where a line of `content`, counted from 1, stands in the project."""
         first, start = self.runs[max(bisect_right(self.runs, line, key=lambda run: run[0]) - 1, 0)]
         return start if first in self.inline else Source(start.path, start.line + line - first)
+
+    def source_of(self, offset: int) -> Source:
+        """Where a character of `content` stands in the project."""
+        return self.source_at(self.content.count("\n", 0, offset) + 1)

@@ -65,6 +65,5 @@ def kept_read_only(book: Handbook) -> list[Agent]:
 def _called_read_only(analysis: Analysis) -> Iterator[tuple[Agent, Finding]]:
     """Not for an MCP server's tools, of which nobody knows whether they write."""
     for finding in reversed(found_by(analysis, false_read_only)):
-        block, cause = finding.blocks[0], finding.cause
-        if block.kind == "agent" and cause != "server" and not cause.startswith("unclaimed"):
-            yield analysis.harness.agents[block.id], finding
+        if finding.cause != "server" and not finding.cause.startswith("unclaimed"):
+            yield analysis.harness.agents[finding.blocks[0].id], finding
