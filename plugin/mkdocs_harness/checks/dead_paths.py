@@ -12,7 +12,7 @@ from mkdocs_harness.analysis.scope import is_prompt
 from mkdocs_harness.checks.dead_tasks import undefined_tasks
 from mkdocs_harness.checks.finding import Evidence, Facts, Finding, check, joined
 from mkdocs_harness.checks.wording import quotation, quoted
-from mkdocs_harness.model import Key
+from mkdocs_harness.model import Key, Source
 from mkdocs_harness.text.words import listed
 
 _MOST_NAMED = 6
@@ -57,39 +57,36 @@ def dead_path(analysis: Analysis) -> Iterator[Finding]:
 
 
 def _of_servers(analysis: Analysis) -> Iterator[Finding]:
-    tree = analysis.tree
     for server in analysis.harness.mcp.values():
-        scripts = filter(None, map(_SCRIPT.fullmatch, server.command))
-        for path in (one[1] for one in scripts if server.enabled and "cwd" not in server.fields):
-            is_absent = tree and not (exists(analysis, path) or tree.why_left_out(path))
-            if is_absent and server.source and "--directory" not in server.command:
-                yield Finding(
-                    subject=path,
-                    message=f"The MCP server `{server.name}` starts `{path}`, which is not in this "
-                    "repository.",
-                    fix="Mend the path, or say in the README what makes the file.",
-                    evidence=(Evidence(server.source),),
-                    blocks=(server.key,),
-                    cause="MCP servers",
-                )
+        starts_elsewhere = "cwd" in server.fields or "--directory" in server.command
+        if server.enabled and server.source and not starts_elsewhere:
+            starter = f"The MCP server `{server.name}`"
+            for one in _absent_scripts(analysis, server.command, starter, server.source):
+                yield one._replace(blocks=(server.key,), cause="MCP servers")
 
 
 def _of_settings(analysis: Analysis) -> Iterator[Finding]:
     """The shell, and the program of a formatter or a language server."""
     for keys, fact in analysis.harness.config.items():
-        if keys != ("shell",) and not (keys[0] in ("formatter", "lsp") and keys[-1] == "command"):
-            continue
-        words = fact.value if isinstance(fact.value, list | tuple) else [fact.value]
-        for path in (one[1] for word in words if (one := _SCRIPT.fullmatch(str(word)))):
-            tree = analysis.tree
-            if fact.source and tree and not (exists(analysis, path) or tree.why_left_out(path)):
-                yield Finding(
-                    subject=path,
-                    message=f"`{'.'.join(keys)}` starts `{path}`, which is not in this repository.",
-                    fix="Mend the path, or say in the README what makes the file.",
-                    evidence=(Evidence(fact.source),),
-                    cause="Settings",
-                )
+        is_a_program = keys[0] in ("formatter", "lsp") and keys[-1] == "command"
+        if fact.source and (keys == ("shell",) or is_a_program):
+            words = fact.value if isinstance(fact.value, list | tuple) else [fact.value]
+            for one in _absent_scripts(analysis, words, f"`{'.'.join(keys)}`", fact.source):
+                yield one._replace(cause="Settings")
+
+
+def _absent_scripts(
+    analysis: Analysis, command: Sequence[object], starter: str, source: Source
+) -> Iterator[Finding]:
+    tree = analysis.tree
+    for path in (one[1] for word in command if (one := _SCRIPT.fullmatch(str(word)))):
+        if tree and not (exists(analysis, path) or tree.why_left_out(path)):
+            yield Finding(
+                subject=path,
+                message=f"{starter} starts `{path}`, which is not in this repository.",
+                fix="Mend the path, or say in the README what makes the file.",
+                evidence=(Evidence(source),),
+            )
 
 
 def _finding(dead: DeadPath) -> Finding:
