@@ -178,7 +178,14 @@ def test_a_trace_that_leaves_out_named_agents_says_so_first(site):
 
 @pytest.mark.parametrize(
     ("lead", "condition"),
-    [("When this command is invoked", ""), ("When called", ""), ("When it fails", "When it fails")],
+    [
+        ("When this command is invoked", ""),
+        ("When called", ""),
+        ("When the command is run", ""),
+        ("When a user invokes this", ""),
+        ("When the user types this command", ""),
+        ("When it fails", "When it fails"),
+    ],
 )
 def test_to_be_run_is_no_condition(analysed, lead, condition):
     analysis = analysed(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from mkdocs_harness.cache import by_content
@@ -14,6 +15,13 @@ from mkdocs_harness.language.tokens import Sentence, has_word, title_tokens
 from mkdocs_harness.markdown import Element
 
 _ENDS_A_PHRASE = frozenset({"comma", "colon", "arrow", "dash", "then", "stop", "opening"})
+# It holds whenever the text is read at all.
+_ON_BEING_RUN = re.compile(
+    r"(?:when(?:ever)?|once) (?:(?:(?:this|the) (?:command|skill|agent) is |you(?: are|'re) )?"
+    r"(?:invoked|called|run|executed|triggered|activated)"
+    r"|(?:the |a )?user (?:invokes|calls|runs|types) this(?: command| skill)?)\W*",
+    re.IGNORECASE,
+)
 
 
 @by_content
@@ -86,9 +94,10 @@ def condition_of(statement: Statement) -> str:
 
 def _always_holds(condition: str) -> bool:
     """ "When this command is run" is true whenever the text is read."""
+    if _ON_BEING_RUN.fullmatch(condition):
+        return True
     words = title_tokens(condition.rstrip(":,"))
     is_of_itself = any(one.classes & {"itself", "you", "workflow"} for one in words)
-    is_of_itself |= len(words) == 2 and words[1].form == "participle"  # "When called"
     fillers = {"if", "while", "itself", "you", "user", "article", "is", "be", "workflow"}
     rest = [one for one in words if not one.classes & fillers]
     return is_of_itself and all(one.verb in ("call", "run", "use", "load") for one in rest)
